@@ -1,0 +1,294 @@
+//! Nodes, and ways to look inside them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::text::{Origin, Segment, Text, ValuePath, narrow};
+
+/// What a scalar means to the parser that read it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// Only for integers above `i64::MAX`.
+    Uint(u64),
+    Float(f64),
+    String,
+}
+
+/// How a scalar was spelt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// Lines kept as they are: YAML's `|`, a here-document, CDATA, triple quotes.
+    Literal,
+    /// YAML's `>`.
+    Folded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scalar {
+    /// With quotes and escapes decoded, each byte having the origin of the bytes that spelt it.
+    /// A number, bool or null keeps its spelling: `1.10`, `yes`, `~`.
+    pub text: Text,
+    pub kind: Type,
+    pub style: Style,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Node,
+    pub value: Node,
+    /// Brought in by YAML's `<<`, so that overriding it is no duplicate.
+    pub merged: bool,
+}
+
+impl Entry {
+    pub fn new(key: Node, value: Node) -> Self {
+        Self { key, value, merged: false }
+    }
+
+    /// The key's text; empty if the key is not a scalar.
+    pub fn name(&self) -> &Text {
+        self.key.text()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Scalar(Scalar),
+    List(Vec<Node>),
+    /// In source order, duplicates included. Of equal keys, the last one counts.
+    Map(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+struct Inner {
+    content: Content,
+    range: Range<u32>,
+    origin: Option<Origin>,
+    anchored: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node(Arc<Inner>);
+
+impl Node {
+    /// `range` is the bytes of the parsed text that spelt it, quotes and brackets included.
+    pub fn new(content: Content, range: Range<usize>) -> Self {
+        let range = narrow(range.start)..narrow(range.end);
+        Self(Arc::new(Inner { content, range, origin: None, anchored: false }))
+    }
+
+    pub fn scalar(text: Text, kind: Type, style: Style, range: Range<usize>) -> Self {
+        Self::new(Content::Scalar(Scalar { text, kind, style }), range)
+    }
+
+    pub fn string(text: Text, style: Style, range: Range<usize>) -> Self {
+        Self::scalar(text, Type::String, style, range)
+    }
+
+    pub fn null(range: Range<usize>) -> Self {
+        Self::scalar(Text::default(), Type::Null, Style::Plain, range)
+    }
+
+    pub fn list(items: Vec<Self>, range: Range<usize>) -> Self {
+        Self::new(Content::List(items), range)
+    }
+
+    pub fn map(entries: Vec<Entry>, range: Range<usize>) -> Self {
+        Self::new(Content::Map(entries), range)
+    }
+
+    /// This node, with its place and origin, holding something else.
+    pub fn with_content(&self, content: Content) -> Self {
+        let Inner { range, origin, anchored, .. } = &*self.0;
+        Self(Arc::new(Inner {
+            content,
+            range: range.clone(),
+            origin: origin.clone(),
+            anchored: *anchored,
+        }))
+    }
+
+    pub fn with_origin(mut self, origin: Option<Origin>) -> Self {
+        Arc::make_mut(&mut self.0).origin = origin;
+        self
+    }
+
+    /// Marks it as the holder of a YAML anchor.
+    pub fn anchored(mut self) -> Self {
+        Arc::make_mut(&mut self.0).anchored = true;
+        self
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.0.content
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.0.range.start as usize..self.0.range.end as usize
+    }
+
+    /// Which value this is. Only trees that went through [`stamp`](super::stamp) have one.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.0.origin.as_ref()
+    }
+
+    pub fn is_anchored(&self) -> bool {
+        self.0.anchored
+    }
+
+    /// Whether both are one shared node, and so certainly equal.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn as_scalar(&self) -> Option<&Scalar> {
+        match self.content() {
+            Content::Scalar(scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    pub fn kind(&self) -> Option<Type> {
+        self.as_scalar().map(|scalar| scalar.kind)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.kind() == Some(Type::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.content(), Content::Map(_))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.content(), Content::List(_))
+    }
+
+    /// A scalar's text, whatever its type; empty for a list or a map.
+    pub fn text(&self) -> &Text {
+        static EMPTY: Text = Text::EMPTY;
+        self.as_scalar().map_or(&EMPTY, |scalar| &scalar.text)
+    }
+
+    /// The text of a scalar that is not null.
+    pub fn as_str(&self) -> Option<&str> {
+        self.as_scalar().filter(|scalar| scalar.kind != Type::Null)?.text.as_str()
+    }
+
+    /// A list's items; none for anything else.
+    pub fn items(&self) -> &[Self] {
+        match self.content() {
+            Content::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// A map's entries, duplicates included; none for anything else.
+    pub fn entries(&self) -> &[Entry] {
+        match self.content() {
+            Content::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The entries that count, in source order.
+    pub fn effective_entries(&self) -> Vec<&Entry> {
+        let mut seen = FxHashSet::default();
+        let mut entries: Vec<_> = self
+            .entries()
+            .iter()
+            .rev()
+            .filter(|entry| seen.insert(entry.name().as_bytes()))
+            .collect();
+        entries.reverse();
+        entries
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().rfind(|entry| entry.name() == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// Follows map keys: `node.at(&["spec", "template"])`.
+    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    pub fn at_path(&self, path: &ValuePath) -> Option<&Self> {
+        path.segments().into_iter().try_fold(self, |node, segment| match segment {
+            Segment::Key(key) => node.get(key),
+            Segment::Index(index) => node.items().get(*index),
+        })
+    }
+
+    /// Visits this node and all below it, parents first, with each one's key if it has one.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Option<&'a Self>, &'a Self)) {
+        self.walk_under(None, visit);
+    }
+
+    fn walk_under<'a>(
+        &'a self,
+        key: Option<&'a Self>,
+        visit: &mut impl FnMut(Option<&'a Self>, &'a Self),
+    ) {
+        visit(key, self);
+        self.items().iter().for_each(|item| item.walk_under(None, visit));
+        for entry in self.entries() {
+            entry.value.walk_under(Some(&entry.key), visit);
+        }
+    }
+
+    /// The way down to the innermost node, key or value, that was spelt over the byte at `at`.
+    pub fn path_to(&self, at: usize) -> ValuePath {
+        let (mut node, mut path) = (self, ValuePath::default());
+        loop {
+            let covers = |node: &Self| node.range().contains(&at);
+            if let Some(entry) = node.entries().iter().find(|e| covers(&e.key) || covers(&e.value))
+            {
+                (node, path) = (&entry.value, path.key(&entry.name().to_str()));
+            } else if let Some(index) = node.items().iter().position(covers) {
+                (node, path) = (&node.items()[index], path.index(index));
+            } else {
+                return path;
+            }
+        }
+    }
+
+    /// Whether both mean the same, whatever their spelling and the order of their keys.
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        match (self.content(), other.content()) {
+            _ if self.is(other) => true,
+            (Content::Scalar(a), Content::Scalar(b)) => match (a.kind, b.kind) {
+                (Type::String, Type::String) => a.text == b.text,
+                (Type::Int(i), Type::Float(f)) | (Type::Float(f), Type::Int(i)) => i as f64 == f,
+                (a, b) => a == b,
+            },
+            (Content::List(a), Content::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.means_the_same(b))
+            }
+            (Content::Map(_), Content::Map(_)) => {
+                let [a, b] = [self, other].map(|node| {
+                    let mut entries = node.effective_entries();
+                    entries.sort_by_key(|entry| entry.name());
+                    entries
+                });
+                let same = |(a, b): (&&Entry, &&Entry)| {
+                    a.name() == b.name() && a.value.means_the_same(&b.value)
+                };
+                a.len() == b.len() && a.iter().zip(&b).all(same)
+            }
+            _ => false,
+        }
+    }
+}

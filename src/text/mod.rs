@@ -1,0 +1,24 @@
+//! Source files, spans, and [`Text`]: bytes that know where they came from.
+//!
+//! Everything here is immutable, cheap to clone, and `Send + Sync`.
+
+mod builder;
+mod origin;
+mod path;
+mod placement;
+mod source;
+mod string;
+mod value;
+
+pub use builder::TextBuilder;
+pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};
+pub use path::{Segment, ValuePath};
+pub use placement::Placement;
+pub use source::{Position, SourceFile, Span};
+pub use string::{Run, Text};
+pub use value::{Layer, Role, ValueOrigin};
+
+/// Narrows a byte offset for storage. The size limits keep every text far below 4 GiB.
+pub fn narrow(offset: usize) -> u32 {
+    u32::try_from(offset).unwrap_or(u32::MAX)
+}

@@ -1,0 +1,311 @@
+//! The history of a run of bytes: where it started, and each thing that happened to it since.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Role, SourceFile, Span, Text, ValueOrigin};
+
+/// What a function does to the values that pass through it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes it on purpose: `trim`, `replace`, `lower`.
+    Change,
+    /// Spells it for a parser: `quote`, `toJson`, `urlquery`.
+    Encode,
+    /// Undoes an encoding: `fromYaml`, `b64dec`.
+    Decode,
+}
+
+/// Text that Go prints when a template formats something that is not text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Artifact {
+    /// `map[a:b]`
+    Map,
+    /// `[a b]`
+    List,
+    /// `<nil>`
+    Nil,
+    /// `%!s(<nil>)`, `%!d(MISSING)`, `%!(EXTRA …)`
+    BadVerb,
+}
+
+/// A range of a template's source, which for `tpl` may itself be a value.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub source: Text,
+    pub range: Range<u32>,
+}
+
+impl Site {
+    pub fn span(&self) -> Option<Span> {
+        self.source.spelt_at(self.range.start as usize..self.range.end as usize)
+    }
+}
+
+/// A call of `include`, `template` or `tpl` that is under way.
+#[derive(Debug)]
+pub struct Frame {
+    /// The template called, or `tpl`.
+    pub name: Text,
+    pub site: Site,
+    pub caller: Option<Arc<Frame>>,
+}
+
+impl Frame {
+    /// This call, then the one that made it, and so on.
+    pub fn chain(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |frame| frame.caller.as_deref())
+    }
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// Bytes of a file. A run's offset is its position in that file.
+    File(Arc<SourceFile>),
+    /// A value, or a key, as it was supplied.
+    Value(ValueOrigin),
+    /// A function left the value as `result`; `None` if it left it as it was.
+    Step { function: &'static str, effect: Effect, result: Option<Box<[u8]>> },
+    /// An action printed it.
+    Written { site: Site, via: Option<Arc<Frame>> },
+    /// `plain` in an encoding that mixes neighbouring bytes, such as base64.
+    Wrapped { function: &'static str, plain: Text },
+    /// A digest, a sum or the like, from which the inputs cannot be recovered.
+    Derived { function: &'static str, from: Vec<Origin> },
+    /// Differs between two renders: random values, keys, the clock.
+    Unstable { function: &'static str },
+    /// Stands in for something empty or unset.
+    Fallback { function: &'static str, passed_over: Option<Origin> },
+    /// Go's own rendering of something that is not text.
+    Formatted(Artifact),
+}
+
+/// A chain of events, newest first. Two origins are equal only if they are the same one.
+#[derive(Clone, Debug)]
+pub struct Origin(Arc<Link>);
+
+#[derive(Debug)]
+struct Link {
+    event: Event,
+    earlier: Option<Origin>,
+    flags: u8,
+    length: u8,
+}
+
+const CARRIES_VALUE: u8 = 1;
+const PLACED: u8 = 2;
+const UNSTABLE: u8 = 4;
+const FALLBACK: u8 = 8;
+
+/// A loop can pass one string through a function any number of times. Past this many events the
+/// newest replaces the one before it, which bounds memory and the depth of a drop.
+const LONGEST_HISTORY: u8 = 48;
+
+impl Origin {
+    pub fn new(event: Event) -> Self {
+        Self::after(None, event)
+    }
+
+    pub fn then(&self, event: Event) -> Self {
+        Self::after(Some(self), event)
+    }
+
+    pub fn after(earlier: Option<&Self>, event: Event) -> Self {
+        let own = match &event {
+            Event::File(_) | Event::Written { .. } => PLACED,
+            Event::Value(_) => CARRIES_VALUE,
+            Event::Unstable { .. } => UNSTABLE,
+            Event::Fallback { .. } => FALLBACK,
+            Event::Wrapped { plain, .. } if plain.is_unstable() => UNSTABLE,
+            Event::Derived { from, .. } if from.iter().any(Self::is_unstable) => UNSTABLE,
+            _ => 0,
+        };
+        let flags = own | earlier.map_or(0, |origin| origin.0.flags);
+        let earlier = match earlier {
+            Some(origin) if origin.0.length >= LONGEST_HISTORY => origin.0.earlier.as_ref(),
+            other => other,
+        };
+        let length = earlier.map_or(0, |origin| origin.0.length) + 1;
+        Self(Arc::new(Link { event, earlier: earlier.cloned(), flags, length }))
+    }
+
+    /// The origin of something computed from `inputs`, or `None` if none of them matters.
+    ///
+    /// Only the values and the unstable sources behind the inputs are kept, so that a running
+    /// total does not grow a history as long as its loop.
+    pub fn derived<'a>(
+        function: &'static str,
+        inputs: impl IntoIterator<Item = &'a Self>,
+    ) -> Option<Self> {
+        let mut from = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
+        for input in inputs {
+            input.each_source(&mut |source| {
+                if seen.insert(source.id()) {
+                    from.push(source.clone());
+                }
+            });
+        }
+        (!from.is_empty()).then(|| Self::new(Event::Derived { function, from }))
+    }
+
+    /// Tells this origin from every other that is alive.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
+    fn chain(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |origin| origin.0.earlier.as_ref())
+    }
+
+    /// What happened, newest first.
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.chain().map(|origin| &origin.0.event)
+    }
+
+    /// The origin that this history starts from.
+    pub fn root(&self) -> &Self {
+        self.chain().last().unwrap_or(self)
+    }
+
+    pub fn carries_value(&self) -> bool {
+        self.0.flags & CARRIES_VALUE != 0
+    }
+
+    /// Whether a file or an action is already known to have written it.
+    pub fn is_placed(&self) -> bool {
+        self.0.flags & PLACED != 0
+    }
+
+    pub fn is_unstable(&self) -> bool {
+        self.0.flags & UNSTABLE != 0
+    }
+
+    pub fn is_fallback(&self) -> bool {
+        self.0.flags & FALLBACK != 0
+    }
+
+    /// The value whose own bytes these are.
+    pub fn value(&self) -> Option<&ValueOrigin> {
+        match &self.root().0.event {
+            Event::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The file of which these bytes are a literal part.
+    pub fn file(&self) -> Option<&Arc<SourceFile>> {
+        match &self.root().0.event {
+            Event::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// The function that wrapped it and the text inside, for base64 and its kin.
+    pub fn wrapped(&self) -> Option<(&'static str, &Text)> {
+        match &self.root().0.event {
+            Event::Wrapped { function, plain } => Some((function, plain)),
+            _ => None,
+        }
+    }
+
+    pub fn artifact(&self) -> Option<Artifact> {
+        self.events().find_map(|event| match event {
+            Event::Formatted(artifact) => Some(*artifact),
+            _ => None,
+        })
+    }
+
+    /// Visits the root of every value and unstable source that these bytes hold or depend on.
+    pub fn each_source<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        let root = self.root();
+        match &root.0.event {
+            Event::Value(_) | Event::Unstable { .. } => visit(root),
+            Event::Wrapped { plain, .. } => plain.origins().for_each(|o| o.each_source(visit)),
+            Event::Derived { from, .. } => from.iter().for_each(|o| o.each_source(visit)),
+            _ => {}
+        }
+    }
+
+    /// Every value that these bytes hold or depend on.
+    pub fn values(&self) -> Vec<&ValueOrigin> {
+        let mut values = Vec::new();
+        self.each_source(&mut |source| values.extend(source.value()));
+        values
+    }
+
+    /// The actions that printed it, outermost first, each with the includes around it.
+    pub fn writers(&self) -> impl Iterator<Item = (&Site, Option<&Arc<Frame>>)> {
+        self.events().filter_map(|event| match event {
+            Event::Written { site, via } => Some((site, via.as_ref())),
+            _ => None,
+        })
+    }
+
+    /// The action to edit.
+    pub fn action(&self) -> Option<Span> {
+        self.writers().find_map(|(site, _)| site.span())
+    }
+
+    /// The functions that it went through, newest first.
+    pub fn steps(&self) -> impl Iterator<Item = (&'static str, Effect)> {
+        self.events().filter_map(|event| match event {
+            Event::Step { function, effect, .. } => Some((*function, *effect)),
+            _ => None,
+        })
+    }
+
+    /// What the value is after the last function.
+    pub fn stage(&self) -> Option<&[u8]> {
+        self.events().find_map(|event| match event {
+            Event::Step { result, .. } => result.as_deref(),
+            Event::Value(value) => Some(value.typed.as_bytes()),
+            _ => None,
+        })
+    }
+
+    /// What the value was as typed and after each function, oldest first, each with the number of
+    /// encodings that it was under.
+    pub fn stages(&self) -> Vec<(&[u8], usize)> {
+        let events: Vec<_> = self.events().collect();
+        let mut stages: Vec<(&[u8], usize)> = Vec::new();
+        for event in events.into_iter().rev() {
+            match (event, stages.last().copied()) {
+                (Event::Value(value), _) => stages.push((value.typed.as_bytes(), 0)),
+                (Event::Step { effect, result, .. }, Some((bytes, depth))) => {
+                    let depth = match effect {
+                        Effect::Change => depth,
+                        Effect::Encode => depth + 1,
+                        Effect::Decode => depth.saturating_sub(1),
+                    };
+                    stages.push((result.as_deref().unwrap_or(bytes), depth));
+                }
+                _ => {}
+            }
+        }
+        stages
+    }
+
+    /// Where the bytes at `range` of this origin's current stage were typed.
+    pub(super) fn spelt_at(&self, range: Range<usize>) -> Option<Span> {
+        match &self.root().0.event {
+            Event::File(file) => Some(Span::new(file, range)),
+            Event::Value(value) => {
+                let as_typed = self.stage() == Some(value.typed.as_bytes());
+                let exact = (as_typed && value.role == Role::String)
+                    .then(|| value.typed.spelt_at(range))
+                    .flatten();
+                exact.or_else(|| value.span.clone())
+            }
+            _ => self.action(),
+        }
+    }
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Origin {}
