@@ -3,6 +3,8 @@
 //! Everything here is immutable, cheap to clone, and `Send + Sync`.
 
 mod builder;
+mod disk;
+mod encoding;
 mod origin;
 mod path;
 mod placement;
@@ -11,6 +13,8 @@ mod string;
 mod value;
 
 pub use builder::TextBuilder;
+pub use disk::{read_at_most, typed_name, write_atomically};
+pub use encoding::{Charset, Encoding, without_mark};
 pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};
 pub use path::{Segment, ValuePath};
 pub use placement::Placement;

@@ -7,13 +7,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::narrow;
+use super::{Encoding, narrow, typed_name};
 
 /// A template, a values file, a file of manifests, or the argument of a `--set`.
 pub struct SourceFile {
     name: String,
     disk: Option<PathBuf>,
     bytes: Vec<u8>,
+    encoding: Encoding,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -27,23 +28,33 @@ pub struct Position {
 impl SourceFile {
     /// A file that cannot be edited in place: an archive entry, standard input, a flag.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
-        Self::create(name.into(), None, bytes.into())
+        Self::create(name.into(), None, bytes.into(), Encoding::default())
     }
 
     /// A file on disk, named as the user would type it from the working folder.
     pub fn on_disk(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
         let path = path.into();
-        let name = path.strip_prefix(".").unwrap_or(&path).display().to_string();
-        Self::create(name, Some(path), bytes.into())
+        Self::create(typed_name(&path), Some(path), bytes.into(), Encoding::default())
+    }
+
+    /// A text file as some editor saved it.
+    pub fn decoded(name: impl Into<String>, disk: Option<PathBuf>, saved: Vec<u8>) -> Arc<Self> {
+        let (bytes, encoding) = Encoding::decode(saved);
+        Self::create(name.into(), disk, bytes, encoding)
     }
 
     /// The same file after an edit that has not been saved.
     pub fn edited(&self, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
-        Self::create(self.name.clone(), self.disk.clone(), bytes.into())
+        Self::create(self.name.clone(), self.disk.clone(), bytes.into(), self.encoding)
     }
 
-    fn create(name: String, disk: Option<PathBuf>, bytes: Vec<u8>) -> Arc<Self> {
-        Arc::new(Self { name, disk, bytes, line_starts: OnceLock::new() })
+    fn create(
+        name: String,
+        disk: Option<PathBuf>,
+        bytes: Vec<u8>,
+        encoding: Encoding,
+    ) -> Arc<Self> {
+        Arc::new(Self { name, disk, bytes, encoding, line_starts: OnceLock::new() })
     }
 
     pub fn name(&self) -> &str {
@@ -56,6 +67,10 @@ impl SourceFile {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -1,0 +1,71 @@
+//! What can be wrong with a chart or its values before any template runs.
+
+use std::io;
+
+use crate::text::{Span, Text, ValuePath};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoadErrorKind {
+    /// A file is missing or cannot be read, or a flag makes no sense.
+    Unusable,
+    /// Too large, too deep, or reaching outside its folder.
+    Limit,
+    /// Helm would refuse it too: broken YAML, a `Chart.yaml` without a name.
+    Invalid,
+}
+
+/// Why a chart, a values file or a `--set` flag was not loaded.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}{}", span.as_ref().map(|span| format!("{span}: ")).unwrap_or_default(), message.to_str())]
+pub struct LoadError {
+    pub kind: LoadErrorKind,
+    pub message: Text,
+    pub span: Option<Span>,
+}
+
+impl LoadError {
+    pub(super) fn invalid(message: impl Into<Text>, span: Option<Span>) -> Self {
+        Self { kind: LoadErrorKind::Invalid, message: message.into(), span }
+    }
+
+    pub(super) fn limit(message: impl Into<Text>) -> Self {
+        Self { kind: LoadErrorKind::Limit, message: message.into(), span: None }
+    }
+
+    pub fn unreadable(name: impl std::fmt::Display, cause: &io::Error) -> Self {
+        let kind = match cause.kind() {
+            io::ErrorKind::FileTooLarge => LoadErrorKind::Limit,
+            _ => LoadErrorKind::Unusable,
+        };
+        Self { kind, message: format!("cannot read {name}: {cause}").into(), span: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningKind {
+    /// Helm would refuse the file, or read less from it than its author meant.
+    SavedAwkwardly,
+    /// A map met something that is not a map while values were merged.
+    MergeConflict,
+    /// A `condition` or a tag is not a bool, or `import-values` names no map.
+    DependencyIgnored,
+    /// Part of `values.schema.json` lives elsewhere and was not fetched.
+    SchemaSkipped,
+    /// Helm drops a manifest whose hook it does not know.
+    UnknownHook,
+}
+
+/// Something that does not stop a render.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub message: Text,
+    pub span: Option<Span>,
+    pub value: Option<ValuePath>,
+}
+
+impl Warning {
+    pub fn new(kind: WarningKind, message: impl Into<Text>, span: Option<Span>) -> Self {
+        Self { kind, message: message.into(), span, value: None }
+    }
+}
