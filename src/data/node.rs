@@ -249,6 +249,33 @@ impl Node {
         }
     }
 
+    /// This tree with each scalar and key for which `change` has a replacement replaced, or `None`
+    /// if there was none.
+    pub fn map_scalars(&self, change: &dyn Fn(&Scalar) -> Option<Scalar>) -> Option<Self> {
+        fn changed<T: Clone>(all: &[T], change: impl Fn(&T) -> Option<T>) -> Option<Vec<T>> {
+            let mut copy = None;
+            for (at, new) in all.iter().enumerate().filter_map(|(at, old)| Some((at, change(old)?)))
+            {
+                copy.get_or_insert_with(|| all.to_vec())[at] = new;
+            }
+            copy
+        }
+        let entry = |entry: &Entry| match [&entry.key, &entry.value].map(|n| n.map_scalars(change))
+        {
+            [None, None] => None,
+            [key, value] => Some(Entry {
+                key: key.unwrap_or_else(|| entry.key.clone()),
+                value: value.unwrap_or_else(|| entry.value.clone()),
+                merged: entry.merged,
+            }),
+        };
+        Some(self.with_content(match self.content() {
+            Content::Scalar(scalar) => Content::Scalar(change(scalar)?),
+            Content::List(items) => Content::List(changed(items, |item| item.map_scalars(change))?),
+            Content::Map(entries) => Content::Map(changed(entries, entry)?),
+        }))
+    }
+
     /// The way down to the innermost node, key or value, that was spelt over the byte at `at`.
     pub fn path_to(&self, at: usize) -> ValuePath {
         let (mut node, mut path) = (self, ValuePath::default());

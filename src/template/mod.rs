@@ -1,1 +1,23 @@
-pub mod semver;
+//! Go templates with Sprig's and Helm's functions, keeping the origin of every byte.
+//!
+//! A [`Template`] and a [`TemplateSet`] are immutable and shared between threads. An [`Evaluator`]
+//! and its [`Value`]s belong to one render on one thread, which needs [`STACK_SIZE`] of stack.
+
+mod context;
+mod error;
+mod eval;
+mod format;
+mod functions;
+mod limits;
+mod set;
+mod trace;
+mod value;
+
+pub use context::{Context, Lookup, Settings};
+pub use error::{ErrorKind, Fault, TemplateError};
+pub use eval::Evaluator;
+pub use functions::{Call, Outcome, Rest};
+pub use limits::STACK_SIZE;
+pub use set::{Template, TemplateSet};
+pub use trace::{Branch, Comparison, Miss, PassedOver, Read, Trace};
+pub use value::{Kind, List, ListType, Map, MapType, Object, Value};

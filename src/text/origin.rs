@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Role, SourceFile, Span, Text, ValueOrigin};
+use super::{Role, SourceFile, Span, Text, ValueOrigin, ValuePath};
 
 /// What a function does to the values that pass through it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,8 @@ pub enum Event {
     File(Arc<SourceFile>),
     /// A value, or a key, as it was supplied.
     Value(ValueOrigin),
+    /// A path of the values that was looked up and holds nothing.
+    Missing(ValuePath),
     /// A function left the value as `result`; `None` if it left it as it was.
     Step { function: &'static str, effect: Effect, result: Option<Box<[u8]>> },
     /// An action printed it.
@@ -193,6 +195,19 @@ impl Origin {
         }
     }
 
+    /// The path that was looked up in vain, if that is where this nothing came from.
+    pub fn missing(&self) -> Option<&ValuePath> {
+        match &self.root().0.event {
+            Event::Missing(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Where in the values it is, or was looked for.
+    pub fn path(&self) -> Option<&ValuePath> {
+        self.value().map(|value| &value.path).or_else(|| self.missing())
+    }
+
     /// The file of which these bytes are a literal part.
     pub fn file(&self) -> Option<&Arc<SourceFile>> {
         match &self.root().0.event {
@@ -216,11 +231,11 @@ impl Origin {
         })
     }
 
-    /// Visits the root of every value and unstable source that these bytes hold or depend on.
+    /// Visits the root of every value, missing path and unstable source behind these bytes.
     pub fn each_source<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
         let root = self.root();
         match &root.0.event {
-            Event::Value(_) | Event::Unstable { .. } => visit(root),
+            Event::Value(_) | Event::Missing(_) | Event::Unstable { .. } => visit(root),
             Event::Wrapped { plain, .. } => plain.origins().for_each(|o| o.each_source(visit)),
             Event::Derived { from, .. } => from.iter().for_each(|o| o.each_source(visit)),
             _ => {}

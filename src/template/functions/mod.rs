@@ -1,0 +1,74 @@
+//! The functions that templates can call, by topic.
+//!
+//! A function is ordinary typed Rust and one line in its topic's table:
+//!
+//! ```text
+//! functions! {
+//!     "trimSuffix" => Change, trim_suffix;
+//!     "regexMatch" | "mustRegexMatch" => Derive, regex_match;
+//! }
+//!
+//! fn trim_suffix(suffix: &Text, text: &Text) -> Text { … }
+//! ```
+//!
+//! [`adapter`] lists the parameter and result types, and [`Flow`] what a line can say of origins.
+
+/// Declares a topic's table, `FUNCTIONS`.
+macro_rules! functions {
+    ($($($name:literal)|+ => $flow:ident, $function:expr;)*) => {
+        pub(super) static FUNCTIONS: &[$crate::template::functions::Definition] = &[$(
+            $crate::template::functions::Definition {
+                names: &[$($name),+],
+                flow: $crate::template::functions::Flow::$flow,
+                run: |call| call.invoke($function),
+            }
+        ),*];
+    };
+}
+
+mod adapter;
+mod flow;
+
+use std::sync::LazyLock;
+
+pub use adapter::{Call, Outcome, Random, Rest};
+pub use flow::Flow;
+use rustc_hash::FxHashMap;
+
+#[rustfmt::skip]
+static TOPICS: &[&[Definition]] = &[
+];
+
+pub struct Definition {
+    names: &'static [&'static str],
+    flow: Flow,
+    run: fn(&Call) -> Outcome,
+}
+
+/// A function under one of its names.
+#[derive(Clone, Copy)]
+pub struct Function {
+    pub name: &'static str,
+    definition: &'static Definition,
+}
+
+impl Function {
+    pub fn named(name: &[u8]) -> Option<Self> {
+        static BY_NAME: LazyLock<FxHashMap<&[u8], Function>> = LazyLock::new(|| {
+            let definitions = TOPICS.iter().copied().flatten();
+            let functions = definitions.flat_map(|definition| {
+                definition.names.iter().map(move |name| Function { name, definition })
+            });
+            functions.map(|function| (function.name.as_bytes(), function)).collect()
+        });
+        BY_NAME.get(name).copied()
+    }
+
+    pub fn call(self, call: &Call) -> Outcome {
+        let result = (self.definition.run)(call)?;
+        if call.context.settings.traced {
+            return self.definition.flow.mark(self.name, call, result);
+        }
+        Ok(result)
+    }
+}

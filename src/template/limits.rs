@@ -1,0 +1,108 @@
+//! How much one render may do. Each limit is far above what any real chart needs.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{ErrorKind, Fault};
+
+/// The stack that a thread needs to parse and render any input, in a debug build too. Only the
+/// pages that are touched cost memory.
+pub const STACK_SIZE: usize = 256 << 20;
+
+/// Blocks and parentheses inside one another, in one file.
+pub const DEEPEST_SYNTAX: usize = 1000;
+/// Blocks, parentheses and calls of templates that are under way at once.
+pub const DEEPEST_EVALUATION: usize = 12_000;
+/// Calls of one template inside itself. This is Helm's own limit.
+pub const DEEPEST_INCLUDE: usize = 1000;
+/// The bytes of one string, which includes the output of one template.
+pub const LONGEST_TEXT: usize = 64 << 20;
+/// The items of one list, or the nodes of one tree.
+pub const MOST_ITEMS: usize = 2_000_000;
+
+const MOST_STEPS: usize = 60_000_000;
+/// Making this many bytes is one step, so the steps bound memory as well as time.
+const BYTES_A_STEP: usize = 12;
+const STEPS_BETWEEN_CHECKS: usize = 4096;
+
+/// Counts the work of one render.
+pub struct Budget {
+    steps: Cell<usize>,
+    next_check: Cell<usize>,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Budget {
+    pub fn new(cancel: Arc<AtomicBool>) -> Self {
+        Self { steps: Cell::new(0), next_check: Cell::new(0), cancel }
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<(), Fault> {
+        let spent = self.steps.get().saturating_add(steps);
+        self.steps.set(spent);
+        if spent < self.next_check.get() { Ok(()) } else { self.check(spent) }
+    }
+
+    pub fn spend_bytes(&self, bytes: usize) -> Result<(), Fault> {
+        check_length(bytes)?;
+        self.spend(bytes / BYTES_A_STEP)
+    }
+
+    #[cold]
+    fn check(&self, spent: usize) -> Result<(), Fault> {
+        if self.cancel.load(Ordering::Relaxed) {
+            return Err(Fault::of_kind(ErrorKind::Cancelled, "the render was cancelled"));
+        }
+        if spent > MOST_STEPS {
+            return Err(Fault::limit(format!("the render takes more than {MOST_STEPS} steps")));
+        }
+        self.next_check.set(spent + STEPS_BETWEEN_CHECKS);
+        Ok(())
+    }
+}
+
+/// Refuses a string of this length. Call it before making one whose length the input decides.
+pub fn check_length(bytes: usize) -> Result<(), Fault> {
+    if bytes > LONGEST_TEXT {
+        return Err(Fault::limit(format!("the text is longer than {} MiB", LONGEST_TEXT >> 20)));
+    }
+    Ok(())
+}
+
+/// Refuses a list or a tree of this size.
+pub fn check_count(items: usize) -> Result<(), Fault> {
+    if items > MOST_ITEMS {
+        return Err(Fault::limit(format!("the value has more than {MOST_ITEMS} items")));
+    }
+    Ok(())
+}
+
+/// Bounds a walk over a value, which may contain itself, or one part of itself many times over.
+#[derive(Default)]
+pub struct Walk {
+    depth: usize,
+    visited: usize,
+}
+
+impl Walk {
+    /// Runs `visit` on a list or map of `items` items, one level further down.
+    pub fn descend<T>(
+        &mut self,
+        items: usize,
+        visit: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let deepest = crate::data::DEEPEST_NESTING;
+        if self.depth >= deepest {
+            let cause = format!("the value contains itself, or nests more than {deepest} deep");
+            return Err(Fault::limit(cause));
+        }
+        self.visited += items;
+        check_count(self.visited)?;
+        self.depth += 1;
+        let result = visit(self);
+        self.depth -= 1;
+        result
+    }
+}

@@ -1,0 +1,96 @@
+//! Go slices. No template function changes one in place.
+
+use std::cell::OnceCell;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::{Value, dismantle};
+use crate::data::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListType {
+    Any,
+    Strings,
+    /// By its Go name, such as `[]int`.
+    Other(&'static str),
+}
+
+impl ListType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Any => "[]interface {}",
+            Self::Strings => "[]string",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+/// Dereferences to its items.
+#[derive(Clone)]
+pub struct List(Rc<Cell>);
+
+struct Cell {
+    go_type: ListType,
+    is_nil: bool,
+    frozen: Option<Node>,
+    items: OnceCell<Vec<Value>>,
+}
+
+impl List {
+    pub fn new(go_type: ListType, items: Vec<Value>) -> Self {
+        Self(Rc::new(Cell { go_type, is_nil: false, frozen: None, items: items.into() }))
+    }
+
+    /// Go's nil slice: empty, but `null` in JSON and YAML.
+    pub fn nil(go_type: ListType) -> Self {
+        Self(Rc::new(Cell { go_type, is_nil: true, frozen: None, items: OnceCell::new() }))
+    }
+
+    pub(super) fn frozen(node: &Node) -> Self {
+        let (frozen, items) = (Some(node.clone()), OnceCell::new());
+        Self(Rc::new(Cell { go_type: ListType::Any, is_nil: false, frozen, items }))
+    }
+
+    pub fn go_type(&self) -> ListType {
+        self.0.go_type
+    }
+
+    pub fn is_nil(&self) -> bool {
+        self.0.is_nil
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.frozen.as_ref().map_or_else(|| self.len(), |node| node.items().len()) == 0
+    }
+
+    /// The tree that it came from, if no map inside it has been written to since.
+    pub(super) fn untouched(&self) -> Option<&Node> {
+        let node = self.0.frozen.as_ref()?;
+        self.0.items.get().is_none_or(|items| items.iter().all(Value::is_untouched)).then_some(node)
+    }
+
+    pub(super) fn is_last_holder(&self) -> bool {
+        Rc::strong_count(&self.0) == 1
+    }
+
+    pub(super) fn into_items(self) -> impl Iterator<Item = Value> {
+        Rc::into_inner(self.0).and_then(|mut cell| cell.items.take()).into_iter().flatten()
+    }
+}
+
+impl Deref for List {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        let thaw = || self.0.frozen.iter().flat_map(Node::items).map(Value::from_node).collect();
+        self.0.items.get_or_init(thaw)
+    }
+}
+
+impl Drop for Cell {
+    fn drop(&mut self) {
+        if let Some(items) = self.items.take() {
+            dismantle(items.into_iter());
+        }
+    }
+}
