@@ -40,7 +40,9 @@ impl Eq for Dialect {}
 impl Dialect {
     pub const ALL: &[&Self] = &[
         // Trees
-
+        &super::GO_YAML,
+        &super::GO_YAML_V3,
+        &super::KUBERNETES_YAML,
         // Settings
 
         // Statements

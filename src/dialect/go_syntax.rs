@@ -1,0 +1,79 @@
+//! Values as Go spells them, for the messages and the output of parsers written in Go.
+
+use std::fmt::LowerExp;
+
+use crate::data::{Content, Node, Type};
+use crate::text::{Text, TextBuilder};
+
+/// The fewest digits that read back as `float`, with an exponent from 1e+`limit` up and below
+/// 1e-04. Go's `'g'` format has a limit of 6 (`%v` has 21).
+pub fn shortest<F: LowerExp + ToString + Into<f64> + Copy>(float: F, limit: i32) -> String {
+    let scientific = format!("{float:e}");
+    let parts = scientific.split_once('e').and_then(|(m, e)| Some((m, e.parse::<i32>().ok()?)));
+    match parts {
+        Some((_, exponent)) if (-4..limit).contains(&exponent) => float.to_string(),
+        Some((mantissa, exponent)) => format!("{mantissa}e{exponent:+03}"),
+        None if float.into().is_nan() => "NaN".to_owned(),
+        None => if float.into() > 0.0 { "+Inf" } else { "-Inf" }.to_owned(),
+    }
+}
+
+/// As `strconv.FormatFloat(float, 'g', -1, 64)`.
+pub fn float(float: f64) -> String {
+    shortest(float, 6)
+}
+
+/// As `%q`.
+pub fn quoted(text: &Text) -> Text {
+    let mut out = TextBuilder::new();
+    out.push("\"");
+    for (at, &byte) in text.as_bytes().iter().enumerate() {
+        match byte {
+            b'\'' | 0x80.. => out.push_for([byte], text, at),
+            _ => out.push_for(byte.escape_ascii().to_string(), text, at),
+        }
+    }
+    out.push("\"");
+    out.finish()
+}
+
+/// As `%#v` of what go-yaml decodes the node to.
+pub fn value(node: &Node) -> Text {
+    let mut out = TextBuilder::new();
+    write_value(node, "<nil>", &mut out);
+    out.finish()
+}
+
+fn write_value(node: &Node, nil: &str, out: &mut TextBuilder) {
+    const NIL_INSIDE: &str = "interface {}(nil)";
+    match node.content() {
+        Content::Scalar(scalar) => match scalar.kind {
+            Type::Null => out.push(nil),
+            Type::String => out.push_text(&quoted(&scalar.text)),
+            Type::Bool(bool) => out.push_for(bool.to_string(), &scalar.text, 0),
+            Type::Int(int) => out.push_for(int.to_string(), &scalar.text, 0),
+            Type::Uint(int) => out.push_for(format!("{int:#x}"), &scalar.text, 0),
+            Type::Float(number) => out.push_for(float(number), &scalar.text, 0),
+        },
+        Content::List(items) => {
+            out.push("[]interface {}{");
+            for (index, item) in items.iter().enumerate() {
+                out.push(if index > 0 { ", " } else { "" });
+                write_value(item, NIL_INSIDE, out);
+            }
+            out.push("}");
+        }
+        Content::Map(_) => {
+            let mut entries = node.effective_entries();
+            entries.sort_by_key(|entry| entry.name());
+            out.push("map[interface {}]interface {}{");
+            for (index, entry) in entries.iter().enumerate() {
+                out.push(if index > 0 { ", " } else { "" });
+                write_value(&entry.key, NIL_INSIDE, out);
+                out.push(":");
+                write_value(&entry.value, NIL_INSIDE, out);
+            }
+            out.push("}");
+        }
+    }
+}
