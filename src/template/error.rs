@@ -39,6 +39,11 @@ impl Fault {
         Self::of_kind(ErrorKind::Failed, message)
     }
 
+    /// For an error whose message quotes no value.
+    pub fn from_error(error: impl fmt::Display) -> Self {
+        Self::new(error.to_string())
+    }
+
     pub fn limit(message: impl Into<Text>) -> Self {
         Self::of_kind(ErrorKind::Limit, message)
     }

@@ -9,7 +9,11 @@ mod eval;
 mod format;
 mod functions;
 mod limits;
+mod pattern;
+mod pki;
+pub mod semver;
 mod set;
+mod time;
 mod trace;
 mod value;
 

@@ -7,15 +7,22 @@
 //! | `&Value` | `any` |
 //! | `Map` | `map[string]any` |
 //! | `List` | `[]any` |
+//! | `u32`, `Duration` | `uint32`, `time.Duration` |
+//! | `&T` | the object that is [`Named`] |
 //! | `&[Value]`, `Rest<T>` | `...any`, `...T` |
 //! | `&Context`, `Random` | take no argument |
 //!
 //! A result is anything that is `Into<Value>`, or a `Result` of that and a [`Fault`].
 
+use std::any::Any;
+
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::template::{Context, ErrorKind, Fault, Kind, List, ListType, Map, MapType, Value};
+use crate::template::time::Duration;
+use crate::template::{
+    Context, ErrorKind, Fault, Kind, List, ListType, Map, MapType, Object, Value,
+};
 use crate::text;
 use crate::text::Text;
 
@@ -119,6 +126,16 @@ parameters! {
         Kind::Float(number) => *number,
         Kind::Int(number) if literal => *number as f64,
     }
+    u32 as u32, "uint32", |literal| {
+        Kind::Int(number @ 0..) if literal => *number as u32,
+    }
+    Duration as Duration, "time.Duration", |literal| {
+        Kind::Int(number) if literal => Duration(*number),
+        Kind::Float(number) if literal && number.fract() == 0.0 => Duration(*number as i64),
+        Kind::Object(object) if let Some(duration) = (&**object as &dyn Any).downcast_ref() => {
+            *duration
+        }
+    }
     Map as Map, "map[string]interface {}", |_| {
         Kind::Map(map) if !matches!(map.go_type(), MapType::Strings | MapType::Bytes) => {
             map.clone().typed(MapType::Any)
@@ -128,6 +145,19 @@ parameters! {
     List as List, "[]interface {}", |_| {
         Kind::List(list) if list.go_type() == ListType::Any => list.clone(),
         Kind::Nil { boxed: false } => List::nil(ListType::Any),
+    }
+}
+
+/// An object that functions take as a parameter of its own Go type.
+pub trait Named: Object {
+    const TYPE: &str;
+}
+
+impl<T: Named> Parameter for &T {
+    type Taken<'a> = &'a T;
+
+    fn take<'a>(call: &Call<'a>, at: usize) -> Result<&'a T, Fault> {
+        call.arguments[at].as_object().ok_or_else(|| call.wrong_type(at, T::TYPE))
     }
 }
 

@@ -27,7 +27,18 @@ macro_rules! functions {
 }
 
 mod adapter;
+mod base;
+mod certificate;
+mod date;
+mod date_methods;
+mod digest;
 mod flow;
+mod password;
+mod path;
+mod random;
+mod regex;
+mod url;
+mod version;
 
 use std::sync::LazyLock;
 
@@ -37,6 +48,16 @@ use rustc_hash::FxHashMap;
 
 #[rustfmt::skip]
 static TOPICS: &[&[Definition]] = &[
+    base::FUNCTIONS,
+    certificate::FUNCTIONS,
+    date::FUNCTIONS,
+    digest::FUNCTIONS,
+    password::FUNCTIONS,
+    path::FUNCTIONS,
+    random::FUNCTIONS,
+    regex::FUNCTIONS,
+    url::FUNCTIONS,
+    version::FUNCTIONS,
 ];
 
 pub struct Definition {
