@@ -3,11 +3,33 @@
 //! No parser panics, hangs or recurses deeper than [`DEEPEST_NESTING`](crate::data::DEEPEST_NESTING),
 //! whatever the bytes, and each takes time in proportion to its input.
 
+mod decoded;
+mod dotenv;
 pub mod go_syntax;
+mod haproxy;
+mod ini;
+mod kubelet;
+mod nginx;
+mod properties;
 mod reading;
+mod redis;
 mod registry;
+mod sections;
+mod shell;
+mod statements;
+mod stretch;
+mod url;
 pub mod yaml;
 
+pub use dotenv::DOTENV;
+pub use haproxy::HAPROXY;
+pub use ini::{CONFIGPARSER, CONFIGPARSER_RAW, GCFG, GO_INI, GRAFANA_INI, INI, MYSQL};
+pub use kubelet::KUBELET;
+pub use nginx::NGINX;
+pub use properties::PROPERTIES;
 pub use reading::{Expansion, ParseError, Reading};
+pub use redis::REDIS;
 pub use registry::{Dialect, Shape};
+pub use shell::SHELL;
+pub use url::URL;
 pub use yaml::{GO_YAML, GO_YAML_V3, KUBERNETES_YAML};

@@ -44,10 +44,23 @@ impl Dialect {
         &super::GO_YAML_V3,
         &super::KUBERNETES_YAML,
         // Settings
-
+        &super::GCFG,
+        &super::GO_INI,
+        &super::GRAFANA_INI,
+        &super::CONFIGPARSER,
+        &super::CONFIGPARSER_RAW,
+        &super::MYSQL,
+        &super::INI,
+        &super::PROPERTIES,
+        &super::DOTENV,
         // Statements
-
+        &super::SHELL,
+        &super::NGINX,
+        &super::REDIS,
+        &super::HAPROXY,
         // Inline
+        &super::URL,
+        &super::KUBELET,
     ];
 
     pub fn named(name: &str) -> Option<&'static Self> {
