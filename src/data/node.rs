@@ -212,6 +212,14 @@ impl Node {
         entries
     }
 
+    /// The entries that count, in the order of their keys.
+    pub fn sorted_entries(&self) -> Vec<&Entry> {
+        let mut entries: Vec<_> = self.entries().iter().rev().collect();
+        entries.sort_by_key(|entry| entry.name());
+        entries.dedup_by_key(|entry| entry.name());
+        entries
+    }
+
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries().iter().rfind(|entry| entry.name() == key)
     }
@@ -305,11 +313,7 @@ impl Node {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.means_the_same(b))
             }
             (Content::Map(_), Content::Map(_)) => {
-                let [a, b] = [self, other].map(|node| {
-                    let mut entries = node.effective_entries();
-                    entries.sort_by_key(|entry| entry.name());
-                    entries
-                });
+                let [a, b] = [self, other].map(Self::sorted_entries);
                 let same = |(a, b): (&&Entry, &&Entry)| {
                     a.name() == b.name() && a.value.means_the_same(&b.value)
                 };

@@ -64,8 +64,7 @@ fn write_value(node: &Node, nil: &str, out: &mut TextBuilder) {
             out.push("}");
         }
         Content::Map(_) => {
-            let mut entries = node.effective_entries();
-            entries.sort_by_key(|entry| entry.name());
+            let entries = node.sorted_entries();
             out.push("map[interface {}]interface {}{");
             for (index, entry) in entries.iter().enumerate() {
                 out.push(if index > 0 { ", " } else { "" });

@@ -3,11 +3,13 @@
 //! No parser panics, hangs or recurses deeper than [`DEEPEST_NESTING`](crate::data::DEEPEST_NESTING),
 //! whatever the bytes, and each takes time in proportion to its input.
 
+mod backslash;
 mod decoded;
 mod dotenv;
 pub mod go_syntax;
 mod haproxy;
 mod ini;
+pub mod json;
 mod kubelet;
 mod nginx;
 mod properties;
@@ -18,12 +20,15 @@ mod sections;
 mod shell;
 mod statements;
 mod stretch;
+pub mod toml;
 mod url;
+mod writing;
 pub mod yaml;
 
 pub use dotenv::DOTENV;
 pub use haproxy::HAPROXY;
 pub use ini::{CONFIGPARSER, CONFIGPARSER_RAW, GCFG, GO_INI, GRAFANA_INI, INI, MYSQL};
+pub use json::JSON;
 pub use kubelet::KUBELET;
 pub use nginx::NGINX;
 pub use properties::PROPERTIES;
@@ -31,5 +36,6 @@ pub use reading::{Expansion, ParseError, Reading};
 pub use redis::REDIS;
 pub use registry::{Dialect, Shape};
 pub use shell::SHELL;
+pub use toml::TOML;
 pub use url::URL;
 pub use yaml::{GO_YAML, GO_YAML_V3, KUBERNETES_YAML};

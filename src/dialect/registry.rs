@@ -43,6 +43,8 @@ impl Dialect {
         &super::GO_YAML,
         &super::GO_YAML_V3,
         &super::KUBERNETES_YAML,
+        &super::JSON,
+        &super::TOML,
         // Settings
         &super::GCFG,
         &super::GO_INI,

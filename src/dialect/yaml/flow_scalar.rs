@@ -6,6 +6,7 @@ use super::Flavor;
 use super::cursor::{Cursor, is_blank};
 use super::fault::{Fault, Lexed};
 use super::lexer::Token;
+use crate::dialect::backslash::hexadecimal;
 use crate::text::TextBuilder;
 
 /// The escapes that stand for one fixed character.
@@ -212,9 +213,7 @@ fn escape(cursor: &mut Cursor, flavor: Flavor, out: &mut TextBuilder) -> Result<
 }
 
 fn code_point(cursor: &mut Cursor, digits: usize, range: Range<usize>) -> Result<char, BadEscape> {
-    let digit = |offset| char::from(cursor.ahead(offset)).to_digit(16);
-    let Some(code) = (0..digits).try_fold(0, |code, offset| Some(code << 4 | digit(offset)?))
-    else {
+    let Some(code) = hexadecimal(cursor.rest(), digits) else {
         return Err(BadEscape("did not find expected hexdecimal number", range));
     };
     cursor.at += digits;

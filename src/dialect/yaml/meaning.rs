@@ -210,8 +210,7 @@ fn first_non_finite(node: &Node) -> Option<(&Node, f64)> {
     match node.kind() {
         Some(Type::Float(float)) if !float.is_finite() => Some((node, float)),
         _ => {
-            let mut entries = node.effective_entries();
-            entries.sort_by_key(|entry| entry.name());
+            let entries = node.sorted_entries();
             let values = entries.into_iter().map(|entry| &entry.value);
             node.items().iter().chain(values).find_map(first_non_finite)
         }

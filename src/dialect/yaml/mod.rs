@@ -6,20 +6,25 @@
 mod anchors;
 mod block_scalar;
 mod cursor;
+mod emitter;
 mod encoding;
 mod fault;
 mod flow_scalar;
+mod key_order;
 mod lexer;
 mod meaning;
 mod parser;
 mod property;
 mod resolve;
+mod round_trip;
+mod spelling;
 #[cfg(test)]
 mod tests;
 
 use std::fmt::LowerExp;
 
 use self::cursor::Cursor;
+pub use self::emitter::{emit, emit_checked, emit_pretty};
 use self::encoding::Unreadable;
 use self::lexer::Lexer;
 use self::parser::Parser;

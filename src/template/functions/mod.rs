@@ -31,7 +31,9 @@ mod base;
 mod certificate;
 mod date;
 mod date_methods;
+mod decoders;
 mod digest;
+mod encoders;
 mod flow;
 mod password;
 mod path;
@@ -51,7 +53,9 @@ static TOPICS: &[&[Definition]] = &[
     base::FUNCTIONS,
     certificate::FUNCTIONS,
     date::FUNCTIONS,
+    decoders::FUNCTIONS,
     digest::FUNCTIONS,
+    encoders::FUNCTIONS,
     password::FUNCTIONS,
     path::FUNCTIONS,
     random::FUNCTIONS,

@@ -1,0 +1,118 @@
+//! Writing trees as `toJson` and its kin do.
+
+use crate::data::{Content, Node, Type};
+use crate::dialect::writing::{LONGEST_OUTPUT, push_escaped, push_spaces, push_spelling};
+use crate::dialect::{backslash, go_syntax};
+use crate::text;
+use crate::text::{Text, TextBuilder};
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    indents: bool,
+    escapes_html: bool,
+}
+
+impl Layout {
+    pub const COMPACT: Self = Self { indents: false, escapes_html: true };
+    pub const PRETTY: Self = Self { indents: true, escapes_html: true };
+    pub const RAW: Self = Self { indents: false, escapes_html: false };
+}
+
+/// The JSON, with keys sorted and no last line break; or Go's error for a NaN or an infinity.
+pub fn emit(node: &Node, layout: Layout) -> Result<Text, Text> {
+    let mut emitter = Emitter { out: TextBuilder::new(), layout };
+    emitter.node(node, 0)?;
+    Ok(emitter.out.finish())
+}
+
+/// As JavaScript spells a number.
+pub fn float_spelling(float: f64) -> Result<String, Text> {
+    match float.abs() {
+        0.0 | 1e-6..1e21 => Ok(float.to_string()),
+        ..1e-6 => Ok(format!("{float:e}")),
+        ..f64::INFINITY => Ok(go_syntax::float(float)),
+        _ => Err(text!["json: unsupported value: ", go_syntax::float(float)]),
+    }
+}
+
+struct Emitter {
+    out: TextBuilder,
+    layout: Layout,
+}
+
+impl Emitter {
+    fn node(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
+        match node.content() {
+            Content::Scalar(scalar) => self.scalar(node, scalar.kind),
+            Content::List(items) => {
+                self.parts(["[", "]"], items.iter().map(|item| (None, item)), depth)
+            }
+            Content::Map(_) => {
+                let entries = node.sorted_entries().into_iter();
+                self.parts(
+                    ["{", "}"],
+                    entries.map(|entry| (Some(entry.name()), &entry.value)),
+                    depth,
+                )
+            }
+        }
+    }
+
+    fn parts<'a>(
+        &mut self,
+        [open, close]: [&str; 2],
+        parts: impl ExactSizeIterator<Item = (Option<&'a Text>, &'a Node)>,
+        depth: usize,
+    ) -> Result<(), Text> {
+        let is_empty = parts.len() == 0;
+        self.out.push(open);
+        for (index, (key, value)) in parts.enumerate() {
+            if self.out.len() > LONGEST_OUTPUT {
+                break;
+            }
+            self.out.push(if index > 0 { "," } else { "" });
+            self.new_line(depth + 1);
+            if let Some(key) = key {
+                self.string(key);
+                self.out.push(if self.layout.indents { ": " } else { ":" });
+            }
+            self.node(value, depth + 1)?;
+        }
+        if !is_empty {
+            self.new_line(depth);
+        }
+        self.out.push(close);
+        Ok(())
+    }
+
+    fn new_line(&mut self, depth: usize) {
+        if self.layout.indents {
+            self.out.push("\n");
+            push_spaces(&mut self.out, 2 * depth);
+        }
+    }
+
+    fn scalar(&mut self, node: &Node, kind: Type) -> Result<(), Text> {
+        match kind {
+            Type::Null => self.out.push("null"),
+            Type::String => self.string(node.text()),
+            Type::Bool(bool) => push_spelling(&mut self.out, node, &bool.to_string()),
+            Type::Int(int) => push_spelling(&mut self.out, node, &int.to_string()),
+            Type::Uint(int) => push_spelling(&mut self.out, node, &int.to_string()),
+            Type::Float(float) => push_spelling(&mut self.out, node, &float_spelling(float)?),
+        }
+        Ok(())
+    }
+
+    fn string(&mut self, text: &Text) {
+        let escapes_html = self.layout.escapes_html;
+        self.out.push("\"");
+        push_escaped(&mut self.out, text, |character| match character {
+            None => Some(backslash::unicode_escape(char::REPLACEMENT_CHARACTER)),
+            Some(c @ ('<' | '>' | '&')) => escapes_html.then(|| backslash::unicode_escape(c)),
+            Some(c @ ('\u{2028}' | '\u{2029}')) => Some(backslash::unicode_escape(c)),
+            Some(c) => backslash::escape(c),
+        });
+        self.out.push("\"");
+    }
+}

@@ -1,0 +1,58 @@
+//! What the emitters share.
+//!
+//! A value's own bytes, escapes and line breaks keep its origin. Quote marks, punctuation and
+//! indentation have none.
+
+use crate::data::Node;
+use crate::text::{Text, TextBuilder};
+
+/// An emitter gives up once it has written more than this: a tree that shares its parts can stand
+/// for far more text than memory holds.
+pub const LONGEST_OUTPUT: usize = 64 << 20;
+
+/// Writes a number or a bool with its node's origin.
+pub fn push_spelling(out: &mut TextBuilder, node: &Node, spelling: &str) {
+    match node.origin().or_else(|| node.text().origin_at(0)) {
+        Some(origin) => out.push_text(&Text::with_origin(spelling, Some(origin.clone()))),
+        None => out.push(spelling),
+    }
+}
+
+pub fn push_spaces(out: &mut TextBuilder, count: usize) {
+    const SPACES: [u8; 64] = [b' '; 64];
+    (0..count / SPACES.len()).for_each(|_| out.push(SPACES));
+    out.push(&SPACES[..count % SPACES.len()]);
+}
+
+/// Copies `text`, with a replacement for each character that `escape` has one for. A byte that is
+/// not UTF-8 is offered as `None`.
+pub fn push_escaped(
+    out: &mut TextBuilder,
+    text: &Text,
+    escape: impl Fn(Option<char>) -> Option<String>,
+) {
+    let (mut copied, mut at) = (0, 0);
+    for chunk in text.as_bytes().utf8_chunks() {
+        let invalid = chunk.invalid().iter().map(|_| None);
+        for character in chunk.valid().chars().map(Some).chain(invalid) {
+            let width = character.map_or(1, char::len_utf8);
+            if let Some(replacement) = escape(character) {
+                out.push_slice(text, copied..at);
+                out.push_for(replacement, text, at);
+                copied = at + width;
+            }
+            at += width;
+        }
+    }
+    out.push_slice(text, copied..at);
+}
+
+/// `text` with U+FFFD for each byte that is not UTF-8, as Go's JSON package leaves it.
+pub fn made_valid(text: &Text) -> Text {
+    if text.as_str().is_some() {
+        return text.clone();
+    }
+    let mut out = TextBuilder::new();
+    push_escaped(&mut out, text, |character| character.is_none().then(|| "\u{FFFD}".to_owned()));
+    out.finish()
+}

@@ -1,0 +1,104 @@
+//! `fromYaml`, `fromJson`, `fromToml` and their kin.
+//!
+//! Helm's forms never fail. They give the error under the key `Error`, or as a list's only item.
+
+use crate::data::{Content, Node, Type};
+use crate::dialect::{Reading, json, toml, yaml};
+use crate::template::{Context, Fault, List, ListType, Map, Value};
+use crate::text;
+use crate::text::Text;
+
+functions! {
+    "fromYaml" => Decode, |context: &Context, text: &Text| from_yaml(context, text, Wanted::Map);
+    "fromYamlArray" => Decode, |context: &Context, text: &Text| from_yaml(context, text, Wanted::List);
+    "fromJson" => Decode, |context: &Context, text: &Text| from_json(context, text, Wanted::Map);
+    "fromJsonArray" => Decode, |context: &Context, text: &Text| from_json(context, text, Wanted::List);
+    "mustFromJson" => Decode, must_from_json;
+    "fromToml" => Decode, from_toml;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Map,
+    List,
+}
+
+impl Wanted {
+    fn holding(self, error: Text) -> Value {
+        match self {
+            Self::Map => Map::from_iter([("Error", error)]).into(),
+            Self::List => vec![Value::from(error)].into(),
+        }
+    }
+
+    /// Go's error if `root` is something else.
+    fn mismatch(self, root: &Node) -> Option<Text> {
+        let found = match root.content() {
+            Content::Map(_) if self == Self::List => "object",
+            Content::List(_) if self == Self::Map => "array",
+            Content::Map(_) | Content::List(_) => return None,
+            Content::Scalar(scalar) => match scalar.kind {
+                Type::Null if root.text() == "null" => return None,
+                Type::String => "string",
+                Type::Bool(_) => "bool",
+                _ => "number",
+            },
+        };
+        let wanted = if self == Self::Map { "map[string]interface {}" } else { "[]interface {}" };
+        Some(text!["json: cannot unmarshal ", found, " into Go value of type ", wanted])
+    }
+}
+
+fn read(context: &Context, text: &Text, parse: fn(&Text) -> Reading) -> Result<Reading, Fault> {
+    context.budget.spend_bytes(text.len())?;
+    Ok(parse(text))
+}
+
+fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
+    let reading = read(context, text, yaml::read_kubernetes_first)?;
+    if let Some(error) = reading.error {
+        return Ok(wanted.holding(text!["error converting YAML to JSON: ", error.message]));
+    }
+    Ok(match reading.root().filter(|root| !root.is_null()) {
+        None if wanted == Wanted::Map => Map::new().into(),
+        None => Vec::<Value>::new().into(),
+        Some(root) => match wanted.mismatch(root) {
+            Some(e) => wanted.holding(text!["error unmarshaling JSON: while decoding JSON: ", e]),
+            None => Value::from_decoded(root),
+        },
+    })
+}
+
+fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
+    let Reading { documents, error, .. } = read(context, text, json::read)?;
+    let root = &documents[0];
+    Ok(match (error, wanted.mismatch(root)) {
+        (Some(error), _) if !json::is_out_of_range(&error) => wanted.holding(error.message),
+        (_, Some(mismatch)) => wanted.holding(mismatch),
+        (Some(error), None) => {
+            let value = Value::from_decoded(root);
+            let Some(map) = value.as_map() else { return Ok(wanted.holding(error.message)) };
+            map.insert("Error", error.message);
+            value
+        }
+        (None, None) if !root.is_null() => Value::from_decoded(root),
+        (None, None) if wanted == Wanted::Map => Map::nil().into(),
+        (None, None) => List::nil(ListType::Any).into(),
+    })
+}
+
+fn must_from_json(context: &Context, text: &Text) -> Result<Value, Fault> {
+    let reading = read(context, text, json::read)?;
+    match reading.error {
+        Some(error) => Err(Fault::new(error.message)),
+        None => Ok(reading.root().map_or(Value::NIL, Value::from_decoded)),
+    }
+}
+
+fn from_toml(context: &Context, text: &Text) -> Result<Value, Fault> {
+    let reading = read(context, text, toml::read)?;
+    Ok(match reading.error {
+        Some(error) => Wanted::Map.holding(error.message),
+        None => reading.root().map_or(Value::NIL, Value::from_node),
+    })
+}

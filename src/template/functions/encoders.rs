@@ -1,0 +1,96 @@
+//! `toYaml`, `toJson`, `toToml` and their kin.
+//!
+//! Where the encoder refuses a value, the `must` forms fail the render. The others print nothing,
+//! except for `toToml`, which prints the error, and `toRawJson`, which fails too.
+
+use self::Format::{Json, PrettyYaml, Toml, Yaml};
+use crate::dialect::json::{self, Layout};
+use crate::dialect::toml::{self, Floats};
+use crate::dialect::yaml;
+use crate::template::limits::check_length;
+use crate::template::{Context, Fault, Kind, Map, Value};
+use crate::text;
+use crate::text::Text;
+
+functions! {
+    "toYaml" => Encode, |c: &Context, value: &Value| Yaml.lenient(c, value);
+    "mustToYaml" => Encode, |c: &Context, value: &Value| Yaml.strict(c, value);
+    "toYamlPretty" => Encode, |c: &Context, value: &Value| PrettyYaml.lenient(c, value);
+    "toJson" => Encode, |c: &Context, value: &Value| Json(Layout::COMPACT).lenient(c, value);
+    "mustToJson" => Encode, |c: &Context, value: &Value| Json(Layout::COMPACT).strict(c, value);
+    "toPrettyJson" => Encode, |c: &Context, value: &Value| Json(Layout::PRETTY).lenient(c, value);
+    "mustToPrettyJson" => Encode,
+        |c: &Context, value: &Value| Json(Layout::PRETTY).strict(c, value);
+    "toRawJson" | "mustToRawJson" => Encode,
+        |c: &Context, value: &Value| Json(Layout::RAW).strict(c, value);
+    "toToml" => Encode, |c: &Context, value: &Value| Toml.lenient(c, value);
+    "mustToToml" => Encode, |c: &Context, value: &Value| Toml.strict(c, value);
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Yaml,
+    PrettyYaml,
+    Json(Layout),
+    Toml,
+}
+
+impl Format {
+    fn strict(self, context: &Context, value: &Value) -> Result<Text, Fault> {
+        self.encode(context, value)?.map_err(Fault::new)
+    }
+
+    fn lenient(self, context: &Context, value: &Value) -> Result<Text, Fault> {
+        let instead = |error| if matches!(self, Toml) { error } else { Text::EMPTY };
+        Ok(self.encode(context, value)?.unwrap_or_else(instead))
+    }
+
+    /// The text, or the encoder's error.
+    fn encode(self, context: &Context, value: &Value) -> Result<Result<Text, Text>, Fault> {
+        let encoded = match self {
+            Yaml => yaml::emit_checked(&value.to_node()?).map(without_last_break).map_err(in_half),
+            PrettyYaml => {
+                Ok(without_last_break(yaml::emit_pretty(&nil_as_empty(value).to_node()?)))
+            }
+            Json(layout) => json::emit(&value.to_node()?, layout),
+            Toml if value.is_nil() => {
+                return Err(Fault::new("reflect: call of reflect.Value.Type on zero Value"));
+            }
+            Toml => {
+                let helm3 = context.settings.helm3;
+                let floats = if helm3 { Floats::InFull } else { Floats::WithExponent };
+                toml::emit(&nil_as_empty(value).to_node()?, floats).map_err(Text::from)
+            }
+        };
+        if let Ok(text) = &encoded {
+            check_length(text.len())?;
+            context.budget.spend_bytes(text.len())?;
+        }
+        Ok(encoded)
+    }
+}
+
+/// Names the half of `toYaml` that failed.
+fn in_half(error: Text) -> Text {
+    if error.as_bytes().starts_with(b"json:") {
+        text!["error marshaling into JSON: ", error]
+    } else {
+        text!["error converting JSON to YAML: ", error]
+    }
+}
+
+fn without_last_break(text: Text) -> Text {
+    match text.as_bytes() {
+        [rest @ .., b'\n'] => text.slice(0..rest.len()),
+        _ => text,
+    }
+}
+
+/// Only JSON tells a nil map or list from an empty one.
+fn nil_as_empty(value: &Value) -> Value {
+    match &value.kind {
+        Kind::Map(map) if map.is_nil() => Map::new().into(),
+        Kind::List(list) if list.is_nil() => Vec::<Value>::new().into(),
+        _ => value.clone(),
+    }
+}
