@@ -1,1 +1,127 @@
+//! One render with all its readings, and experiments on it.
+//!
+//! An [`Analysis`] is immutable and `Send + Sync`. What only some callers need is worked out on
+//! first use.
 
+mod arrival;
+mod experiment;
+mod input;
+mod intent;
+mod secrets;
+
+use std::sync::{Arc, OnceLock};
+
+pub use arrival::{Arrival, Fate, arrivals};
+pub use input::{Input, Subject};
+pub use intent::has_placeholder;
+pub use secrets::{MASK, Secrets};
+
+use crate::consumer::{self, Config, ConfigId, Found};
+use crate::kube::Resource;
+use crate::render::{self, Manifest, Rendered};
+use crate::text::Text;
+
+pub struct Analysis {
+    pub input: Input,
+    /// `None` for plain manifests.
+    pub rendered: Option<Rendered>,
+    pub resources: Vec<Resource>,
+    /// Each manifest, followed by the configs inside it.
+    pub configs: Vec<Config>,
+    secrets: OnceLock<Arc<Secrets>>,
+    damage: OnceLock<Vec<(ConfigId, Arrival)>>,
+    experiments: experiment::Memo,
+}
+
+impl Analysis {
+    pub fn of(input: Input) -> Self {
+        let discover = |manifests: &[Manifest]| {
+            let parts = manifests.iter().map(|m| (m.template.as_str(), &m.text, &m.reading));
+            consumer::discover(parts, &input.consumers)
+        };
+        let (Found { resources, configs }, rendered) = match &input.subject {
+            Subject::Chart { chart, values } => {
+                let rendered = render::render(chart, values, &input.options);
+                (discover(&rendered.manifests), Some(rendered))
+            }
+            Subject::Manifests(file) => {
+                (discover(&Manifest::split(file.name(), &Text::of_file(file))), None)
+            }
+        };
+        Self {
+            input,
+            rendered,
+            resources,
+            configs,
+            secrets: OnceLock::new(),
+            damage: OnceLock::new(),
+            experiments: experiment::Memo::default(),
+        }
+    }
+
+    /// Whether Helm would produce output: no template failed, and every manifest is YAML.
+    pub fn renders(&self) -> bool {
+        self.rendered.as_ref().is_none_or(|rendered| rendered.errors.is_empty())
+            && self.manifests().all(|(_, manifest)| manifest.reading.error.is_none())
+    }
+
+    pub fn configs(&self) -> impl Iterator<Item = (ConfigId, &Config)> {
+        self.configs.iter().enumerate()
+    }
+
+    /// The outermost configs.
+    pub fn manifests(&self) -> impl Iterator<Item = (ConfigId, &Config)> {
+        self.configs().filter(|(_, config)| config.parent.is_none())
+    }
+
+    /// The configs directly inside one.
+    pub fn children(&self, id: ConfigId) -> impl Iterator<Item = (ConfigId, &Config)> {
+        let after = self.configs().skip(id + 1);
+        after
+            .take_while(move |(_, c)| c.parent >= Some(id))
+            .filter(move |(_, c)| c.parent == Some(id))
+    }
+
+    pub fn resource_of(&self, config: &Config) -> Option<&Resource> {
+        self.resources.get(config.resource?)
+    }
+
+    /// The manifest that holds a resource of this analysis.
+    pub fn manifest_of(&self, resource: &Resource) -> Option<ConfigId> {
+        let holds =
+            |config: &Config| std::ptr::eq(config.text.as_bytes(), resource.text.as_bytes());
+        self.manifests().find(|(_, config)| holds(config)).map(|(id, _)| id)
+    }
+
+    /// What must be masked in anything shown of this analysis.
+    pub fn secrets(&self) -> &Arc<Secrets> {
+        self.secrets.get_or_init(|| Arc::new(Secrets::of(self)))
+    }
+
+    /// What became of each value in one config.
+    pub fn arrivals(&self, id: ConfigId) -> Vec<Arrival> {
+        arrivals(&self.configs[id], self.passed_on(id), |_, _| true)
+    }
+
+    /// The values that did not arrive intact, each at the outermost config that spoilt it.
+    pub fn damage(&self) -> &[(ConfigId, Arrival)] {
+        self.damage.get_or_init(|| {
+            let in_config = |(id, config)| {
+                let found = arrivals(config, self.passed_on(id), arrival::may_be_damaged);
+                found.into_iter().filter(|arrival| arrival.fate.is_damage()).map(move |a| (id, a))
+            };
+            self.configs().flat_map(in_config).collect()
+        })
+    }
+
+    /// Tells whether the scalar at an offset of a config is itself a config, so that what it holds
+    /// has further to go.
+    pub fn passed_on(&self, id: ConfigId) -> impl Fn(usize) -> bool {
+        move |at| {
+            self.children(id).any(|(_, child)| {
+                child.holder.as_ref().is_some_and(|holder| holder.range().contains(&at))
+                    && (child.consumer.is_some() || child.is_file())
+            })
+        }
+    }
+}

@@ -1,1 +1,17 @@
+//! Finds the configs inside manifests, and decides who reads each.
+//!
+//! A manifest is itself the outermost config, read by Kubernetes. Every other config is a scalar of
+//! the one around it, so a value's way to its consumer is a path down this tree.
 
+mod config;
+mod containers;
+mod decide;
+mod discover;
+mod mounts;
+mod nested;
+mod sniff;
+mod table;
+
+pub use config::{Basis, Config, ConfigId, Consumer, Slot};
+pub use decide::{ANNOTATION, Choice, ChoiceError, annotated};
+pub use discover::{Found, discover, entries, from_base64};

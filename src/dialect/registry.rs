@@ -65,6 +65,10 @@ impl Dialect {
         &super::KUBELET,
     ];
 
+    pub fn is_yaml(&self) -> bool {
+        self.name.contains("yaml")
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().copied().find(|dialect| dialect.name == name)
     }

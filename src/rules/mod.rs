@@ -1,1 +1,69 @@
+//! The rules, one a file. A rule reads the analysis, may ask it for experiments, and does no I/O.
+//!
+//! A rule's doc comment is its page in `explain` and in the manual. Under `## Bad` and `## Good` it
+//! shows files, each in a fence that names it, and a test runs both. `templates/…` and `values.yaml`
+//! are the chart's, `prod.yaml` is given with `-f`, and `cluster.yaml` with `--cluster`. The good
+//! example repeats only the files that change.
 
+/// Declares a rule's type, and makes its doc comment the rule's page.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ pub struct $rule:ident = $name:literal;) => {
+        $(#[doc = $line])+
+        pub struct $rule;
+
+        impl $rule {
+            pub const PAGE: &$crate::finding::Page =
+                &$crate::finding::Page { name: $name, doc_lines: &[$($line),+] };
+        }
+    };
+}
+
+mod blame;
+mod comment;
+mod escape;
+mod render;
+mod syntax;
+mod wording;
+
+use crate::analysis::Analysis;
+use crate::finding::{Page, Report};
+
+pub trait Rule: Sync {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>);
+}
+
+macro_rules! registry {
+    ($($rule:path),+ $(,)?) => { &[$((<$rule>::PAGE, &$rule)),+] };
+}
+
+/// The rules of every check. Causes come before their effects: of several findings about one value
+/// on one line, or about one config that does not parse, the first rule's is kept.
+pub const RULES: &[(&Page, &dyn Rule)] = registry![
+    render::TemplateFailed,
+    comment::TailBecomesConfig,
+    comment::SwallowedSetting,
+    comment::ValueCutShort,
+    // type
+    escape::EncodedTwice,
+    escape::NotEncoded,
+    escape::StrayQuotes,
+    escape::ValueChanged,
+    escape::ValueBreaksConfig,
+    syntax::InvalidConfig,
+    render::InvalidManifest,
+    render::HelmWarning,
+    // reference
+
+    // fallback
+];
+
+/// The pages of the findings that only `--probe`, `diff` and `snapshot` report.
+const OTHER_PAGES: &[&Page] = &[];
+
+/// Every rule's page, by name.
+pub fn pages() -> Vec<&'static Page> {
+    let mut pages: Vec<_> =
+        RULES.iter().map(|(page, _)| *page).chain(OTHER_PAGES.iter().copied()).collect();
+    pages.sort_by_key(|page| page.name);
+    pages
+}

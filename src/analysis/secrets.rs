@@ -1,0 +1,271 @@
+//! What is secret, and the one place where it is masked.
+//!
+//! A value is secret if its path is password-like, or if the user set it and it reaches only
+//! Secrets. Bytes are masked by their origin, wherever they land.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Analysis;
+use crate::consumer::{Config, Slot};
+use crate::data::{Node, is_password_like};
+use crate::text::{Event, Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, ValuePath};
+
+/// What stands in for a secret of any length.
+pub const MASK: &str = "********";
+
+#[derive(Clone, Debug, Default)]
+pub struct Secrets {
+    is_off: bool,
+    /// Secret although they are not password-like.
+    paths: FxHashSet<ValuePath>,
+    /// Where secrets are spelt in values files and plain manifests, by file name.
+    spelt: FxHashMap<String, Vec<Range<usize>>>,
+    /// The user's secrets themselves, for messages from libraries that quote without origins.
+    words: Vec<String>,
+}
+
+impl Secrets {
+    /// Masks nothing, for `--show-secrets`.
+    pub fn shown() -> Self {
+        Self { is_off: true, ..Self::default() }
+    }
+
+    pub(super) fn of(analysis: &Analysis) -> Self {
+        let mut secrets = Self { paths: only_in_secrets(analysis), ..Self::default() };
+        let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
+        let trees = layers.map(|layer| layer.tree(analysis.input.options.helm));
+        for tree in trees.chain(analysis.rendered.as_ref().map(|rendered| &rendered.values)) {
+            tree.walk(&mut |_, node| secrets.note_value(node));
+        }
+        if analysis.rendered.is_none() {
+            analysis.configs.iter().for_each(|config| secrets.note_literals(analysis, config));
+        }
+        secrets
+    }
+
+    /// Masks what `other` masks, too.
+    pub fn and(mut self, other: &Self) -> Self {
+        self.paths.extend(other.paths.iter().cloned());
+        self.words.extend(other.words.iter().cloned());
+        for (file, ranges) in &other.spelt {
+            self.spelt.entry(file.clone()).or_default().extend(ranges.iter().cloned());
+        }
+        self
+    }
+
+    fn note_value(&mut self, node: &Node) {
+        let Some(value) = node.origin().and_then(Origin::value).filter(|v| self.is_secret(v))
+        else {
+            return;
+        };
+        self.note_span(value.span.clone());
+        // Replacing a common word wherever it stands would garble messages, and give the word away.
+        let word = value.typed.to_str();
+        let is_distinct = word.len() >= 6 && !word.chars().all(char::is_alphabetic);
+        if value.layer == Layer::User && value.password_like && is_distinct {
+            self.words.push(word.into_owned());
+        }
+    }
+
+    fn note_span(&mut self, span: Option<Span>) {
+        if let Some(span) = span {
+            self.spelt.entry(span.file.name().to_owned()).or_default().push(span.range());
+        }
+    }
+
+    /// Plain manifests have no values, so their secrets are told by where they stand.
+    fn note_literals(&mut self, analysis: &Analysis, config: &Config) {
+        if let Some(holder) = config.holder.as_ref().filter(|_| config.slot == Slot::Entry)
+            && let Some(secret) = analysis.resource_of(config).filter(|r| r.is_core("Secret"))
+        {
+            self.note_span(secret.text.spelt_at(holder.range()));
+        }
+        for document in &config.reading.documents {
+            document.walk(&mut |key, node| {
+                let is_named =
+                    |name: Option<&Node>| name.and_then(Node::as_str).is_some_and(is_password_like);
+                let secret = if is_named(node.get("name")) {
+                    node.get("value")
+                } else {
+                    is_named(key).then_some(node)
+                };
+                let secret = secret.filter(|node| node.as_scalar().is_some());
+                self.note_span(secret.and_then(|node| config.text.spelt_at(node.range())));
+            });
+        }
+    }
+
+    pub fn is_secret(&self, value: &ValueOrigin) -> bool {
+        let can_be = matches!(value.role, Role::String | Role::Number) && !value.typed.is_empty();
+        !self.is_off && can_be && (value.password_like || self.paths.contains(&value.path))
+    }
+
+    /// Whether bytes of this origin hold a secret, plainly, encoded or as a digest.
+    pub fn hides(&self, origin: &Origin) -> bool {
+        let is_literal_secret =
+            |site: &crate::text::Site| !self.hidden_in_runs(&site.source).is_empty();
+        match origin.root().events().next() {
+            _ if self.is_off => false,
+            // Decoded from a plain manifest, which the site then stands for.
+            Some(Event::Written { site, .. }) => {
+                site.range.len() == site.source.len() && is_literal_secret(site)
+            }
+            _ => origin.values().into_iter().any(|value| self.is_secret(value)),
+        }
+    }
+
+    fn hidden_in_runs(&self, text: &Text) -> Vec<Range<usize>> {
+        let mut hidden = Vec::new();
+        for run in text.runs() {
+            let range = run.range();
+            if let Some(file) = run.origin.file() {
+                let start = run.offset_of(range.start);
+                for secret in self.spelt.get(file.name()).into_iter().flatten() {
+                    let (from, to) = (secret.start.max(start), secret.end.min(start + range.len()));
+                    hidden.extend(
+                        (from < to).then(|| range.start + from - start..range.start + to - start),
+                    );
+                }
+            } else if self.hides(&run.origin) {
+                // `true` or a length, worked out from a secret, is not the secret.
+                let is_trivial = range.len() < 8
+                    && matches!(run.origin.root().events().next(), Some(Event::Derived { .. }));
+                hidden.extend((!is_trivial).then_some(range));
+            }
+        }
+        hidden
+    }
+
+    /// The parts of a message or a value to mask, in order and apart.
+    fn hidden_in_message(&self, text: &Text) -> Vec<Range<usize>> {
+        let mut hidden = self.hidden_in_runs(text);
+        hidden.extend(self.words_in(text.as_bytes()));
+        joined(hidden)
+    }
+
+    /// The parts of a manifest or a config to mask, in order and apart.
+    pub fn hidden_in(&self, text: &Text) -> Vec<Range<usize>> {
+        let mut hidden = self.hidden_in_message(text);
+        hidden.extend(self.password_settings(text.as_bytes()));
+        joined(hidden)
+    }
+
+    /// The parts of a template or a values file to mask, in order and apart.
+    pub fn hidden_in_file(&self, file: &SourceFile) -> Vec<Range<usize>> {
+        let spelt = self.spelt.get(file.name()).into_iter().flatten();
+        let mut hidden: Vec<_> =
+            spelt.filter(|range| range.end <= file.bytes().len()).cloned().collect();
+        hidden.extend(self.words_in(file.bytes()).chain(self.password_settings(file.bytes())));
+        joined(hidden)
+    }
+
+    /// A message or a value, fit to show.
+    pub fn show(&self, text: &Text) -> String {
+        masked(text.as_bytes(), &self.hidden_in_message(text))
+    }
+
+    /// A manifest or a config, fit to show.
+    pub fn show_config(&self, text: &Text) -> String {
+        masked(text.as_bytes(), &self.hidden_in(text))
+    }
+
+    fn words_in<'a>(&'a self, bytes: &'a [u8]) -> impl Iterator<Item = Range<usize>> {
+        let places = move |word: &'a String| {
+            memchr::memmem::find_iter(bytes, word).map(|at| at..at + word.len())
+        };
+        self.words.iter().flat_map(places)
+    }
+
+    /// What follows `password:` or `password =` on a line. It catches what has no origin of its own:
+    /// a password inside a fragment, or in a file that does not parse.
+    fn password_settings<'a>(
+        &self,
+        bytes: &'a [u8],
+    ) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        let lines = if self.is_off { &[] } else { bytes }.split(|byte| *byte == b'\n');
+        let mut start = 0;
+        lines.filter_map(move |line| {
+            let line_start = start;
+            start += line.len() + 1;
+            let sign = line.iter().position(|byte| b":=".contains(byte))?;
+            let key = std::str::from_utf8(&line[..sign]).ok()?.split_whitespace().next_back()?;
+            let value = line[sign + 1..].trim_ascii();
+            let is_empty = matches!(
+                value,
+                [] | b"\"\"" | b"''" | b"{}" | b"[]" | b"true" | b"false" | b"null"
+            ) || b"|>#".contains(&value[0])
+                && (value.len() <= 2 || value[1] == b' ');
+            let is_literal = !is_empty && !key.starts_with('$') && !is_reference(value);
+            let end = line_start + line.trim_ascii_end().len();
+            (is_literal && is_password_like(key)).then(|| end - value.len()..end)
+        })
+    }
+}
+
+/// `{{ .Values.password }}` and `"${PASSWORD}"` name a secret without holding it.
+fn is_reference(value: &[u8]) -> bool {
+    let unquoted = &value[value.iter().take_while(|byte| b"\"'".contains(byte)).count()..];
+    [&b"${"[..], b"$(", b"$__"].iter().any(|start| unquoted.starts_with(start))
+        || matches!(unquoted, [b'$', a, b, ..] if a.is_ascii_uppercase() && !b.is_ascii_lowercase())
+        || (memchr::memmem::find(value, b"{{").is_some()
+            && memchr::memmem::find(value, b"}}").is_some())
+}
+
+fn joined(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        touches
+    });
+    ranges
+}
+
+fn masked(bytes: &[u8], hidden: &[Range<usize>]) -> String {
+    let mut shown = String::new();
+    let mut done = 0;
+    for range in hidden {
+        shown += &String::from_utf8_lossy(&bytes[done..range.start]);
+        shown += MASK;
+        done = range.end;
+    }
+    shown + &String::from_utf8_lossy(&bytes[done..])
+}
+
+/// The values that the user set and that land nowhere but in the data of Secrets.
+fn only_in_secrets(analysis: &Analysis) -> FxHashSet<ValuePath> {
+    let (mut inside, mut outside) = (FxHashSet::default(), FxHashSet::default());
+    for (_, manifest) in analysis.manifests() {
+        let data = secret_data(manifest);
+        for run in manifest.text.runs() {
+            if run.origin.carries_value() || run.origin.wrapped().is_some() {
+                let is_inside = data.iter().any(|range| range.contains(&run.range().start));
+                let set = if is_inside { &mut inside } else { &mut outside };
+                let values =
+                    run.origin.values().into_iter().filter(|value| value.layer == Layer::User);
+                set.extend(values.map(|value| &value.path));
+            }
+        }
+    }
+    inside.difference(&outside).map(|path| (*path).clone()).collect()
+}
+
+fn secret_data(manifest: &Config) -> Vec<Range<usize>> {
+    let text = manifest.text.as_bytes();
+    let is_kind = |line: &[u8]| line.trim_ascii_end() == b"kind: Secret";
+    match manifest.reading.root().filter(|_| manifest.reading.error.is_none()) {
+        Some(root) if root.get("kind").and_then(Node::as_str) == Some("Secret") => {
+            ["data", "stringData"]
+                .iter()
+                .filter_map(|field| root.get(field))
+                .map(Node::range)
+                .collect()
+        }
+        None if text.split(|byte| *byte == b'\n').any(is_kind) => {
+            std::iter::once(0..text.len()).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,139 @@
+//! Which containers get an entry of a ConfigMap or Secret, and under what name.
+
+use rustc_hash::FxHashMap;
+
+use crate::data::Node;
+use crate::kube::{Container, Mounted, Resource};
+
+/// One way in which an entry reaches a container.
+pub struct Use<'a> {
+    pub container: Container<'a>,
+    /// The file's path, or the variable's name.
+    pub name: String,
+    pub as_file: bool,
+}
+
+impl Use<'_> {
+    pub fn file_name(&self) -> Option<&str> {
+        self.name.rsplit('/').next().filter(|_| self.as_file)
+    }
+
+    /// The flags and variables by which the container is told of this file: `--cloud-config`.
+    pub fn named_by(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        let words: Vec<_> = self.container.command_line().filter_map(Node::as_str).collect();
+        for (at, word) in words.iter().enumerate() {
+            match word.split_once('=') {
+                Some((flag, path)) if path == self.name => names.push(flag),
+                _ if *word == self.name && at > 0 => names.push(words[at - 1]),
+                _ => {}
+            }
+        }
+        for variable in self.container.list("env") {
+            if variable.get("value").and_then(Node::as_str) == Some(&self.name) {
+                names.extend(variable.get("name").and_then(Node::as_str));
+            }
+        }
+        names
+    }
+}
+
+enum Way<'a> {
+    Mount { mounted: Mounted<'a>, mount: &'a Node },
+    Variable { name: &'a str, key: &'a str },
+    AllVariables,
+}
+
+/// Every reference from a container to a ConfigMap or Secret, by kind and name.
+#[derive(Default)]
+pub struct Mounts<'a>(FxHashMap<(&'a str, &'a str), Vec<(Container<'a>, Way<'a>)>>);
+
+fn string<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
+    node.get(key).and_then(Node::as_str)
+}
+
+impl<'a> Mounts<'a> {
+    pub fn of(resources: &'a [Resource]) -> Self {
+        let mut mounts = Self::default();
+        for pod in resources.iter().filter_map(Resource::pod) {
+            let mounted = pod.mounted();
+            for container in pod.containers() {
+                mounts.add_files(container, &mounted);
+                mounts.add_variables(container);
+            }
+        }
+        mounts
+    }
+
+    fn add(
+        &mut self,
+        kind: &'a str,
+        name: Option<&'a str>,
+        container: Container<'a>,
+        way: Way<'a>,
+    ) {
+        self.0.entry((kind, name.unwrap_or_default())).or_default().push((container, way));
+    }
+
+    fn add_files(&mut self, container: Container<'a>, mounted: &[Mounted<'a>]) {
+        for mount in container.list("volumeMounts") {
+            for &mounted in
+                mounted.iter().filter(|m| string(m.volume, "name") == string(mount, "name"))
+            {
+                self.add(
+                    mounted.kind,
+                    mounted.name.as_str(),
+                    container,
+                    Way::Mount { mounted, mount },
+                );
+            }
+        }
+    }
+
+    fn add_variables(&mut self, container: Container<'a>) {
+        for (kind, one, all) in [
+            ("ConfigMap", "configMapKeyRef", "configMapRef"),
+            ("Secret", "secretKeyRef", "secretRef"),
+        ] {
+            for variable in container.list("env") {
+                if let Some(source) = variable.at(&["valueFrom", one])
+                    && let (Some(name), Some(key)) =
+                        (string(variable, "name"), string(source, "key"))
+                {
+                    self.add(kind, string(source, "name"), container, Way::Variable { name, key });
+                }
+            }
+            for source in container.list("envFrom").iter().filter_map(|from| from.get(all)) {
+                self.add(kind, string(source, "name"), container, Way::AllVariables);
+            }
+        }
+    }
+
+    pub fn uses(&self, resource: &'a Resource, key: &str) -> Vec<Use<'a>> {
+        let ways = self.0.get(&(resource.kind(), resource.name())).map_or(&[][..], Vec::as_slice);
+        let use_of = |(container, way): &(Container<'a>, Way<'a>)| {
+            let (name, as_file) = match way {
+                Way::Mount { mounted, mount } => (path_of(key, mounted, mount)?, true),
+                Way::Variable { name, key: wanted } if *wanted == key => {
+                    ((*name).to_owned(), false)
+                }
+                Way::Variable { .. } => return None,
+                Way::AllVariables => (key.to_owned(), false),
+            };
+            Some(Use { container: *container, name, as_file })
+        };
+        ways.iter().filter_map(use_of).collect()
+    }
+}
+
+fn path_of(key: &str, mounted: &Mounted<'_>, mount: &Node) -> Option<String> {
+    let file = match mounted.source.get("items").map(Node::items) {
+        None | Some([]) => key,
+        Some(items) => string(items.iter().find(|item| string(item, "key") == Some(key))?, "path")?,
+    };
+    let folder = string(mount, "mountPath")?.trim_end_matches('/');
+    match string(mount, "subPath").filter(|path| !path.is_empty()) {
+        Some(only) => (only == file).then(|| folder.to_owned()),
+        None => Some(format!("{folder}/{file}")),
+    }
+}

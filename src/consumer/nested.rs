@@ -1,0 +1,137 @@
+//! Configs inside configs: JSON in INI, a URL in YAML, a file that a script writes.
+
+use std::ops::Range;
+
+use super::containers::script_position;
+use super::discover::{Candidate, Search};
+use super::{Basis, ConfigId, Consumer, Slot, decide, sniff};
+use crate::data::{Node, Style};
+use crate::dialect::{self, Shape};
+use crate::text::Text;
+
+/// How many configs may lie inside one another. Real charts reach five.
+const DEEPEST: usize = 8;
+
+/// A quick test that spares most scalars the real one.
+pub fn may_hold_config(text: &Text) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr3(b'\n', b'{', b'[', bytes).is_some()
+        || memchr::memmem::find(bytes, b"://").is_some()
+}
+
+impl Search<'_> {
+    pub(super) fn in_config(&mut self, id: ConfigId) {
+        let config = &self.configs[id];
+        let depth = std::iter::successors(config.parent, |&at| self.configs[at].parent).count();
+        if depth >= DEEPEST || config.reading.error.is_some() || config.is_read_as(&dialect::URL) {
+            return;
+        }
+        let (name, documents) = (config.name.clone(), config.reading.documents.clone());
+        let Some(dialect) = config.dialect() else {
+            let (holder, text) = (Node::null(0..config.text.len()), config.text.clone());
+            return self.in_url(id, &holder, &text, &name);
+        };
+        // Nothing can be said of a scalar that holds no value, unless it is a file of its own.
+        let is_worth_it = |text: &Text| {
+            may_hold_config(text)
+                && (text.placements().next().is_some() || text.as_bytes().contains(&b'\n'))
+        };
+        for document in &documents {
+            document.walk(&mut |key, node| {
+                if *dialect == dialect::SHELL {
+                    self.in_statement(id, node, &name);
+                }
+                let is_word =
+                    dialect.shape == Shape::Statements && node.text().as_bytes().contains(&b'\n');
+                if is_worth_it(node.text()) && !is_word {
+                    let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
+                    self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
+                }
+            });
+        }
+    }
+
+    /// A script for another shell, or a here-document that becomes a file.
+    fn in_statement(&mut self, parent: ConfigId, statement: &Node, name: &str) {
+        let words: Vec<_> =
+            statement.items().iter().filter(|word| word.as_scalar().is_some()).collect();
+        let (holder, name, consumer) = if let Some(at) = script_position(&words) {
+            (words[at], name.to_owned(), Some(Consumer::new(&dialect::SHELL, Basis::Content)))
+        } else if words.first().is_some_and(|word| word.text() == "cat" || word.text() == "tee")
+            && let Some(body) =
+                words.iter().find(|w| w.as_scalar().is_some_and(|s| s.style == Style::Literal))
+        {
+            let path = words
+                .iter()
+                .filter(|w| !w.is(body))
+                .filter_map(|w| w.as_str())
+                .rfind(|w| w.contains('.'));
+            let file = path.and_then(|path| path.rsplit('/').next()).unwrap_or("a here-document");
+            let resource = &self.resources[self.resource];
+            let consumer =
+                decide::consumer_of(self.choices, resource, file, &body.text().to_str(), &[]);
+            (*body, format!("{file} in {name}"), consumer)
+        } else {
+            return;
+        };
+        if consumer.is_some() {
+            let text = holder.text().clone();
+            self.add(Candidate { parent, holder, name, slot: Slot::Nested, text, consumer });
+        }
+    }
+
+    /// A string that nothing says is a config, but that may look like one.
+    pub(super) fn in_scalar(&mut self, parent: ConfigId, holder: &Node, text: &Text, name: &str) {
+        let Some(whole) = text.as_str().filter(|_| may_hold_config(text)) else { return };
+        let start = after_flag(whole);
+        match sniff::by_content(&whole[start..]) {
+            Some(dialect) => {
+                let consumer = Some(Consumer::new(dialect, Basis::Content));
+                let (name, text) = (name.to_owned(), text.slice(start..text.len()));
+                self.add(Candidate { parent, holder, name, slot: Slot::Nested, text, consumer });
+            }
+            None => self.in_url(parent, holder, text, name),
+        }
+    }
+
+    fn in_url(&mut self, parent: ConfigId, holder: &Node, text: &Text, name: &str) {
+        let Some(range) = url_in(text) else { return };
+        let text = text.slice(range);
+        // A fixed address is no config; one that a template assembles, or that holds a login, is.
+        if text.as_bytes().contains(&b'@') || text.placements().any(|value| value.range().start > 0)
+        {
+            let consumer = Some(Consumer::new(&dialect::URL, Basis::Content));
+            self.push(Candidate {
+                parent,
+                holder,
+                name: name.to_owned(),
+                slot: Slot::Nested,
+                text,
+                consumer,
+            });
+        }
+    }
+}
+
+/// Where the value starts in `--flag=value` or `NAME=value`.
+fn after_flag(text: &str) -> usize {
+    let is_name =
+        |name: &str| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b));
+    text.split_once('=').filter(|(name, _)| is_name(name)).map_or(0, |(name, _)| name.len() + 1)
+}
+
+/// The URL that makes up a string, or a flag's value.
+fn url_in(text: &Text) -> Option<Range<usize>> {
+    let whole = text.as_str()?.trim_end();
+    let start = after_flag(whole);
+    let (scheme, rest) = whole[start..].split_once("://")?;
+    let is_scheme = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.:".contains(&b));
+    // White space or a second scheme in template text makes it a list or a sentence.
+    let from_value = |at: usize| {
+        text.origin_at(whole.len() - rest.len() + at).is_some_and(|o| o.carries_value())
+    };
+    let mut breaks = rest.match_indices([' ', '\n']).chain(rest.match_indices("://"));
+    (is_scheme && !rest.contains('\n') && breaks.all(|(at, _)| from_value(at)))
+        .then_some(start..whole.len())
+}

@@ -1,0 +1,114 @@
+//! The table of known programs, kept as data in `programs.tsv`.
+
+use super::mounts::Use;
+use super::{Basis, Consumer};
+use crate::dialect::Dialect;
+
+const TABLE: &str = include_str!("programs.tsv");
+
+/// What the table says of one entry.
+pub enum Verdict {
+    ReadBy(Consumer),
+    /// A known format that no dialect reads, which must not be guessed at.
+    Unreadable,
+}
+
+impl Verdict {
+    pub fn into_consumer(self) -> Option<Consumer> {
+        match self {
+            Self::ReadBy(consumer) => Some(consumer),
+            Self::Unreadable => None,
+        }
+    }
+}
+
+struct Row {
+    program: &'static str,
+    dialects: &'static str,
+    files: &'static str,
+    images: &'static str,
+    flags: &'static str,
+}
+
+fn rows() -> &'static [Row] {
+    static ROWS: std::sync::OnceLock<Vec<Row>> = std::sync::OnceLock::new();
+    ROWS.get_or_init(|| {
+        let lines = TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let row = |line: &'static str| {
+            let mut cells = line.split('\t');
+            let mut cell = || cells.next().unwrap_or("-");
+            Row { program: cell(), dialects: cell(), files: cell(), images: cell(), flags: cell() }
+        };
+        lines.map(row).collect()
+    })
+}
+
+/// Whether `name` fits `pattern`, in which `*` stands for any text.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
+    let Some(mut rest) = name.strip_prefix(head) else { return false };
+    let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
+    for part in middle.split('*') {
+        let Some((_, after)) = rest.split_once(part) else { return false };
+        rest = after;
+    }
+    rest.ends_with(last)
+}
+
+fn any_fits(patterns: &str, name: &str) -> bool {
+    patterns.split(' ').any(|pattern| fits(pattern, name))
+}
+
+impl Row {
+    fn matches(&self, key: &str, uses: &[Use<'_>]) -> bool {
+        let by_key = any_fits(self.files, key);
+        let by_use = |used: &Use<'_>| {
+            let image = used.container.repository().rsplit('/').next().unwrap_or_default();
+            (by_key || used.file_name().is_some_and(|name| any_fits(self.files, name)))
+                && (self.images == "-" || any_fits(self.images, image))
+                && (self.flags == "-"
+                    || used.named_by().iter().any(|flag| any_fits(self.flags, flag)))
+        };
+        (by_key && self.images == "-" && self.flags == "-") || uses.iter().any(by_use)
+    }
+
+    fn verdict(&self) -> Verdict {
+        let mut dialects = self.dialects.split(' ').map(Dialect::named);
+        match dialects.next().flatten() {
+            Some(dialect) => Verdict::ReadBy(Consumer {
+                program: Some(self.program),
+                falls_back_to: dialects.next().flatten(),
+                ..Consumer::new(dialect, Basis::Table)
+            }),
+            None => Verdict::Unreadable,
+        }
+    }
+}
+
+/// The first row that matches an entry's key, or the way that it is mounted.
+pub fn look_up(key: &str, uses: &[Use<'_>]) -> Option<Verdict> {
+    rows().iter().find(|row| row.matches(key, uses)).map(Row::verdict)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_whole_and_names_real_dialects() {
+        for line in TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            assert_eq!(line.split('\t').count(), 5, "{line}");
+        }
+        for name in rows().iter().flat_map(|row| row.dialects.split(' ')) {
+            assert!(name == "none" || Dialect::named(name).is_some(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        assert!(
+            fits("*-site.xml", "hive-site.xml") && fits("a*b*c", "abc") && fits("*redis*", "redis")
+        );
+        assert!(!fits("a*a", "a") && !fits("my.cnf", "my.cnf.bak") && !fits("a*b*c", "acb"));
+    }
+}

@@ -1,0 +1,167 @@
+//! How a rule writes its findings.
+
+use std::ops::Range;
+
+use super::{Finding, Mark, Page, Related, Severity};
+use crate::analysis::Analysis;
+use crate::consumer::{ConfigId, Slot};
+use crate::data::Node;
+use crate::dialect::Shape;
+use crate::kube::Resource;
+use crate::text;
+use crate::text::{Origin, Span, Text, TextBuilder, ValueOrigin, ValuePath};
+
+/// The findings of one rule on one analysis.
+pub struct Report<'a> {
+    analysis: &'a Analysis,
+    page: &'static Page,
+    findings: Vec<Finding>,
+}
+
+/// The finding just added, open for details.
+pub struct Draft<'a> {
+    analysis: &'a Analysis,
+    pub finding: &'a mut Finding,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(analysis: &'a Analysis, page: &'static Page) -> Self {
+        Self { analysis, page, findings: Vec::new() }
+    }
+
+    pub fn add(
+        &mut self,
+        severity: Severity,
+        span: Option<Span>,
+        message: impl Into<Text>,
+    ) -> Draft<'_> {
+        self.push(Finding::new(self.page, severity, span, message.into()))
+    }
+
+    pub fn push(&mut self, finding: Finding) -> Draft<'_> {
+        Draft { analysis: self.analysis, finding: self.findings.push_mut(finding) }
+    }
+
+    /// A finding about some bytes of a config, placed where the template wrote them.
+    pub fn in_config(
+        &mut self,
+        severity: Severity,
+        config: ConfigId,
+        range: Range<usize>,
+        message: impl Into<Text>,
+    ) -> Draft<'_> {
+        let span = self.analysis.configs[config].text.written_at(range.clone());
+        self.add(severity, span, message).config(config, range)
+    }
+
+    /// A finding about a node of a resource, placed where the template wrote it.
+    pub fn in_resource(
+        &mut self,
+        severity: Severity,
+        resource: &Resource,
+        node: &Node,
+        message: impl Into<Text>,
+    ) -> Draft<'_> {
+        self.add(severity, resource.span_of(node), message).resource(resource, node)
+    }
+
+    pub fn finish(self) -> Vec<Finding> {
+        self.findings
+    }
+}
+
+impl Draft<'_> {
+    pub fn label(self, label: impl Into<Text>) -> Self {
+        self.finding.label = Some(label.into());
+        self
+    }
+
+    pub fn help(self, help: impl Into<Text>) -> Self {
+        self.finding.help = Some(help.into());
+        self
+    }
+
+    pub fn compared(self, expected: impl Into<Text>, actual: impl Into<Text>) -> Self {
+        (self.finding.expected, self.finding.actual) = (Some(expected.into()), Some(actual.into()));
+        self
+    }
+
+    /// Adds another place, unless there is none or the finding already has it.
+    pub fn related(self, span: impl Into<Option<Span>>, message: impl Into<Text>) -> Self {
+        let finding = &mut *self.finding;
+        if let Some(span) = span.into()
+            && finding.span.as_ref() != Some(&span)
+            && finding.related.iter().all(|known| known.span != span)
+        {
+            finding.related.push(Related { span, message: message.into() });
+        }
+        self
+    }
+
+    pub fn path(self, path: &ValuePath) -> Self {
+        self.finding.value = Some(path.clone());
+        self
+    }
+
+    /// Names the value, and where it was set.
+    pub fn value(self, value: &ValueOrigin) -> Self {
+        self.path(&value.path).related(value.span.clone(), "set here")
+    }
+
+    /// Names the value behind some bytes, where it was set, and each action and include on its way.
+    pub fn origin(mut self, origin: &Origin) -> Self {
+        if let Some(value) = origin.values().first() {
+            self = self.value(value);
+        }
+        for (site, via) in origin.writers() {
+            self = self.related(site.span(), "printed here");
+            for frame in via.into_iter().flat_map(|frame| frame.chain()) {
+                self = self.related(frame.site.span(), text!["through `", &frame.name, "`"]);
+            }
+        }
+        self
+    }
+
+    /// Names the config, its resource and consumer, and marks the bytes.
+    pub fn config(self, id: ConfigId, range: Range<usize>) -> Self {
+        let config = &self.analysis.configs[id];
+        let finding = &mut *self.finding;
+        finding.resource = self.analysis.resource_of(config).map(Resource::title);
+        finding.config = (config.slot != Slot::Manifest).then(|| config.name.clone());
+        finding.consumer = config.dialect().map(|dialect| dialect.name);
+        let has_keys =
+            config.dialect().is_some_and(|d| matches!(d.shape, Shape::Tree | Shape::Settings));
+        let mut settings =
+            config.reading.documents.iter().map(|root| setting_at(root, range.start));
+        finding.setting = settings.find(|setting| has_keys && !setting.is_empty());
+        finding.marks.push(Mark { config: id, range });
+        self
+    }
+
+    /// Names the resource, and marks the node.
+    pub fn resource(mut self, resource: &Resource, node: &Node) -> Self {
+        if let Some(manifest) = self.analysis.manifest_of(resource) {
+            self = self.config(manifest, node.range());
+        }
+        self.finding.resource = Some(resource.title());
+        self
+    }
+}
+
+/// The keys on the way to a byte. They keep their origins, since a broken secret can become a key.
+fn setting_at(root: &Node, at: usize) -> Text {
+    let covers = |node: &Node| node.range().contains(&at);
+    let (mut node, mut setting) = (root, TextBuilder::new());
+    loop {
+        if let Some(entry) = node.entries().iter().rfind(|e| covers(&e.key) || covers(&e.value)) {
+            setting.push(if setting.is_empty() { "" } else { "." });
+            setting.push_text(entry.name());
+            node = &entry.value;
+        } else if let Some(index) = node.items().iter().position(covers) {
+            setting.push(format!("[{index}]"));
+            node = &node.items()[index];
+        } else {
+            return setting.finish();
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! A comment ends too early, too late, or starts where none was meant.
+
+mod prose;
+mod swallowed_setting;
+mod tail_becomes_config;
+mod value_cut_short;
+
+pub use swallowed_setting::SwallowedSetting;
+pub use tail_becomes_config::TailBecomesConfig;
+pub use value_cut_short::ValueCutShort;

@@ -1,0 +1,103 @@
+use crate::analysis::Analysis;
+use crate::consumer::{Config, Slot};
+use crate::data::Type;
+use crate::dialect::Shape;
+use crate::finding::{Report, Severity};
+use crate::rules::Rule;
+use crate::text::{Effect, Origin};
+
+rule! {
+    /// A value is encoded twice and decoded once.
+    ///
+    /// Kubernetes encodes `stringData` itself, so `b64enc` there delivers base64 to the pod. And
+    /// `toJson` or `toYaml` of a value that is already such text makes the whole file one string.
+    /// An entry whose name says that it holds base64 is left alone.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/secret.yaml
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata:
+    ///   name: cache
+    /// stringData:
+    ///   password: {{ .Values.password | b64enc | quote }}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// password: quiet-meadow-61
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/secret.yaml
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata:
+    ///   name: cache
+    /// stringData:
+    ///   password: {{ .Values.password | quote }}
+    /// ```
+    pub struct EncodedTwice = "escape/encoded-twice";
+}
+
+impl Rule for EncodedTwice {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for (id, config) in analysis.configs().filter(|(_, config)| config.slot == Slot::Entry) {
+            let whole = 0..config.text.len();
+            if let Some((origin, severity, help)) = still_base64(analysis, config) {
+                let message = format!("the pod gets {} in base64", config.name);
+                report.in_config(severity, id, whole, message).origin(origin).help(help);
+            } else if let Some((origin, function)) = one_string(config) {
+                let message = format!(
+                    "{} is one string, because `{function}` was given text that is already encoded",
+                    config.name
+                );
+                let help = format!(
+                    "leave `{function}` out, or apply it only to a value that is not a string"
+                );
+                report.in_config(Severity::Warning, id, whole, message).origin(origin).help(help);
+            }
+        }
+    }
+}
+
+fn still_base64<'a>(
+    analysis: &Analysis,
+    config: &'a Config,
+) -> Option<(&'a Origin, Severity, &'static str)> {
+    let secret = analysis.resource_of(config).filter(|resource| resource.is_core("Secret"))?;
+    let origin = config.text.origin_at(0)?;
+    let (_, plain) = origin.wrapped().filter(|(function, _)| *function == "b64enc")?;
+    let rest = config.text.slice(config.text.runs().first()?.range().end..config.text.len());
+    let name = config.name.to_ascii_lowercase();
+    // Random bytes are often wanted in base64, as keys and cookie secrets.
+    let is_meant =
+        ["base64", "b64", "encoded"].iter().any(|word| name.contains(word)) || plain.is_unstable();
+    if is_meant || !rest.trim().is_empty() {
+        return None;
+    }
+    if secret.node.at(&["stringData", &config.name]).is_some() {
+        return Some((
+            origin,
+            Severity::Warning,
+            "leave `b64enc` out, or move the entry to `data`",
+        ));
+    }
+    let is_password = plain.placements().next().is_some() && name.contains("pass");
+    Some((
+        origin,
+        if is_password { Severity::Warning } else { Severity::Note },
+        "apply `b64enc` once",
+    ))
+}
+
+/// The value that is a whole structured file, and the function that made a string of it.
+fn one_string(config: &Config) -> Option<(&Origin, &'static str)> {
+    let dialect = config.dialect().filter(|dialect| dialect.shape == Shape::Tree)?;
+    let root = config.reading.root().filter(|root| root.kind() == Some(Type::String))?;
+    let origin = root.text().placements().next()?.origin();
+    let (function, _) = origin.steps().filter(|(_, effect)| *effect == Effect::Encode).last()?;
+    let inner = (dialect.read)(root.text());
+    inner.root().filter(|inner| inner.is_map() || inner.is_list()).map(|_| (origin, function))
+}

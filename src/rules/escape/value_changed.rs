@@ -1,0 +1,102 @@
+use crate::analysis::{Analysis, Arrival, Fate};
+use crate::consumer::Config;
+use crate::finding::Report;
+use crate::rules::{Rule, wording};
+use crate::text;
+use crate::text::Text;
+
+rule! {
+    /// The consumer reads another value than the one that was written.
+    ///
+    /// The config parses, so nothing fails until the value is used. It arrives cut short at a
+    /// comment mark, with an escape or a variable resolved, or split into several keys or words.
+    ///
+    /// Not reported: config text placed where statements go, a value that its user already quoted
+    /// or escaped for the consumer, and placeholders such as `${NAME}`. A password-like value is
+    /// always literal, unless it is wholly quoted or wholly a placeholder.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: grafana
+    /// data:
+    ///   grafana.ini: |
+    ///     [smtp]
+    ///     from_name = {{ .Values.fromName }}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// fromName: "Team #1"
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: grafana
+    /// data:
+    ///   grafana.ini: |
+    ///     [smtp]
+    ///     from_name = """{{ .Values.fromName }}"""
+    /// ```
+    pub struct ValueChanged = "escape/value-changed";
+}
+
+impl Rule for ValueChanged {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for (id, arrival) in analysis.damage() {
+            let config = &analysis.configs[*id];
+            let (Some(dialect), Some(label)) = (config.dialect(), cause(config, arrival)) else {
+                continue;
+            };
+            let severity = wording::certainty_of_damage(analysis, *id, arrival);
+            report
+                .in_config(
+                    severity,
+                    *id,
+                    arrival.range.clone(),
+                    wording::misreading(analysis, config, arrival),
+                )
+                .origin(&arrival.origin)
+                .compared(arrival.expected(), &arrival.read)
+                .label(label)
+                .help(dialect.advice);
+        }
+    }
+}
+
+/// What the parser stumbled on, or `None` if another rule speaks of it.
+fn cause(config: &Config, arrival: &Arrival) -> Option<Text> {
+    // One punctuation mark explains the fault, and does not give a secret away.
+    let mark = |at: usize| {
+        config.text.as_bytes().get(at).copied().filter(u8::is_ascii_punctuation).map(char::from)
+    };
+    let written = &config.text.as_bytes()[arrival.range.clone()];
+    let kept = written.iter().zip(arrival.read.as_bytes()).take_while(|(a, b)| a == b).count();
+    Some(match &arrival.fate {
+        Fate::CutByComment(at) if config.is_read_as(&crate::dialect::URL) => {
+            text![format!("`{}` ends the address here", mark(*at)?)]
+        }
+        Fate::CutByComment(at) => {
+            text![format!("`{}` starts a comment here", mark(*at).unwrap_or('#'))]
+        }
+        Fate::Expanded(range) => {
+            text![format!("`{}` starts an expansion here", mark(range.start).unwrap_or('$'))]
+        }
+        Fate::Split | Fate::Changed => {
+            match (mark(arrival.range.start + kept), written.get(kept)) {
+                (Some(mark), _) => text![format!("`{mark}` has a meaning here")],
+                (_, Some(b'\n' | b'\r')) => text!["its line break has a meaning here"],
+                (_, Some(b' ' | b'\t')) => text!["its white space has a meaning here"],
+                (_, None) => text!["the escapes written here are not undone"],
+                _ => text!["written here"],
+            }
+        }
+        _ => return None,
+    })
+}

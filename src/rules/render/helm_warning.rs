@@ -1,0 +1,50 @@
+use crate::analysis::Analysis;
+use crate::chart::WarningKind;
+use crate::finding::{Report, Severity};
+use crate::rules::Rule;
+
+rule! {
+    /// Helm renders the chart, but skips or misreads part of what it was given.
+    ///
+    /// It drops a manifest whose hook it does not know, ignores a map set where the chart has a
+    /// scalar, and misreads files saved in some encodings. A part of the values schema that lives
+    /// at a URL is not fetched, and is reported here as not checked.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: seed
+    ///   annotations:
+    ///     helm.sh/hook: pre-instal
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: seed
+    ///   annotations:
+    ///     helm.sh/hook: pre-install
+    /// ```
+    pub struct HelmWarning = "render/skipped-by-helm";
+}
+
+impl Rule for HelmWarning {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for warning in analysis.rendered.iter().flat_map(|rendered| &rendered.warnings) {
+            let severity = match warning.kind {
+                WarningKind::SavedAwkwardly | WarningKind::UnknownHook => Severity::Warning,
+                _ => Severity::Note,
+            };
+            let finding = report.add(severity, warning.span.clone(), &warning.message);
+            if let Some(path) = &warning.value {
+                finding.path(path);
+            }
+        }
+    }
+}

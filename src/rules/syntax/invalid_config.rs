@@ -1,0 +1,85 @@
+use crate::analysis::{Analysis, has_placeholder};
+use crate::consumer::{Basis, Config};
+use crate::dialect::{self, ParseError};
+use crate::finding::{Report, Severity};
+use crate::rules::{Rule, wording};
+use crate::text;
+
+rule! {
+    /// A config does not parse, so its consumer will refuse to start.
+    ///
+    /// Helm only checks the YAML around a config. The finding gives the consumer's own error text
+    /// and the line, of a template or of a values file, on which the parser gave up. It is a note
+    /// if the consumer is a guess, or if the line holds a placeholder such as `${PORT}` that may be
+    /// filled in before the file is read.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: gateway
+    /// data:
+    ///   routes.json: |
+    ///     {"routes": [{{ range .Values.routes }}{{ toJson . }},{{ end }}]}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// routes: [shop, blog]
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: gateway
+    /// data:
+    ///   routes.json: |
+    ///     {"routes": {{ toJson .Values.routes }}}
+    /// ```
+    pub struct InvalidConfig = "syntax/invalid-config";
+}
+
+impl Rule for InvalidConfig {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for (id, config) in analysis.configs().filter(|(_, config)| config.parent.is_some()) {
+            let Some(error) = &config.reading.error else { continue };
+            let Some(severity) = severity(config, error) else { continue };
+            let (reader, title) = (wording::reader(config), wording::title(config));
+            let message = text![format!("{reader} refuses {title}: "), &error.message];
+            let mut finding = report.in_config(severity, id, error.range.clone(), message);
+            if let Some(origin) = config.text.origin_at(error.range.start) {
+                finding = finding
+                    .related(wording::typed_at(config, error.range.clone()), "typed here")
+                    .origin(origin);
+            }
+            if severity == Severity::Note {
+                finding.help(
+                    "if something else reads it, name its consumer with `--consumer KEY=DIALECT`",
+                );
+            }
+        }
+    }
+}
+
+fn severity(config: &Config, error: &ParseError) -> Option<Severity> {
+    let consumer = config.consumer.as_ref()?;
+    let text = config.text.as_bytes();
+    if *consumer.dialect == dialect::URL {
+        // Hosts are often patterns or placeholders. A login that breaks the address is never meant.
+        return (text.contains(&b'@') && !has_placeholder(text)).then_some(Severity::Warning);
+    }
+    let line = &text[config.text.line_around(error.range.start)];
+    let is_template =
+        text.windows(3).any(|bytes| matches!(bytes, b"{{ " | b"{{-" | b"{{." | b"{% "));
+    let may_be_filled_in =
+        *consumer.dialect != dialect::SHELL && (has_placeholder(line) || is_template);
+    if consumer.basis == Basis::Content || (may_be_filled_in && consumer.basis > Basis::Annotation)
+    {
+        return Some(Severity::Note);
+    }
+    Some(wording::certainty(config, |other| other.reading.error.is_some()))
+}

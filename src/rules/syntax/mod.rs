@@ -1,0 +1,5 @@
+//! A config does not parse, and no single value is to blame.
+
+mod invalid_config;
+
+pub use invalid_config::InvalidConfig;
