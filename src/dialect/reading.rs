@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::data::Node;
-use crate::text::Text;
+use crate::text::{Text, TextBuilder};
 
 /// Why a consumer refuses a config, or one of its values.
 #[derive(Clone, Debug)]
@@ -17,6 +19,29 @@ pub struct ParseError {
 impl ParseError {
     pub fn new(message: impl Into<Text>, range: Range<usize>) -> Self {
         Self { message: message.into(), range }
+    }
+
+    /// For a library's message, which knows no origins: each part between quote marks that is
+    /// found in `source` gets the origins that it has there, on the line at fault if possible.
+    pub fn quoting(message: &str, source: &Text, range: Range<usize>) -> Self {
+        let line_start = source.line_around(range.start).start;
+        let (mut out, mut rest) = (TextBuilder::new(), message);
+        while let Some(open) = rest.find(['\'', '"', '`']) {
+            let (before, after) = rest.split_at(open + 1);
+            let Some(close) = after.find(&before[open..]) else { break };
+            let find = |from: usize| {
+                Some(from + memmem::find(&source.as_bytes()[from..], after[..close].as_bytes())?)
+            };
+            out.push(before);
+            match find(line_start).or_else(|| find(0)) {
+                Some(at) => out.push_slice(source, at..at + close),
+                None => out.push_for(&after[..close], source, range.start),
+            }
+            out.push(&before[open..]);
+            rest = &after[close + 1..];
+        }
+        out.push(rest);
+        Self::new(out.finish(), range)
     }
 }
 

@@ -43,8 +43,12 @@ impl Dialect {
         &super::GO_YAML,
         &super::GO_YAML_V3,
         &super::KUBERNETES_YAML,
+        &super::SERDE_YAML,
         &super::JSON,
         &super::TOML,
+        &super::XML,
+        &super::HCL,
+        &super::HCL1,
         // Settings
         &super::GCFG,
         &super::GO_INI,

@@ -17,6 +17,7 @@ mod parser;
 mod property;
 mod resolve;
 mod round_trip;
+mod serde;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,7 @@ const ADVICE: &str = "pass it through `quote` (or `toJson`)";
 pub static GO_YAML: Dialect = dialect("go-yaml", |text| read_config(text, Flavor::V2));
 pub static GO_YAML_V3: Dialect = dialect("go-yaml-v3", |text| read_config(text, Flavor::V3));
 pub static KUBERNETES_YAML: Dialect = dialect("kubernetes-yaml", read_kubernetes);
+pub static SERDE_YAML: Dialect = dialect("serde-yaml", serde::read);
 
 const fn dialect(name: &'static str, read: fn(&Text) -> Reading) -> Dialect {
     Dialect { name, shape: Shape::Tree, keys_repeat: false, advice: ADVICE, read }
