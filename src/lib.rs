@@ -40,3 +40,5 @@ mod report;
 mod tui;
 
 mod cli;
+
+pub use cli::run;

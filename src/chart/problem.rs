@@ -1,8 +1,10 @@
 //! What can be wrong with a chart or its values before any template runs.
 
 use std::io;
+use std::sync::Arc;
 
-use crate::text::{Span, Text, ValuePath};
+use crate::dialect::ParseError;
+use crate::text::{SourceFile, Span, Text, ValuePath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoadErrorKind {
@@ -26,6 +28,21 @@ pub struct LoadError {
 impl LoadError {
     pub(super) fn invalid(message: impl Into<Text>, span: Option<Span>) -> Self {
         Self { kind: LoadErrorKind::Invalid, message: message.into(), span }
+    }
+
+    pub fn in_yaml(file: &Arc<SourceFile>, error: &ParseError) -> Self {
+        let span = Span::new(file, error.range.clone());
+        let line = &file.bytes()[file.line_range(span.start().line)];
+        let has_tab =
+            line.iter().take_while(|byte| b" \t".contains(byte)).any(|&byte| byte == b'\t');
+        let hint =
+            if has_tab { " (the line is indented with a tab; YAML needs spaces)" } else { "" };
+        Self::invalid(crate::text![&error.message, hint], Some(span))
+    }
+
+    /// The same error for a file that only helmloupe reads, and so is no fault of the chart.
+    pub fn unusable(self) -> Self {
+        Self { kind: LoadErrorKind::Unusable, ..self }
     }
 
     pub(super) fn limit(message: impl Into<Text>) -> Self {

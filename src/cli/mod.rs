@@ -1,1 +1,63 @@
+//! The command line: what was typed, which command it names, and the exit status.
 
+mod console;
+mod helm_flags;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::template::STACK_SIZE;
+
+/// A sandbox for Helm values: renders a chart as Helm does, reads each generated config as its
+/// consumer would, and shows what did not arrive intact.
+#[derive(Parser)]
+#[command(name = "helmloupe", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print what `helm template` prints
+    Render(render::Arguments),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// There are findings, or the chart does not render.
+    Failure = 1,
+    /// helmloupe could not do its job. Any `Err` from a command ends so.
+    Trouble = 2,
+}
+
+/// Runs the program with this process's arguments.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let status = on_large_stacks(|| dispatch(arguments)).unwrap_or_else(|error| {
+        console::complain(&format!("error: {error:#}"));
+        Status::Trouble
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
+    match arguments.command {
+        Command::Render(arguments) => render::run(&arguments),
+    }
+}
+
+/// Templates recurse deeply, on the command's own thread and on rayon's.
+fn on_large_stacks(
+    command: impl FnOnce() -> anyhow::Result<Status> + Send,
+) -> anyhow::Result<Status> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, command)?;
+        thread.join().unwrap_or(Ok(Status::Trouble))
+    })
+}

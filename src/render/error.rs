@@ -1,6 +1,7 @@
 //! Why a chart, or one of its templates, did not render.
 
 use crate::chart::{LoadError, LoadErrorKind};
+use crate::template::{self, TemplateError};
 use crate::text::{Span, Text, ValuePath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,18 @@ impl RenderError {
     pub fn new(kind: ErrorKind, message: impl Into<Text>, span: Option<Span>) -> Self {
         let message = message.into();
         Self { kind, message, span, includes: Vec::new(), value: None, template: None }
+    }
+
+    pub(super) fn in_template(error: TemplateError, template: &str) -> Self {
+        let TemplateError { kind, message, span, includes, value } = error;
+        let kind = match kind {
+            template::ErrorKind::Parse => ErrorKind::Parse,
+            template::ErrorKind::Failed => ErrorKind::Failed,
+            template::ErrorKind::Refused => ErrorKind::Refused,
+            template::ErrorKind::Limit => ErrorKind::Limit,
+            template::ErrorKind::Cancelled => ErrorKind::Cancelled,
+        };
+        Self { kind, message, span, includes, value, template: Some(template.into()) }
     }
 }
 

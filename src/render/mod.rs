@@ -1,34 +1,23 @@
 //! What Helm adds to templates: built-in objects, file and manifest order, hooks, 3 against 4.
 //!
-//! Nothing here does I/O.
+//! Nothing here does I/O. A thread that renders needs [`STACK_SIZE`](crate::template::STACK_SIZE).
 
+mod capabilities;
+mod chart_object;
 mod error;
+mod files;
+mod lookup;
 mod manifest;
 mod options;
-
-use std::sync::Arc;
+mod order;
+mod output;
+mod preconditions;
+mod record;
+mod rendered;
+mod split;
+mod templates;
 
 pub use error::{ErrorKind, RenderError};
 pub use manifest::Manifest;
 pub use options::{KubeVersion, Options, Purpose};
-
-use crate::chart::{Chart, Dependencies, UserValues, Warning};
-use crate::data::Node;
-use crate::text::Text;
-
-#[derive(Debug)]
-pub struct Rendered {
-    /// Merged, as templates first see them.
-    pub values: Node,
-    /// In Helm's order, hooks last. One whose YAML is broken is here too, and not in `errors`.
-    pub manifests: Vec<Manifest>,
-    /// The top chart's `NOTES.txt`.
-    pub notes: Option<Text>,
-    pub errors: Vec<RenderError>,
-    pub warnings: Vec<Warning>,
-    pub dependencies: Dependencies,
-}
-
-pub fn render(_chart: &Arc<Chart>, _user: &UserValues, _options: &Options) -> Rendered {
-    todo!()
-}
+pub use rendered::{Rendered, render};

@@ -4,9 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, SystemTime};
 
 use crate::chart::Helm;
 use crate::data::Node;
+
+const START_OF_2025: Duration = Duration::from_secs(1_735_689_600);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
@@ -34,6 +37,8 @@ pub struct Options {
     /// The objects that answer `lookup`.
     pub cluster: Arc<[Node]>,
     pub purpose: Purpose,
+    /// What the clock says. By default a fixed moment, so that two analyses agree.
+    pub now: SystemTime,
     /// Set from another thread to end the render early.
     pub cancel: Arc<AtomicBool>,
 }
@@ -53,6 +58,7 @@ impl Default for Options {
             skip_schema_validation: false,
             cluster: Arc::default(),
             purpose: Purpose::default(),
+            now: SystemTime::UNIX_EPOCH + START_OF_2025,
             cancel: Arc::default(),
         }
     }

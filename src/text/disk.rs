@@ -23,11 +23,16 @@ pub fn read_at_most(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
 impl SourceFile {
     /// Reads and decodes a text file, or standard input if the path is `-`.
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
-        if path == Path::new("-") {
-            return Ok(Self::decoded("<stdin>", None, read_at_most(io::stdin(), LARGEST_INPUT)?));
-        }
-        let saved = read_at_most(File::open(path)?, LARGEST_INPUT)?;
-        Ok(Self::decoded(typed_name(path), Some(path.into()), saved))
+        let saved = Self::read_exactly(path)?;
+        Ok(Self::decoded(saved.name(), saved.disk_path().map(Into::into), saved.bytes().into()))
+    }
+
+    /// As [`read`](Self::read), for bytes that need not be text.
+    pub fn read_exactly(path: &Path) -> io::Result<Arc<Self>> {
+        Ok(match path.to_str() {
+            Some("-") => Self::new("<stdin>", read_at_most(io::stdin(), LARGEST_INPUT)?),
+            _ => Self::on_disk(path, read_at_most(File::open(path)?, LARGEST_INPUT)?),
+        })
     }
 
     /// Writes it to where it was read from, in the encoding that it had.

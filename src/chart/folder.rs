@@ -1,0 +1,117 @@
+//! Reading a chart's files from a folder.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::LoadError;
+use super::budget::{Budget, read_file};
+use super::ignore::Ignore;
+use super::package::RawFile;
+use crate::text::{SourceFile, typed_name};
+
+/// Which symbolic links in a chart folder are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Links {
+    /// Those that stay inside the enclosing repository.
+    #[default]
+    InsideRepository,
+    Anywhere,
+}
+
+/// The files under `top` that `.helmignore` leaves, in Helm's order.
+pub(super) fn read(top: &Path, links: Links, budget: &Budget) -> Result<Vec<RawFile>, LoadError> {
+    let real = fs::canonicalize(top).map_err(unreadable(top))?;
+    let fence = (links == Links::InsideRepository).then(|| enclosing_repository(&real));
+    let mut walk =
+        Walk { budget, fence, ignore: Ignore::default(), open: Vec::new(), files: Vec::new() };
+    let rules = top.join(".helmignore");
+    if rules.is_file() {
+        if rules.is_symlink() {
+            walk.follow(&rules)?;
+        }
+        walk.ignore = Ignore::parse(&SourceFile::read(&rules).map_err(unreadable(&rules))?)?;
+    }
+    walk.folder(top, real, "")?;
+    Ok(walk.files)
+}
+
+/// Outside any repository, the working folder stands in for one if the chart is below it.
+fn enclosing_repository(chart: &Path) -> PathBuf {
+    let repository = chart.ancestors().find(|folder| folder.join(".git").exists());
+    let working = || fs::canonicalize(".").ok().filter(|working| chart.starts_with(working));
+    repository.map(PathBuf::from).or_else(working).unwrap_or_else(|| chart.into())
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> LoadError {
+    move |cause| LoadError::unreadable(path.display(), &cause)
+}
+
+struct Walk<'a> {
+    budget: &'a Budget,
+    fence: Option<PathBuf>,
+    ignore: Ignore,
+    /// The real paths of the folders that are being read.
+    open: Vec<PathBuf>,
+    files: Vec<RawFile>,
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, folder: &Path, real: PathBuf, prefix: &str) -> Result<(), LoadError> {
+        if self.open.contains(&real) {
+            return Err(link_loop(folder));
+        }
+        self.open.push(real.clone());
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = entries.map_err(unreadable(folder))?;
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        // Git's own folder can be huge, and in CI it holds a token.
+        for entry in entries.iter().filter(|entry| entry.file_name() != ".git") {
+            let (disk, name) = (entry.path(), entry.file_name());
+            let path = format!("{prefix}{}", name.to_string_lossy());
+            let kind = entry.file_type().map_err(unreadable(&disk))?;
+            let is_folder = kind.is_dir() || (kind.is_symlink() && disk.is_dir());
+            if self.ignore.ignores(&path, is_folder) {
+                continue;
+            }
+            self.budget.count(&path)?;
+            let real = if kind.is_symlink() { self.follow(&disk)? } else { real.join(name) };
+            if is_folder {
+                self.folder(&disk, real, &format!("{path}/"))?;
+            } else if kind.is_file() || real.is_file() {
+                self.file(disk, path)?;
+            } else {
+                let message = format!("cannot load irregular file {}", typed_name(&disk));
+                return Err(LoadError::invalid(message, None));
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn file(&mut self, disk: PathBuf, path: String) -> Result<(), LoadError> {
+        let name = typed_name(&disk);
+        let bytes = read_file(&name, File::open(&disk).map_err(unreadable(&disk))?)?;
+        self.budget.spend(&name, bytes.len() as u64)?;
+        self.files.push(RawFile { path, name, disk: Some(disk), bytes });
+        Ok(())
+    }
+
+    fn follow(&self, link: &Path) -> Result<PathBuf, LoadError> {
+        let target = fs::canonicalize(link).map_err(unreadable(link))?;
+        let Some(fence) = &self.fence else { return Ok(target) };
+        match target.strip_prefix(fence) {
+            Ok(inside) if inside.iter().all(|part| part != ".git") => Ok(target),
+            _ => Err(LoadError::limit(format!(
+                "{} is a symbolic link that leads outside the files of {}; \
+                 pass --allow-outside-links to follow it",
+                typed_name(link),
+                fence.display()
+            ))),
+        }
+    }
+}
+
+fn link_loop(link: &Path) -> LoadError {
+    LoadError::limit(format!("{} is part of a loop of symbolic links", typed_name(link)))
+}

@@ -1,0 +1,125 @@
+//! One values file, as each Helm reads it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::table::{empty, overlay};
+use super::{Fields, Helm, LoadError, Warning, WarningKind};
+use crate::data::{Content, Entry, Node, Scalar, Style, Type, stamp};
+use crate::dialect::{Reading, yaml};
+use crate::text::{Charset, Layer, SourceFile, Span, Text, ValuePath};
+
+#[derive(Debug)]
+pub struct ValuesFile {
+    pub file: Arc<SourceFile>,
+    /// As it was typed: not stamped, with comments and duplicate keys.
+    pub reading: Reading,
+    text: Text,
+    trees: PerHelm,
+}
+
+/// A tree for each Helm, made when it is first needed.
+#[derive(Debug, Default)]
+pub(super) struct PerHelm([OnceLock<Node>; 2]);
+
+impl PerHelm {
+    pub fn get(&self, helm: Helm, make: impl FnOnce() -> Node) -> &Node {
+        self.0[helm as usize].get_or_init(make)
+    }
+}
+
+impl ValuesFile {
+    pub(super) fn parse(file: Arc<SourceFile>) -> Result<Self, LoadError> {
+        let text = Text::of_file(&file);
+        let reading = yaml::read_kubernetes(&text);
+        let not_a_map = |document| Fields::of(Some(document), "the values").err();
+        match reading.error.clone().or_else(|| reading.documents.iter().find_map(not_a_map)) {
+            Some(error) => Err(LoadError::in_yaml(&file, &error)),
+            None => Ok(Self { file, reading, text, trees: PerHelm::default() }),
+        }
+    }
+
+    /// What it sets, without origins.
+    pub(super) fn tree(&self, helm: Helm) -> &Node {
+        self.trees.get(helm, || match helm {
+            Helm::V3 => merged(self.reading.documents.iter().take(1)),
+            // Helm 4 reads by lines, and so gives the last one a line break.
+            Helm::V4 if self.ends_inside_block() => {
+                merged(yaml::read_kubernetes(&crate::text![&self.text, "\n"]).documents.iter())
+            }
+            Helm::V4 => merged(self.reading.documents.iter()),
+        })
+    }
+
+    pub(super) fn stamped(&self, helm: Helm, prefix: &ValuePath, layer: Layer) -> Node {
+        stamp(self.tree(helm), &self.text, prefix, layer)
+    }
+
+    fn ends_inside_block(&self) -> bool {
+        let last_line = self.text.line_around(self.text.len());
+        let last = std::iter::successors(self.reading.documents.last(), |node| {
+            node.entries().last().map(|entry| &entry.value).or(node.items().last())
+        });
+        let style = last.last().and_then(Node::as_scalar).map(|scalar| scalar.style);
+        !last_line.is_empty() && matches!(style, Some(Style::Literal | Style::Folded))
+    }
+
+    /// Where `helm` would refuse this file or read less than it says.
+    pub(super) fn warning(&self, helm: Helm) -> Option<Warning> {
+        let (message, at) = match helm {
+            Helm::V3 => {
+                let unread = self.reading.documents.iter().skip(1).find(|it| it.is_map())?;
+                ("Helm 3 reads only the first document of a values file", unread.range().start)
+            }
+            Helm::V4 => self.helm_4_accident()?,
+        };
+        let span = Span::new(&self.file, at..self.text.line_around(at).end);
+        Some(Warning::new(WarningKind::SavedAwkwardly, message, Some(span)))
+    }
+
+    fn helm_4_accident(&self) -> Option<(&'static str, usize)> {
+        const LINE_BUFFER: usize = 4096;
+        let bytes = self.text.as_bytes();
+        let last_line = self.text.line_around(bytes.len());
+        let crowded = |&at: &usize| {
+            let line = self.text.line_around(at);
+            let after = bytes[at + 3..line.end].trim_ascii();
+            line.start == at && !after.is_empty() && !after.starts_with(b"#")
+        };
+        if self.file.encoding().charset == Charset::Utf16Le {
+            Some(("Helm 4 refuses a values file saved as UTF-16LE; save it as UTF-8", 0))
+        } else if !last_line.is_empty() && last_line.len().is_multiple_of(LINE_BUFFER) {
+            let message = "Helm 4 drops this last line, which fills its buffer exactly; \
+                           end it with a line break";
+            Some((message, last_line.start))
+        } else {
+            let starts = std::iter::once(0)
+                .chain(memchr::memmem::find_iter(bytes, "\n---").map(|at| at + 1));
+            let at = starts.filter(|&at| bytes[at..].starts_with(b"---")).find(crowded)?;
+            Some(("Helm 4 refuses text after `---` in a values file; move it to the next line", at))
+        }
+    }
+}
+
+fn merged<'a>(documents: impl Iterator<Item = &'a Node>) -> Node {
+    let maps = documents.filter(|document| document.is_map());
+    maps.fold(empty(), |under, over| overlay(&under, &as_json(over)))
+}
+
+/// A tree after Helm's detour through JSON: each key once, and every number a float.
+pub(super) fn as_json(node: &Node) -> Node {
+    let float = |scalar: &Scalar, number| {
+        Content::Scalar(Scalar { kind: Type::Float(number), ..scalar.clone() })
+    };
+    node.with_content(match node.content() {
+        Content::Scalar(scalar) => match scalar.kind {
+            Type::Int(number) => float(scalar, number as f64),
+            Type::Uint(number) => float(scalar, number as f64),
+            _ => return node.clone(),
+        },
+        Content::List(items) => Content::List(items.iter().map(as_json).collect()),
+        Content::Map(_) => {
+            let converted = |entry: &Entry| Entry { value: as_json(&entry.value), ..entry.clone() };
+            Content::Map(node.effective_entries().into_iter().map(converted).collect())
+        }
+    })
+}

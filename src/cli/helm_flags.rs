@@ -1,0 +1,163 @@
+//! The flags that every command shares with `helm template`, and ours that shape a render.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::chart::{Chart, Helm, Links, LoadError, SetFlag, UserValues};
+use crate::data::Node;
+use crate::render::{KubeVersion, Manifest, Options};
+use crate::text::{SourceFile, Text};
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Values and release, as in Helm")]
+pub struct HelmFlags {
+    /// A values file, or - for standard input; later files win
+    #[arg(short = 'f', long, value_name = "FILE", value_delimiter = ',')]
+    pub values: Vec<PathBuf>,
+    /// Set values: a.b=1,c[0]=x
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Set values that stay strings
+    #[arg(long, value_name = "KEY=VALUE")]
+    set_string: Vec<String>,
+    /// Set values to the contents of files
+    #[arg(long, value_name = "KEY=FILE")]
+    set_file: Vec<String>,
+    /// Set values from JSON
+    #[arg(long, value_name = "KEY=JSON")]
+    set_json: Vec<String>,
+    /// Set one string, with no escapes and no splitting at commas
+    #[arg(long, value_name = "KEY=TEXT")]
+    set_literal: Vec<String>,
+    /// The release's name [default: release-name]
+    #[arg(long, value_name = "NAME", value_parser = release_name)]
+    pub release: Option<String>,
+    /// The release's namespace [default: default]
+    #[arg(short, long, value_name = "NAME", overrides_with = "namespace")]
+    pub namespace: Option<String>,
+    /// The version in .Capabilities.KubeVersion [default: the one that Helm assumes]
+    #[arg(long, value_name = "VERSION", overrides_with = "kube_version")]
+    pub kube_version: Option<KubeVersion>,
+    /// More versions for .Capabilities.APIVersions
+    #[arg(short, long, value_name = "VERSION", value_delimiter = ',')]
+    api_versions: Vec<String>,
+    /// Set .Release.IsUpgrade in place of .Release.IsInstall
+    #[arg(long)]
+    is_upgrade: bool,
+    /// Include the files in crds/
+    #[arg(long)]
+    include_crds: bool,
+    /// Leave out test hooks
+    #[arg(long)]
+    skip_tests: bool,
+    /// Leave out all hooks
+    #[arg(long)]
+    no_hooks: bool,
+    /// Do not check the values against values.schema.json
+    #[arg(long)]
+    skip_schema_validation: bool,
+    /// Only the manifests of these templates: templates/service.yaml
+    #[arg(short, long, value_name = "TEMPLATE")]
+    pub show_only: Vec<String>,
+    /// Whose behaviour to follow: Helm 4.2 or 3.19 [default: 4]
+    #[arg(long, value_name = "MAJOR", value_parser = helm_version())]
+    pub helm: Option<Helm>,
+    /// Saved `kubectl get -o yaml` output, which answers `lookup`, selectors and references
+    #[arg(long, value_name = "FILE")]
+    pub cluster: Vec<PathBuf>,
+    /// Follow a chart's symbolic links even out of the enclosing repository
+    #[arg(long)]
+    allow_outside_links: bool,
+}
+
+impl HelmFlags {
+    pub fn links(&self) -> Links {
+        if self.allow_outside_links { Links::Anywhere } else { Links::InsideRepository }
+    }
+
+    pub fn load_chart(&self, path: &Path) -> Result<Arc<Chart>, LoadError> {
+        Chart::load(path, self.links())
+    }
+
+    pub fn user_values(&self) -> Result<UserValues, LoadError> {
+        self.user_values_with(&self.values)
+    }
+
+    /// With `files` in place of those after `-f`.
+    pub fn user_values_with(&self, files: &[PathBuf]) -> Result<UserValues, LoadError> {
+        let mut user = UserValues::default();
+        for path in files {
+            user.push_file(read(path)?)?;
+        }
+        for (flag, arguments) in [
+            (SetFlag::Json, &self.set_json),
+            (SetFlag::Typed, &self.set),
+            (SetFlag::String, &self.set_string),
+            (SetFlag::File, &self.set_file),
+            (SetFlag::Literal, &self.set_literal),
+        ] {
+            arguments.iter().try_for_each(|argument| user.push_flag(flag, argument))?;
+        }
+        Ok(user)
+    }
+
+    /// For an analysis. This reads the files after `--cluster`.
+    pub fn options(&self) -> Result<Options, LoadError> {
+        let defaults = Options::default();
+        Ok(Options {
+            release: self.release.clone().unwrap_or(defaults.release),
+            namespace: self.namespace.clone().unwrap_or(defaults.namespace),
+            kube_version: self.kube_version.clone(),
+            api_versions: self.api_versions.clone(),
+            helm: self.helm.unwrap_or_default(),
+            is_upgrade: self.is_upgrade,
+            include_crds: self.include_crds,
+            skip_tests: self.skip_tests,
+            no_hooks: self.no_hooks,
+            skip_schema_validation: self.skip_schema_validation,
+            cluster: self.cluster_objects()?.into(),
+            ..defaults
+        })
+    }
+
+    fn cluster_objects(&self) -> Result<Vec<Node>, LoadError> {
+        let mut objects = Vec::new();
+        for path in &self.cluster {
+            let file = read(path)?;
+            let reading = crate::dialect::yaml::read_kubernetes(&Text::of_file(&file));
+            if let Some(error) = &reading.error {
+                return Err(LoadError::in_yaml(&file, error).unusable());
+            }
+            for document in reading.documents.into_iter().filter(Node::is_map) {
+                match document.get("items") {
+                    Some(items) => objects.extend_from_slice(items.items()),
+                    None => objects.push(document),
+                }
+            }
+        }
+        Ok(objects)
+    }
+}
+
+fn read(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
+    SourceFile::read(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
+}
+
+fn helm_version() -> impl TypedValueParser<Value = Helm> {
+    PossibleValuesParser::new(["3", "4"])
+        .map(|major| if major == "3" { Helm::V3 } else { Helm::V4 })
+}
+
+pub fn release_name(name: &str) -> Result<String, &'static str> {
+    let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    let is_label = |label: &str| {
+        !label.is_empty() && label.trim_matches('-') == label && label.bytes().all(allowed)
+    };
+    match name.len() <= 53 && name.split('.').all(is_label) {
+        true => Ok(name.into()),
+        false => Err("a release name is a lower-case DNS name of at most 53 characters"),
+    }
+}

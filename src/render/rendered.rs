@@ -1,0 +1,122 @@
+//! One render, from the values to the sorted manifests.
+
+use std::sync::Arc;
+
+use super::templates::{Outputs, Plan};
+use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
+use crate::chart::{Chart, Dependencies, Enabled, Resolved, UserValues, Warning, resolve};
+use crate::data::Node;
+use crate::template::Trace;
+use crate::text::Text;
+
+#[derive(Debug)]
+pub struct Rendered {
+    /// Merged, as templates first see them.
+    pub values: Node,
+    /// In Helm's order, hooks last. One whose YAML is broken is here too, and not in `errors`.
+    pub manifests: Vec<Manifest>,
+    /// The files in `crds/` by their names, if they were asked for.
+    pub crds: Vec<(String, Text)>,
+    /// The top chart's `NOTES.txt`.
+    pub notes: Option<Text>,
+    pub errors: Vec<RenderError>,
+    pub warnings: Vec<Warning>,
+    pub dependencies: Dependencies,
+    pub trace: Trace,
+}
+
+pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rendered {
+    let mut rendered = Rendered {
+        values: Node::map(Vec::new(), 0..0),
+        manifests: Vec::new(),
+        crds: Vec::new(),
+        notes: None,
+        errors: preconditions::incomplete(chart),
+        warnings: Vec::new(),
+        dependencies: Dependencies::default(),
+        trace: Trace::default(),
+    };
+    match resolve(chart, user, options.helm, options.purpose == Purpose::Analyse) {
+        Ok(Resolved { top, values, dependencies, warnings }) => {
+            rendered = Rendered { values, dependencies, warnings, ..rendered };
+            if rendered.errors.is_empty() {
+                rendered.run(&top, options);
+            }
+        }
+        Err(error) => rendered.errors.push(error.into()),
+    }
+    rendered
+}
+
+impl Rendered {
+    fn run(&mut self, top: &Enabled, options: &Options) {
+        let (plan, values) = (Plan::of(top), &self.values);
+        let validate = || match options.skip_schema_validation {
+            true => Default::default(),
+            false => preconditions::schemas(top, values),
+        };
+        let run = || plan.run(top, values, options);
+        // Later renders stay on their own thread, so that they never queue behind other work.
+        let (outputs, (errors, warnings)) = if plan.is_parsed() {
+            (run(), validate())
+        } else {
+            let parse_and_run = || {
+                plan.parse();
+                run()
+            };
+            rayon::join(parse_and_run, validate)
+        };
+        let Outputs { texts, errors: failures, trace } = outputs;
+        self.errors.extend(
+            errors
+                .into_iter()
+                .chain(preconditions::kube_version(top.chart, options))
+                .chain(failures),
+        );
+        self.warnings.extend(warnings);
+        self.trace = trace;
+        for (name, text) in texts {
+            self.add_output(top.chart, name, text, options);
+        }
+        order::sort(&mut self.manifests, options.helm);
+        if options.include_crds {
+            self.crds = top.all().into_iter().flat_map(|enabled| crds(enabled.chart)).collect();
+        }
+    }
+
+    fn add_output(&mut self, top: &Chart, name: &str, text: Text, options: &Options) {
+        if name.strip_prefix(top.path()) == Some("/templates/NOTES.txt") {
+            self.notes = Some(text);
+        } else if !name.ends_with("NOTES.txt") {
+            for manifest in Manifest::all_in(name, &text, options.helm) {
+                let unwanted = (options.no_hooks && manifest.hook.is_some())
+                    || (options.skip_tests && manifest.is_test());
+                match manifest.unknown_hook() {
+                    _ if manifest.reading.error.is_some() => self.manifests.push(manifest),
+                    Some(warning) => self.warnings.push(warning),
+                    None if unwanted => {}
+                    None => self.manifests.push(manifest),
+                }
+            }
+        }
+    }
+
+    /// Every reason that Helm has to refuse the release, broken YAML included.
+    pub fn refusals(&self) -> Vec<RenderError> {
+        self.errors
+            .iter()
+            .cloned()
+            .chain(self.manifests.iter().filter_map(Manifest::error))
+            .collect()
+    }
+}
+
+fn crds(chart: &Chart) -> impl Iterator<Item = (String, Text)> {
+    let is_crd = |path: &str| {
+        let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        path.starts_with("crds/") && ["yaml", "yml", "json"].contains(&extension.as_str())
+    };
+    let assets = chart.assets().iter().filter(move |asset| is_crd(&asset.path));
+    assets
+        .map(|asset| (format!("{}/{}", chart.path(), asset.path), crate::text![asset.text(), "\n"]))
+}

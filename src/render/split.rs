@@ -1,0 +1,47 @@
+//! Cutting text into YAML documents, which Helm and kubectl both do before they parse it.
+
+use std::ops::Range;
+
+use crate::chart::Helm;
+
+/// As Helm cuts a template's output: at any line that starts with `---`, even in a block scalar,
+/// dropping the white space around the cut. Helm 4 keeps what ends the last document.
+pub(super) fn as_helm(bytes: &[u8], helm: Helm) -> Vec<Range<usize>> {
+    let mut start = trimmed(bytes, 0..bytes.len()).start;
+    let mut cut = bytes[start..].starts_with(b"---").then_some(start);
+    let mut documents = Vec::new();
+    loop {
+        let next = cut
+            .take()
+            .or_else(|| Some(start + memchr::memmem::find(&bytes[start..], b"\n---")? + 1));
+        let end = next.map_or(bytes.len(), |at| start + bytes[start..at].trim_ascii_end().len());
+        let inner = trimmed(bytes, start..end);
+        if !inner.is_empty() {
+            documents.push(if helm == Helm::V3 { inner } else { inner.start..end });
+        }
+        let Some(at) = next else { return documents };
+        start = bytes.len() - bytes[at + 3..].trim_ascii_start().len();
+    }
+}
+
+/// As kubectl cuts a file: before each line that is a YAML document marker.
+pub(super) fn as_kubectl(bytes: &[u8]) -> Vec<Range<usize>> {
+    let markers = memchr::memmem::find_iter(bytes, b"\n---").map(|at| at + 1);
+    let markers = markers.filter(|at| bytes.get(at + 3).is_none_or(u8::is_ascii_whitespace));
+    let mut start = 0;
+    let documents = markers.chain([bytes.len()]).map(|end| std::mem::replace(&mut start, end)..end);
+    documents.filter(|range| !matches!(bytes[range.clone()].trim_ascii(), b"" | b"---")).collect()
+}
+
+/// Without Unicode white space at either end.
+pub(super) fn trimmed(bytes: &[u8], range: Range<usize>) -> Range<usize> {
+    let part = &bytes[range.clone()];
+    let rest = part.trim_ascii_start();
+    let (start, rest) = (range.end - rest.len(), rest.trim_ascii_end());
+    if [rest.first(), rest.last()].iter().flatten().all(|byte| byte.is_ascii_graphic()) {
+        return start..start + rest.len();
+    }
+    let text = std::str::from_utf8(rest);
+    let start = start + text.map_or(0, |text| text.len() - text.trim_start().len());
+    start..start + text.map_or(rest.len(), |text| text.trim().len())
+}
