@@ -23,17 +23,36 @@ pub fn float(float: f64) -> String {
     shortest(float, 6)
 }
 
+/// Letters, marks, numbers, punctuation, symbols and the ASCII space.
+pub fn is_printable(character: char) -> bool {
+    if character.is_ascii() {
+        return !character.is_ascii_control();
+    }
+    // Rust's escaping draws the same line, for any character but the first of a string.
+    format!(" {character}").escape_debug().count() == 2
+}
+
 /// As `%q`.
 pub fn quoted(text: &Text) -> Text {
+    quoted_with(text, '"', false)
+}
+
+/// Between two of `quote`, and with `only_ascii` as `%+q`.
+pub fn quoted_with(text: &Text, quote: char, only_ascii: bool) -> Text {
     let mut out = TextBuilder::new();
-    out.push("\"");
-    for (at, &byte) in text.as_bytes().iter().enumerate() {
-        match byte {
-            b'\'' | 0x80.. => out.push_for([byte], text, at),
-            _ => out.push_for(byte.escape_ascii().to_string(), text, at),
-        }
-    }
-    out.push("\"");
+    out.push(quote.encode_utf8(&mut [0; 4]));
+    out.push_rewritten(text, |character| {
+        Some(match character {
+            Ok(c) if c == quote || c == '\\' => format!("\\{c}"),
+            Ok(c) if is_printable(c) && (c.is_ascii() || !only_ascii) => return None,
+            Ok(c @ '\x07'..='\r') => format!("\\{}", char::from(b"abtnvfr"[c as usize - 7])),
+            Ok(c @ ..='\x7F') => format!("\\x{:02x}", u32::from(c)),
+            Ok(c @ ..='\u{FFFF}') => format!("\\u{:04x}", u32::from(c)),
+            Ok(c) => format!("\\U{:08x}", u32::from(c)),
+            Err(byte) => format!("\\x{byte:02x}"),
+        })
+    });
+    out.push(quote.encode_utf8(&mut [0; 4]));
     out.finish()
 }
 

@@ -173,13 +173,16 @@ impl Context {
 
     /// Records a comparison, if one side is a value and the other a constant of the template.
     pub(super) fn note_comparison(&self, a: &Value, b: &Value) {
-        let Some(mut recorder) = self.recorder() else { return };
+        let Some(mut recorder) = self.recorder().filter(|r| r.is_in_condition()) else { return };
         for (value, constant) in [(a, b), (b, a)] {
-            if let Some(origin) = value.origins().find(|origin| origin.path().is_some())
+            if let Some(origin) = value
+                .origins()
+                .flat_map(|o| o.passed_over().chain([o]))
+                .find(|origin| origin.path().is_some())
                 && constant.path().is_none()
                 && let Ok(constant) = constant.to_node()
             {
-                recorder.comparisons.push(Comparison { origin: origin.root().clone(), constant });
+                recorder.compared(Comparison { origin: origin.root().clone(), constant });
             }
         }
     }

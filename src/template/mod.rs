@@ -13,6 +13,7 @@ mod pattern;
 mod pki;
 pub mod semver;
 mod set;
+mod syntax;
 mod time;
 mod trace;
 mod value;

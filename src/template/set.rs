@@ -2,26 +2,77 @@
 
 use std::sync::Arc;
 
-use super::TemplateError;
-use crate::text::SourceFile;
+use rustc_hash::FxHashMap;
+
+use super::syntax::{self, Body, Tree};
+use super::{ErrorKind, Fault, TemplateError};
+use crate::text::{SourceFile, Text};
 
 /// One parsed file.
-pub struct Template;
+pub struct Template {
+    name: Text,
+    pub(super) source: Text,
+    pub(super) tree: Arc<Tree>,
+}
 
 impl Template {
     /// `name` is what `include` knows the file by: `demo/templates/service.yaml`.
-    pub fn parse(_name: &str, _file: &Arc<SourceFile>) -> Result<Arc<Self>, TemplateError> {
-        Ok(Arc::new(Self))
+    pub fn parse(name: &str, file: &Arc<SourceFile>) -> Result<Arc<Self>, TemplateError> {
+        let source = Text::of_file(file);
+        let tree = Arc::new(parse(&source)?);
+        Ok(Arc::new(Self { name: name.into(), source, tree }))
+    }
+
+    /// The same file under another name, as in a subchart with an alias.
+    pub fn renamed(&self, name: &str) -> Arc<Self> {
+        Arc::new(Self {
+            name: name.into(),
+            source: self.source.clone(),
+            tree: Arc::clone(&self.tree),
+        })
     }
 }
 
+pub(super) fn parse(source: &Text) -> Result<Tree, Fault> {
+    syntax::parse(source.as_bytes()).map_err(|error| {
+        let kind = if error.is_limit { ErrorKind::Limit } else { ErrorKind::Parse };
+        let value = source.origin_at(error.extent.start as usize).filter(|o| o.carries_value());
+        let mut fault = Fault::of_kind(kind, error.message).about(value.and_then(|o| o.path()));
+        fault.span = source.spelt_at(error.extent.range());
+        fault
+    })
+}
+
 /// The files of one render, and the templates that they define.
-pub struct TemplateSet;
+pub struct TemplateSet {
+    pub(super) files: Vec<Arc<Template>>,
+    /// A file, and which of its definitions if not the file itself.
+    by_name: FxHashMap<Text, (usize, Option<usize>)>,
+}
 
 impl TemplateSet {
     /// Takes files in the order in which Helm parses them. Of two definitions of one name the
     /// later wins, unless it is empty.
-    pub fn new(_templates: impl IntoIterator<Item = Arc<Template>>) -> Self {
-        Self
+    pub fn new(templates: impl IntoIterator<Item = Arc<Template>>) -> Self {
+        let files: Vec<_> = templates.into_iter().collect();
+        let mut by_name = FxHashMap::default();
+        for (at, file) in files.iter().enumerate() {
+            let defines = file.tree.defines.iter().enumerate();
+            let defines = defines.map(|(define, (name, body))| (name, body, Some(define)));
+            for (name, body, define) in defines.chain([(&file.name, &file.tree.main, None)]) {
+                let known = by_name.entry(name.clone()).or_insert((at, define));
+                if !body.is_blank {
+                    *known = (at, define);
+                }
+            }
+        }
+        Self { files, by_name }
+    }
+
+    /// A template and the source that its ranges refer to.
+    pub(super) fn get(&self, name: &[u8]) -> Option<(&Body, &Text)> {
+        let (file, define) = *self.by_name.get(name)?;
+        let Template { source, tree, .. } = &*self.files[file];
+        Some((define.map_or(&tree.main, |at| &tree.defines[at].1), source))
     }
 }

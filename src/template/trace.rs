@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Value;
 use crate::data::Node;
 use crate::text::{Event, Origin, Site, Text, ValuePath};
 
@@ -105,13 +106,26 @@ pub(super) struct Recorder {
     branches: FxHashMap<PlaceKey, usize>,
     /// One origin for each path that holds nothing, by the origin of its map and its key.
     missing: FxHashMap<usize, (Origin, FxHashMap<Text, Origin>)>,
-    /// Made since the current condition began.
-    pub comparisons: Vec<Comparison>,
+    /// For each condition being evaluated, innermost last.
+    conditions: Vec<Condition>,
+}
+
+/// What went into a condition but does not show in the origin of its value.
+#[derive(Default)]
+struct Condition {
+    /// The arguments of `and` and `or` that did not become their result.
+    operands: Vec<Origin>,
+    comparisons: Vec<Comparison>,
 }
 
 impl Recorder {
     fn is_new(&mut self, fact: Fact, origin: &Origin) -> bool {
         self.known.insert((fact, self.place.key(), origin.id()))
+    }
+
+    /// Moves to another template, and returns the place to come back to.
+    pub fn enter(&mut self, source: &Text) -> Place {
+        std::mem::replace(&mut self.place, Place { source: source.clone(), start: 0, end: 0 })
     }
 
     pub fn read(&mut self, origin: &Origin, whole: bool) {
@@ -156,13 +170,30 @@ impl Recorder {
         }
     }
 
-    /// Records one run of the block at the current place, and takes the pending comparisons.
-    pub fn branch<'a>(
-        &mut self,
-        keyword: &'static str,
-        entered: bool,
-        condition: impl Iterator<Item = &'a Origin>,
-    ) {
+    pub fn begin_condition(&mut self) {
+        self.conditions.push(Condition::default());
+    }
+
+    pub fn is_in_condition(&self) -> bool {
+        !self.conditions.is_empty()
+    }
+
+    pub fn also_deciding<'a>(&mut self, operands: impl Iterator<Item = &'a Origin>) {
+        if let Some(condition) = self.conditions.last_mut() {
+            condition.operands.extend(operands.cloned());
+        }
+    }
+
+    pub fn compared(&mut self, comparison: Comparison) {
+        if let Some(condition) = self.conditions.last_mut() {
+            condition.comparisons.push(comparison);
+        }
+    }
+
+    /// Ends the condition of the block at the current place, whose value is `None` if it failed.
+    pub fn end_condition(&mut self, keyword: &'static str, value: Option<&Value>) {
+        let Some((mut condition, value)) = self.conditions.pop().zip(value) else { return };
+        let entered = value.is_true();
         let (place, branches) = (&self.place, &mut self.trace.branches);
         let at = *self.branches.entry(place.key()).or_insert_with(|| {
             branches.push(Branch {
@@ -176,17 +207,21 @@ impl Recorder {
             branches.len() - 1
         });
         let first_new = self.trace.branches[at].depends_on.len();
-        for origin in condition {
-            origin.each_source(&mut |source| {
-                if source.path().is_some() && self.is_new(Fact::Decided, source) {
-                    self.trace.branches[at].depends_on.push(source.clone());
-                }
-            });
+        for origin in value.origins().chain(&condition.operands) {
+            for input in std::iter::once(origin).chain(origin.passed_over()) {
+                input.each_source(&mut |source| {
+                    if source.path().is_some() && self.is_new(Fact::Decided, source) {
+                        self.trace.branches[at].depends_on.push(source.clone());
+                    }
+                });
+            }
         }
         let branch = &mut self.trace.branches[at];
         branch.entered |= entered;
         branch.skipped |= !entered;
         let new = &branch.depends_on[first_new..];
-        branch.comparisons.extend(self.comparisons.drain(..).filter(|c| new.contains(&c.origin)));
+        branch
+            .comparisons
+            .extend(condition.comparisons.drain(..).filter(|c| new.contains(&c.origin)));
     }
 }

@@ -3,6 +3,7 @@
 //! Everything here is immutable, cheap to clone, and `Send + Sync`.
 
 mod builder;
+mod characters;
 mod disk;
 mod encoding;
 mod origin;
@@ -13,6 +14,7 @@ mod string;
 mod value;
 
 pub use builder::TextBuilder;
+pub use characters::first_character;
 pub use disk::{read_at_most, typed_name, write_atomically};
 pub use encoding::{Charset, Encoding, without_mark};
 pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};

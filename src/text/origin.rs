@@ -224,6 +224,15 @@ impl Origin {
         }
     }
 
+    /// The empty or unset values that it stands in for.
+    pub fn passed_over(&self) -> impl Iterator<Item = &Self> {
+        let events = self.is_fallback().then(|| self.events()).into_iter().flatten();
+        events.filter_map(|event| match event {
+            Event::Fallback { passed_over, .. } => passed_over.as_ref(),
+            _ => None,
+        })
+    }
+
     pub fn artifact(&self) -> Option<Artifact> {
         self.events().find_map(|event| match event {
             Event::Formatted(artifact) => Some(*artifact),

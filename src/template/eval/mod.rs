@@ -1,26 +1,109 @@
 //! Running templates.
 
+mod calls;
+mod expression;
+mod members;
+mod output;
+mod statement;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::limits::DEEPEST_EVALUATION;
+use super::syntax::{Extent, Tree};
 use super::{Context, Fault, Settings, TemplateError, TemplateSet, Trace, Value};
-use crate::text::Text;
+use crate::text::{Frame, Site, Text, TextBuilder};
 
 /// One render. Maps that its templates wrote to are emptied when it is dropped.
 pub struct Evaluator<'a> {
     templates: &'a TemplateSet,
     context: Context,
+    /// The variables of every template under way, and the arguments of calls being put together.
+    stack: Vec<Value>,
+    depth: usize,
+    /// The innermost call of a template. Only a traced render keeps it.
+    frame: Option<Arc<Frame>>,
+    /// Arguments of `tpl`, parsed.
+    parsed: FxHashMap<Text, Rc<Tree>>,
+    /// The arguments of `tpl` under way that define templates, which last until it returns.
+    local_templates: Vec<(Rc<Tree>, Text)>,
+}
+
+/// The template that is running.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    source: &'a Text,
+    /// Where its variables begin on the stack.
+    base: usize,
+    dot: &'a Value,
+}
+
+impl<'a> Scope<'a> {
+    fn spelling(&self, extent: Extent) -> &'a [u8] {
+        &self.source.as_bytes()[extent.range()]
+    }
+
+    fn site(&self, extent: Extent) -> Site {
+        Site { source: self.source.clone(), range: extent.start..extent.end }
+    }
+
+    /// Places a fault that has no place yet.
+    #[cold]
+    fn blame(&self, extent: Extent, mut fault: Fault) -> Fault {
+        fault.span = fault.span.take().or_else(|| self.source.spelt_at(extent.range()));
+        fault
+    }
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(templates: &'a TemplateSet, settings: Settings) -> Self {
-        Self { templates, context: Context::new(settings) }
+        Self {
+            templates,
+            context: Context::new(settings),
+            stack: Vec::new(),
+            depth: 0,
+            frame: None,
+            parsed: FxHashMap::default(),
+            local_templates: Vec::new(),
+        }
     }
 
     /// Runs the file of this name, and removes `<no value>` from its output as Helm does. After
     /// an error, other files can still be rendered.
-    pub fn render(&mut self, _name: &str, _dot: &Value) -> Result<Text, TemplateError> {
-        Err(Fault::new("the evaluator is not written yet").into())
+    pub fn render(&mut self, name: &str, dot: &Value) -> Result<Text, TemplateError> {
+        let mut output = TextBuilder::new();
+        self.run_named(&name.into(), dot, &mut output)?;
+        Ok(output::without_no_value(output.finish()))
     }
 
     pub fn finish(self) -> Trace {
         self.context.take_trace()
+    }
+
+    fn is_traced(&self) -> bool {
+        self.context.settings.traced
+    }
+
+    /// Tells the trace which part of the running template is at work.
+    #[inline]
+    fn arrive_at(&self, extent: Extent) {
+        if let Some(mut recorder) = self.context.recorder() {
+            (recorder.place.start, recorder.place.end) = (extent.start, extent.end);
+        }
+    }
+
+    /// Runs something that may recurse, so that the thread's stack cannot overflow.
+    #[inline]
+    fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        if self.depth >= DEEPEST_EVALUATION {
+            let cause = format!("blocks and templates nest more than {DEEPEST_EVALUATION} deep");
+            return Err(Fault::limit(cause));
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
     }
 }

@@ -1,14 +1,68 @@
-//! Go's `fmt`.
+//! Go's `fmt`, keeping origins.
 
-use super::{Fault, Value};
+mod directive;
+mod number;
+mod printer;
+
+pub use directive::printf;
+use printer::Printer;
+
+use super::{Fault, Kind, Value};
+use crate::dialect::go_syntax;
 use crate::text::Text;
+
+/// A verb and what was written between it and its `%`.
+#[derive(Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "these are the independent flags of printf")]
+struct Spec {
+    verb: char,
+    plus: bool,
+    minus: bool,
+    sharp: bool,
+    space: bool,
+    zero: bool,
+    width: usize,
+    precision: Option<usize>,
+}
+
+impl Spec {
+    fn of(verb: char) -> Self {
+        Self { verb, ..Self::default() }
+    }
+
+    /// `%#v`.
+    fn is_go_syntax(self) -> bool {
+        self.sharp && self.verb == 'v'
+    }
+}
 
 /// `%v`.
 pub fn display(value: &Value) -> Result<Text, Fault> {
-    Ok(Text::plain(scalar(value)))
+    let mut printer = Printer::default();
+    printer.argument(value, Spec::of('v'))?;
+    Ok(printer.out.finish())
 }
 
 /// `%v` of a number or a bool.
 pub fn scalar(value: &Value) -> String {
-    value.type_name().to_owned()
+    match value.kind {
+        Kind::Bool(truth) => truth.to_string(),
+        Kind::Float(number) => go_syntax::float(number),
+        _ => value.as_integer().map(|number| number.to_string()).unwrap_or_default(),
+    }
+}
+
+/// `%v` of each value, with a space between two of them wherever `spaced` says so.
+pub fn joined<'a>(
+    values: impl IntoIterator<Item = &'a Value>,
+    spaced: fn(&Value, &Value) -> bool,
+) -> Result<Text, Fault> {
+    let (mut printer, mut previous) = (Printer::default(), None);
+    for value in values {
+        if previous.replace(value).is_some_and(|previous| spaced(previous, value)) {
+            printer.out.push(" ");
+        }
+        printer.argument(value, Spec::of('v'))?;
+    }
+    Ok(printer.out.finish())
 }

@@ -43,6 +43,12 @@ impl Call<'_> {
         function.call_with(self)
     }
 
+    /// The arguments of `include` and `tpl`.
+    pub(in crate::template) fn text_and_any(&self) -> Result<(Text, Value), Fault> {
+        self.check_arity(&[Width::One, Width::One])?;
+        Ok((<&Text>::take(self, 0)?.clone(), self.arguments[1].clone()))
+    }
+
     #[inline]
     fn check_arity(&self, widths: &[Width]) -> Result<(), Fault> {
         let wanted = widths.iter().filter(|width| matches!(width, Width::One)).count();

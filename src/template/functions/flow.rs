@@ -62,7 +62,8 @@ impl Flow {
         if self == Self::Unstable {
             inside.push(Origin::new(Event::Unstable { function }));
         }
-        Origin::derived(function, arguments.iter().flat_map(Value::origins).chain(&inside))
+        let inputs = arguments.iter().flat_map(Value::origins).chain(&inside);
+        Origin::derived(function, inputs.flat_map(|input| input.passed_over().chain([input])))
     }
 }
 

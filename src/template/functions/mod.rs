@@ -26,30 +26,60 @@ macro_rules! functions {
     };
 }
 
+mod access;
 mod adapter;
+mod arithmetic;
 mod base;
+mod casing;
 mod certificate;
+mod comparison;
+mod conversion;
 mod date;
 mod date_methods;
+mod decimal;
 mod decoders;
+mod defaults;
+mod dicts;
 mod digest;
 mod encoders;
 mod flow;
+mod lists;
+mod merging;
 mod password;
 mod path;
+mod printing;
+mod prose;
 mod random;
+mod reflection;
 mod regex;
+mod strings;
 mod url;
 mod version;
 
 use std::sync::LazyLock;
 
-pub use adapter::{Call, Outcome, Random, Rest};
+pub use access::values_method;
+pub use adapter::{Call, Outcome, Random, Rest, wrong_arity};
 pub use flow::Flow;
 use rustc_hash::FxHashMap;
 
+use super::Kind;
+
 #[rustfmt::skip]
 static TOPICS: &[&[Definition]] = &[
+    access::FUNCTIONS,
+    arithmetic::FUNCTIONS,
+    casing::FUNCTIONS,
+    comparison::FUNCTIONS,
+    conversion::FUNCTIONS,
+    defaults::FUNCTIONS,
+    dicts::FUNCTIONS,
+    lists::FUNCTIONS,
+    merging::FUNCTIONS,
+    printing::FUNCTIONS,
+    prose::FUNCTIONS,
+    reflection::FUNCTIONS,
+    strings::FUNCTIONS,
     base::FUNCTIONS,
     certificate::FUNCTIONS,
     date::FUNCTIONS,
@@ -91,6 +121,11 @@ impl Function {
 
     pub fn call(self, call: &Call) -> Outcome {
         let result = (self.definition.run)(call)?;
+        match &result.kind {
+            Kind::String(text) => call.context.budget.spend_bytes(text.len())?,
+            Kind::List(list) => call.context.budget.spend(list.made_items())?,
+            _ => {}
+        }
         if call.context.settings.traced {
             return self.definition.flow.mark(self.name, call, result);
         }

@@ -63,6 +63,11 @@ impl List {
         self.0.frozen.as_ref().map_or_else(|| self.len(), |node| node.items().len()) == 0
     }
 
+    /// How many items were put together for it, which is none if it is part of the values.
+    pub fn made_items(&self) -> usize {
+        if self.0.frozen.is_some() { 0 } else { self.len() }
+    }
+
     /// The tree that it came from, if no map inside it has been written to since.
     pub(super) fn untouched(&self) -> Option<&Node> {
         let node = self.0.frozen.as_ref()?;

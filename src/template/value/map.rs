@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Value, dismantle};
+use super::{Kind, Value, dismantle};
 use crate::data::Node;
 use crate::text::{Origin, Text};
 
@@ -24,6 +24,15 @@ pub enum MapType {
 }
 
 impl MapType {
+    /// What a missing key gives.
+    pub fn zero(self) -> Value {
+        Value::new(match self {
+            Self::Strings => Kind::String(Text::EMPTY),
+            Self::Bytes => Kind::Bytes(Text::EMPTY),
+            _ => Kind::Nil { boxed: true },
+        })
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Any => "map[string]interface {}",
@@ -57,6 +66,11 @@ struct Shared {
 impl Map {
     pub fn new() -> Self {
         Self::with_origin(None)
+    }
+
+    pub fn with_capacity(keys: usize) -> Self {
+        let entries = Entries::with_capacity_and_hasher(keys, FxBuildHasher);
+        Self::build(|shared| shared.entries = RefCell::new(entries).into())
     }
 
     /// An empty map that stands for the one in the values with this origin.
