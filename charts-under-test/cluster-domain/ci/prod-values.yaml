@@ -1,0 +1,1 @@
+clusterDomain: k8s.corp.internal
