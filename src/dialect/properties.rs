@@ -31,7 +31,10 @@ fn read(text: &Text) -> Reading {
         }
         let backslashes = line.bytes().iter().rev().take_while(|&&byte| byte == b'\\').count();
         joined.copy(line.drop_last(backslashes % 2));
-        if (backslashes % 2 == 1 && lines.peek().is_some()) || joined.is_empty() {
+        let continues = backslashes % 2 == 1;
+        // A lone backslash at the very end is a setting without a name.
+        let is_blank_line = joined.is_empty() && !(continues && text.len() - line.end <= 1);
+        if is_blank_line || (continues && lines.peek().is_some()) {
             continue;
         }
         match setting(&std::mem::take(&mut joined), text) {

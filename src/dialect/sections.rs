@@ -79,7 +79,8 @@ impl Sections {
             Member::Setting(entry) => entry,
             Member::Section(name, inner) => Entry::new(name, self.map(inner)),
         };
-        let entries: Vec<_> = members.into_iter().map(entry).collect();
+        let mut entries: Vec<_> = members.into_iter().map(entry).collect();
+        entries.sort_by_key(|entry| entry.key.range().start);
         let own_ends = entries.iter().filter(|e| !e.merged).map(|e| e.value.range().end);
         let end = own_ends.fold(range.end, usize::max);
         Node::map(entries, range.start..end)

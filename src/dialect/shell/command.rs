@@ -46,10 +46,10 @@ impl<'a> Parser<'a> {
 
     /// Commands joined by `&&`, `||` and `|`.
     fn chain(&mut self) -> Outcome {
-        let mut joint = self.rest.take(0);
+        let (mut joint, mut piped) = (self.rest.take(0), false);
         loop {
             let mut prefixed = false;
-            while self.eat_keyword("!") || self.eat_time() {
+            while (!piped && self.eat_keyword("!")) || self.eat_time() {
                 prefixed = true;
             }
             if prefixed && (matches!(self.operator(), Some(";" | "\n")) || self.rest.is_empty()) {
@@ -58,7 +58,8 @@ impl<'a> Parser<'a> {
             self.command(joint)?;
             self.skip_blanks();
             let from = self.rest;
-            if !self.eat_operator(&["&&", "||", "|", "|&"]) {
+            piped = self.eat_operator(&["|", "|&"]);
+            if !piped && !self.eat_operator(&["&&", "||"]) {
                 return Ok(());
             }
             joint = from.before(self.rest);
@@ -83,7 +84,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn command(&mut self, after: Stretch) -> Outcome {
-        if CLOSERS.contains(&self.keyword().bytes()) {
+        let keyword = self.keyword().bytes();
+        if CLOSERS.contains(&keyword) || matches!(keyword, b"!" | b"in" | b"]]") {
             return Err(self.unexpected(after));
         }
         if self.nested(Self::compound)? {
@@ -137,13 +139,17 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// What follows the `2` of `2>`, if such a number comes next.
+    fn after_descriptor(&self) -> Option<Stretch<'a>> {
+        let after = self.rest.skip_while(|byte| byte.is_ascii_digit());
+        let redirects = matches!(after.first(), Some(b'<' | b'>')) && after.get(1) != Some(b'(');
+        (redirects && after.start > self.rest.start).then_some(after)
+    }
+
     /// Returns whether there was one.
     fn redirection(&mut self, statement: usize) -> Outcome<bool> {
         self.skip_blanks();
-        let after_number = self.rest.skip_while(|byte| byte.is_ascii_digit());
-        if matches!(after_number.first(), Some(b'<' | b'>')) && after_number.get(1) != Some(b'(') {
-            self.rest = after_number;
-        }
+        self.rest = self.after_descriptor().unwrap_or(self.rest);
         let Some(operator) = self.operator().filter(|operator| operator.contains(['<', '>']))
         else {
             return Ok(false);
@@ -162,6 +168,10 @@ impl<'a> Parser<'a> {
         statement: usize,
         after: Stretch,
     ) -> Outcome<Stretch<'a>> {
-        if self.at_word() { self.add_word(statement) } else { Err(self.unexpected(after)) }
+        let duplicates = after.bytes().ends_with(b"&");
+        if !self.at_word() || (!duplicates && self.after_descriptor().is_some()) {
+            return Err(self.unexpected(after));
+        }
+        self.add_word(statement)
     }
 }

@@ -65,17 +65,12 @@ impl Parser<'_> {
     /// Reads `((…))` if that comes next. `((a) | b)` is two subshells instead.
     pub(super) fn arithmetic(&mut self) -> Outcome<bool> {
         let Some(inside) = self.rest.strip_prefix("((") else { return Ok(false) };
-        let mut depth = 1_usize;
-        let closes = |&byte: &u8| {
-            depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
-            depth == 0
-        };
-        let length =
-            inside.bytes().iter().position(closes).ok_or_else(|| unmatched(self.rest, ')'))?;
-        let Some(after) = inside.skip(length).strip_prefix("))") else { return Ok(false) };
-        self.within(inside.take(length), |parser| {
-            parser.expanding_text(&mut Decoded::default(), b'\0', b"$`\\")
-        })?;
+        let expression = balanced(inside).ok_or_else(|| unmatched(self.rest, ')'))?;
+        let Some(after) = inside.after(expression).strip_prefix("))") else { return Ok(false) };
+        // Only the expansions are wanted: bash does not judge the expression before it runs.
+        self.within(expression, |parser| {
+            parser.expanding_text(&mut Decoded::default(), b'\0', b"$`\\").ok()
+        });
         self.rest = after;
         Ok(true)
     }
@@ -102,5 +97,22 @@ impl Parser<'_> {
         let after = self.rest.skip(1);
         let closed = after.after(after.until(b"'\n")).strip_prefix("'");
         closed.is_some_and(|rest| rest.after(rest.take(256).until(b"}\n")).starts_with("}"))
+    }
+}
+
+/// Up to the first `)` that closes nothing and is not quoted.
+fn balanced(from: Stretch) -> Option<Stretch> {
+    let (mut at, mut depth, mut quote) = (0, 0_usize, None);
+    loop {
+        match (quote, from.get(at)?) {
+            (None | Some(b'"' | b'`'), b'\\') => at += 1,
+            (Some(open), byte) if open == byte => quote = None,
+            (None, byte @ (b'\'' | b'"' | b'`')) => quote = Some(byte),
+            (None, b'(') => depth += 1,
+            (None, b')') if depth == 0 => return Some(from.take(at)),
+            (None, b')') => depth -= 1,
+            _ => {}
+        }
+        at += 1;
     }
 }

@@ -1,0 +1,11 @@
+"""Seeded generators of awkward configs, each paired with the real parser of a dialect."""
+
+from . import go_libraries, python_and_java, servers, shell
+from .frame import Comparison
+
+ALL: list[Comparison] = [
+    *go_libraries.COMPARISONS,
+    *python_and_java.COMPARISONS,
+    *servers.COMPARISONS,
+    *shell.COMPARISONS,
+]

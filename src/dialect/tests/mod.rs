@@ -1,0 +1,5 @@
+//! Tests that cover every dialect.
+
+mod marked;
+mod recorded;
+mod robustness;
