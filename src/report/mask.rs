@@ -1,0 +1,91 @@
+//! The one way from users' text to a report's strings.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Analysis, Secrets};
+use crate::text::{SourceFile, Text};
+
+type Hidden = Rc<[Range<usize>]>;
+
+enum Source<'a> {
+    /// Its secrets are worked out only if something is shown.
+    Analysis(&'a Analysis),
+    Given(Arc<Secrets>),
+}
+
+/// Hides secrets and disarms control characters.
+pub struct Mask<'a> {
+    source: Source<'a>,
+    /// Two versions of a file may share a name, so files are told apart by address, and kept alive.
+    files: RefCell<FxHashMap<*const SourceFile, (Arc<SourceFile>, Hidden)>>,
+}
+
+impl<'a> Mask<'a> {
+    pub fn new(secrets: Arc<Secrets>) -> Self {
+        Self { source: Source::Given(secrets), files: RefCell::default() }
+    }
+
+    /// Without an analysis, what stands after a password-like key is still hidden.
+    pub fn of(analysis: Option<&'a Analysis>, show_secrets: bool) -> Self {
+        match analysis {
+            _ if show_secrets => Self::new(Arc::new(Secrets::shown())),
+            Some(analysis) => Self { source: Source::Analysis(analysis), files: RefCell::default() },
+            None => Self::new(Arc::default()),
+        }
+    }
+
+    pub(super) fn secrets(&self) -> &Secrets {
+        match &self.source {
+            Source::Analysis(analysis) => analysis.secrets(),
+            Source::Given(secrets) => secrets,
+        }
+    }
+
+    /// A message or a value. Line breaks and tabs stay.
+    pub fn text(&self, text: &Text) -> String {
+        inert(&self.secrets().show(text))
+    }
+
+    /// The name of a resource, a config or a value, on one line.
+    pub fn name(&self, name: &str) -> String {
+        // A name has no origins, so only a secret that the user supplied can be recognised in it.
+        let is_harmless = matches!(self.source, Source::Analysis(analysis)
+            if analysis.input.values().is_none_or(|values| values.layers().is_empty()));
+        if is_harmless { one_line(name) } else { one_line(&self.secrets().show(&Text::plain(name))) }
+    }
+
+    pub(super) fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Hidden {
+        let find = || (Arc::clone(file), self.secrets().hidden_in_file(file).into());
+        Rc::clone(&self.files.borrow_mut().entry(Arc::as_ptr(file)).or_insert_with(find).1)
+    }
+}
+
+/// Text that cannot steer a terminal or reorder what is around it. Line breaks and tabs stay.
+pub fn inert(text: &str) -> String {
+    text.chars().map(|c| if matches!(c, '\n' | '\t') { c } else { visible(c) }).collect()
+}
+
+/// Like [`inert`], with line breaks and tabs made visible too.
+pub(super) fn one_line(text: &str) -> String {
+    text.chars().map(visible).collect()
+}
+
+fn visible(character: char) -> char {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match character {
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(character)),
+        '\x7f' => Some('␡'),
+        // C1 controls, line separators, changes of direction, and what XML cannot hold.
+        '\u{80}'..='\u{9f}'
+        | '\u{2028}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{fffe}'..='\u{ffff}' => None,
+        _ => Some(character),
+    }
+    .unwrap_or(char::REPLACEMENT_CHARACTER)
+}

@@ -1,0 +1,131 @@
+//! Findings and configs as a report holds them.
+
+use serde::Serialize;
+
+use super::Mask;
+use super::place::{Excerpt, Place};
+use crate::analysis::Analysis;
+use crate::consumer::Config;
+use crate::finding::{Finding, Related, Severity};
+use crate::text::Text;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownFinding {
+    pub rule: &'static str,
+    pub family: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub chart: Option<String>,
+    #[serde(flatten, serialize_with = "place_or_nulls")]
+    pub place: Option<Place>,
+    pub value: Option<String>,
+    pub resource: Option<String>,
+    pub config: Option<String>,
+    pub setting: Option<String>,
+    pub consumer: Option<&'static str>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub label: Option<String>,
+    pub help: Option<String>,
+    pub related: Vec<ShownRelated>,
+    pub excerpt: Option<Excerpt>,
+    /// The positions in the report's `targets` of those that have this finding.
+    pub targets: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct ShownRelated {
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+}
+
+impl ShownFinding {
+    pub fn of(finding: &Finding, mask: &Mask<'_>) -> Self {
+        let text = |text: &Option<Text>| text.as_ref().map(|text| mask.text(text));
+        let name = |name: &Option<String>| name.as_ref().map(|name| mask.name(name));
+        let related = |related: &Related| ShownRelated {
+            place: Place::of(&related.span),
+            message: mask.text(&related.message),
+        };
+        Self {
+            rule: finding.rule(),
+            family: finding.family(),
+            severity: finding.severity,
+            message: mask.text(&finding.message).trim().to_owned(),
+            chart: None,
+            place: finding.span.as_ref().map(Place::of),
+            value: name(&finding.value.as_ref().map(ToString::to_string)),
+            resource: name(&finding.resource),
+            config: name(&finding.config),
+            setting: text(&finding.setting),
+            consumer: finding.consumer,
+            expected: text(&finding.expected),
+            actual: text(&finding.actual),
+            label: text(&finding.label),
+            help: text(&finding.help),
+            related: finding.related.iter().map(related).collect(),
+            excerpt: finding.span.as_ref().map(|span| Excerpt::of(span, mask)),
+            targets: Vec::new(),
+        }
+    }
+
+    /// Where in the output it is: `ConfigMap/demo-mailer, grafana.ini, smtp.password`.
+    pub fn whereabouts(&self) -> Option<String> {
+        let parts = [&self.resource, &self.config, &self.setting];
+        let parts: Vec<&str> = parts.into_iter().flatten().map(String::as_str).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// What follows the message where there is only text to say it in, as names and their lines.
+    pub fn details(&self) -> Vec<(&str, String)> {
+        let related = self.related.iter().map(|related| match related.message.as_str() {
+            "set here" => ("set at", related.place.to_string()),
+            message => ("see", format!("{}: {message}", related.place)),
+        });
+        let whereabouts = self.whereabouts().map(|whereabouts| ("in", whereabouts));
+        related.chain(whereabouts).chain(self.help.clone().map(|help| ("help", help))).collect()
+    }
+}
+
+/// A finding without a place still has the fields of one.
+fn place_or_nulls<S: serde::Serializer>(place: &Option<Place>, out: S) -> Result<S::Ok, S::Error> {
+    let fields = ["file", "line", "column", "end_line", "end_column"];
+    match place {
+        Some(place) => place.serialize(out),
+        None => out.collect_map(fields.map(|field| (field, ()))),
+    }
+}
+
+/// A config file or a script in the output, and who is taken to read it.
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownConfig {
+    pub resource: Option<String>,
+    pub config: String,
+    /// `None` if it was not checked.
+    pub consumer: Option<&'static str>,
+    pub program: Option<&'static str>,
+    /// How the consumer was decided.
+    pub basis: Option<String>,
+    pub guessed: bool,
+    /// Its position in the report's `targets`.
+    pub target: usize,
+}
+
+impl ShownConfig {
+    pub fn all_in(analysis: &Analysis, mask: &Mask<'_>) -> Vec<Self> {
+        let shown = |config: &Config| {
+            let consumer = config.consumer.as_ref();
+            Self {
+                resource: analysis.resource_of(config).map(|it| mask.name(&it.title())),
+                config: mask.name(&config.name),
+                consumer: consumer.map(|consumer| consumer.dialect.name),
+                program: consumer.and_then(|consumer| consumer.program),
+                basis: consumer.map(|consumer| consumer.basis.to_string()),
+                guessed: consumer.is_some_and(|consumer| consumer.is_guess()),
+                target: 0,
+            }
+        };
+        analysis.configs.iter().filter(|config| config.is_file()).map(shown).collect()
+    }
+}
