@@ -95,6 +95,11 @@ impl UserValues {
         Ok(())
     }
 
+    /// Adds the layers of `top` on top.
+    pub fn extend(&mut self, top: &Self) {
+        self.layers.extend_from_slice(&top.layers);
+    }
+
     /// Adds a flag on top. The second `--set` is named `--set (2)`.
     pub fn push_flag(&mut self, flag: SetFlag, argument: &str) -> Result<(), LoadError> {
         let same =

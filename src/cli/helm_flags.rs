@@ -142,7 +142,7 @@ impl HelmFlags {
     }
 }
 
-fn read(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
+pub fn read(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
     SourceFile::read(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
 }
 

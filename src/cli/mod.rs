@@ -1,14 +1,20 @@
 //! The command line: what was typed, which command it names, and the exit status.
 
+mod check;
 mod console;
 mod helm_flags;
 mod render;
+mod report_flags;
+mod setup;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::template::STACK_SIZE;
+use report_flags::ReportFlags;
+use setup::InputFlags;
 
 /// A sandbox for Helm values: renders a chart as Helm does, reads each generated config as its
 /// consumer would, and shows what did not arrive intact.
@@ -16,7 +22,18 @@ use crate::template::STACK_SIZE;
 #[command(name = "helmloupe", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    /// A chart's folder or .tgz; for --check also a folder to search for charts, a file of
+    /// manifests, or - for manifests on standard input [default: .]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Report findings without the TUI, and exit 1 if any count
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    report: ReportFlags,
+    #[command(flatten)]
+    flags: InputFlags,
 }
 
 #[derive(Subcommand)]
@@ -46,7 +63,11 @@ pub fn run() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
-        Command::Render(arguments) => render::run(&arguments),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        None if arguments.check => {
+            check::run(&arguments.inputs, &arguments.flags, &arguments.report)
+        }
+        None => anyhow::bail!("give --check or a command; see --help"),
     }
 }
 

@@ -34,7 +34,9 @@ impl<'a> Mask<'a> {
     pub fn of(analysis: Option<&'a Analysis>, show_secrets: bool) -> Self {
         match analysis {
             _ if show_secrets => Self::new(Arc::new(Secrets::shown())),
-            Some(analysis) => Self { source: Source::Analysis(analysis), files: RefCell::default() },
+            Some(analysis) => {
+                Self { source: Source::Analysis(analysis), files: RefCell::default() }
+            }
             None => Self::new(Arc::default()),
         }
     }
@@ -56,7 +58,11 @@ impl<'a> Mask<'a> {
         // A name has no origins, so only a secret that the user supplied can be recognised in it.
         let is_harmless = matches!(self.source, Source::Analysis(analysis)
             if analysis.input.values().is_none_or(|values| values.layers().is_empty()));
-        if is_harmless { one_line(name) } else { one_line(&self.secrets().show(&Text::plain(name))) }
+        if is_harmless {
+            one_line(name)
+        } else {
+            one_line(&self.secrets().show(&Text::plain(name)))
+        }
     }
 
     pub(super) fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Hidden {

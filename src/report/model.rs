@@ -90,7 +90,8 @@ pub struct Report {
 
 impl Report {
     pub fn of(mut targets: Vec<Target>) -> Self {
-        type Key = (&'static str, Severity, Option<Place>, String, Vec<ShownRelated>, Option<String>);
+        type Key =
+            (&'static str, Severity, Option<Place>, String, Vec<ShownRelated>, Option<String>);
         let mut findings: IndexMap<Key, ShownFinding> = IndexMap::new();
         let mut configs = Vec::new();
         for (at, target) in targets.iter_mut().enumerate() {

@@ -25,6 +25,8 @@ mod render;
 mod syntax;
 mod wording;
 
+pub use render::TemplateFailed;
+
 use crate::analysis::Analysis;
 use crate::finding::{Page, Report};
 
