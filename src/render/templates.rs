@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn parse(&self) {
-        self.0.par_iter().for_each(|(_, template)| drop(template.parsed()));
+        self.0.par_iter().for_each(|(_, template)| _ = template.parsed());
     }
 
     pub fn run(&self, top: &Enabled, values: &Node, options: &Options) -> Outputs<'a> {

@@ -1,0 +1,1 @@
+"""One module for each topic under tests/data, each with a `record` function."""

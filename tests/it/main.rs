@@ -1,0 +1,4 @@
+//! Tests that run the built program.
+
+mod charts;
+mod program;

@@ -1,0 +1,61 @@
+//! Running helmloupe as a user would.
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_helmloupe");
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// -1 if a signal ended it.
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A path inside the project, such as `tests/data/charts`.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn run_in(folder: &Path, arguments: &[&str], stdin: &[u8]) -> Outcome {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(stdin).unwrap();
+    input.rewind().unwrap();
+    let output =
+        Command::new(PROGRAM).args(arguments).current_dir(folder).stdin(input).output().unwrap();
+    Outcome {
+        status: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8_lossy(&output.stdout).into(),
+        stderr: String::from_utf8_lossy(&output.stderr).into(),
+    }
+}
+
+/// A temporary working folder.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(path, content)| sandbox.write(path, content));
+        sandbox
+    }
+
+    pub fn path(&self, inside: &str) -> PathBuf {
+        self.0.path().join(inside)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        run_in(self.0.path(), arguments, b"")
+    }
+}
