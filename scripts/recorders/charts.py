@@ -13,7 +13,9 @@ CASES = Path(__file__).resolve().parents[2] / "tests/data/charts"
 def template(major: str, flags: list[str], folder: str) -> str | None:
     """Helm's output, or None if it refuses."""
     command = [os.environ[f"HELM{major}"], "template", "demo", "c", *flags]
-    done = subprocess.run(command, cwd=folder, env={"HOME": folder}, capture_output=True, check=False)
+    done = subprocess.run(
+        command, cwd=folder, env={"HOME": folder}, capture_output=True, check=False
+    )
     return done.stdout.decode() if done.returncode == 0 else None
 
 
