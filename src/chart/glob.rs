@@ -59,15 +59,17 @@ impl Pattern<'_> {
     }
 
     fn either(&mut self, depth: usize) -> Option<Piece> {
+        if depth > DEEPEST_BRACES {
+            return None;
+        }
         let mut choices = Vec::new();
-        while depth <= DEEPEST_BRACES {
+        loop {
             choices.push(self.sequence(depth)?);
             if !self.eat(',') {
                 self.eat('}');
                 return Some(Piece::Either(choices));
             }
         }
-        None
     }
 
     fn class(&mut self) -> Option<Piece> {

@@ -80,10 +80,9 @@ fn compile(file: &Arc<SourceFile>) -> Result<Compiled, LoadError> {
     let skipped = drop_remote_references(&mut schema);
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
-    let root = compiler
-        .add_resource(ADDRESS, schema)
-        .and_then(|()| compiler.compile(ADDRESS, &mut schemas));
-    let root = root.map_err(|cause| invalid(format!("{cause:#}"), 1))?;
+    let refused = |cause| invalid(format!("{cause:#}"), 1);
+    compiler.add_resource(ADDRESS, schema).map_err(refused)?;
+    let root = compiler.compile(ADDRESS, &mut schemas).map_err(refused)?;
     Ok(Compiled { schemas, root, skipped })
 }
 

@@ -4,15 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
 use crate::finding::Finding;
-use crate::text::{Span, Text, ValuePath};
 
 /// Takes the findings in the order of their rules, causes first.
 pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
     // A note never stands in for something louder.
     findings.sort_by_key(|finding| !finding.is_loud());
     let mut kept: Vec<Finding> = Vec::new();
-    let mut by_place: FxHashMap<(&str, Option<Span>, Option<ValuePath>, Option<Text>), usize> =
-        FxHashMap::default();
+    let mut by_place: FxHashMap<_, usize> = FxHashMap::default();
     let mut values_on_lines = FxHashMap::default();
     let mut explained = FxHashSet::default();
     for finding in findings {
