@@ -19,6 +19,33 @@ pub enum Links {
     Anywhere,
 }
 
+impl Links {
+    /// Refuses a path that the files in `folder` lead to, and that the user did not type, if it is
+    /// outside their repository. The path need not exist yet.
+    pub fn admit(self, folder: &Path, path: &Path) -> Result<(), LoadError> {
+        if self == Self::Anywhere {
+            return Ok(());
+        }
+        let fence = enclosing_repository(&fs::canonicalize(folder).map_err(unreadable(folder))?);
+        let absolute = std::path::absolute(path).map_err(unreadable(path))?;
+        let real = absolute.ancestors().find_map(|existing| {
+            Some(fs::canonicalize(existing).ok()?.join(absolute.strip_prefix(existing).ok()?))
+        });
+        match real.is_some_and(|real| is_inside(&fence, &real)) {
+            true => Ok(()),
+            false => Err(LoadError::limit(format!(
+                "{} leads outside the files of {}; pass --allow-outside-links to follow it",
+                typed_name(path),
+                fence.display()
+            ))),
+        }
+    }
+}
+
+fn is_inside(fence: &Path, real: &Path) -> bool {
+    real.strip_prefix(fence).is_ok_and(|rest| rest.iter().all(|it| it != ".git" && it != ".."))
+}
+
 /// The files under `top` that `.helmignore` leaves, in Helm's order.
 pub(super) fn read(top: &Path, links: Links, budget: &Budget) -> Result<Vec<RawFile>, LoadError> {
     let real = fs::canonicalize(top).map_err(unreadable(top))?;
@@ -100,9 +127,9 @@ impl Walk<'_> {
     fn follow(&self, link: &Path) -> Result<PathBuf, LoadError> {
         let target = fs::canonicalize(link).map_err(unreadable(link))?;
         let Some(fence) = &self.fence else { return Ok(target) };
-        match target.strip_prefix(fence) {
-            Ok(inside) if inside.iter().all(|part| part != ".git") => Ok(target),
-            _ => Err(LoadError::limit(format!(
+        match is_inside(fence, &target) {
+            true => Ok(target),
+            false => Err(LoadError::limit(format!(
                 "{} is a symbolic link that leads outside the files of {}; \
                  pass --allow-outside-links to follow it",
                 typed_name(link),

@@ -15,3 +15,4 @@ mod table;
 pub use config::{Basis, Config, ConfigId, Consumer, Slot};
 pub use decide::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use discover::{Found, discover, entries, from_base64};
+pub use table::fits;

@@ -1,11 +1,13 @@
 //! What a rule reports. Everything that a finding quotes is [`Text`], masked only when it is shown.
 
 mod kinds;
+mod repair;
 mod report;
 
 use std::ops::Range;
 
 pub use kinds::{Page, Severity};
+pub use repair::{Counterexample, Edit, Repair};
 pub use report::{Draft, Report};
 
 use crate::consumer::ConfigId;
@@ -48,6 +50,8 @@ pub struct Finding {
     pub help: Option<Text>,
     pub related: Vec<Related>,
     pub marks: Vec<Mark>,
+    pub repair: Option<Repair>,
+    pub counterexample: Option<Counterexample>,
 }
 
 impl Finding {
@@ -68,6 +72,8 @@ impl Finding {
             help: None,
             related: Vec::new(),
             marks: Vec::new(),
+            repair: None,
+            counterexample: None,
         }
     }
 

@@ -25,6 +25,7 @@ mod render;
 mod syntax;
 mod wording;
 
+pub use comment::UnusedIgnore;
 pub use render::TemplateFailed;
 
 use crate::analysis::Analysis;
@@ -59,8 +60,8 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
     // fallback
 ];
 
-/// The pages of the findings that only `--probe`, `diff` and `snapshot` report.
-const OTHER_PAGES: &[&Page] = &[];
+/// The pages of the findings that no rule of every check reports.
+const OTHER_PAGES: &[&Page] = &[UnusedIgnore::PAGE];
 
 /// Every rule's page, by name.
 pub fn pages() -> Vec<&'static Page> {

@@ -3,8 +3,10 @@
 mod prose;
 mod swallowed_setting;
 mod tail_becomes_config;
+mod unused_ignore;
 mod value_cut_short;
 
 pub use swallowed_setting::SwallowedSetting;
 pub use tail_becomes_config::TailBecomesConfig;
+pub use unused_ignore::UnusedIgnore;
 pub use value_cut_short::ValueCutShort;
