@@ -213,8 +213,33 @@ impl<'a> Lexer<'a> {
         if !matches!(token.kind, Kind::Scalar(_) | Kind::VersionDirective | Kind::TagDirective) {
             token.range.end = self.cursor.at;
         }
+        if self.flavor == Flavor::V3 && !leaves_document && token.kind != Kind::Dash {
+            self.skip_side_comment(token.range.end);
+        }
         self.queue.push_back(token);
         Ok(())
+    }
+
+    /// v3 collects comments by looking ahead, and allows tabs on its way to one.
+    fn skip_side_comment(&mut self, token_end: usize) {
+        let mut ahead = self.cursor;
+        ahead.eat_blanks();
+        if ahead.byte() == b'#' && ahead.column() >= ahead.at - token_end {
+            self.comments.push(ahead.eat_line());
+            self.cursor = ahead;
+        }
+    }
+
+    /// The same, from one comment to the next.
+    fn skip_to_further_comment(&mut self) {
+        let mut ahead = self.cursor;
+        while ahead.eat_break().is_some() {
+            ahead.eat_blanks();
+        }
+        if ahead.byte() == b'#' {
+            self.key_may_start |= !self.in_flow();
+            self.cursor = ahead;
+        }
     }
 
     fn skip_gap(&mut self) {
@@ -222,8 +247,11 @@ impl<'a> Lexer<'a> {
             // Where a block could open, a tab would be indentation.
             let tabs = self.in_flow() || !self.key_may_start;
             self.cursor.eat_while(|byte| byte == b' ' || (tabs && is_blank(byte)));
-            if self.cursor.byte() == b'#' {
+            while self.cursor.byte() == b'#' {
                 self.comments.push(self.cursor.eat_line());
+                if self.flavor == Flavor::V3 {
+                    self.skip_to_further_comment();
+                }
             }
             if self.cursor.eat_break().is_none() {
                 return;
