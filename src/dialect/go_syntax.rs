@@ -5,22 +5,17 @@ use std::fmt::LowerExp;
 use crate::data::{Content, Node, Type};
 use crate::text::{Text, TextBuilder};
 
-/// The fewest digits that read back as `float`, with an exponent from 1e+`limit` up and below
-/// 1e-04. Go's `'g'` format has a limit of 6 (`%v` has 21).
-pub fn shortest<F: LowerExp + ToString + Into<f64> + Copy>(float: F, limit: i32) -> String {
+/// As `%v`: the fewest digits that read back as `float`, with an exponent below 1e-04 and from
+/// 1e+06 up.
+pub fn float<F: LowerExp + ToString + Into<f64> + Copy>(float: F) -> String {
     let scientific = format!("{float:e}");
     let parts = scientific.split_once('e').and_then(|(m, e)| Some((m, e.parse::<i32>().ok()?)));
     match parts {
-        Some((_, exponent)) if (-4..limit).contains(&exponent) => float.to_string(),
+        Some((_, exponent)) if (-4..6).contains(&exponent) => float.to_string(),
         Some((mantissa, exponent)) => format!("{mantissa}e{exponent:+03}"),
         None if float.into().is_nan() => "NaN".to_owned(),
         None => if float.into() > 0.0 { "+Inf" } else { "-Inf" }.to_owned(),
     }
-}
-
-/// As `strconv.FormatFloat(float, 'g', -1, 64)`.
-pub fn float(float: f64) -> String {
-    shortest(float, 6)
 }
 
 /// Letters, marks, numbers, punctuation, symbols and the ASCII space.

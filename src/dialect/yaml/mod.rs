@@ -106,7 +106,7 @@ fn parse(text: &Text, flavor: Flavor, extent: Extent) -> Reading {
 }
 
 fn float_spelling<F: LowerExp + ToString + Into<f64> + Copy>(float: F) -> String {
-    let spelling = go_syntax::shortest(float, 6);
+    let spelling = go_syntax::float(float);
     match spelling.as_str() {
         "+Inf" => ".inf".to_owned(),
         "-Inf" => "-.inf".to_owned(),

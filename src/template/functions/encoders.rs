@@ -37,6 +37,9 @@ enum Format {
 
 impl Format {
     fn strict(self, context: &Context, value: &Value) -> Result<Text, Fault> {
+        if context.settings.helm3 && matches!(self, Yaml | Toml) {
+            return Err(Fault::new("function not defined in Helm 3"));
+        }
         self.encode(context, value)?.map_err(Fault::new)
     }
 
