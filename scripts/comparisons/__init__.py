@@ -1,6 +1,6 @@
 """Seeded generators of awkward configs, each paired with the real parser of a dialect."""
 
-from . import go_libraries, python_and_java, servers, shell
+from . import go_libraries, python_and_java, servers, shell, trees
 from .frame import Comparison
 
 ALL: list[Comparison] = [
@@ -8,4 +8,5 @@ ALL: list[Comparison] = [
     *python_and_java.COMPARISONS,
     *servers.COMPARISONS,
     *shell.COMPARISONS,
+    *trees.COMPARISONS,
 ]

@@ -14,8 +14,8 @@ PARSERS = Path(__file__).with_name("parsers")
 Scalar = str | int | float | bool | None
 Settings = list[tuple[list[str | int], Scalar]]
 # What a real parser read, with paths as `helmloupe read` gives them; or just whether it accepts
-# the input; or None if it gave no verdict on syntax, which drops the input.
-Answer = Settings | bool | None
+# the input; or how its error begins; or None if it gave no verdict on syntax, which drops the input.
+Answer = Settings | bool | str | None
 Parser = Callable[[list[bytes]], list[Answer]]
 
 
@@ -47,12 +47,14 @@ class Comparison:
         (folder / f"{self.name}.jsonl").write_text("".join(lines))
 
 
-def _sample(source: bytes, answer: Settings | bool) -> dict[str, object]:
+def _sample(source: bytes, answer: Settings | bool | str) -> dict[str, object]:
     sample: dict[str, object]
     try:
         sample = {"input": source.decode()}
     except UnicodeDecodeError:
         sample = {"input": {"hex": source.hex()}}
+    if isinstance(answer, str):
+        return sample | {"accepted": False, "error": answer}
     if isinstance(answer, bool):
         return sample | {"accepted": answer}
     return sample | {"accepted": True, "settings": answer}

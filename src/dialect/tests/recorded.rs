@@ -23,6 +23,8 @@ struct Header {
 struct Sample {
     input: Input,
     accepted: bool,
+    /// How the error begins, for the dialects that copy the wording.
+    error: Option<String>,
     /// Paths and values; absent if the real parser only told whether it accepts.
     settings: Option<Vec<(Value, Value)>>,
 }
@@ -65,6 +67,10 @@ fn difference(sample: Sample, header: &Header) -> Option<String> {
     if sample.accepted != reading.error.is_none() {
         let ours = reading.error.map(|error| error.message);
         return Some(format!("{shown}\n  accepted: {}\n  our error: {ours:?}", sample.accepted));
+    }
+    if let (Some(real), Some(ours)) = (sample.error, &reading.error) {
+        let ours = ours.message.to_str();
+        return (!ours.starts_with(&real)).then(|| format!("{shown}\n  real: {real}\n  ours: {ours}"));
     }
     let pair = |setting: &Setting| (setting.json_path(), setting.json_value());
     let settings = reading.root().map(|root| dialect.settings(root)).unwrap_or_default();
