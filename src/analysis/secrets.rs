@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Analysis;
 use crate::consumer::{Config, Slot};
 use crate::data::{Node, is_password_like};
+use crate::dialect::Reading;
 use crate::text::{Event, Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, ValuePath};
 
 /// What stands in for a secret of any length.
@@ -45,6 +46,19 @@ impl Secrets {
         secrets
     }
 
+    /// The password-like settings of a config that is a file of its own.
+    pub fn of_config(file: &SourceFile, reading: &Reading) -> Self {
+        let mut secrets = Self::default();
+        let mut spelt: Vec<_> = secrets.password_settings(file.bytes()).collect();
+        for node in reading.credentials().filter(|node| !is_reference(node.text().as_bytes())) {
+            spelt.push(node.range());
+            let word = node.text().to_str();
+            secrets.words.extend(is_distinct(&word).then(|| word.into_owned()));
+        }
+        secrets.spelt.insert(file.name().to_owned(), joined(spelt));
+        secrets
+    }
+
     /// Masks what `other` masks, too.
     pub fn and(mut self, other: &Self) -> Self {
         self.paths.extend(other.paths.iter().cloned());
@@ -61,10 +75,8 @@ impl Secrets {
             return;
         };
         self.note_span(value.span.clone());
-        // Replacing a common word wherever it stands would garble messages, and give the word away.
         let word = value.typed.to_str();
-        let is_distinct = word.len() >= 6 && !word.chars().all(char::is_alphabetic);
-        if value.layer == Layer::User && value.password_like && is_distinct {
+        if value.layer == Layer::User && value.password_like && is_distinct(&word) {
             self.words.push(word.into_owned());
         }
     }
@@ -202,6 +214,11 @@ impl Secrets {
             (is_literal && is_password_like(key)).then(|| end - value.len()..end)
         })
     }
+}
+
+/// Replacing a common word wherever it stands would garble messages, and give the word away.
+fn is_distinct(word: &str) -> bool {
+    word.len() >= 6 && !word.chars().all(char::is_alphabetic)
 }
 
 /// `{{ .Values.password }}` and `"${PASSWORD}"` name a secret without holding it.

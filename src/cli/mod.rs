@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod helm_flags;
+mod read;
 mod render;
 mod report_flags;
 mod setup;
@@ -40,6 +41,8 @@ struct Arguments {
 enum Command {
     /// Print what `helm template` prints
     Render(render::Arguments),
+    /// Print what a consumer reads from one config file
+    Read(read::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,6 +66,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
+        Some(Command::Read(arguments)) => read::run(&arguments),
         Some(Command::Render(arguments)) => render::run(&arguments),
         None if arguments.check => {
             check::run(&arguments.inputs, &arguments.flags, &arguments.report)

@@ -2,3 +2,4 @@
 
 mod charts;
 mod program;
+mod read;
