@@ -18,6 +18,7 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--count", type=int, default=10_000, help="inputs for each comparison")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--program", type=Path, help="ask this helmloupe's `read`, not the library")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         for comparison in ALL:
@@ -25,6 +26,8 @@ def main() -> int:
                 comparison.write(Path(folder), arguments.count, arguments.seed)
         command = ["cargo", "test", "-q", "--lib", "dialect::tests::recorded", "--", "--nocapture"]
         environment = os.environ | {"DIALECT_SAMPLES": folder}
+        if arguments.program:
+            environment["DIALECT_PROGRAM"] = str(arguments.program.resolve())
         return int(subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode != 0)
 
 

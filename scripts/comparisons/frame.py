@@ -14,7 +14,7 @@ PARSERS = Path(__file__).with_name("parsers")
 Scalar = str | int | float | bool | None
 Settings = list[tuple[list[str | int], Scalar]]
 # What a real parser read, with paths as `helmloupe read` gives them; or just whether it accepts
-# the input; or how its error begins; or None if it gave no verdict on syntax, which drops the input.
+# the input; or how its error begins; or None, which drops the input, if it gave no verdict.
 Answer = Settings | bool | str | None
 Parser = Callable[[list[bytes]], list[Answer]]
 
@@ -22,6 +22,7 @@ Parser = Callable[[list[bytes]], list[Answer]]
 @dataclass(frozen=True)
 class Comparison:
     name: str
+    # A dialect, or a template function that writes one.
     dialect: str
     generate: Callable[[Random], bytes]
     ask: Parser

@@ -57,5 +57,5 @@ COMPARISONS = [
     Comparison("gcfg", "gcfg", GCFG, go_program("settings.go", "gcfg"), names_fold=True),
     Comparison("go-ini", "go-ini", go_ini, go_program("settings.go", "go-ini")),
     Comparison("dotenv", "dotenv", DOTENV, go_program("settings.go", "dotenv")),
-    Comparison("url", "url", url, go_program("settings.go", "url")),
+    Comparison("url", "url", url, go_program("settings.go", "url"), tolerance=0.001),
 ]

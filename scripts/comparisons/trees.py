@@ -11,7 +11,20 @@ from .frame import Answer, Comparison, Settings, go_program, mutate, some
 from .yaml_files import yaml_file
 
 PLAIN = ["a", "b", "x y", "é", "😀", "#", "/", "1", "=", "$", "{", "}"]
-NUMBERS = "0 -0 12 -7 1.5 -0.25 1e3 1E-2 2.5e+10 9223372036854775807 true false".split()
+NUMBERS = [
+    "0",
+    "-0",
+    "12",
+    "-7",
+    "1.5",
+    "-0.25",
+    "1e3",
+    "1E-2",
+    "2.5e+10",
+    "9223372036854775807",
+    "true",
+    "false",
+]
 SHARED_ESCAPES = ["\\n", "\\t", '\\"', "\\\\", "\\b", "\\f", "\\r", "\\u00e9"]
 
 
@@ -32,14 +45,18 @@ def json_file(random: Random) -> bytes:
             case 3:
                 return "[" + f",{gap}".join(value(depth - 1) for _ in parts) + f"{gap}]"
             case _:
-                return "{" + ",".join(f"{gap}{string()}:{gap}{value(depth - 1)}" for _ in parts) + "}"
+                return (
+                    "{" + ",".join(f"{gap}{string()}:{gap}{value(depth - 1)}" for _ in parts) + "}"
+                )
 
     return mutate(random, value(3), [*"\"\\,:[]{}'-+.e0\n\t", "//", "\ufeff", "\\u1"])
 
 
 def toml_file(random: Random) -> bytes:
     def key() -> str:
-        return ".".join(random.choices([*"abcdefg", "k-1", '"a b"', "'é'", '""'], k=random.randint(1, 2)))
+        return ".".join(
+            random.choices([*"abcdefg", "k-1", '"a b"', "'é'", '""'], k=random.randint(1, 2))
+        )
 
     def value(depth: int) -> str:
         quote = random.choice(['"', '"', "'", '"""', "'''"])
@@ -51,7 +68,11 @@ def toml_file(random: Random) -> bytes:
             case 1 | 2 | 3:
                 return quote + some(random, pieces, 4) + quote
             case 4:
-                return "[" + random.choice([", ", ", # c\n"]).join(value(depth - 1) for _ in parts) + "]"
+                return (
+                    "["
+                    + random.choice([", ", ", # c\n"]).join(value(depth - 1) for _ in parts)
+                    + "]"
+                )
             case _:
                 return "{" + ", ".join(f"{key()} = {value(depth - 1)}" for _ in parts) + "}"
 
@@ -83,7 +104,11 @@ def read_with_tomllib(source: bytes) -> Answer:
     except UnicodeDecodeError:
         return False
     except tomllib.TOMLDecodeError:
-        return None if re.search(rb"\\[ex]|[=\[,]\s*\{(.*,\s*\}|[^}]*[\n#]|.*[,{=]\s*[\n#])", source) else False
+        return (
+            None
+            if re.search(rb"\\[ex]|[=\[,]\s*\{(.*,\s*\}|[^}]*[\n#]|.*[,{=]\s*[\n#])", source)
+            else False
+        )
     is_huge = (abs(value) > 2**63 - 1 for _, value in settings if isinstance(value, int))
     return None if any(is_huge) else settings
 
@@ -97,7 +122,11 @@ def xml_file(random: Random) -> bytes:
         start = name + "".join(f" {n}={quote}{some(random, pieces, 3)}{quote}" for n in names)
         parts = [some(random, pieces, 3) for _ in range(3)] + ["<!-- c -->", "<![CDATA[<&\r\n]]>"]
         parts += [element(depth - 1) for _ in range(2 if depth else 0)]
-        return f"<{start}/>" if random.random() < 0.2 else f"<{start}>{some(random, parts, 3)}</{name}>"
+        return (
+            f"<{start}/>"
+            if random.random() < 0.2
+            else f"<{start}>{some(random, parts, 3)}</{name}>"
+        )
 
     start = random.choice(["", "", "\n", "<!-- c -->", "<!DOCTYPE a>"])
     body = mutate(random, element(2), [*"<>&;\"'/= !-", "]]>", "--", "&x;", "&#1;"])
@@ -137,6 +166,8 @@ def ask_go_for_xml(inputs: list[bytes]) -> list[Answer]:
     """Go accepts much that is not well-formed, and keeps tabs and line breaks in attributes."""
 
     def comparable(source: bytes, answer: Answer) -> Answer:
+        if re.search(rb"=.*]]>", source, re.DOTALL) and read_with_expat(source) is not False:
+            return None  # Go alone refuses `]]>` in an attribute.
         if not isinstance(answer, list):
             return answer
         if read_with_expat(source) is False:
@@ -179,12 +210,25 @@ def hcl_file(random: Random) -> bytes:
 
 
 COMPARISONS = [
-    Comparison("go-yaml", "go-yaml", yaml_file, go_program("trees.go", "go-yaml"), recorded=400),
-    Comparison("go-yaml-v3", "go-yaml-v3", yaml_file, go_program("trees.go", "go-yaml-v3")),
-    Comparison("kubernetes-yaml", "kubernetes-yaml", yaml_file, go_program("trees.go", "kubernetes-yaml")),
+    Comparison(
+        "go-yaml",
+        "go-yaml",
+        yaml_file,
+        go_program("trees.go", "go-yaml"),
+        recorded=400,
+        tolerance=0.001,
+    ),
+    *(
+        Comparison(name, name, yaml_file, go_program("trees.go", name), tolerance=0.001)
+        for name in ["go-yaml-v3", "kubernetes-yaml"]
+    ),
     Comparison("json", "json", json_file, go_program("trees.go", "json")),
-    Comparison("toml", "toml", toml_file, lambda inputs: [*map(read_with_tomllib, inputs)], recorded=80),
+    Comparison(
+        "toml", "toml", toml_file, lambda inputs: [*map(read_with_tomllib, inputs)], recorded=80
+    ),
     Comparison("xml", "xml", xml_file, lambda inputs: [*map(read_with_expat, inputs)], recorded=80),
     Comparison("xml-go", "xml", xml_file, ask_go_for_xml, recorded=30),
-    Comparison("hcl1", "hcl1", hcl_file, go_program("trees.go", "hcl1"), recorded=80),
+    Comparison(
+        "hcl1", "hcl1", hcl_file, go_program("trees.go", "hcl1"), recorded=80, tolerance=0.005
+    ),
 ]

@@ -10,7 +10,7 @@ TYPED = """~ null Null nULL true False yes No on OFF y n Y 0 -0 +1 12 007 08 0o1
 -0.0 .inf -.Inf +.INF .nan .NaN -.nan inf NaN +inf 1:20 190:20:30.15 2001-12-14 2001-2-30
 2001-12-14t21:59:43.10-05:00 2002-1-2T3:4:5Z 9223372036854775807 9223372036854775808 + . -- =
 -9223372036854775808 -9223372036854775809 18446744073709551616 +9223372036854775808 <<
-0xFFFFFFFFFFFFFFFF 1234567.5 0.00001 aGk= YQ== YQ /w==""".split()
+0xFFFFFFFFFFFFFFFF 1234567.5 0.00001 aGk= YQ== YQ /w==""".split()  # noqa: SIM905
 BREAKS = ["\n", "\n", "\r\n", "\r", "\x85", "\u2028", "\u2029"]
 MARKS = [*"-?:,[]{}#&*!|>'\"%@`\\ \t", ": ", "- ", "? ", " #", "---", "...", "\ufeff", "\xa0"]
 ESCAPES = [
@@ -18,7 +18,22 @@ ESCAPES = [
     *["\\x41", "\\xe9", "\\x4", "\\u00e9", "\\ud83d", "\\U0001F600", "\\U00110000"],
 ]
 TAGS = [
-    *(f"!!{name}" for name in "str int float bool null binary timestamp merge map seq set".split()),
+    *(
+        f"!!{name}"
+        for name in [
+            "str",
+            "int",
+            "float",
+            "bool",
+            "null",
+            "binary",
+            "timestamp",
+            "merge",
+            "map",
+            "seq",
+            "set",
+        ]
+    ),
     *["!", "!x", "!e!int", "!<tag:yaml.org,2002:int>", "!<!>", "!a%20b", "!%C3", "!!%69nt"],
 ]
 STARTS = [
@@ -27,12 +42,18 @@ STARTS = [
 ]
 ENDS = ["...\n", "---\n", "---\nb: 2\n", "...\n---\n- [\n", "# c", "\n\n", "\t\n", "\t# c\n"]
 REAL = [
-    "global:\n  scrape_interval: 15s # often\n  labels: {env: prod, tier: '1'}\n\nscrape_configs:\n"
-    '- job_name: "api"\n  static_configs:\n    - targets: [\'a:80\', "b:90"]\n  regex: (.+);(\\d+)\n',
-    "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: app\n    args:\n    - --v=2\n"
-    "    - |-\n      set -e\n        echo \"$A\" # x\n\n      exit\n    ports: []\n",
-    "base: &base\n  port: 443\n  tls: yes\n# about hosts\nhosts:\n  one:\n    <<: *base\n"
-    "    note: >\n      long\n      text\n\n       kept\n    password: p@ss:w0rd\n",
+    (
+        "global:\n  scrape_interval: 15s # often\n  labels: {env: prod, tier: '1'}\n\nscrape_configs:\n"
+        '- job_name: "api"\n  static_configs:\n    - targets: [\'a:80\', "b:90"]\n  regex: (.+);(\\d+)\n'
+    ),
+    (
+        "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: app\n    args:\n    - --v=2\n"
+        '    - |-\n      set -e\n        echo "$A" # x\n\n      exit\n    ports: []\n'
+    ),
+    (
+        "base: &base\n  port: 443\n  tls: yes\n# about hosts\nhosts:\n  one:\n    <<: *base\n"
+        "    note: >\n      long\n      text\n\n       kept\n    password: p@ss:w0rd\n"
+    ),
     '{\n  "a": [1, 2.5, null],\n\t"b": {"c":"d\\n", "e":true}\n}\n',
 ]
 
@@ -87,7 +108,7 @@ class Document:
         return properties + node
 
     def brackets(self, pad: str, depth: int) -> str:
-        opening, closing = self.random.choice(["[]", "{}"])
+        opening, closing = self.random.choice([("[", "]"), ("{", "}")])
         parts = []
         for _ in range(self.random.randint(0, 3)):
             is_pair = self.chance(0.8 if opening == "{" else 0.15)
@@ -122,7 +143,9 @@ class Document:
             return f"? {self.flow(pad, 1)}\n{pad}:{self.value(pad, depth, True)}"
         if self.chance(0.15 if self.anchors else 0.03):
             maps = [self.alias(), "{a: 1, key: 2}", "{a: 3, <<: {b: 4}}"]
-            return "<<: " + self.random.choice([*maps, f"[{', '.join(self.random.sample(maps, 2))}]"])
+            return "<<: " + self.random.choice(
+                [*maps, f"[{', '.join(self.random.sample(maps, 2))}]"]
+            )
         return f"{self.key()}:{self.value(pad, depth, False)}"
 
     def block(self, pad: str, depth: int) -> str:

@@ -61,7 +61,7 @@ fn string(node: &Node, what: &str) -> Result<String, ParseError> {
         Type::Bool(value) => value.to_string(),
         Type::Int(value) => value.to_string(),
         Type::Uint(value) => value.to_string(),
-        Type::Float(value) => go_syntax::shortest(value as f32, 6),
+        Type::Float(value) => go_syntax::float(value as f32),
         Type::String => node.text().to_str().into_owned(),
     })
 }

@@ -53,7 +53,10 @@ impl Dialect {
     /// The scalars of one document that no later key overrides.
     pub fn settings<'a>(&self, document: &'a Node) -> Vec<Setting<'a>> {
         let mut lister = Lister { dialect: self, path: Vec::new(), settings: Vec::new() };
-        lister.node(document);
+        // A YAML document with nothing in it is a null, but no setting.
+        if !document.is_null() {
+            lister.node(document);
+        }
         lister.settings
     }
 }
@@ -104,6 +107,7 @@ impl<'a> Lister<'a, '_> {
     fn name(&self, entry: &Entry) -> String {
         let name = match (Setting { path: Vec::new(), node: &entry.key }).json_value() {
             Value::String(name) => name,
+            _ if let Some(Type::Float(float)) = entry.key.kind() => go_syntax::float(float),
             other => other.to_string(),
         };
         let lowered = !entry.value.is_map() && self.is(&[&CONFIGPARSER, &CONFIGPARSER_RAW]);

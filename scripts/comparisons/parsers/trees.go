@@ -48,7 +48,8 @@ func tree(unmarshal func([]byte, interface{}) error) func([]byte) ([]setting, er
 
 // inWords asks for the first error's wording to be compared, short of any value that Go prints.
 func inWords(err error) error {
-	words, _, _ := strings.Cut(err.Error(), "map key")
+	// The sigs.k8s.io/yaml in Helm is newer than Debian's, and has no capital here.
+	words, _, _ := strings.Cut(strings.Replace(err.Error(), "Unsupported", "unsupported", 1), "map key")
 	if first, _, found := strings.Cut(words, "unmarshal errors:"); found {
 		words = first
 	}

@@ -93,7 +93,7 @@ impl<'a> Lexer<'a> {
             [] => (0, Kind::End),
             [b'"', ..] => literal(strings::quoted(rest)?),
             [b'`', ..] if has_expressions => literal(strings::raw(rest)?),
-            [b'<', b'<', ..] => literal(strings::here_document(rest)?),
+            [b'<', b'<', ..] => literal(strings::here_document(rest, self.syntax)?),
             [b'0'..=b'9', ..] | [b'-' | b'.', b'0'..=b'9', ..] => literal(number(rest)),
             [sign, ..] if b"{}[],=".contains(sign) => (1, Kind::Sign(*sign)),
             [sign, ..] if has_expressions && b"():.?!+-*/%^<>&|".contains(sign) => {

@@ -8,6 +8,7 @@ mod lexer;
 mod parser;
 mod strings;
 
+use super::stretch::Stretch;
 use super::{Dialect, Reading, Shape, json};
 use crate::text::Text;
 
@@ -31,5 +32,9 @@ fn read(text: &Text, syntax: Syntax) -> Reading {
     if text.as_bytes().trim_ascii_start().starts_with(b"{") {
         return json::read(text);
     }
-    parser::read(text, syntax)
+    let mut reading = parser::read(text, syntax);
+    if let Some(stray) = Stretch::whole(text).stray_byte() {
+        reading.error = Some(lexer::refusal(stray, "illegal UTF-8 encoding"));
+    }
+    reading
 }

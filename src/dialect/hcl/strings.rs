@@ -1,6 +1,7 @@
 //! Quoted strings, Alloy's raw strings, and here-documents. Each function gets the text from the
 //! string's first byte on.
 
+use super::Syntax;
 use super::lexer::refusal;
 use crate::data::{Node, Style};
 use crate::dialect::ParseError;
@@ -67,7 +68,10 @@ pub fn raw(from: Stretch) -> Result<Node, ParseError> {
 }
 
 /// After `<<-`, the lines lose the indentation of the closing one, if they all have it.
-pub fn here_document(from: Stretch) -> Result<Node, ParseError> {
+///
+/// HCL 1 takes the `-` for part of the marker's length, so that the closing line has to be
+/// indented. Without the `-` it leaves that line's indentation in the value.
+pub fn here_document(from: Stretch, syntax: Syntax) -> Result<Node, ParseError> {
     let header = from.first_line();
     let indented = header.starts_with("<<-");
     let marker = header.skip(2 + usize::from(indented));
@@ -78,7 +82,9 @@ pub fn here_document(from: Stretch) -> Result<Node, ParseError> {
         return Err(refusal(header, "invalid characters in heredoc anchor"));
     }
     let body = from.after(from.until(b"\n")).skip(1);
-    let closing = body.lines().find(|line| {
+    let is_hcl1 = syntax == Syntax::Literals;
+    let shortest = marker.len() + usize::from(indented && is_hcl1);
+    let closing = body.lines().filter(|line| line.first_line().len() >= shortest).find(|line| {
         line.bytes()
             .trim_ascii_start()
             .strip_prefix(marker.bytes())
@@ -91,6 +97,9 @@ pub fn here_document(from: Stretch) -> Result<Node, ParseError> {
     for line in body.lines() {
         decoded.copy(line.first_line().skip(if dedents { margin.len() } else { 0 }));
         decoded.put("\n", line.end);
+    }
+    if is_hcl1 && !indented {
+        decoded.copy(margin);
     }
     Ok(decoded.node(Style::Literal, from.take(closing.end - from.start)))
 }

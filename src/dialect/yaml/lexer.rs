@@ -62,6 +62,11 @@ struct Candidate {
     column: usize,
     /// It lines up with the keys or dashes before it, so it can be nothing but a key.
     aligned: bool,
+    /// Some candidate has been seen between the brackets that it opens.
+    encloses_another: bool,
+    /// go-yaml stops waiting for the `:` after brackets with no candidate inside, so that the file
+    /// `{}: a` is an empty map to it.
+    is_awaited: bool,
 }
 
 pub struct Lexer<'a> {
@@ -178,7 +183,7 @@ impl<'a> Lexer<'a> {
         self.outer_gone += outer[self.outer_gone..].iter().take_while(|c| c.is_none()).count();
         let oldest = outer.get_mut(self.outer_gone).unwrap_or(&mut self.candidate);
         match *oldest {
-            Some(key) if key.number != self.taken => Ok(false),
+            Some(key) if key.number != self.taken || !key.is_awaited => Ok(false),
             Some(key) if key.is_near(&self.cursor) => Ok(true),
             _ => Candidate::give_up(oldest.take(), &self.cursor).map(|()| false),
         }
@@ -342,6 +347,11 @@ impl<'a> Lexer<'a> {
             self.rule_out_key(byte == b',')?;
             if byte != b',' {
                 self.candidate = self.outer_candidates.pop().flatten();
+                if let Some(key) = self.candidate.as_mut().filter(|_| self.flavor != Flavor::Serde)
+                {
+                    key.is_awaited &= key.encloses_another
+                        || !b"[{".contains(&self.cursor.text.as_bytes()[key.at]);
+                }
             }
         }
         self.cursor.at += 1;
@@ -392,7 +402,18 @@ impl<'a> Lexer<'a> {
         let (Cursor { at, line, .. }, column) = (self.cursor, self.cursor.column());
         let aligned = !self.in_flow() && self.columns.last() == Some(&column);
         let number = self.taken + self.queue.len();
-        self.candidate = Some(Candidate { number, at, line, column, aligned });
+        if let Some(Some(outer)) = self.outer_candidates.last_mut() {
+            outer.encloses_another = true;
+        }
+        self.candidate = Some(Candidate {
+            number,
+            at,
+            line,
+            column,
+            aligned,
+            encloses_another: false,
+            is_awaited: true,
+        });
         Ok(())
     }
 

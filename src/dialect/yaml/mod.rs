@@ -37,7 +37,8 @@ const ADVICE: &str = "pass it through `quote` (or `toJson`)";
 
 pub static GO_YAML: Dialect = dialect("go-yaml", |text| read_config(text, Flavor::V2));
 pub static GO_YAML_V3: Dialect = dialect("go-yaml-v3", |text| read_config(text, Flavor::V3));
-pub static KUBERNETES_YAML: Dialect = dialect("kubernetes-yaml", read_kubernetes);
+pub static KUBERNETES_YAML: Dialect =
+    dialect("kubernetes-yaml", |text| read_config(text, Flavor::Kubernetes));
 pub static SERDE_YAML: Dialect = dialect("serde-yaml", serde::read);
 
 const fn dialect(name: &'static str, read: fn(&Text) -> Reading) -> Dialect {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cursor::{Cursor, is_blank};
 use super::fault::Lexed;
 use super::lexer::{Kind, Lexer};
+use crate::dialect::backslash::hexadecimal;
 
 const STANDARD_PREFIX: &[u8] = b"tag:yaml.org,2002:";
 
@@ -57,11 +58,23 @@ impl Tag {
                 [prefix, suffix].concat()
             }
         };
+        let uri = unescaped(&uri);
         let name = uri.strip_prefix(STANDARD_PREFIX).unwrap_or_default();
         let other = if uri == b"!" { Self::Bare } else { Self::String };
         let standard = STANDARD_TAGS.iter().find(|(known, _)| known.as_bytes() == name);
         Some(standard.map_or(other, |(_, tag)| *tag))
     }
+}
+
+/// The lexer has made sure that two hexadecimal digits follow each `%`.
+fn unescaped(uri: &[u8]) -> Vec<u8> {
+    let mut parts = uri.split(|&byte| byte == b'%');
+    let mut bytes = parts.next().unwrap_or_default().to_vec();
+    for part in parts {
+        bytes.extend(hexadecimal(part, 2).map(|code| code as u8));
+        bytes.extend(part.iter().skip(2));
+    }
+    bytes
 }
 
 /// What a `%TAG` line defines.
