@@ -31,6 +31,7 @@ use self::encoding::Unreadable;
 use self::lexer::Lexer;
 use self::parser::Parser;
 use super::{Dialect, Reading, Shape, go_syntax};
+use crate::data::Type;
 use crate::text::Text;
 
 const ADVICE: &str = "pass it through `quote` (or `toJson`)";
@@ -75,6 +76,11 @@ pub fn read_kubernetes(text: &Text) -> Reading {
 /// As [`read_kubernetes`], but as its `Unmarshal`, which never looks past the first document.
 pub fn read_kubernetes_first(text: &Text) -> Reading {
     parse(text, Flavor::Kubernetes, Extent::FirstDocument)
+}
+
+/// The type that Kubernetes and Helm give a scalar without quotes.
+pub fn plain_type(spelling: &[u8]) -> Type {
+    resolve::resolve(spelling, Flavor::Kubernetes)
 }
 
 /// Most programs load their config with `Unmarshal`, so a fault after the first document harms
