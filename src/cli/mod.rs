@@ -40,7 +40,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Print what `helm template` prints
-    Render(render::Arguments),
+    Render(Box<render::Arguments>),
     /// Print what a consumer reads from one config file
     Read(read::Arguments),
 }
