@@ -19,6 +19,18 @@ pub enum Type {
     String,
 }
 
+impl Type {
+    /// Any number, as JSON would hand it on.
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(number as f64),
+            Self::Uint(number) => Some(number as f64),
+            Self::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
 /// How a scalar was spelt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {

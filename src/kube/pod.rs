@@ -1,6 +1,6 @@
 //! Pods and their containers.
 
-use crate::data::Node;
+use crate::data::{Node, Type};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pod<'a> {
@@ -57,6 +57,58 @@ impl<'a> Pod<'a> {
             }
         }
         mounted
+    }
+
+    /// Each use of a ConfigMap or Secret, in a volume or in the environment.
+    pub fn references(self) -> Vec<Reference<'a>> {
+        let in_volume = |Mounted { volume, source, kind, name }| Reference {
+            volume: Some(volume),
+            source,
+            kind,
+            name,
+        };
+        let mut references: Vec<_> = self.mounted().into_iter().map(in_volume).collect();
+        for container in self.containers() {
+            let single =
+                container.list("env").iter().filter_map(|variable| variable.get("valueFrom"));
+            for entry in single.chain(container.list("envFrom")).flat_map(Node::entries) {
+                let kind = match entry.key.as_str() {
+                    Some("configMapKeyRef" | "configMapRef") => "ConfigMap",
+                    Some("secretKeyRef" | "secretRef") => "Secret",
+                    _ => continue,
+                };
+                let source = &entry.value;
+                references.extend(source.get("name").map(|name| Reference {
+                    volume: None,
+                    source,
+                    kind,
+                    name,
+                }));
+            }
+        }
+        references
+    }
+}
+
+/// A pod's use of a ConfigMap or Secret.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference<'a> {
+    /// `None` if it is for the environment.
+    pub volume: Option<&'a Node>,
+    source: &'a Node,
+    pub kind: &'static str,
+    pub name: &'a Node,
+}
+
+impl<'a> Reference<'a> {
+    pub fn is_optional(&self) -> bool {
+        self.source.get("optional").and_then(Node::kind) == Some(Type::Bool(true))
+    }
+
+    /// The keys that it asks for by name.
+    pub fn keys(&self) -> Vec<&'a Node> {
+        let holders = std::iter::once(self.source).chain(items(self.source, "items"));
+        holders.filter_map(|holder| holder.get("key")).collect()
     }
 }
 

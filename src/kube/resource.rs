@@ -50,6 +50,45 @@ impl Resource {
         self.string(&["metadata", "annotations", key])
     }
 
+    pub fn labels(&self) -> Option<&Node> {
+        self.node.at(&["metadata", "labels"])
+    }
+
+    /// The items of a list in its `spec`.
+    pub fn spec_list(&self, field: &str) -> &[Node] {
+        self.node.at(&["spec", field]).map_or(&[], Node::items)
+    }
+
+    /// The Services in its own namespace that an Ingress or a route leads to: each name, and the
+    /// port if one is given.
+    pub fn backends(&self) -> Vec<(&Node, Option<&Node>)> {
+        let is_route = self.api_version().starts_with("gateway.networking.k8s.io/");
+        let is_ingress = self.kind() == "Ingress" && self.is_built_in();
+        let Some(spec) = self.node.get("spec").filter(|_| is_ingress || is_route) else {
+            return Vec::new();
+        };
+        let mut backends = Vec::new();
+        spec.walk(&mut |key, node| match key.and_then(Node::as_str) {
+            Some("service") => {
+                let port = node.at(&["port", "number"]).or_else(|| node.at(&["port", "name"]));
+                backends.extend(node.get("name").map(|name| (name, port)));
+            }
+            Some("backend") => {
+                backends.extend(node.get("serviceName").map(|name| (name, node.get("servicePort"))))
+            }
+            Some("backendRefs") => {
+                let is_local_service = |it: &&Node| {
+                    it.get("kind").and_then(Node::as_str).is_none_or(|kind| kind == "Service")
+                        && it.get("namespace").is_none_or(|it| it.as_str() == self.namespace())
+                };
+                let services = node.items().iter().filter(is_local_service);
+                backends.extend(services.filter_map(|it| Some((it.get("name")?, it.get("port")))));
+            }
+            _ => {}
+        });
+        backends
+    }
+
     /// As reports name it: `ConfigMap/demo-mailer`.
     pub fn title(&self) -> String {
         format!("{}/{}", self.kind(), self.name())
