@@ -14,6 +14,8 @@ mod output;
 mod preconditions;
 mod record;
 mod rendered;
+#[cfg(test)]
+mod snippets;
 mod split;
 mod templates;
 

@@ -1,0 +1,1 @@
+"""Template snippets: their file format, asking Helm about them, and generating them."""
