@@ -1,9 +1,12 @@
 """What both Helms print for the snippets in tests/data/templates."""
 
-from snippets import sheet
+from snippets import generate, sheet
 from snippets.helm import CASES
+
+GENERATED = CASES / "generated.txt"
 
 
 def record() -> None:
-    for path in sorted(CASES.glob("*.txt")):
+    for path in sorted(set(CASES.glob("*.txt")) - {GENERATED}):
         sheet.record(path)
+    generate.write(GENERATED, "recorded", 500)

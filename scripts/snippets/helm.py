@@ -61,15 +61,19 @@ def run(major: str, arguments: list[str], folder: str) -> str:
 
 
 def lint(major: str, charts: list[str], flags: list[str], folder: str) -> dict[str, str]:
-    """The error of each chart. A crash of Helm leaves them all out."""
+    """The error of each chart, but for those that crash Helm."""
     printed = run(major, ["lint", *charts, *flags], folder)
+    if not printed and (half := len(charts) // 2):
+        return lint(major, charts[:half], flags, folder) | lint(major, charts[half:], flags, folder)
     sections = (section.partition("\n") for section in printed.split("==> Linting ")[1:])
     return {name: report.partition("[ERROR] templates/: ")[2] for name, _, report in sections}
 
 
 def lay_out(chart: Path, snippet: str) -> None:
-    skipped = shutil.ignore_patterns(*([] if "Files" in snippet else ["files"]))
-    shutil.copytree(CASES / "chart", chart, ignore=skipped)
+    (chart / "templates").mkdir(parents=True)
+    shutil.copyfile(CASES / "chart/Chart.yaml", chart / "Chart.yaml")
+    if "Files" in snippet:
+        shutil.copytree(CASES / "chart/files", chart / "files")
     (chart / "templates/NOTES.txt").write_text(REPORTER)
     (chart / "templates/_snippet.tpl").write_bytes(snippet.encode())
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .helm import CASES, ask
+from .helm import CASES, Answer, ask
 
 ANSWER_MARKS = ("=> ", "3> ", "4> ")
 CONTINUATION = "|"
@@ -24,9 +24,7 @@ def entries(text: str) -> list[str]:
     return found
 
 
-def answered(found: list[str], values: Path) -> Iterator[str]:
-    snippets = [entry for entry in found if is_snippet(entry)]
-    answers = zip(ask("3", snippets, values), ask("4", snippets, values), strict=True)
+def lines(found: list[str], answers: Iterator[tuple[Answer, Answer]]) -> Iterator[str]:
     for entry in found:
         first, *rest = entry.split("\n")
         yield first
@@ -36,9 +34,14 @@ def answered(found: list[str], values: Path) -> Iterator[str]:
             yield from [f"=> {four}"] if three.agrees(four) else [f"3> {three}", f"4> {four}"]
 
 
-def record(sheet: Path) -> None:
-    """Write both Helms' answers under each snippet."""
+def write(sheet: Path, found: list[str]) -> None:
+    """Write the entries, with both Helms' answers under each snippet."""
     own_values = sheet.with_suffix(".yaml")
     values = own_values if own_values.exists() else CASES / "values.yaml"
-    lines = answered(entries(sheet.read_bytes().decode()), values)
-    sheet.write_bytes("".join(line + "\n" for line in lines).encode())
+    snippets = [entry for entry in found if is_snippet(entry)]
+    answers = zip(ask("3", snippets, values), ask("4", snippets, values), strict=True)
+    sheet.write_bytes("".join(line + "\n" for line in lines(found, answers)).encode())
+
+
+def record(sheet: Path) -> None:
+    write(sheet, entries(sheet.read_bytes().decode()))
