@@ -248,6 +248,12 @@ impl Place<'_> {
                 .then_some(Fate::KeepsQuotes)
                 .or(Some(Fate::Intact));
         }
+        // `urlquery` writes a space as `+`, which only a query reads back.
+        let is_escaped_once =
+            encodings == 1 && self.origin.steps().any(|(function, _)| function == "urlquery");
+        if *self.dialect == dialect::URL && is_escaped_once {
+            return None;
+        }
         // The consumer removed an encoder's quotes, but left the escapes that went with them.
         let is_quoting = |(function, _)| {
             matches!(function, "quote" | "printf" | "toJson" | "toRawJson" | "toYaml")

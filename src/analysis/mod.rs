@@ -8,6 +8,7 @@ mod experiment;
 mod input;
 mod intent;
 mod secrets;
+mod usage;
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,9 +16,10 @@ pub use arrival::{Arrival, Fate, arrivals};
 pub use input::{Input, Subject};
 pub use intent::has_placeholder;
 pub use secrets::{MASK, Secrets};
+pub use usage::{Course, Naming, Usage};
 
-use crate::consumer::{self, Config, ConfigId, Found};
-use crate::kube::Resource;
+use crate::consumer::{self, Config, ConfigId, Found, Slot};
+use crate::kube::{Container, Resource};
 use crate::render::{self, Manifest, Rendered};
 use crate::text::Text;
 
@@ -29,6 +31,7 @@ pub struct Analysis {
     /// Each manifest, followed by the configs inside it.
     pub configs: Vec<Config>,
     secrets: OnceLock<Arc<Secrets>>,
+    usage: OnceLock<Usage>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
     experiments: experiment::Memo,
 }
@@ -54,6 +57,7 @@ impl Analysis {
             resources,
             configs,
             secrets: OnceLock::new(),
+            usage: OnceLock::new(),
             damage: OnceLock::new(),
             experiments: experiment::Memo::default(),
         }
@@ -72,6 +76,21 @@ impl Analysis {
     /// The outermost configs.
     pub fn manifests(&self) -> impl Iterator<Item = (ConfigId, &Config)> {
         self.configs().filter(|(_, config)| config.parent.is_none())
+    }
+
+    /// The manifests and what they hold in base64: every byte of the output once.
+    pub fn outputs(&self) -> impl Iterator<Item = (ConfigId, &Config)> {
+        self.configs().filter(|(_, config)| match &config.holder {
+            Some(holder) => config.slot == Slot::Entry && *holder.text() != config.text,
+            None => true,
+        })
+    }
+
+    pub fn containers(&self) -> impl Iterator<Item = (&Resource, Container<'_>)> {
+        self.resources.iter().flat_map(|resource| {
+            let containers = resource.pod().into_iter().flat_map(|pod| pod.containers());
+            containers.map(move |container| (resource, container))
+        })
     }
 
     /// The configs directly inside one.
@@ -96,6 +115,11 @@ impl Analysis {
     /// What must be masked in anything shown of this analysis.
     pub fn secrets(&self) -> &Arc<Secrets> {
         self.secrets.get_or_init(|| Arc::new(Secrets::of(self)))
+    }
+
+    /// Which values the render used.
+    pub fn usage(&self) -> &Usage {
+        self.usage.get_or_init(|| Usage::of(self))
     }
 
     /// What became of each value in one config.

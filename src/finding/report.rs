@@ -65,6 +65,11 @@ impl<'a> Report<'a> {
         self.add(severity, resource.span_of(node), message).resource(resource, node)
     }
 
+    /// Marks more bytes for the `nth` finding of this report.
+    pub fn mark(&mut self, nth: usize, config: ConfigId, range: Range<usize>) {
+        self.findings[nth].marks.push(Mark { config, range });
+    }
+
     pub fn finish(self) -> Vec<Finding> {
         self.findings
     }

@@ -21,6 +21,7 @@ macro_rules! rule {
 mod blame;
 mod comment;
 mod escape;
+mod fallback;
 mod render;
 mod syntax;
 mod wording;
@@ -50,14 +51,26 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
     escape::EncodedTwice,
     escape::NotEncoded,
     escape::StrayQuotes,
+    escape::StrayWhiteSpace,
+    escape::EatenByTpl,
     escape::ValueChanged,
     escape::ValueBreaksConfig,
     syntax::InvalidConfig,
+    syntax::CommandCutShort,
     render::InvalidManifest,
     render::HelmWarning,
     // reference
-
-    // fallback
+    fallback::DuplicateKey,
+    fallback::UnusedValue,
+    fallback::DroppedValue,
+    fallback::OutrankedValue,
+    fallback::ClusterDomain,
+    fallback::MissingDomain,
+    fallback::EnvNotShared,
+    fallback::ReplacedList,
+    fallback::LatestImage,
+    fallback::PlaceholderDefault,
+    fallback::DefaultUsed,
 ];
 
 /// The pages of the findings that no rule of every check reports.

@@ -1,12 +1,15 @@
 use crate::analysis::{Analysis, Fate};
+use crate::data::{Node, Style, is_password_like};
 use crate::dialect;
-use crate::finding::Report;
+use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
+use crate::text::{Origin, ValueOrigin};
 
 rule! {
     /// A ` #` in a value starts a YAML comment, which cuts the value short.
     ///
-    /// The manifest or config is still valid, so nothing complains.
+    /// The manifest or config is still valid, so nothing complains. In a values file it is
+    /// reported for a password, and for a channel or a colour that starts with `#`.
     ///
     /// ## Bad
     ///
@@ -57,5 +60,39 @@ impl Rule for ValueCutShort {
                     .help("pass it through `quote`");
             }
         }
+        let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
+        for layer in layers.filter(|layer| layer.values_file().is_some()) {
+            layer.tree(analysis.input.options.helm).walk(&mut |_, node| {
+                if let Some(value) =
+                    node.origin().and_then(Origin::value).filter(|value| lost_its_end(node, value))
+                {
+                    let message = format!("Helm reads `{}` only up to its `#`", value.path);
+                    report
+                        .add(Severity::Warning, value.key_span.clone(), message)
+                        .path(&value.path)
+                        .help("put the value in quotes");
+                }
+            });
+        }
     }
+}
+
+/// Whether what YAML takes for a comment in a values file is more likely the value, or its end.
+fn lost_its_end(node: &Node, value: &ValueOrigin) -> bool {
+    let (Some(key), Some(Style::Plain)) =
+        (&value.key_span, node.as_scalar().map(|scalar| scalar.style))
+    else {
+        return false;
+    };
+    let rest =
+        key.file.bytes()[key.range().end..].split(|byte| *byte == b'\n').next().unwrap_or_default();
+    let Some(at) = memchr::memmem::find(rest, b" #") else { return false };
+    let tail = rest[at + 2..].trim_ascii_end();
+    if tail.is_empty() || tail.iter().any(u8::is_ascii_whitespace) {
+        return false;
+    }
+    let name = key.source().to_lowercase();
+    let starts_with_hash = ["channel", "color", "colour"].iter().any(|word| name.ends_with(word));
+    (starts_with_hash && node.is_null())
+        || (is_password_like(&name) && !tail.iter().all(u8::is_ascii_alphabetic))
 }

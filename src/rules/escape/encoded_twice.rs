@@ -1,10 +1,11 @@
+use super::verbatim::Verbatim;
 use crate::analysis::Analysis;
 use crate::consumer::{Config, Slot};
 use crate::data::Type;
-use crate::dialect::Shape;
+use crate::dialect::{self, Shape};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
-use crate::text::{Effect, Origin};
+use crate::text::{Effect, Origin, Text};
 
 rule! {
     /// A value is encoded twice and decoded once.
@@ -49,17 +50,34 @@ impl Rule for EncodedTwice {
                 let message = format!("the pod gets {} in base64", config.name);
                 report.in_config(severity, id, whole, message).origin(origin).help(help);
             } else if let Some((origin, function)) = one_string(config) {
-                let message = format!(
-                    "{} is one string, because `{function}` was given text that is already encoded",
-                    config.name
-                );
-                let help = format!(
-                    "leave `{function}` out, or apply it only to a value that is not a string"
-                );
+                let (message, help) = one_string_wording(&config.name, function);
                 report.in_config(Severity::Warning, id, whole, message).origin(origin).help(help);
             }
         }
+        for string in Verbatim::all(analysis) {
+            if let Some(function) = json_in_a_string(string.text(analysis)) {
+                let (message, help) = one_string_wording(&string.title(analysis), function);
+                string.report(analysis, report, Severity::Warning, 1, message).help(help);
+            }
+        }
     }
+}
+
+fn one_string_wording(title: &str, function: &str) -> (String, String) {
+    (
+        format!(
+            "{title} is one string, because `{function}` was given text that is already encoded"
+        ),
+        format!("leave `{function}` out, or apply it only to a value that is not a string"),
+    )
+}
+
+/// The function that made a JSON string of a value that is JSON text.
+fn json_in_a_string(text: &Text) -> Option<&'static str> {
+    let origin =
+        text.origin_at(1).filter(|_| matches!(text.as_bytes(), [b'"', b'{' | b'[', .., b'"']))?;
+    let (function, _) = origin.steps().find(|(function, _)| function.ends_with("Json"))?;
+    (dialect::JSON.read)(&origin.value()?.typed).error.is_none().then_some(function)
 }
 
 fn still_base64<'a>(

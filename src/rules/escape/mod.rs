@@ -1,13 +1,18 @@
 //! A value is not spelt the way that its consumer needs.
 
+mod eaten_by_tpl;
 mod encoded_twice;
 mod not_encoded;
 mod stray_quotes;
+mod stray_white_space;
 mod value_breaks_config;
 mod value_changed;
+mod verbatim;
 
+pub use eaten_by_tpl::EatenByTpl;
 pub use encoded_twice::EncodedTwice;
 pub use not_encoded::NotEncoded;
 pub use stray_quotes::StrayQuotes;
+pub use stray_white_space::StrayWhiteSpace;
 pub use value_breaks_config::ValueBreaksConfig;
 pub use value_changed::ValueChanged;

@@ -1,14 +1,14 @@
+use super::verbatim::Verbatim;
 use crate::analysis::{Analysis, Fate};
-use crate::consumer::{Config, Slot};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
-use crate::text::{Origin, Placement};
+use crate::text::{Origin, Placement, Text};
 
 rule! {
     /// The quotes around a value arrive as part of it.
     ///
     /// Java properties and Python's configparser have no quotes, and neither has the content of a
-    /// Secret. Quoting twice has the same effect anywhere.
+    /// Secret or a container's argument. Quoting twice has the same effect anywhere.
     ///
     /// ## Bad
     ///
@@ -58,33 +58,43 @@ impl Rule for StrayQuotes {
                 .compared(arrival.expected(), &arrival.read)
                 .help("leave these quotes out");
         }
-        for (id, config) in analysis.configs() {
-            let Some(value) = quoted_entry(config) else { continue };
+        for string in Verbatim::all(analysis) {
+            let text = string.text(analysis);
+            let Some((value, severity)) = quoted_value(string, text) else { continue };
             let message = format!(
                 "`{}` arrives in {} with quotes around it",
                 path(value.origin()),
-                config.name
+                string.title(analysis)
             );
-            report
-                .in_config(Severity::Warning, id, value.range(), message)
-                .origin(value.origin())
-                .compared(config.text.slice(value.range()), &config.text)
-                .help("quote once, and last: `| b64enc | quote`");
+            let help = match string {
+                Verbatim::Argument { .. } => {
+                    "no shell removes them here: quote the whole argument, or nothing"
+                }
+                _ => "quote once, and last",
+            };
+            string
+                .report(analysis, report, severity, value.range().start, message)
+                .compared(text.slice(value.range()), text)
+                .help(help);
         }
     }
 }
 
-/// The value that is a whole entry but for the marks that `quote` put around it.
-fn quoted_entry(config: &Config) -> Option<Placement<'_>> {
-    let value = config
-        .text
-        .placements()
-        .next()
-        .filter(|_| config.slot == Slot::Entry && config.consumer.is_none())?;
-    let is_whole = value.range() == (1..config.text.trim().len().saturating_sub(1));
-    let is_quoted =
-        matches!(config.text.as_bytes().trim_ascii_end(), [a @ (b'"' | b'\''), .., z] if a == z);
-    let by_function =
-        value.origin().steps().any(|(function, _)| matches!(function, "quote" | "squote"));
-    (is_whole && is_quoted && by_function).then_some(value)
+/// The value that is a whole string, or all after its `--flag=`, but for the quotes around it.
+fn quoted_value<'a>(string: Verbatim<'_>, text: &'a Text) -> Option<(Placement<'a>, Severity)> {
+    let bytes = text.as_bytes().trim_ascii_end();
+    let mark = *bytes.last().filter(|mark| b"\"'".contains(mark))?;
+    let value = text.placements().next().filter(|value| value.range().end + 1 == bytes.len())?;
+    let before = bytes[..value.range().start].strip_suffix(&[mark])?;
+    let steps = || value.origin().steps().map(|(function, _)| function);
+    let is_stray = match string {
+        Verbatim::Argument { .. } => {
+            matches!(before, [b'-', flag @ .., b'='] if !flag.contains(&b' ') && !flag.contains(&b'='))
+        }
+        _ => before.is_empty() && steps().any(|function| matches!(function, "quote" | "squote")),
+    };
+    // A program that is given a list or JSON text may well parse it.
+    let is_parsed =
+        steps().any(|function| function.ends_with("Json")) || value.bytes().contains(&b',');
+    is_stray.then_some((value, if is_parsed { Severity::Note } else { Severity::Warning }))
 }

@@ -1,0 +1,153 @@
+//! Which values a render used, and which it might have used had it taken another way.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Analysis;
+use crate::chart::Chart;
+use crate::render::Rendered;
+use crate::template::{Branch, Mention};
+use crate::text::{Segment, SourceFile, Span, ValuePath};
+
+/// What the templates, and Helm itself, fetched from the values.
+#[derive(Debug, Default)]
+pub struct Usage {
+    /// Fetched, or on the way to something that was.
+    touched: FxHashSet<ValuePath>,
+    /// Used with all that is inside.
+    whole: FxHashSet<ValuePath>,
+    /// In the manifests, as it is or as a digest.
+    printed: FxHashSet<ValuePath>,
+}
+
+impl Usage {
+    pub(super) fn of(analysis: &Analysis) -> Self {
+        let mut usage = Self::default();
+        let Some(rendered) = &analysis.rendered else { return usage };
+        for origin in analysis.manifests().flat_map(|(_, manifest)| manifest.text.origins()) {
+            origin.each_source(&mut |source| {
+                if let Some(path) =
+                    source.path().filter(|path| usage.printed.insert((*path).clone()))
+                {
+                    usage.add(path, false);
+                }
+            });
+        }
+        let reads = rendered.trace.reads.iter().map(|read| (&read.origin, read.whole));
+        let deciders = rendered.trace.branches.iter().flat_map(|branch| &branch.depends_on);
+        for (origin, whole) in reads.chain(deciders.map(|origin| (origin, false))) {
+            origin.path().into_iter().for_each(|path| usage.add(path, whole));
+        }
+        rendered.trace.misses.iter().for_each(|miss| usage.add(&miss.map, false));
+        let dependencies = &rendered.dependencies;
+        dependencies.switches.iter().for_each(|switch| usage.add(switch, false));
+        dependencies.imports.iter().for_each(|import| usage.add(&import.from, true));
+        usage
+    }
+
+    fn add(&mut self, path: &ValuePath, whole: bool) {
+        if whole {
+            self.whole.insert(path.clone());
+        }
+        for step in path.ancestors() {
+            if !self.touched.insert(step.clone()) {
+                break;
+            }
+        }
+    }
+
+    /// Whether it, or anything inside it, was used.
+    pub fn uses(&self, path: &ValuePath) -> bool {
+        self.touched.contains(path) || self.uses_all_of(path)
+    }
+
+    pub fn prints(&self, path: &ValuePath) -> bool {
+        self.printed.contains(path)
+    }
+
+    pub fn uses_all_of(&self, path: &ValuePath) -> bool {
+        std::iter::successors(Some(path), |path| path.parent()).any(|at| self.whole.contains(at))
+    }
+}
+
+/// A place where a template names a value.
+pub struct Naming<'a> {
+    pub chart: &'a Chart,
+    file: &'a std::sync::Arc<SourceFile>,
+    pub mention: Mention<'a>,
+}
+
+impl<'a> Naming<'a> {
+    /// Every such place in a chart and its subcharts.
+    pub fn all_in(top: &'a Chart) -> Vec<Self> {
+        let mut all = Vec::new();
+        for chart in top.all() {
+            for template in chart.templates() {
+                let mentions =
+                    template.parsed().map(|parsed| parsed.mentions()).unwrap_or_default();
+                all.extend(mentions.into_iter().map(|mention| Self {
+                    chart,
+                    file: &template.file,
+                    mention,
+                }));
+            }
+        }
+        all
+    }
+
+    pub fn span(&self) -> Span {
+        Span::new(self.file, self.mention.range.clone())
+    }
+
+    /// The path that it names, where that is known without a render.
+    pub fn path(&self) -> Option<ValuePath> {
+        let route = &self.mention.route;
+        let keys = route.keys.iter().map(|key| Segment::Key((*key).into()));
+        route.is_rooted.then(|| keys.fold(self.chart.prefix().clone(), |path, key| path.child(key)))
+    }
+}
+
+/// The way that a render took through the templates.
+pub struct Course<'a> {
+    branches: FxHashMap<(usize, usize), &'a Branch>,
+    /// The starts and ends of what fetched a value or looked for one, by file.
+    fetches: FxHashMap<usize, Vec<(usize, usize)>>,
+}
+
+fn identity(file: &SourceFile) -> usize {
+    std::ptr::from_ref(file) as usize
+}
+
+impl<'a> Course<'a> {
+    pub fn of(rendered: &'a Rendered) -> Self {
+        let trace = &rendered.trace;
+        let keyed = |branch: &'a Branch| {
+            branch.site.span().map(|span| ((identity(&span.file), span.range().start), branch))
+        };
+        let mut fetches: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let sites =
+            trace.reads.iter().map(|it| &it.site).chain(trace.misses.iter().map(|it| &it.site));
+        for span in sites.filter_map(|site| site.span()) {
+            fetches
+                .entry(identity(&span.file))
+                .or_default()
+                .push((span.range().start, span.range().end));
+        }
+        Self { branches: trace.branches.iter().filter_map(keyed).collect(), fetches }
+    }
+
+    pub fn reached(&self, naming: &Naming<'_>) -> bool {
+        let range = &naming.mention.range;
+        let mut fetches = self.fetches.get(&identity(naming.file)).into_iter().flatten();
+        fetches.any(|(start, end)| *start < range.end && range.start < *end)
+    }
+
+    /// The value that turned the render away from it.
+    pub fn switch_before(&self, naming: &Naming<'_>) -> Option<&'a ValuePath> {
+        naming.mention.guards.iter().find_map(|guard| {
+            let branch = self.branches.get(&(identity(naming.file), guard.start))?;
+            let was_taken = if guard.is_in_else { branch.skipped } else { branch.entered };
+            // `and` and `or` stop at the operand that decides, and that one comes first here.
+            branch.depends_on.first().filter(|_| !was_taken)?.path()
+        })
+    }
+}

@@ -1,0 +1,72 @@
+use super::verbatim::Verbatim;
+use crate::analysis::Analysis;
+use crate::finding::{Report, Severity};
+use crate::rules::Rule;
+
+rule! {
+    /// A password arrives with a line break or spaces that the template put around it.
+    ///
+    /// They come from a `|` block, from `toYaml`, or from a `define` without trim markers, and base64
+    /// hides them. The password then differs from the one that the server knows. It is a note for
+    /// a key or a certificate, which is usually read as a file.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/secret.yaml
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata:
+    ///   name: database
+    /// stringData:
+    ///   password: |
+    ///     {{ .Values.password }}
+    ///   user: shop
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// password: hunter2
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/secret.yaml
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata:
+    ///   name: database
+    /// stringData:
+    ///   password: {{ .Values.password | quote }}
+    ///   user: shop
+    /// ```
+    pub struct StrayWhiteSpace = "escape/stray-white-space";
+}
+
+impl Rule for StrayWhiteSpace {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for string in Verbatim::all(analysis).filter(|it| !matches!(it, Verbatim::Argument { .. }))
+        {
+            let text = string.text(analysis);
+            let body = text.as_bytes().trim_ascii();
+            let Some(placement) = text.placements().next().filter(|_| body.len() < text.len())
+            else {
+                continue;
+            };
+            let Some(value) = placement.origin().value().filter(|value| value.password_like) else {
+                continue;
+            };
+            if value.typed.as_bytes() != body || body.is_empty() || body.contains(&b'\n') {
+                continue;
+            }
+            let what = if text.as_bytes().contains(&b'\n') { "a line break" } else { "spaces" };
+            let title = string.title(analysis);
+            // Programs that read a file with an extension commonly trim it.
+            let severity = if title.contains('.') { Severity::Note } else { Severity::Warning };
+            let message =
+                format!("`{}` arrives in {title} with {what} that it does not have", value.path);
+            string
+                .report(analysis, report, severity, placement.range().start, message)
+                .compared(text.trim(), text)
+                .help("pass it through `quote` in place of a block, or through `trim` before it is encoded");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Telling a key that nothing reads from one whose reader is switched off.
+
+use super::nearest_key::{Nearest, Slip};
+use super::unread::Unread;
+use crate::analysis::{Analysis, Course, Naming};
+use crate::data::Type;
+use crate::render::Rendered;
+use crate::text::{Span, ValuePath};
+
+/// The keys that switch their neighbours on.
+const SWITCHES: &[&str] = &["enabled", "enable", "create", "install", "deploy"];
+
+pub struct Dormant {
+    /// The value that is to blame, and what it is: `false`, `not set`.
+    pub switch: Option<(ValuePath, &'static str)>,
+    pub read_at: Option<Span>,
+}
+
+pub struct Dormancy<'a> {
+    analysis: &'a Analysis,
+    rendered: &'a Rendered,
+    namings: &'a [Naming<'a>],
+    course: Course<'a>,
+}
+
+impl<'a> Dormancy<'a> {
+    pub fn of(analysis: &'a Analysis, rendered: &'a Rendered, namings: &'a [Naming<'a>]) -> Self {
+        Self { analysis, rendered, namings, course: Course::of(rendered) }
+    }
+
+    /// Why it was not read, if that is no fault of its key.
+    pub fn excuse(&self, unread: &Unread, nearest: Option<&Nearest>) -> Option<Dormant> {
+        let key = &unread.key.path;
+        let disabled = &self.rendered.dependencies.disabled;
+        let off = disabled.iter().find(|off| key.starts_with(off.chart.prefix()));
+        let beside = off.map(|off| off.switch.clone()).or_else(|| self.switch_beside(key));
+        // `enable: true` beside `enabled: false` is the fault, and no victim of it.
+        let beside = beside.filter(|switch| {
+            nearest.is_none_or(|meant| meant.path != *switch || self.is_documented(key))
+        });
+        let is_slip =
+            nearest.is_some_and(|it| it.slip <= Slip::Spelling) && !self.is_documented(key);
+        let reader = self.unreached_reader(unread, is_slip);
+        if reader.is_none() && beside.is_none() && (is_slip || !self.is_named_by_a_value(key)) {
+            return None;
+        }
+        let before = reader.and_then(|naming| self.course.switch_before(naming)).cloned();
+        let switch = before.or(beside).map(|path| (path.clone(), self.state(&path)));
+        Some(Dormant { switch, read_at: reader.map(Naming::span) })
+    }
+
+    fn is_documented(&self, key: &ValuePath) -> bool {
+        super::chart_default(self.analysis, key).is_some()
+    }
+
+    fn switch_beside(&self, key: &ValuePath) -> Option<ValuePath> {
+        let candidates =
+            key.ancestors().flat_map(|outer| SWITCHES.iter().map(|name| outer.key(name)));
+        let is_off = |path: &ValuePath| {
+            self.rendered
+                .values
+                .at_path(path)
+                .is_some_and(|node| node.kind() == Some(Type::Bool(false)))
+                && self.analysis.usage().uses(path)
+        };
+        candidates.filter(is_off).last()
+    }
+
+    fn state(&self, switch: &ValuePath) -> &'static str {
+        let Some(node) = self.rendered.values.at_path(switch) else { return "not set" };
+        match node.kind() {
+            Some(Type::Bool(true)) => "true",
+            Some(Type::Bool(false)) => "false",
+            Some(Type::Null) => "not set",
+            _ if node.text().is_empty() && node.items().is_empty() && node.entries().is_empty() => {
+                "empty"
+            }
+            _ => "what it is",
+        }
+    }
+
+    /// A place that the render did not reach, and that names the key or uses a map around it.
+    fn unreached_reader(&self, unread: &Unread, only_rooted: bool) -> Option<&'a Naming<'a>> {
+        let mut keys: Vec<_> = unread.key.path.keys().collect();
+        keys.reverse();
+        let names_it = |naming: &&Naming<'_>| {
+            let route = &naming.mention.route;
+            if !route.is_rooted {
+                return !only_rooted && may_lead_to(&route.keys, &keys, naming.mention.may_use_all);
+            }
+            // A library's templates see the values of whichever chart includes them.
+            let is_library = naming.chart.metadata().is_library();
+            let owner = naming
+                .chart
+                .prefix()
+                .parent()
+                .filter(|_| is_library)
+                .unwrap_or(naming.chart.prefix());
+            let depth = owner.keys().count();
+            let shared =
+                keys.iter().skip(depth).zip(&route.keys).take_while(|(a, b)| a == b).count();
+            let is_on_the_way = shared == route.keys.len() && naming.mention.may_use_all;
+            (depth + shared == keys.len() || is_on_the_way) && unread.key.path.starts_with(owner)
+        };
+        let readers =
+            self.namings.iter().filter(names_it).filter(|naming| !self.course.reached(naming));
+        readers.min_by_key(|naming| {
+            (!naming.mention.route.is_rooted, self.course.switch_before(naming).is_none())
+        })
+    }
+
+    /// Whether a template inside a value or a file, which only `tpl` would run, names the key.
+    fn is_named_by_a_value(&self, key: &ValuePath) -> bool {
+        let mut keys: Vec<_> = key.keys().take(2).collect();
+        keys.reverse();
+        let start = if keys.len() == 1 { ".Values" } else { "" };
+        let spelling = format!("{start}.{}", keys.join("."));
+        let input = &self.analysis.input;
+        let charts = input.chart().map(|chart| chart.all()).unwrap_or_default();
+        let defaults = charts.iter().filter_map(|chart| Some(chart.values_file()?.file.bytes()));
+        let assets = charts
+            .iter()
+            .flat_map(|chart| chart.assets().iter())
+            .map(|asset| asset.text().as_bytes());
+        let own = input
+            .values()
+            .into_iter()
+            .flat_map(|values| values.layers())
+            .map(|layer| layer.file().bytes());
+        defaults.chain(assets).chain(own).any(|bytes| {
+            memchr::memmem::find_iter(bytes, &spelling).any(|at| {
+                let line = bytes[..at].rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
+                let ends = bytes
+                    .get(at + spelling.len())
+                    .is_some_and(|next| !next.is_ascii_alphanumeric());
+                ends && memchr::memmem::find(line, b"{{").is_some()
+                    && !line.trim_ascii().starts_with(b"#")
+            })
+        })
+    }
+}
+
+/// Whether a route from an unknown start can be the way to a key. Its first step may be a name that
+/// the caller of an `include` made up.
+fn may_lead_to(route: &[&str], keys: &[&str], may_use_all: bool) -> bool {
+    let agrees = |route: &[&str], keys: &[&str]| {
+        let pairs = route.iter().skip(1).rev().zip(keys.iter().rev());
+        route.last() == keys.last() && pairs.into_iter().all(|(a, b)| a == b)
+    };
+    (1..=route.len()).any(|end| agrees(&route[..end], keys))
+        || (may_use_all && (1..keys.len()).any(|end| agrees(route, &keys[..end])))
+}

@@ -1,0 +1,116 @@
+use super::dormant::{Dormancy, Dormant};
+use super::nearest_key::{Nearest, RealKeys, Slip};
+use super::unread::{self, Unread};
+use crate::analysis::{Analysis, Naming};
+use crate::finding::{Report, Severity};
+use crate::rules::Rule;
+
+rule! {
+    /// A value that the user set has no effect.
+    ///
+    /// Helm accepts any key, so a misspelt or misplaced one is ignored and the default stays. The
+    /// finding suggests the nearest real key, and is confirmed by changing the value and rendering
+    /// again. It is a note if the value repeats the chart's default, or if it belongs to a feature
+    /// that is switched off. `global`, the holders of YAML anchors and the conditions of
+    /// dependencies are left alone.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/claim.yaml
+    /// apiVersion: v1
+    /// kind: PersistentVolumeClaim
+    /// metadata:
+    ///   name: files
+    /// spec:
+    ///   storageClassName: {{ .Values.storageClass }}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// storageClass: standard
+    /// ```
+    ///
+    /// ```yaml prod.yaml
+    /// storageclass: fast-ssd
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml prod.yaml
+    /// storageClass: fast-ssd
+    /// ```
+    pub struct UnusedValue = "fallback/unused-value";
+}
+
+impl Rule for UnusedValue {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        // After a failure, the rest of a template has read nothing.
+        let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
+        let (Some(rendered), Some(chart)) = (rendered, analysis.input.chart()) else { return };
+        let all = unread::all(analysis);
+        if all.is_empty() {
+            return;
+        }
+        let namings = Naming::all_in(chart);
+        let (real_keys, dormancy) =
+            (RealKeys::of(rendered, &namings), Dormancy::of(analysis, rendered, &namings));
+        let mut suspects = Vec::new();
+        for unread in &all {
+            let nearest = real_keys.nearest(chart, &unread.key.path, unread.path());
+            match dormancy.excuse(unread, nearest.as_ref()) {
+                Some(dormant) => report_dormant(report, unread, dormant),
+                None if unread
+                    .asks_for_nothing_new(analysis, nearest.as_ref().map(|it| &it.path)) =>
+                {
+                    report_unused(report, Severity::Note, unread, nearest);
+                }
+                None => suspects.push((unread, nearest)),
+            }
+        }
+        let idle = unread::without_effect(
+            analysis,
+            &suspects.iter().map(|(unread, _)| *unread).collect::<Vec<_>>(),
+        );
+        for ((unread, nearest), _) in suspects.into_iter().zip(idle).filter(|(_, is_idle)| *is_idle)
+        {
+            report_unused(report, Severity::Warning, unread, nearest);
+        }
+    }
+}
+
+fn report_dormant(report: &mut Report<'_>, unread: &Unread, dormant: Dormant) {
+    let key = &unread.key.path;
+    let message = match &dormant.switch {
+        Some((switch, state)) => format!("`{key}` has no effect while `{switch}` is {state}"),
+        None => format!("`{key}` has no effect: the part of the chart that reads it did not run"),
+    };
+    report
+        .add(Severity::Note, unread.key.span.clone(), message)
+        .path(unread.path())
+        .related(dormant.read_at, "it would be read here");
+}
+
+fn report_unused(
+    report: &mut Report<'_>,
+    severity: Severity,
+    unread: &Unread,
+    nearest: Option<Nearest>,
+) {
+    let key = &unread.key.path;
+    let message = format!("`{key}` has no effect: no template reads it");
+    let finding = report
+        .add(severity, unread.key.span.clone(), message)
+        .path(unread.path())
+        .related(unread.span(), "set here");
+    let Some(Nearest { path, slip, span }) = nearest else {
+        finding.help("remove it, or look in the chart's values.yaml for the key that it reads");
+        return;
+    };
+    let help = match slip {
+        Slip::Alias => format!("the subchart goes by its alias here: `{path}`"),
+        _ => format!("did you mean `{path}`?"),
+    };
+    finding
+        .compared(path.to_string(), key.to_string())
+        .related(span, format!("this reads `{path}`"))
+        .help(help);
+}
