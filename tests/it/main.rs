@@ -1,5 +1,8 @@
 //! Tests that run the built program.
 
+mod cases;
 mod charts;
+mod findings;
+mod layers;
 mod program;
 mod read;
