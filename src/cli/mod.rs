@@ -1,7 +1,9 @@
 //! The command line: what was typed, which command it names, and the exit status.
 
 mod check;
+mod completions;
 mod console;
+mod explain;
 mod helm_flags;
 mod read;
 mod render;
@@ -21,6 +23,7 @@ use setup::InputFlags;
 /// consumer would, and shows what did not arrive intact.
 #[derive(Parser)]
 #[command(name = "helmloupe", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = include_str!("examples.txt"))]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -35,6 +38,8 @@ struct Arguments {
     report: ReportFlags,
     #[command(flatten)]
     flags: InputFlags,
+    #[command(flatten)]
+    check_flags: check::CheckFlags,
 }
 
 #[derive(Subcommand)]
@@ -43,6 +48,10 @@ enum Command {
     Render(Box<render::Arguments>),
     /// Print what a consumer reads from one config file
     Read(read::Arguments),
+    /// Print a rule's page, or list the rules
+    Explain(explain::Arguments),
+    /// Print a script that completes helmloupe's arguments in a shell
+    Completions(completions::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,11 +75,16 @@ pub fn run() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Read(arguments)) => read::run(&arguments),
         Some(Command::Render(arguments)) => render::run(&arguments),
-        None if arguments.check => {
-            check::run(&arguments.inputs, &arguments.flags, &arguments.report)
-        }
+        None if arguments.check => check::run(
+            &arguments.inputs,
+            &arguments.check_flags,
+            &arguments.flags,
+            &arguments.report,
+        ),
         None => anyhow::bail!("give --check or a command; see --help"),
     }
 }

@@ -1,13 +1,18 @@
 //! How a report is printed, and the exit status that it leads to.
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::str::FromStr;
 
+use anyhow::Context;
 use clap::{Args, ColorChoice, ValueEnum};
 
+use super::helm_flags::read;
 use super::{Status, console};
 use crate::analysis::Analysis;
-use crate::finding::Severity;
-use crate::report::{self, Format, Look, Mask, Report};
+use crate::check::{FailOn, Settings};
+use crate::report::{self, Format, Look, Mask, Report, UserTemplate};
+use crate::text::write_atomically;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Report")]
@@ -15,9 +20,15 @@ pub struct ReportFlags {
     /// The report's format
     #[arg(long, value_enum, default_value_t, overrides_with = "format")]
     pub format: Format,
-    /// The least severity that makes the exit status 1
-    #[arg(long, value_enum, value_name = "LEVEL", default_value_t, overrides_with = "fail_on")]
-    fail_on: FailOn,
+    /// Write the report with this Tera template, which sees the fields of the JSON report
+    #[arg(long, value_name = "FILE", conflicts_with = "format")]
+    template: Option<PathBuf>,
+    /// Also write the report to a file, in another format: sarif=helmloupe.sarif
+    #[arg(long, value_name = "FORMAT=FILE")]
+    report: Vec<ReportFile>,
+    /// The least severity that makes the exit status 1 [default: warning]
+    #[arg(long, value_enum, value_name = "LEVEL", overrides_with = "fail_on")]
+    fail_on: Option<FailOn>,
     /// List notes too, and each config with its consumer
     #[arg(short, long)]
     verbose: bool,
@@ -29,36 +40,57 @@ pub struct ReportFlags {
     color: ColorChoice,
 }
 
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum FailOn {
-    Error,
-    #[default]
-    Warning,
-    Note,
-    Never,
+#[derive(Clone, Debug)]
+struct ReportFile {
+    format: Format,
+    path: PathBuf,
 }
 
-impl FailOn {
-    fn is_reached_by(self, severity: Severity) -> bool {
-        match self {
-            Self::Error => severity >= Severity::Error,
-            Self::Warning => severity >= Severity::Warning,
-            Self::Note => true,
-            Self::Never => false,
-        }
+impl FromStr for ReportFile {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
+        let (format, path) = parts.ok_or("expected FORMAT=FILE, such as sarif=helmloupe.sarif")?;
+        let format = Format::from_str(format, false)
+            .map_err(|_| format!("there is no format `{format}`"))?;
+        Ok(Self { format, path: path.into() })
     }
 }
 
 impl ReportFlags {
+    /// These flags, with the configuration filling in what they leave open.
+    pub fn under(&self, settings: &Settings) -> Self {
+        Self { fail_on: self.fail_on.or(settings.fail_on()), ..self.clone() }
+    }
+
+    pub fn fail_on(&self) -> FailOn {
+        self.fail_on.unwrap_or_default()
+    }
+
+    /// Whether a report will show the rendered output.
+    pub fn shows_output(&self) -> bool {
+        self.format == Format::Html || self.report.iter().any(|file| file.format == Format::Html)
+    }
+
     pub fn mask<'a>(&self, analysis: Option<&'a Analysis>) -> Mask<'a> {
         Mask::of(analysis, self.show_secrets)
     }
 
     /// Prints the report, complains of each target that failed, and tells how the run ends.
     pub fn print(&self, report: &Report) -> anyhow::Result<Status> {
-        let look = Look { verbose: self.verbose, colour: self.has_colour() };
-        console::print(report::render(report, self.format, look)?)?;
-        let fails = report.worst().is_some_and(|worst| self.fail_on.is_reached_by(worst));
+        let plain = Look { verbose: self.verbose, colour: false, fail_on: self.fail_on() };
+        console::print(match &self.template {
+            Some(path) => UserTemplate::parse(&*read(path)?)?.render(report)?,
+            None => {
+                report::render(report, self.format, Look { colour: self.has_colour(), ..plain })?
+            }
+        })?;
+        for ReportFile { format, path } in &self.report {
+            write_atomically(path, report::render(report, *format, plain)?.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let fails = report.worst().is_some_and(|worst| self.fail_on().is_reached_by(worst));
         let mut status = if fails { Status::Failure } else { Status::Success };
         for target in report.with_status(report::Status::Failed) {
             let reason = target.reason.as_deref().unwrap_or_default();

@@ -23,22 +23,30 @@ pub struct Mask<'a> {
     source: Source<'a>,
     /// Two versions of a file may share a name, so files are told apart by address, and kept alive.
     files: RefCell<FxHashMap<*const SourceFile, (Arc<SourceFile>, Hidden)>>,
+    /// With `--show-secrets`, the mask that would have been used without it.
+    strict: Option<Box<Mask<'a>>>,
 }
 
 impl<'a> Mask<'a> {
     pub fn new(secrets: Arc<Secrets>) -> Self {
-        Self { source: Source::Given(secrets), files: RefCell::default() }
+        Self { source: Source::Given(secrets), files: RefCell::default(), strict: None }
     }
 
     /// Without an analysis, what stands after a password-like key is still hidden.
     pub fn of(analysis: Option<&'a Analysis>, show_secrets: bool) -> Self {
-        match analysis {
-            _ if show_secrets => Self::new(Arc::new(Secrets::shown())),
-            Some(analysis) => {
-                Self { source: Source::Analysis(analysis), files: RefCell::default() }
+        let source = analysis.map_or_else(|| Source::Given(Arc::default()), Source::Analysis);
+        let strict = Self { source, files: RefCell::default(), strict: None };
+        match show_secrets {
+            true => {
+                Self { strict: Some(Box::new(strict)), ..Self::new(Arc::new(Secrets::shown())) }
             }
-            None => Self::new(Arc::default()),
+            false => strict,
         }
+    }
+
+    /// For what is stored, and so must not depend on `--show-secrets`.
+    pub(super) fn strict(&self) -> &Self {
+        self.strict.as_deref().unwrap_or(self)
     }
 
     pub(super) fn secrets(&self) -> &Secrets {

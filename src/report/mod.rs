@@ -3,43 +3,30 @@
 //! Every format renders one [`Report`], which holds only plain strings and positions. They pass
 //! through a [`Mask`] on their way in, so a format never sees a secret or a control character.
 
-mod human;
+mod baseline;
+mod comparison;
+mod escape;
+mod fingerprint;
+mod formats;
+mod line_diff;
 mod mask;
 mod model;
+mod output;
 mod place;
+mod repair;
 mod shown;
+mod summary;
+mod target;
 
+pub use baseline::Baseline;
+pub use comparison::{ChangeKind, Comparison, Restart, ShownChange};
+pub use formats::{Format, Look, UserTemplate, render};
 pub use mask::{Mask, inert};
-pub use model::{Report, Status, Target};
+pub use model::Report;
+pub use output::ShownDocument;
+pub use place::Place;
 pub use shown::{ShownConfig, ShownFinding};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Human,
-    Json,
-}
-
-/// How much a report for people says, and how.
-#[derive(Clone, Copy, Debug)]
-pub struct Look {
-    /// Whether notes and configs are listed, and not only counted.
-    pub verbose: bool,
-    pub colour: bool,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ReportError {
-    #[error(transparent)]
-    Json(#[from] serde_json::Error),
-}
-
-pub fn render(report: &Report, format: Format, look: Look) -> Result<String, ReportError> {
-    Ok(match format {
-        Format::Human => human::render(report, look),
-        Format::Json => serde_json::to_string_pretty(&report.document())? + "\n",
-    })
-}
+pub use target::{ProbeCoverage, Status, Target};
 
 /// `1 chart`, `2 charts`.
 pub fn counted(count: usize, noun: &str) -> String {

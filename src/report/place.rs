@@ -98,3 +98,15 @@ pub(super) fn masked_part(bytes: &[u8], part: Range<usize>, hidden: &[Range<usiz
     shown += &String::from_utf8_lossy(&bytes[done..part.end]);
     inert(&shown.replace("\r\n", "\n"))
 }
+
+/// What has no place still has the fields of one.
+pub(super) fn place_or_nulls<S: serde::Serializer>(
+    place: &Option<Place>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    let fields = ["file", "line", "column", "end_line", "end_column"];
+    match place {
+        Some(place) => place.serialize(out),
+        None => out.collect_map(fields.map(|field| (field, ()))),
+    }
+}

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::Mask;
-use super::place::{Excerpt, Place};
+use super::place::{Excerpt, Place, place_or_nulls};
+use super::repair::ShownRepair;
+use super::{Mask, fingerprint, inert};
 use crate::analysis::Analysis;
 use crate::consumer::Config;
 use crate::finding::{Finding, Related, Severity};
@@ -29,8 +30,20 @@ pub struct ShownFinding {
     pub help: Option<String>,
     pub related: Vec<ShownRelated>,
     pub excerpt: Option<Excerpt>,
+    pub repair: Option<ShownRepair>,
+    pub counterexample: Option<ShownCounterexample>,
+    /// Given by the report, which knows the other findings.
+    pub fingerprint: String,
+    #[serde(skip)]
+    pub(super) essence: String,
     /// The positions in the report's `targets` of those that have this finding.
     pub targets: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownCounterexample {
+    pub value: String,
+    pub reproduce: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -66,6 +79,13 @@ impl ShownFinding {
             help: text(&finding.help),
             related: finding.related.iter().map(related).collect(),
             excerpt: finding.span.as_ref().map(|span| Excerpt::of(span, mask)),
+            repair: finding.repair.as_ref().map(|repair| ShownRepair::of(repair, mask)),
+            counterexample: finding.counterexample.as_ref().map(|it| ShownCounterexample {
+                value: inert(&it.value),
+                reproduce: mask.text(&it.reproduce),
+            }),
+            fingerprint: String::new(),
+            essence: fingerprint::essence(finding, mask),
             targets: Vec::new(),
         }
     }
@@ -78,22 +98,26 @@ impl ShownFinding {
     }
 
     /// What follows the message where there is only text to say it in, as names and their lines.
-    pub fn details(&self) -> Vec<(&str, String)> {
-        let related = self.related.iter().map(|related| match related.message.as_str() {
-            "set here" => ("set at", related.place.to_string()),
-            message => ("see", format!("{}: {message}", related.place)),
+    pub fn details(&self) -> Vec<(&'static str, String)> {
+        let related = self.related.iter().map(|related| match related.is_setting() {
+            true => ("set at", related.place.to_string()),
+            false => ("see", format!("{}: {}", related.place, related.message)),
         });
-        let whereabouts = self.whereabouts().map(|whereabouts| ("in", whereabouts));
-        related.chain(whereabouts).chain(self.help.clone().map(|help| ("help", help))).collect()
+        let others = [
+            ("in", self.whereabouts()),
+            ("reproduce", self.counterexample.as_ref().map(|it| it.reproduce.clone())),
+            // A repair that was proven says more than general advice.
+            ("help", self.help.clone().filter(|_| self.repair.is_none())),
+            ("fix", self.repair.as_ref().map(|repair| repair.title.clone())),
+        ];
+        related.chain(others.into_iter().filter_map(|(name, text)| Some((name, text?)))).collect()
     }
 }
 
-/// A finding without a place still has the fields of one.
-fn place_or_nulls<S: serde::Serializer>(place: &Option<Place>, out: S) -> Result<S::Ok, S::Error> {
-    let fields = ["file", "line", "column", "end_line", "end_column"];
-    match place {
-        Some(place) => place.serialize(out),
-        None => out.collect_map(fields.map(|field| (field, ()))),
+impl ShownRelated {
+    /// Whether it is where the finding's value was set.
+    pub(super) fn is_setting(&self) -> bool {
+        self.message == "set here"
     }
 }
 
@@ -127,5 +151,16 @@ impl ShownConfig {
             }
         };
         analysis.configs.iter().filter(|config| config.is_file()).map(shown).collect()
+    }
+
+    /// `ConfigMap/web, nginx.conf: nginx (a known program: nginx)`.
+    pub(super) fn description(&self) -> String {
+        let resource = self.resource.as_ref().map(|it| format!("{it}, ")).unwrap_or_default();
+        let program = self.program.map(|program| format!(": {program}")).unwrap_or_default();
+        let reader = match self.consumer.zip(self.basis.as_ref()) {
+            Some((consumer, basis)) => format!("{consumer} ({basis}{program})"),
+            None => "not checked (name its consumer with --consumer)".to_owned(),
+        };
+        format!("{resource}{}: {reader}", self.config)
     }
 }

@@ -1,87 +1,132 @@
-//! Checks one chart under each of its sets of values, or one file of manifests.
+//! Checks one chart in each of its environments, or one file of manifests.
 
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::discover::ci_values;
-use super::plan::Job;
+use super::examine::{Examiner, Render};
+use super::ignores::IgnoreUse;
+use super::plan::{Job, Plan};
 use crate::analysis::{Analysis, Subject};
 use crate::chart::{LoadError, LoadErrorKind};
-use crate::check;
-use crate::cli::report_flags::ReportFlags;
-use crate::cli::setup::Setup;
+use crate::check::{Environment, Sifted};
+use crate::finding::Severity;
 use crate::render::{ErrorKind, RenderError};
-use crate::report::{Mask, Status, Target};
+use crate::report::{Mask, ShownDocument, Status, Target};
 use crate::rules::TemplateFailed;
 use crate::text::{Span, Text, typed_name};
 
+type Outcome = (Target, IgnoreUse);
+
 /// What all the jobs of a run share.
 pub struct Runner<'a> {
-    pub setup: &'a Setup<'a>,
-    pub report: &'a ReportFlags,
-    /// Whether the process ends after one job, so that freeing its trees would be wasted time.
-    pub is_only_job: bool,
+    pub examiner: Examiner<'a>,
+    pub plan: &'a Plan,
 }
 
 impl Runner<'_> {
-    pub fn run(&self, job: &Job) -> Vec<Target> {
+    pub fn run(&self, job: &Job) -> Vec<Outcome> {
         let name = if job.path == Path::new(".") { ".".into() } else { typed_name(&job.path) };
-        let loaded = match self.setup.load(&job.path) {
+        let loaded = match self.examiner.setup.load(&job.path) {
             Ok(loaded) => loaded,
-            Err(error) => return vec![self.not_loaded(Target::new(&name, None), error)],
+            Err(error) => return vec![self.not_loaded(job, Target::new(&name, None), error)],
         };
-        let files = if job.was_found { ci_values(&job.path) } else { Vec::new() };
-        let sets: Vec<_> = std::iter::once(None).chain(files.iter().map(Some)).collect();
-        let check = |file: Option<&std::path::PathBuf>| {
-            let label = file.map(|file| typed_name(file.strip_prefix(&job.path).unwrap_or(file)));
-            let target = Target::new(&name, label.as_deref());
-            self.check(job, &loaded, file.map(|it| it.as_path()).as_slice(), target)
+        let check = |environment: &Environment| {
+            self.check(
+                job,
+                &loaded,
+                environment,
+                Target::new(&name, environment.label().as_deref()),
+            )
         };
-        sets.into_par_iter().map(check).collect()
+        match job.environments.as_slice() {
+            [only] => vec![check(only)],
+            many => many.par_iter().map(check).collect(),
+        }
     }
 
-    fn check(&self, job: &Job, loaded: &Subject, files: &[&Path], target: Target) -> Target {
-        let analysis = match self.setup.input(loaded, files) {
+    /// Whether the run has one render, so that the process ends after it.
+    fn is_single(&self) -> bool {
+        matches!(self.plan.jobs.as_slice(), [only] if only.environments.len() == 1)
+    }
+
+    fn check(
+        &self,
+        job: &Job,
+        loaded: &Subject,
+        environment: &Environment,
+        target: Target,
+    ) -> Outcome {
+        let analysis = match self.examiner.setup.input(loaded, environment) {
             Ok(input) => Analysis::of(input),
-            Err(error) => return self.not_loaded(target, error),
+            Err(error) => return self.not_loaded(job, target, error),
         };
-        let target = target.of_input(&analysis.input);
-        let mask = self.report.mask(Some(&analysis));
-        let errors = analysis.rendered.as_ref().map_or(&[][..], |rendered| &rendered.errors);
-        if let Some(error) = errors.iter().find(|error| error.kind == ErrorKind::Limit) {
-            return target.with_status(Status::Failed, reason(&error.message, &error.span, &mask));
-        }
-        if let Some(error) = asks_for_more(errors).filter(|_| job.was_found) {
-            let reason = reason(&error.message, &error.span, &mask);
-            return target.with_status(Status::NotChecked, reason);
-        }
-        let findings = check::check(&analysis);
-        let target = target.with_configs(&analysis, &mask).with_findings(&findings, &mask);
-        drop(mask);
-        if self.is_only_job && !job.was_found {
+        let render = Render { path: &job.path, environment, analysis: &analysis };
+        let outcome = self.judge(job, &render, target.of_input(&analysis.input));
+        if self.is_single() {
+            // Freeing its trees would be wasted time.
             std::mem::forget(analysis);
         }
-        target
+        outcome
+    }
+
+    fn judge(&self, job: &Job, render: &Render<'_>, mut target: Target) -> Outcome {
+        let Examiner { setup, report, .. } = &self.examiner;
+        let analysis = render.analysis;
+        let mask = report.mask(Some(analysis));
+        let severity = if self.plan.is_whole { Severity::Warning } else { Severity::Note };
+        let runs = |family: &str| self.examiner.runs(family);
+        let if_unused = setup.policy().comments_if_unused(&analysis.input, severity, runs);
+        let unchecked = |target: Target, status, reason| {
+            let ignores = IgnoreUse::of(Sifted::default(), &if_unused, &mask).in_doubt();
+            (target.with_status(status, reason), ignores)
+        };
+        if let Some((status, error)) = obstacle(job, render) {
+            return unchecked(target, status, reason(&error.message, &error.span, &mask));
+        }
+        let sifted = match self.examiner.examine(render, &mut target) {
+            Ok(sifted) => sifted,
+            Err(error) => {
+                return unchecked(target, Status::Failed, mask.name(&format!("{error:#}")));
+            }
+        };
+        if report.shows_output() {
+            target.output =
+                ShownDocument::all_in(analysis, &sifted.findings, self.is_single(), &mask);
+        }
+        let target = target.with_configs(analysis, &mask).with_findings(&sifted.findings, &mask);
+        let ignores = IgnoreUse::of(sifted, &if_unused, &mask);
+        (target, if analysis.renders() { ignores } else { ignores.in_doubt() })
     }
 
     /// What Helm would refuse too is a finding. Anything else kept helmloupe from its job.
-    fn not_loaded(&self, target: Target, error: LoadError) -> Target {
-        let mask = self.report.mask(None);
-        match error.kind {
-            LoadErrorKind::Invalid => {
-                target.with_findings(&[TemplateFailed::finding(&error.into())], &mask)
-            }
-            _ => target.with_status(Status::Failed, reason(&error.message, &error.span, &mask)),
+    fn not_loaded(&self, job: &Job, mut target: Target, error: LoadError) -> Outcome {
+        let mask = self.examiner.report.mask(None);
+        if error.kind != LoadErrorKind::Invalid {
+            let reason = reason(&error.message, &error.span, &mask);
+            return (target.with_status(Status::Failed, reason), IgnoreUse::default());
         }
+        // The name in Chart.yaml may be what cannot be read.
+        let folder = job.path.canonicalize().ok();
+        target.chart = folder.and_then(|it| Some(mask.name(&it.file_name()?.to_string_lossy())));
+        let sifted =
+            self.examiner.setup.policy().apply(vec![TemplateFailed::finding(&error.into())]);
+        (target.with_findings(&sifted.findings, &mask), IgnoreUse::of(sifted, &[], &mask))
     }
 }
 
-/// Why a chart cannot be rendered by itself or without values, unless it is broken anyway.
-fn asks_for_more(errors: &[RenderError]) -> Option<&RenderError> {
-    let is_broken = errors.iter().any(|error| error.kind == ErrorKind::Parse);
-    let asks = |error: &&RenderError| matches!(error.kind, ErrorKind::Library | ErrorKind::Refused);
-    errors.iter().find(asks).filter(|_| !is_broken)
+/// What keeps a render from being judged at all.
+fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a RenderError)> {
+    let errors = &render.analysis.rendered.as_ref()?.errors;
+    let of_kind = |kind| errors.iter().find(|error| error.kind == kind);
+    if let Some(error) = of_kind(ErrorKind::Limit) {
+        return Some((Status::Failed, error));
+    }
+    // A chart that was only found may need values that nobody has given, unless it is broken anyway.
+    let asks = of_kind(ErrorKind::Refused).filter(|_| !render.environment.is_declared);
+    let excuse = of_kind(ErrorKind::Library).or(asks);
+    let is_excused = job.was_found && of_kind(ErrorKind::Parse).is_none();
+    excuse.filter(|_| is_excused).map(|error| (Status::NotChecked, error))
 }
 
 /// An error on one line.

@@ -1,42 +1,86 @@
 //! `helmloupe --check`: checks charts and manifests without a screen.
 
+mod accept;
+mod changed;
 mod discover;
+mod examine;
+mod ignores;
 mod job;
 mod plan;
 
 use std::path::PathBuf;
 
+use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
 use super::Status;
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup};
-use crate::report::{Report, Target};
+use crate::report::{Report, ShownFinding, Target};
+use accept::{Accepted, BaselineFlags};
+use examine::{ExamineFlags, Examiner};
+use ignores::{IgnoreUse, Tally};
 use job::Runner;
-use plan::Job;
+use plan::{Plan, PlanFlags};
 
-pub fn run(inputs: &[PathBuf], flags: &InputFlags, report: &ReportFlags) -> anyhow::Result<Status> {
-    let setup = Setup::new(flags)?;
-    let jobs = plan::jobs(inputs, &setup)?;
-    let runner = Runner { setup: &setup, report, is_only_job: jobs.len() == 1 };
-    let targets = match jobs.as_slice() {
-        [only] => runner.run(only),
-        many => run_in_parallel(&runner, many)?,
-    };
-    report.print(&Report::of(targets))
+/// The flags that only `--check` has.
+#[derive(Args, Clone, Debug)]
+pub struct CheckFlags {
+    #[command(flatten)]
+    examine: ExamineFlags,
+    #[command(flatten)]
+    plan: PlanFlags,
+    #[command(flatten)]
+    baseline: BaselineFlags,
 }
 
-/// The targets come back in the order of the jobs, whichever ends first.
-fn run_in_parallel(runner: &Runner<'_>, jobs: &[Job]) -> anyhow::Result<Vec<Target>> {
+pub fn run(
+    inputs: &[PathBuf],
+    flags: &CheckFlags,
+    input: &InputFlags,
+    report: &ReportFlags,
+) -> anyhow::Result<Status> {
+    let setup = Setup::new(input)?;
+    let report_flags = &report.under(&setup.settings);
+    let accepted = Accepted::load(&flags.baseline, &setup)?;
+    let plan = Plan::of(inputs, &flags.plan, &setup)?;
+    let examiner = Examiner { flags: &flags.examine, setup: &setup, report: report_flags };
+    let runner = Runner { examiner, plan: &plan };
+
+    let (mut targets, uses): (Vec<_>, _) = run_all(&runner)?.into_iter().unzip();
+    let tally = Tally::settle(&mut targets, uses);
+    let mut report = Report::with_loose(targets, unused_entries(&runner, &tally));
+    report.ignored = tally.silenced();
+    if let Some(accepted) = accepted {
+        accepted.apply(&mut report, plan.is_whole, report_flags.fail_on())?;
+    }
+    report_flags.print(&report)
+}
+
+/// The outcomes come back in the order of the jobs, whichever ends first.
+fn run_all(runner: &Runner<'_>) -> anyhow::Result<Vec<(Target, IgnoreUse)>> {
+    let jobs = match runner.plan.jobs.as_slice() {
+        [only] => return Ok(runner.run(only)),
+        many => many,
+    };
     // indicatif draws only where standard error is a terminal.
     let progress = ProgressBar::new(jobs.len() as u64)
         .with_style(ProgressStyle::with_template("checking {bar:30} {pos}/{len}")?)
         .with_finish(ProgressFinish::AndClear);
     let run = |job| {
-        let targets = runner.run(job);
+        let outcomes = runner.run(job);
         progress.inc(1);
-        targets
+        outcomes
     };
     Ok(jobs.par_iter().with_max_len(1).flat_map_iter(run).collect())
+}
+
+/// The ignores in the configuration that nothing needed.
+fn unused_entries(runner: &Runner<'_>, tally: &Tally) -> Vec<ShownFinding> {
+    let Examiner { setup, report, .. } = &runner.examiner;
+    let runs = |family: &str| runner.plan.is_whole && runner.examiner.runs(family);
+    let mut unused = setup.policy().entries_if_unused(runs);
+    unused.retain(|finding| !finding.span.as_ref().is_some_and(|span| tally.was_needed(span)));
+    unused.iter().map(|finding| ShownFinding::of(finding, &report.mask(None))).collect()
 }

@@ -1,0 +1,120 @@
+//! A report in numbers, and in one line.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::{Report, Status, counted};
+use crate::finding::Severity;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Summary {
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+    /// Findings that a comment or the configuration silenced.
+    pub ignored: usize,
+    /// Findings that the baseline accepts.
+    pub accepted: usize,
+    /// Findings that `--fix` repaired.
+    pub fixed: usize,
+    pub charts: usize,
+    /// Files of plain manifests.
+    pub files: usize,
+    pub targets_checked: usize,
+    pub targets_not_checked: usize,
+    pub targets_failed: usize,
+    pub configs_checked: usize,
+    pub configs_not_checked: usize,
+}
+
+impl Summary {
+    pub fn of(report: &Report) -> Self {
+        let count = |severity| report.findings.iter().filter(|it| it.severity == severity).count();
+        let paths = |is_chart: bool| {
+            let checked = report.with_status(Status::Checked);
+            let paths = checked.filter(|it| it.chart.is_some() == is_chart).map(|it| &it.path);
+            paths.collect::<FxHashSet<_>>().len()
+        };
+        let configs_checked = report.configs.iter().filter(|it| it.consumer.is_some()).count();
+        Self {
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+            notes: count(Severity::Note),
+            ignored: report.ignored,
+            accepted: report.accepted,
+            fixed: report.fixed.len(),
+            charts: paths(true),
+            files: paths(false),
+            targets_checked: report.with_status(Status::Checked).count(),
+            targets_not_checked: report.with_status(Status::NotChecked).count(),
+            targets_failed: report.with_status(Status::Failed).count(),
+            configs_checked,
+            configs_not_checked: report.configs.len() - configs_checked,
+        }
+    }
+
+    /// `2 errors, 1 note`.
+    fn found(&self) -> Option<String> {
+        listed([(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")], counted)
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let inputs = listed([(self.charts, "chart"), (self.files, "file")], counted);
+        match inputs {
+            None if self.found().is_none() => f.write_str("Nothing was checked.")?,
+            inputs => {
+                f.write_str(self.found().as_deref().unwrap_or("No findings"))?;
+                inputs.map_or(Ok(()), |inputs| write!(f, " in {inputs}"))?;
+                if self.targets_checked > self.charts + self.files {
+                    write!(f, " ({})", counted(self.targets_checked - self.files, "render"))?;
+                }
+                let checked = counted(self.configs_checked, "config");
+                write!(f, ". {checked} checked, {} not checked.", self.configs_not_checked)?;
+            }
+        }
+        let gone =
+            [(self.fixed, "fixed"), (self.ignored, "ignored"), (self.accepted, "in the baseline")];
+        let left = [(self.targets_not_checked, "skipped"), (self.targets_failed, "given up")];
+        let of = |noun| move |count, fate: &str| format!("{} {fate}", counted(count, noun));
+        let sentences = [listed(gone, of("finding")), listed(left, of("render"))];
+        sentences.into_iter().flatten().try_for_each(|sentence| write!(f, " {sentence}."))
+    }
+}
+
+/// The line that ends a report.
+pub fn headline(report: &Report) -> String {
+    let summary = Summary::of(report);
+    let Some(comparison) = report.comparison() else { return summary.to_string() };
+    let changes = match comparison.changes.len() {
+        0 => "No changes.".to_owned(),
+        count => {
+            let resources = counted(comparison.by_resource().count(), "resource");
+            let restarts = match comparison.restarts.len() {
+                0 => "nothing restarts".to_owned(),
+                1 => "1 workload restarts".to_owned(),
+                many => format!("{many} workloads restart"),
+            };
+            format!("{} in {resources}; {restarts}.", counted(count, "change"))
+        }
+    };
+    if !report.configs.is_empty() {
+        return format!("{changes} {summary}");
+    }
+    let new = summary.found().map_or("No new findings".to_owned(), |found| format!("New: {found}"));
+    let old = [(comparison.gone.len(), "gone"), (comparison.unchanged.len(), "unchanged")];
+    let old = listed(old, |count, fate| format!("{} {fate}", counted(count, "finding")));
+    format!("{changes} {new}{}.", old.map(|old| format!("; {old}")).unwrap_or_default())
+}
+
+/// The counts that are not zero, in words.
+fn listed<const N: usize>(
+    counts: [(usize, &str); N],
+    words: impl Fn(usize, &str) -> String,
+) -> Option<String> {
+    let some = counts.into_iter().filter(|(count, _)| *count > 0);
+    some.map(|(count, word)| words(count, word)).reduce(|list, next| format!("{list}, {next}"))
+}
