@@ -1,0 +1,12 @@
+- id: helmloupe
+  name: helmloupe
+  description: Check the Helm charts that a commit affects. pre-commit builds helmloupe.
+  entry: helmloupe --check --changed-files
+  language: rust
+  require_serial: true
+- id: helmloupe-system
+  name: helmloupe
+  description: Check the Helm charts that a commit affects, with the helmloupe on PATH.
+  entry: helmloupe --check --changed-files
+  language: system
+  require_serial: true
