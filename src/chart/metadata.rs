@@ -160,7 +160,7 @@ impl Dependency {
         if self.alias.is_empty() { &self.name } else { &self.alias }
     }
 
-    pub(super) fn is_met_by(&self, chart: &Metadata) -> bool {
+    pub fn is_met_by(&self, chart: &Metadata) -> bool {
         self.name == chart.name && in_range(&self.version, &chart.version)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::budget::{Budget, LARGEST_CHART};
-use super::package::Package;
+use super::package::{Package, RawFile};
 use super::table::empty;
 use super::values_file::PerHelm;
 use super::{
@@ -64,18 +64,34 @@ impl Chart {
     /// Loads a folder or a `.tgz`.
     pub fn load(path: &Path, links: Links) -> Result<Arc<Self>, LoadError> {
         let (name, budget) = (path.display().to_string(), Budget::default());
-        let files = if path.is_dir() {
+        let files = Self::read(path, links, &budget)?;
+        Self::top(Package::assemble(&name, files, &budget, 0)?, None)
+    }
+
+    /// Loads a passing copy of the chart that users know as `name`. Its files cannot be edited.
+    pub fn load_copy(copy: &Path, name: &str) -> Result<Arc<Self>, LoadError> {
+        let budget = Budget::default();
+        let mut files = Self::read(copy, Links::default(), &budget)?;
+        for file in &mut files {
+            let joint = if name.ends_with(':') { "" } else { "/" };
+            (file.name, file.disk) = (format!("{name}{joint}{}", file.path), None);
+        }
+        Self::top(Package::assemble(name, files, &budget, 0)?, None)
+    }
+
+    fn read(path: &Path, links: Links, budget: &Budget) -> Result<Vec<RawFile>, LoadError> {
+        let name = path.display().to_string();
+        if path.is_dir() {
             if !path.join("Chart.yaml").exists() {
                 let message = format!("{name} is not a chart: Chart.yaml file is missing").into();
                 return Err(LoadError { kind: LoadErrorKind::Unusable, message, span: None });
             }
-            folder::read(path, links, &budget)?
+            folder::read(path, links, budget)
         } else {
             let packed = std::fs::File::open(path).and_then(|it| read_at_most(it, LARGEST_CHART));
             let packed = packed.map_err(|cause| LoadError::unreadable(&name, &cause))?;
-            archive::read(&typed_name(path), &packed, &budget)?
-        };
-        Self::top(Package::assemble(&name, files, &budget, 0)?, None)
+            archive::read(&typed_name(path), &packed, budget)
+        }
     }
 
     /// The chart with the file of that name replaced. Whatever the change leaves alone is shared.

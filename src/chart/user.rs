@@ -89,6 +89,21 @@ impl UserValues {
         Ok(changed)
     }
 
+    /// With each file replaced by what `other` gives for it, or left out. Flags stay.
+    pub fn with_other_files(
+        &self,
+        other: impl Fn(&Arc<SourceFile>) -> Result<Option<Arc<SourceFile>>, LoadError>,
+    ) -> Result<Self, LoadError> {
+        let mut changed = Self { layers: Vec::new(), ..self.clone() };
+        for layer in &self.layers {
+            changed.layers.extend(match layer.values_file() {
+                Some(_) => other(&layer.file)?.map(file_layer).transpose()?,
+                None => Some(Arc::clone(layer)),
+            });
+        }
+        Ok(changed)
+    }
+
     /// Adds a layer on top, even if the same file is already below.
     pub fn push_file(&mut self, file: Arc<SourceFile>) -> Result<(), LoadError> {
         self.layers.push(file_layer(file)?);

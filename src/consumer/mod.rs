@@ -15,4 +15,5 @@ mod table;
 pub use config::{Basis, Config, ConfigId, Consumer, Slot};
 pub use decide::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use discover::{Found, discover, entries, from_base64};
+pub use mounts::Mounts;
 pub use table::fits;
