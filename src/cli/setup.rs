@@ -75,6 +75,15 @@ impl Setup {
         &self.settings.policy
     }
 
+    /// Takes note that a file was written, in case it is one of those after `-f`.
+    pub fn note_saved(&mut self, file: &Arc<SourceFile>) {
+        if let Ok(values) = &self.values
+            && values.layers().iter().any(|layer| layer.file().name() == file.name())
+        {
+            self.values = values.with_file(Arc::clone(file));
+        }
+    }
+
     /// Whether any `-f` or `--set` was given.
     pub fn has_values(&self) -> bool {
         !self.values.as_ref().is_ok_and(|values| values.layers().is_empty())

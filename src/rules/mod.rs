@@ -22,6 +22,7 @@ mod blame;
 mod comment;
 mod escape;
 mod fallback;
+pub mod latent;
 mod render;
 mod syntax;
 mod wording;
@@ -74,7 +75,13 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
 ];
 
 /// The pages of the findings that no rule of every check reports.
-const OTHER_PAGES: &[&Page] = &[UnusedIgnore::PAGE];
+const OTHER_PAGES: &[&Page] = &[
+    latent::ValueChanged::PAGE,
+    latent::BreaksConfig::PAGE,
+    latent::BreaksRelease::PAGE,
+    latent::ValueDropped::PAGE,
+    UnusedIgnore::PAGE,
+];
 
 /// Every rule's page, by name.
 pub fn pages() -> Vec<&'static Page> {

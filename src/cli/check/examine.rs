@@ -1,20 +1,59 @@
 //! What is asked of one render: the rules, and whatever the flags add to them.
 
 use clap::Args;
+use indicatif::ProgressBar;
 
+use super::progress_bar;
 use crate::analysis::Analysis;
 use crate::check::{self, Environment, Sifted};
 use crate::cli::report_flags::ReportFlags;
 use crate::cli::setup::Setup;
-use crate::report::Target;
+use crate::finding::Finding;
+use crate::fix;
+use crate::probe::{self, Coverage};
+use crate::report::{Place, ProbeCoverage, Target};
 
 #[derive(Args, Clone, Debug)]
-pub struct ExamineFlags {}
+#[command(next_help_heading = "Probing and repairing, for --check")]
+pub struct ExamineFlags {
+    /// Also try awkward values, to find what would break
+    #[arg(long, requires = "check")]
+    probe: bool,
+    /// The most renders that --probe makes of one chart under one set of values
+    #[arg(long, value_name = "RENDERS", default_value_t = probe::DEFAULT_BUDGET, requires = "probe")]
+    probe_budget: usize,
+    /// Apply the repairs that were verified by rendering again
+    #[arg(long, requires = "check")]
+    pub fix: bool,
+}
+
+impl ExamineFlags {
+    /// What the rules find, and what the probe finds if it was asked for.
+    pub fn findings(
+        &self,
+        analysis: &Analysis,
+        shows_progress: bool,
+    ) -> (Vec<Finding>, Option<Coverage>) {
+        let mut findings = check::check(analysis);
+        if !self.probe || analysis.rendered.is_none() {
+            return (findings, None);
+        }
+        let budget = self.probe_budget;
+        let bar =
+            if shows_progress { progress_bar("probing", budget) } else { ProgressBar::hidden() };
+        let settings = probe::Settings { budget, only: None, progress: &|| bar.inc(1) };
+        let outcome = probe::run(analysis, &findings, &settings);
+        findings.extend(outcome.findings);
+        (findings, Some(outcome.coverage))
+    }
+}
 
 pub struct Examiner<'a> {
     pub flags: &'a ExamineFlags,
     pub setup: &'a Setup,
     pub report: &'a ReportFlags,
+    /// With several jobs, the bar counts those.
+    pub shows_progress: bool,
 }
 
 /// One render of a job.
@@ -28,14 +67,25 @@ pub struct Render<'a> {
 impl Examiner<'_> {
     /// Whether the rules of a family run, so that an ignore for them could have been needed.
     pub fn runs(&self, family: &str) -> bool {
-        !matches!(family, "latent" | "change" | "snapshot")
+        match family {
+            "latent" => self.flags.probe,
+            _ => !matches!(family, "change" | "snapshot"),
+        }
     }
 
     /// The findings to report, after severities and ignores. Anything else that the report should
     /// say goes into `target`. An error gives this target up, and the run goes on.
     pub fn examine(&self, render: &Render<'_>, target: &mut Target) -> anyhow::Result<Sifted> {
-        let _ = target;
-        let findings = check::check(render.analysis);
-        Ok(self.setup.policy().apply(findings))
+        let (findings, coverage) = self.flags.findings(render.analysis, self.shows_progress);
+        target.probe = coverage.as_ref().map(shown);
+        let mut sifted = self.setup.policy().apply(findings);
+        fix::attach(render.analysis, &mut sifted.findings);
+        Ok(sifted)
     }
+}
+
+fn shown(coverage: &Coverage) -> ProbeCoverage {
+    let Coverage { values, probed, safe, unconfirmed, renders, budget, branches, .. } = *coverage;
+    let unreached = coverage.unreached.iter().map(Place::of).collect();
+    ProbeCoverage { values, probed, safe, unconfirmed, renders, budget, branches, unreached }
 }

@@ -1,7 +1,5 @@
 //! Checks one chart in each of its environments, or one file of manifests.
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
 use super::examine::{Examiner, Render};
@@ -14,7 +12,7 @@ use crate::finding::Severity;
 use crate::render::{ErrorKind, RenderError};
 use crate::report::{Mask, ShownDocument, Status, Target};
 use crate::rules::TemplateFailed;
-use crate::text::{Span, Text, typed_name};
+use crate::text::{Span, Text};
 
 type Outcome = (Target, IgnoreUse);
 
@@ -26,28 +24,19 @@ pub struct Runner<'a> {
 
 impl Runner<'_> {
     pub fn run(&self, job: &Job) -> Vec<Outcome> {
-        let name = if job.path == Path::new(".") { ".".into() } else { typed_name(&job.path) };
         let loaded = match self.examiner.setup.load(&job.path) {
             Ok(loaded) => loaded,
-            Err(error) => return vec![self.not_loaded(job, Target::new(&name, None), error)],
+            Err(error) => {
+                return vec![self.not_loaded(job, job.target(&Environment::default()), error)];
+            }
         };
         let check = |environment: &Environment| {
-            self.check(
-                job,
-                &loaded,
-                environment,
-                Target::new(&name, environment.label().as_deref()),
-            )
+            self.check(job, &loaded, environment, job.target(environment))
         };
         match job.environments.as_slice() {
             [only] => vec![check(only)],
             many => many.par_iter().map(check).collect(),
         }
-    }
-
-    /// Whether the run has one render, so that the process ends after it.
-    fn is_single(&self) -> bool {
-        matches!(self.plan.jobs.as_slice(), [only] if only.environments.len() == 1)
     }
 
     fn check(
@@ -63,7 +52,7 @@ impl Runner<'_> {
         };
         let render = Render { path: &job.path, environment, analysis: &analysis };
         let outcome = self.judge(job, &render, target.of_input(&analysis.input));
-        if self.is_single() {
+        if self.plan.is_single() {
             // Freeing its trees would be wasted time.
             std::mem::forget(analysis);
         }
@@ -92,7 +81,7 @@ impl Runner<'_> {
         };
         if report.shows_output() {
             target.output =
-                ShownDocument::all_in(analysis, &sifted.findings, self.is_single(), &mask);
+                ShownDocument::all_in(analysis, &sifted.findings, self.plan.is_single(), &mask);
         }
         let target = target.with_configs(analysis, &mask).with_findings(&sifted.findings, &mask);
         let ignores = IgnoreUse::of(sifted, &if_unused, &mask);

@@ -7,6 +7,7 @@ mod examine;
 mod ignores;
 mod job;
 mod plan;
+mod repair;
 
 use std::path::PathBuf;
 
@@ -23,6 +24,7 @@ use examine::{ExamineFlags, Examiner};
 use ignores::{IgnoreUse, Tally};
 use job::Runner;
 use plan::{Plan, PlanFlags};
+use repair::Repairs;
 
 /// The flags that only `--check` has.
 #[derive(Args, Clone, Debug)]
@@ -41,15 +43,19 @@ pub fn run(
     input: &InputFlags,
     report: &ReportFlags,
 ) -> anyhow::Result<Status> {
-    let setup = Setup::new(input)?;
+    let mut setup = Setup::new(input)?;
     let report_flags = &report.under(&setup.settings);
     let accepted = Accepted::load(&flags.baseline, &setup)?;
     let plan = Plan::of(inputs, &flags.plan, &setup)?;
-    let examiner = Examiner { flags: &flags.examine, setup: &setup, report: report_flags };
+    let repairs = Repairs::make(&plan, &flags.examine, &mut setup, report_flags)?;
+    let shows_progress = plan.is_single();
+    let examiner =
+        Examiner { flags: &flags.examine, setup: &setup, report: report_flags, shows_progress };
     let runner = Runner { examiner, plan: &plan };
 
     let (mut targets, uses): (Vec<_>, _) = run_all(&runner)?.into_iter().unzip();
     let tally = Tally::settle(&mut targets, uses);
+    repairs.report_in(&mut targets);
     let mut report = Report::with_loose(targets, unused_entries(&runner, &tally));
     report.ignored = tally.silenced();
     if let Some(accepted) = accepted {
@@ -64,10 +70,7 @@ fn run_all(runner: &Runner<'_>) -> anyhow::Result<Vec<(Target, IgnoreUse)>> {
         [only] => return Ok(runner.run(only)),
         many => many,
     };
-    // indicatif draws only where standard error is a terminal.
-    let progress = ProgressBar::new(jobs.len() as u64)
-        .with_style(ProgressStyle::with_template("checking {bar:30} {pos}/{len}")?)
-        .with_finish(ProgressFinish::AndClear);
+    let progress = progress_bar("checking", jobs.len());
     let run = |job| {
         let outcomes = runner.run(job);
         progress.inc(1);
@@ -83,4 +86,13 @@ fn unused_entries(runner: &Runner<'_>, tally: &Tally) -> Vec<ShownFinding> {
     let mut unused = setup.policy().entries_if_unused(runs);
     unused.retain(|finding| !finding.span.as_ref().is_some_and(|span| tally.was_needed(span)));
     unused.iter().map(|finding| ShownFinding::of(finding, &report.mask(None))).collect()
+}
+
+/// indicatif draws only where standard error is a terminal.
+fn progress_bar(doing: &'static str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}");
+    ProgressBar::new(steps as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear)
 }

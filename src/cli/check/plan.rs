@@ -10,6 +10,7 @@ use super::changed::Changes;
 use super::discover::{charts_in, is_chart_folder};
 use crate::check::Environment;
 use crate::cli::setup::{Setup, is_chart, no_such_environment};
+use crate::report::Target;
 use crate::text::typed_name;
 
 #[derive(Args, Clone, Debug)]
@@ -52,6 +53,13 @@ pub struct Job {
     pub environments: Vec<Environment>,
 }
 
+impl Job {
+    pub fn target(&self, environment: &Environment) -> Target {
+        let name = if self.path == Path::new(".") { ".".into() } else { typed_name(&self.path) };
+        Target::new(&name, environment.label().as_deref())
+    }
+}
+
 pub struct Plan {
     pub jobs: Vec<Job>,
     /// Whether it has every chart and environment that the configuration could be about.
@@ -59,6 +67,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether the run has one render, so that the process ends after it.
+    pub fn is_single(&self) -> bool {
+        matches!(self.jobs.as_slice(), [only] if only.environments.len() == 1)
+    }
+
     pub fn of(inputs: &[PathBuf], flags: &PlanFlags, setup: &Setup) -> anyhow::Result<Self> {
         let (changed, inputs) = inputs.split_at(if flags.changed_files { inputs.len() } else { 0 });
         let mut jobs = jobs(inputs, setup)?;

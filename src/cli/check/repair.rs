@@ -1,0 +1,86 @@
+//! `--fix`: repairs each chart before it is checked.
+
+use std::path::Path;
+
+use super::examine::ExamineFlags;
+use super::plan::{Job, Plan};
+use crate::analysis::Analysis;
+use crate::cli::report_flags::ReportFlags;
+use crate::cli::setup::Setup;
+use crate::finding::Finding;
+use crate::fix;
+use crate::report::{Mask, ShownFinding, Target};
+use crate::text::SourceFile;
+
+/// What was repaired, each with the target that had it.
+#[derive(Default)]
+pub struct Repairs(Vec<(Target, ShownFinding)>);
+
+struct Brief<'a> {
+    flags: &'a ExamineFlags,
+    setup: &'a Setup,
+    /// With several charts, a values file outside one of them may serve the others too.
+    only_inside: Option<&'a Path>,
+}
+
+impl fix::Brief for Brief<'_> {
+    fn findings(&self, analysis: &Analysis) -> Vec<Finding> {
+        self.setup.policy().apply(self.flags.findings(analysis, false).0).findings
+    }
+
+    fn may_edit(&self, file: &SourceFile) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        let is_inside = |folder| {
+            file.disk_path()
+                .and_then(real)
+                .zip(real(folder))
+                .is_some_and(|(it, top)| it.starts_with(top))
+        };
+        self.only_inside.is_none_or(is_inside)
+    }
+}
+
+impl Repairs {
+    /// One job after another, since two charts may share a file.
+    pub fn make(
+        plan: &Plan,
+        flags: &ExamineFlags,
+        setup: &mut Setup,
+        report: &ReportFlags,
+    ) -> anyhow::Result<Self> {
+        let mut repairs = Self::default();
+        for job in plan.jobs.iter().filter(|job| flags.fix && job.path != Path::new("-")) {
+            let only_inside = (plan.jobs.len() > 1).then_some(job.path.as_path());
+            let Some(mended) = mend(job, &Brief { flags, setup, only_inside }) else { continue };
+            fix::save(&mended.rewrites)?;
+            mended.rewrites.iter().for_each(|rewrite| setup.note_saved(&rewrite.after));
+            for repaired in mended.repaired {
+                let mask = if report.show_secrets {
+                    report.mask(None)
+                } else {
+                    Mask::new(repaired.secrets)
+                };
+                let target = job.target(&job.environments[repaired.input]);
+                repairs.0.push((target, ShownFinding::of(&repaired.finding, &mask)));
+            }
+        }
+        Ok(repairs)
+    }
+
+    pub fn report_in(self, targets: &mut [Target]) {
+        for (owner, finding) in self.0 {
+            let is_it =
+                |it: &&mut Target| (&it.path, &it.environment) == (&owner.path, &owner.environment);
+            if let Some(target) = targets.iter_mut().find(is_it) {
+                target.fixed.push(finding);
+            }
+        }
+    }
+}
+
+/// `None` if the chart or one of its sets of values does not load, which the check then reports.
+fn mend(job: &Job, brief: &Brief<'_>) -> Option<fix::Mended> {
+    let loaded = brief.setup.load(&job.path).ok()?;
+    let inputs = job.environments.iter().map(|it| brief.setup.input(&loaded, it).ok());
+    Some(fix::mend(&inputs.collect::<Option<Vec<_>>>()?, brief))
+}

@@ -1,0 +1,34 @@
+//! The right key: in the user's values, or in a template that does not read what the chart documents.
+
+use crate::chart::{SetFlag, UserValues};
+use crate::fix::action::edit;
+use crate::fix::proposal::{Aim, Fault, Proposal};
+use crate::text::ValuePath;
+
+pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let key = fault.finding.span.as_ref().filter(|_| fault.is(&["fallback/unused-value"]))?;
+    let read = path_named(fault, &fault.finding.expected.as_ref()?.to_str())?;
+    let set = path_named(fault, &fault.finding.actual.as_ref()?.to_str())?;
+    let aim = Aim::Values(vec![read.clone()]);
+    if fault.default_of(&set).is_some() && fault.default_of(&read).is_none() {
+        let operand = fault.related("this reads")?;
+        let start = operand.range().start + operand.source().find(&format!("Values.{read}"))?;
+        let range = start..start + format!("Values.{read}").len();
+        let edits = vec![edit(operand, range, &format!("Values.{set}"))];
+        return Some(vec![Proposal::new(format!("read `{set}`, as values.yaml says"), edits, aim)]);
+    }
+    let name = read.keys().next().filter(|_| read.parent() == set.parent())?;
+    let edits = vec![edit(key, key.range(), name)];
+    Some(vec![Proposal::new(format!("rename it to `{name}`"), edits, aim)])
+}
+
+/// The path that `--set` spells so.
+fn path_named(fault: Fault<'_>, spelling: &str) -> Option<ValuePath> {
+    let mut values = UserValues::default();
+    values.push_flag(SetFlag::Typed, &format!("{spelling}=x")).ok()?;
+    let mut last = None;
+    values.layers()[0]
+        .tree(fault.analysis.input.options.helm)
+        .walk(&mut |_, node| last = Some(node));
+    last?.origin()?.path().cloned()
+}

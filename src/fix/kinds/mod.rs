@@ -1,0 +1,40 @@
+//! The kinds of repair, one a file. Each only proposes, the likeliest first: the proof decides.
+
+mod collection;
+mod comment_tail;
+mod domain;
+mod duplicate;
+mod encoding;
+mod indent;
+mod key;
+mod line_break;
+mod number;
+mod presence;
+mod spelling;
+mod typed_value;
+
+use super::proposal::{Fault, Proposal};
+
+type Propose = fn(Fault<'_>) -> Option<Vec<Proposal>>;
+
+const KINDS: &[Propose] = &[
+    encoding::propose,
+    number::propose,
+    spelling::propose,
+    typed_value::propose,
+    collection::propose,
+    presence::propose,
+    line_break::propose,
+    comment_tail::propose,
+    indent::propose,
+    key::propose,
+    duplicate::propose,
+    domain::propose,
+];
+
+/// Only a file on disk can be edited, which leaves out flags and packaged dependencies.
+pub fn proposals(fault: Fault<'_>) -> Vec<Proposal> {
+    let mut all: Vec<_> = KINDS.iter().filter_map(|propose| propose(fault)).flatten().collect();
+    all.retain(|it| it.edits.iter().all(|edit| edit.span.file.disk_path().is_some()));
+    all
+}

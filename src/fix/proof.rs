@@ -1,0 +1,153 @@
+//! Proving a repair, by rendering with it.
+//!
+//! The finding must be gone, no new one may appear, and whatever was read correctly must be read
+//! the same: under the values that show the fault, and under every other set at hand.
+
+use std::sync::{Arc, OnceLock};
+
+use super::files::{edited, with_files};
+use super::proposal::{Aim, Fault, Proposal};
+use super::readings::{self, Licence};
+use crate::analysis::{Analysis, Fate};
+use crate::check::check;
+use crate::consumer::ConfigId;
+use crate::data::{Node, Style};
+use crate::finding::Finding;
+use crate::text::{Role, SourceFile, Text, ValuePath};
+
+/// A spelling that carries this carries any password.
+const WORST_VALUE: &str = r#"a$$b$C'd"e\f #g;h%i&j<k/l"#;
+
+/// A render before the repair.
+pub struct Witness<'a> {
+    pub analysis: &'a Analysis,
+    findings: OnceLock<Vec<Finding>>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn of(analysis: &'a Analysis) -> Self {
+        Self { analysis, findings: OnceLock::new() }
+    }
+
+    /// All of them, whatever the user chose to ignore.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| check(self.analysis))
+    }
+
+    /// The render with the files edited, if that harms nothing. `goal` must be gone from it.
+    fn after(
+        &self,
+        files: &[Arc<SourceFile>],
+        rule: &str,
+        aim: &Aim,
+        goal: Option<&Finding>,
+    ) -> Option<Analysis> {
+        let after = Analysis::of(with_files(&self.analysis.input, files)?);
+        let wrong = self.findings().iter().filter(|it| it.is_loud() || it.rule() == rule);
+        let licence = Licence { marks: wrong.flat_map(|finding| &finding.marks).collect(), aim };
+        let is_sound = (after.renders() || !self.analysis.renders())
+            && readings::are_kept(self.analysis, &after, &licence)
+            && self.has_nothing_new(&after, goal);
+        is_sound.then_some(after)
+    }
+
+    fn has_nothing_new(&self, after: &Analysis, goal: Option<&Finding>) -> bool {
+        let mut old: Vec<_> = self.findings().iter().collect();
+        old.retain(|finding| {
+            goal.is_none_or(|goal| !is_alike(finding, goal) || finding.span != goal.span)
+        });
+        check(after).iter().all(|new| {
+            let known = old.iter().position(|it| is_alike(it, new) && it.severity >= new.severity);
+            known.map(|at| old.swap_remove(at)).is_some()
+                || !new.is_loud()
+                    && new.family() == "fallback"
+                    && goal.is_none_or(|it| !is_alike(it, new))
+                || goal.is_some_and(|goal| self.hid(goal, new))
+        })
+    }
+
+    /// Whether `new` is another value's own fault, which could not be seen while `goal` kept the
+    /// config from parsing.
+    fn hid(&self, goal: &Finding, new: &Finding) -> bool {
+        let is_broken = |mark: &crate::finding::Mark| {
+            self.analysis.configs[mark.config].reading.error.is_some()
+        };
+        let line = |finding: &Finding| finding.span.as_ref().map(|span| span.start().line);
+        goal.marks.iter().any(is_broken)
+            && new.value.is_some()
+            && new.value != goal.value
+            && line(new) != line(goal)
+    }
+}
+
+/// Edits move lines, so a finding is known again by its rule, its value and its file.
+fn is_alike(a: &Finding, b: &Finding) -> bool {
+    let file = |finding: &Finding| finding.span.as_ref().map(|span| span.file.name().to_owned());
+    (a.rule(), &a.value) == (b.rule(), &b.value) && file(a) == file(b)
+}
+
+/// The first proposal that is proven. Of the spellings of a value, one that would carry any other
+/// value too is preferred.
+pub fn best(
+    finding: &Finding,
+    proposals: Vec<Proposal>,
+    showing: &Witness<'_>,
+    others: &[&Witness<'_>],
+) -> Option<Proposal> {
+    let fault = Fault { analysis: showing.analysis, finding };
+    let mut second_best = None;
+    for proposal in proposals {
+        let Some(files) = edited(&proposal.edits) else { continue };
+        let (rule, aim) = (finding.rule(), &proposal.aim);
+        let Some(after) = showing.after(&files, rule, aim, Some(finding)) else { continue };
+        let must_deliver = matches!(aim, Aim::Delivery);
+        if must_deliver && !delivers(fault, &after)
+            || others.iter().any(|other| other.after(&files, rule, aim, None).is_none())
+        {
+            continue;
+        }
+        if !must_deliver || carries_anything(fault, &after) {
+            return Some(proposal);
+        }
+        second_best.get_or_insert(proposal);
+    }
+    second_best
+}
+
+/// Whether the consumer now reads the value as the template had it before. No finding is not
+/// enough: a `replace` that the consumer does not undo would pass for a deliberate change.
+fn delivers(fault: Fault<'_>, after: &Analysis) -> bool {
+    let Some(origin) = fault.origin() else { return false };
+    let meant: Vec<_> =
+        origin.stages().into_iter().map(|(stage, _)| stage.trim_ascii_end()).collect();
+    let reads = reads(fault, after);
+    reads.iter().any(|read| meant.contains(&read.as_bytes().trim_ascii_end()))
+}
+
+fn carries_anything(fault: Fault<'_>, after: &Analysis) -> bool {
+    let Some(value) = fault.value().filter(|value| value.role == Role::String) else { return true };
+    let worst = Node::string(Text::from(WORST_VALUE), Style::DoubleQuoted, 0..0);
+    let tried = after.with_values(&[(value.path.clone(), worst)]);
+    tried.is_some_and(|tried| reads(fault, &tried).iter().any(|read| read == WORST_VALUE))
+}
+
+/// What the last consumers on its way read of the value, in the marked config or inside it.
+fn reads(fault: Fault<'_>, after: &Analysis) -> Vec<Text> {
+    let path = fault.finding.value.as_ref();
+    let mut marked = fault.finding.marks.first().map(|mark| mark.config);
+    // The kubelet's reading comes and goes with a `$`, and takes what is inside it along.
+    while let Some(id) = marked.filter(|id| fault.analysis.counterpart(*id, after).is_none()) {
+        marked = fault.analysis.configs[id].parent;
+    }
+    let counterpart = marked.and_then(|id| fault.analysis.counterpart(id, after));
+    counterpart.map(|(id, _)| reads_in(after, id, path)).unwrap_or_default()
+}
+
+fn reads_in(analysis: &Analysis, id: ConfigId, path: Option<&ValuePath>) -> Vec<Text> {
+    let own = analysis.arrivals(id).into_iter();
+    let own = own.filter(|it| {
+        it.origin.path() == path && matches!(it.fate, Fate::Intact | Fate::Interpreted)
+    });
+    let inner = analysis.children(id).flat_map(|(child, _)| reads_in(analysis, child, path));
+    own.map(|arrival| arrival.read).chain(inner).collect()
+}

@@ -1,0 +1,86 @@
+//! A repair before its proof.
+
+use crate::analysis::Analysis;
+use crate::consumer::Config;
+use crate::data::Node;
+use crate::finding::{Edit, Finding};
+use crate::text::{Layer, Origin, Span, ValueOrigin, ValuePath};
+
+use super::action::Action;
+
+pub struct Proposal {
+    pub title: String,
+    pub edits: Vec<Edit>,
+    pub aim: Aim,
+}
+
+/// What may be read differently afterwards, besides the bytes that the finding marks.
+pub enum Aim {
+    /// Nothing.
+    Marks,
+    /// Nothing, and the marked value must then arrive as it was written.
+    Delivery,
+    /// Whatever holds these values, or stands in for them.
+    Values(Vec<ValuePath>),
+    /// Whatever this action printed.
+    Output(Span),
+}
+
+impl Proposal {
+    pub fn new(title: impl Into<String>, edits: Vec<Edit>, aim: Aim) -> Self {
+        Self { title: title.into(), edits, aim }
+    }
+}
+
+/// A finding to repair, in the render that shows it.
+#[derive(Clone, Copy)]
+pub struct Fault<'a> {
+    pub analysis: &'a Analysis,
+    pub finding: &'a Finding,
+}
+
+impl<'a> Fault<'a> {
+    pub fn is(self, rules: &[&str]) -> bool {
+        rules.contains(&self.finding.rule())
+    }
+
+    pub fn config(self) -> Option<&'a Config> {
+        Some(&self.analysis.configs[self.finding.marks.first()?.config])
+    }
+
+    /// The history of the marked bytes that hold the finding's value.
+    pub fn origin(self) -> Option<&'a Origin> {
+        let runs = self.config()?.text.runs_in(self.finding.marks.first()?.range.clone());
+        let mut origins = runs.iter().map(|run| &run.origin);
+        origins.find(|it| it.carries_value() && it.path() == self.finding.value.as_ref())
+    }
+
+    /// The finding's value, as it was supplied.
+    pub fn value(self) -> Option<&'a ValueOrigin> {
+        let node = || self.analysis.rendered.as_ref()?.values.at_path(self.finding.value.as_ref()?);
+        self.origin().or_else(|| node()?.origin())?.value()
+    }
+
+    /// What the chart itself has at a path.
+    pub fn default_of(self, path: &ValuePath) -> Option<Node> {
+        let input = &self.analysis.input;
+        let supplied = input.chart()?.supplied(input.values()?, path, input.options.helm);
+        let layer = |node: &Node| Some(node.origin()?.value()?.layer);
+        supplied.into_iter().find(|node| layer(node) == Some(Layer::Default))
+    }
+
+    /// The action that the finding points at, then those that printed its value on the way there.
+    pub fn actions(self) -> Vec<Action> {
+        let writers = self.origin().into_iter().flat_map(Origin::writers);
+        let mut spans: Vec<_> = self.finding.span.iter().cloned().collect();
+        spans.extend(writers.filter_map(|(site, _)| site.span()));
+        spans.dedup();
+        spans.iter().filter_map(Action::at).collect()
+    }
+
+    /// The place of a related message.
+    pub fn related(self, says: &str) -> Option<&'a Span> {
+        let mut related = self.finding.related.iter();
+        related.find(|it| it.message.to_str().contains(says)).map(|it| &it.span)
+    }
+}

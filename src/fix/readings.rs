@@ -1,0 +1,154 @@
+//! Whether all that was read correctly before an edit is read the same after it.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use rustc_hash::FxHasher;
+
+use super::proposal::Aim;
+use crate::analysis::Analysis;
+use crate::consumer::{Config, ConfigId};
+use crate::data::{Node, Type};
+use crate::finding::Mark;
+use crate::text::{Event, Origin, Text};
+
+/// One scalar as its consumer reads it, or one line of a file that nobody is known to read.
+struct Leaf {
+    /// A digest of the keys on its way, and of whether it starts its list or statement.
+    place: u64,
+    kind: Option<Type>,
+    text: Text,
+}
+
+impl PartialEq for Leaf {
+    fn eq(&self, other: &Self) -> bool {
+        (self.place, self.kind, &self.text) == (other.place, other.kind, &other.text)
+    }
+}
+
+/// What was wrong before, and so may be read otherwise after.
+pub struct Licence<'a> {
+    pub marks: Vec<&'a Mark>,
+    pub aim: &'a Aim,
+}
+
+/// More may be read than before, but nothing else may change, move or go.
+pub fn are_kept(before: &Analysis, after: &Analysis, licence: &Licence<'_>) -> bool {
+    let is_kept = |(id, old): (ConfigId, &Config)| {
+        let Some((new_id, new)) = before.counterpart(id, after) else { return false };
+        if old.text == new.text {
+            return true;
+        }
+        let mut now = leaves(after, new_id, &|_| false).into_iter();
+        let then = leaves(before, id, &|range| licence.covers(id, old, range));
+        // A config that is no longer recognised has not been repaired, only silenced.
+        old.dialect().is_none_or(|dialect| new.dialect() == Some(dialect))
+            && new.reading.error.is_none()
+            && then.iter().all(|leaf| now.any(|it| it == *leaf))
+    };
+    let was_read = |(id, config): &(ConfigId, &Config)| {
+        config.reading.error.is_none() && !licence.covers_holder(before, *id)
+    };
+    before.configs().filter(was_read).all(is_kept)
+}
+
+impl Licence<'_> {
+    fn covers(&self, id: ConfigId, config: &Config, range: Range<usize>) -> bool {
+        let overlaps = |mark: &&Mark| {
+            mark.config == id && mark.range.start <= range.end && range.start < mark.range.end
+        };
+        self.marks.iter().any(overlaps)
+            || config.text.runs_in(range.clone()).iter().any(|run| self.covers_origin(&run.origin))
+    }
+
+    fn covers_origin(&self, origin: &Origin) -> bool {
+        match self.aim {
+            Aim::Marks | Aim::Delivery => false,
+            Aim::Output(action) => {
+                origin.writers().any(|(site, _)| site.span().as_ref() == Some(action))
+            }
+            Aim::Values(paths) => {
+                let held = origin.values().into_iter().map(|value| &value.path);
+                let mut all = held.chain(origin.passed_over().filter_map(Origin::path));
+                all.any(|path| paths.iter().any(|wanted| path.starts_with(wanted)))
+            }
+        }
+    }
+
+    /// Whether a config lies in a scalar that is marked itself, and so was made of spoilt text.
+    fn covers_holder(&self, analysis: &Analysis, id: ConfigId) -> bool {
+        let mut inside_out = std::iter::successors(Some(&analysis.configs[id]), |config| {
+            config.parent.map(|parent| &analysis.configs[parent])
+        });
+        inside_out.any(|config| {
+            let is_marked = |holder: &Node| {
+                let overlaps = |range: &Range<usize>| {
+                    range.start < holder.range().end && holder.range().start < range.end
+                };
+                self.marks
+                    .iter()
+                    .any(|mark| Some(mark.config) == config.parent && overlaps(&mark.range))
+            };
+            config.holder.as_ref().is_some_and(is_marked)
+        })
+    }
+}
+
+/// The leaves of a config in order, less those that are configs themselves, and the `skipped`.
+fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> bool) -> Vec<Leaf> {
+    let config = &analysis.configs[id];
+    if config.dialect().is_none() {
+        let starts = memchr::memchr_iter(b'\n', config.text.as_bytes()).map(|at| at + 1);
+        let lines = std::iter::once(0).chain(starts).map(|at| config.text.line_around(at));
+        let line = |range| Leaf { place: 0, kind: None, text: config.text.slice(range) };
+        return lines.filter(|range| !skipped(range.clone())).map(line).collect();
+    }
+    let holders =
+        analysis.children(id).filter_map(|(_, child)| Some(child.holder.as_ref()?.range()));
+    let mut walk = Walk { holders: holders.collect(), skipped, leaves: Vec::new() };
+    config.reading.documents.iter().for_each(|root| walk.node(root, 0));
+    walk.leaves
+}
+
+struct Walk<'a> {
+    holders: Vec<Range<usize>>,
+    skipped: &'a dyn Fn(Range<usize>) -> bool,
+    leaves: Vec<Leaf>,
+}
+
+impl Walk<'_> {
+    fn node(&mut self, node: &Node, place: u64) {
+        if let Some(scalar) = node.as_scalar() {
+            // A key with nothing under it is what a block leaves behind when it goes astray.
+            let is_nothing = scalar.kind == Type::Null && scalar.text.is_empty();
+            let is_own =
+                !is_nothing && !self.holders.contains(&node.range()) && !is_digest(&scalar.text);
+            if is_own && !(self.skipped)(node.range()) {
+                self.leaves.push(Leaf {
+                    place,
+                    kind: Some(scalar.kind),
+                    text: scalar.text.clone(),
+                });
+            }
+        }
+        for (at, item) in node.items().iter().enumerate() {
+            self.node(item, digest(place, at == 0 && item.as_scalar().is_some()));
+        }
+        for entry in node.entries().iter().filter(|entry| !(self.skipped)(entry.key.range())) {
+            self.node(&entry.value, digest(place, entry.name()));
+        }
+    }
+}
+
+fn digest(place: u64, step: impl Hash) -> u64 {
+    let mut hasher = FxHasher::default();
+    (place, step).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A checksum annotation changes with any repair of what it sums.
+fn is_digest(text: &Text) -> bool {
+    let is_sum = |origin: &Origin| matches!(origin.root().events().next(), Some(Event::Derived { function, .. }) if function.ends_with("sum"));
+    text.origins().any(is_sum)
+        || text.len() == 64 && text.as_bytes().iter().all(u8::is_ascii_hexdigit)
+}

@@ -1,0 +1,130 @@
+//! The values that are tried: realistic for their kind, and dangerous where they land.
+
+use super::kind::{Kind, names_a_map};
+use super::landing::{Cover, Landing};
+use crate::data::{Entry, Node, Style, Type};
+use crate::dialect::{self, Dialect, Shape};
+use crate::text::{Text, ValuePath};
+
+/// Names that YAML reads as something other than a string.
+const RETYPED: &[&str] = &["1e5", "yes", "0123", "1.10"];
+
+/// What goes wrong in a dialect, if its shape does not tell.
+const BY_DIALECT: &[(&str, &[&str])] = &[
+    ("xml", &["a&b", "a<b", "a\"b"]),
+    ("gcfg", &["a;b", "a#b", "a\\b", "a\"b"]),
+    ("go-ini", &["a#b", "a;b", "`a", "a\"b"]),
+    ("grafana-ini", &["a#b", "a;b", "`a", "a\"b", "a${b}"]),
+    ("configparser", &["a%b"]),
+    ("properties", &["a\\b"]),
+    ("dotenv", &["a$B", "a'b", "a\"b", "a\\b", "a #b"]),
+    ("shell", &["a$b", "a'b", "a\"b", "a;b", "a b", "a\\b"]),
+    ("url", &["a/b", "a#b", "a%b", "a&b", "a b"]),
+    ("kubelet", &["a$$b"]),
+];
+
+const JSON_TEXT: &str = r#"{"a":"b c"}"#;
+const HARMLESS: &str = "sample";
+
+/// The dangerous strings for a value at one place, the shortest first.
+pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
+    let Some(dialect) = landing.dialect.filter(|_| landing.cover != Cover::Safe) else {
+        // `toJson` is safe for any text, but wrong for text that is JSON already.
+        let is_json = kind == Kind::Json || landing.is_json_file;
+        return if is_json { vec![JSON_TEXT.into()] } else { Vec::new() };
+    };
+    let is_bare_yaml = dialect.is_yaml() && landing.cover == Cover::Bare;
+    let is_kubelet = *dialect == dialect::KUBELET;
+    let retyped = if is_bare_yaml { RETYPED } else { &[] };
+    let fixed = match kind {
+        Kind::Password => [punctuated(dialect, landing.cover), retyped].concat(),
+        Kind::FreeText => punctuated(dialect, landing.cover).to_vec(),
+        Kind::Json if !is_kubelet => vec![JSON_TEXT],
+        Kind::Url if !is_kubelet && !current.contains('&') => {
+            return vec![format!(
+                "{current}{}a=1&b=2",
+                if current.contains('?') { '&' } else { '?' }
+            )];
+        }
+        Kind::User | Kind::Name | Kind::Word => retyped.to_vec(),
+        Kind::Host if is_bare_yaml => vec!["*.example.com"],
+        Kind::Schedule if is_bare_yaml => vec!["*/5 * * * *"],
+        _ => Vec::new(),
+    };
+    fixed.into_iter().map(str::to_owned).collect()
+}
+
+/// For a value that may hold any printable character.
+fn punctuated(dialect: &Dialect, cover: Cover) -> &'static [&'static str] {
+    if let Some((_, strings)) = BY_DIALECT.iter().find(|(name, _)| *name == dialect.name) {
+        return strings;
+    }
+    match (dialect.shape, cover) {
+        (Shape::Tree, Cover::SingleQuotes) => &["a'b"],
+        (Shape::Tree, Cover::Bare) if dialect.is_yaml() => &["#a", "*a", "a #b"],
+        (Shape::Tree, Cover::PartOfBare) if dialect.is_yaml() => &["a #b", "a: b"],
+        (Shape::Tree, _) => &["a\\b", "a\"b"],
+        (Shape::Settings, _) => &["a#b", "a\\b", "a\"b", "a'b"],
+        (Shape::Statements | Shape::Inline, _) => &["a b", "a\"b", "a'b", "a$b", "a#b", "a\\b"],
+    }
+}
+
+/// The dangerous keys for a map whose keys a template prints.
+pub fn keys(landing: &Landing) -> &'static [&'static str] {
+    // The name of a variable holds neither.
+    let has_variables = |dialect: &Dialect| {
+        matches!(dialect.shape, Shape::Statements | Shape::Inline) || *dialect == dialect::DOTENV
+    };
+    match landing.dialect {
+        Some(dialect) if landing.cover != Cover::Safe && !has_variables(dialect) => &["a.b", "a/b"],
+        _ => &[],
+    }
+}
+
+/// The same danger in a password that is long and mixed enough for a chart that is strict.
+pub fn lengthened(short: &str) -> String {
+    format!("{short}-Long-enough-0123456789-abcdefghij").chars().take(32).collect()
+}
+
+/// Something true and harmless for a path that holds nothing, or `None` if there is no telling.
+pub fn harmless(path: &ValuePath, current: Option<&Node>) -> Option<Node> {
+    match current {
+        Some(list) if list.is_list() => {
+            return Some(Node::list(vec![harmless(&path.index(0), None)?], 0..0));
+        }
+        Some(map) if map.is_map() => return Some(harmless_map("name")),
+        Some(scalar) if !scalar.is_null() => {}
+        _ if names_a_map(path) => return Some(harmless_map("name")),
+        _ => {}
+    }
+    Some(match Kind::of(path, current) {
+        Kind::Fragment => return None,
+        Kind::Switch => switch(true),
+        Kind::Port => number(8080),
+        Kind::Size | Kind::Count => number(2),
+        // Also valid base64, for the charts that want it encoded.
+        Kind::Password => string("changeit"),
+        Kind::Json => string("{}"),
+        Kind::Url => string("https://example.com/"),
+        Kind::Host => string("example.com"),
+        Kind::Schedule => string("0 3 * * *"),
+        _ => string(HARMLESS),
+    })
+}
+
+pub fn harmless_map(key: &str) -> Node {
+    Node::map(vec![Entry::new(string(key), string(HARMLESS))], 0..0)
+}
+
+pub fn string(text: &str) -> Node {
+    Node::string(Text::from(text), Style::DoubleQuoted, 0..0)
+}
+
+/// As a values file gives it: a float.
+pub fn number(number: u32) -> Node {
+    Node::scalar(number.to_string().into(), Type::Float(number.into()), Style::Plain, 0..0)
+}
+
+pub fn switch(on: bool) -> Node {
+    Node::scalar(on.to_string().into(), Type::Bool(on), Style::Plain, 0..0)
+}

@@ -1,0 +1,167 @@
+//! What the recorded conditions ask for, to run the branches that have not run yet.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::kind::Kind;
+use super::trial::is_true;
+use super::{Change, awkward};
+use crate::analysis::Analysis;
+use crate::data::{Node, Type};
+use crate::render::Rendered;
+use crate::template::Branch;
+use crate::text::{Origin, Role, Span, ValuePath};
+
+/// A condition on more values than this tests some rendered text, and no one value decides it.
+const MOST_DECIDERS: usize = 8;
+
+/// A change that may bring more of the chart into the output.
+#[derive(Clone)]
+pub struct Wish {
+    pub change: Change,
+    /// The opening action of the block that asks for it.
+    pub branch: Option<Span>,
+    /// Whether it takes something else out of the output.
+    pub displaces: bool,
+}
+
+/// Of each block that was reached, whether its body and whether its `else` are still to run.
+#[derive(Default)]
+pub struct Branches(IndexMap<Span, [bool; 2], FxBuildHasher>);
+
+impl Branches {
+    pub fn record(&mut self, analysis: &Analysis) {
+        for branch in analysis.rendered.iter().flat_map(|rendered| &rendered.trace.branches) {
+            let Some(span) = branch.site.span() else { continue };
+            let [body, otherwise] = self.0.entry(span).or_insert([true, extent(branch).1]);
+            *body &= !branch.entered;
+            *otherwise &= !branch.skipped;
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The blocks of which a part never ran. Blocks inside that part are not known.
+    pub fn unreached(&self) -> Vec<Span> {
+        let open = self.0.iter().filter(|(_, parts)| parts.contains(&true));
+        let mut spans: Vec<_> = open.map(|(span, _)| span.clone()).collect();
+        spans.sort();
+        spans
+    }
+
+    /// What would run more of the chart than `analysis` and all that was recorded did.
+    pub fn wishes(&self, analysis: &Analysis) -> Vec<Wish> {
+        let Some(rendered) = &analysis.rendered else { return Vec::new() };
+        let needed_empty = needed_empty(rendered);
+        let fill = |path: &ValuePath, branch: Option<&Span>| {
+            let current = rendered.values.at_path(path);
+            let value = awkward::harmless(path, current).filter(|_| !is_true(current))?;
+            // What a switch or a password displaces is asked for again, by its own block.
+            let displaces = needed_empty.contains(path)
+                && !matches!(Kind::of(path, current), Kind::Switch | Kind::Password);
+            Some(Wish { change: (path.clone(), value), branch: branch.cloned(), displaces })
+        };
+        let subcharts = rendered.dependencies.disabled.iter().map(|disabled| &disabled.switch);
+        let mut wishes: Vec<_> =
+            subcharts.chain(empties(rendered)).filter_map(|it| fill(it, None)).collect();
+        for branch in &rendered.trace.branches {
+            let Some(span) = branch.site.span() else { continue };
+            let wants_body = match self.0.get(&span) {
+                Some([true, _]) => true,
+                Some([_, true]) => false,
+                _ => continue,
+            };
+            let displacing = |path: &ValuePath, value| Wish {
+                change: (path.clone(), value),
+                branch: Some(span.clone()),
+                displaces: true,
+            };
+            for path in deciders(branch) {
+                let current = rendered.values.at_path(path);
+                let mut compared =
+                    branch.comparisons.iter().filter(|it| it.origin.path() == Some(path));
+                wishes.extend(match compared.next() {
+                    Some(it) if is_true(Some(&it.constant)) => (wants_body
+                        && !current.is_some_and(|node| {
+                            node.means_the_same(&it.constant) || node.is_list()
+                        }))
+                    .then(|| displacing(path, it.constant.clone())),
+                    _ if wants_body != is_negated(branch, path) => fill(path, Some(&span)),
+                    _ => current.and_then(switched_off).map(|value| displacing(path, value)),
+                });
+            }
+        }
+        wishes
+    }
+}
+
+fn deciders(branch: &Branch) -> impl Iterator<Item = &ValuePath> {
+    let few = if branch.depends_on.len() <= MOST_DECIDERS { &branch.depends_on[..] } else { &[] };
+    few.iter().filter_map(Origin::path).filter(|path| !path.is_root())
+}
+
+/// The empty values that are printed, or that something stands in for.
+fn empties(rendered: &Rendered) -> impl Iterator<Item = &ValuePath> {
+    let trace = &rendered.trace;
+    let read = trace.reads.iter().filter_map(|read| read.origin.value());
+    let read =
+        read.filter(|it| it.role == Role::Null || it.role == Role::String && it.typed.is_empty());
+    let replaced = trace.passed_over.iter().filter(|passed| {
+        passed.stand_in.as_ref().is_some_and(|node| node.kind() == Some(Type::String))
+    });
+    read.map(|value| &value.path).chain(replaced.filter_map(|passed| passed.origin.path()))
+}
+
+/// The values that keep some part of the output there by being empty.
+fn needed_empty(rendered: &Rendered) -> FxHashSet<&ValuePath> {
+    let mut needed = FxHashSet::default();
+    for branch in &rendered.trace.branches {
+        needed.extend(deciders(branch).filter(|path| match is_negated(branch, path) {
+            true => branch.entered,
+            false => branch.skipped && extent(branch).1,
+        }));
+    }
+    needed
+}
+
+fn switched_off(node: &Node) -> Option<Node> {
+    let is_sample = node.origin().and_then(Origin::value).is_some_and(|it| it.span.is_none());
+    match node.kind()? {
+        Type::Bool(true) => Some(awkward::switch(false)),
+        Type::String if is_sample && is_true(Some(node)) => Some(awkward::string("")),
+        _ => None,
+    }
+}
+
+/// Whether the condition reads `not .Values.x` or `empty .Values.x`, but not both.
+fn is_negated(branch: &Branch, path: &ValuePath) -> bool {
+    let range = branch.site.range.start as usize..branch.site.range.end as usize;
+    let condition = String::from_utf8_lossy(&branch.site.source.as_bytes()[range]);
+    let words: Vec<_> =
+        condition.split([' ', '(', ')', '}', '\n']).filter(|it| !it.is_empty()).collect();
+    let keys: Vec<_> = path.keys().collect();
+    let shared_keys = |word: &str| word.rsplit('.').zip(&keys).take_while(|(a, b)| a == *b).count();
+    let best = (0..words.len()).rev().max_by_key(|at| shared_keys(words[*at]));
+    let before = best.filter(|at| shared_keys(words[*at]) > 0).map_or(&[][..], |at| &words[..at]);
+    before.iter().rev().take_while(|word| matches!(**word, "not" | "empty")).count() % 2 == 1
+}
+
+/// Where a block ends, and whether it has an `else`.
+pub fn extent(branch: &Branch) -> (usize, bool) {
+    let (bytes, start) = (branch.site.source.as_bytes(), branch.site.range.end as usize);
+    let (mut depth, mut has_else) = (0, false);
+    for at in memchr::memmem::find_iter(&bytes[start..], "{{").map(|at| start + at) {
+        let action =
+            bytes[at + 2..].strip_prefix(b"-").unwrap_or(&bytes[at + 2..]).trim_ascii_start();
+        match action.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default() {
+            b"if" | b"with" | b"range" => depth += 1,
+            b"else" if depth == 0 => has_else = true,
+            b"end" if depth == 0 => return (at, has_else),
+            b"end" => depth -= 1,
+            _ => {}
+        }
+    }
+    (bytes.len(), has_else)
+}

@@ -1,0 +1,198 @@
+//! What a value is for, told from its name and its default. It decides what is realistic.
+
+use crate::data::{Node, Type, is_password_like};
+use crate::text::{Origin, ValuePath};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Password,
+    FreeText,
+    Json,
+    Url,
+    User,
+    /// A name, a tag, a bucket: what its user is free to choose.
+    Name,
+    Host,
+    Schedule,
+    /// A string that nothing explains. It is tried like a name, but never worth a warning.
+    Word,
+    /// One of a few fixed words, a quantity, a path, or base64: no parser misreads any of them.
+    Plain,
+    /// Config or script text, which is meant for the parser.
+    Fragment,
+    Switch,
+    Port,
+    /// A number of bytes or the like, for which a million is usual.
+    Size,
+    Count,
+}
+
+/// By the last word of a key. The first row that has it counts.
+const BY_WORD: &[(Kind, &str)] = &[
+    (Kind::Json, "json"),
+    (Kind::Url, "url uri endpoint dsn webhook issuer proxy"),
+    (Kind::User, "user username login"),
+    (
+        Kind::FreeText,
+        "description message title banner subject comment note motd text greeting summary reason \
+         footer slogan organization company",
+    ),
+    (
+        Kind::Name,
+        "name tag version bucket database db namespace id prefix suffix tenant project group topic \
+         queue schema index realm cluster class account override environment team owner label",
+    ),
+    (Kind::Host, "host hostname domain fqdn"),
+    (Kind::Schedule, "schedule cron"),
+    (Kind::Port, "port"),
+    (
+        Kind::Fragment,
+        "config configuration conf script snippet template tpl arg flag opt option command cmd \
+         rule content yaml ini xml param parameter cert certificate crt ca pem bundle setting",
+    ),
+    (
+        Kind::Plain,
+        "policy type protocol scheme mode strategy kind operator effect format level method \
+         provider driver engine backend architecture preset affinity medium cpu memory storage \
+         interval timeout period duration retention ttl delay path dir directory folder file \
+         filename registry repository image digest ip cidr address addr region timezone algorithm \
+         base64 b64 encoded",
+    ),
+];
+
+const SIZES: &str = "size byte limit max maximum length buffer memory quota ms milli millisecond";
+const COUNTS: &str = "count replica number worker thread connection retrie second minute day \
+                      weight priority threshold available unavailable percentage";
+const SWITCHES: &str = "enable enabled create use disable disabled skip allow insecure debug";
+const MAPS: &str = "annotation label selector resource affinity context";
+
+impl Kind {
+    /// `node` is what the path holds, if anything.
+    pub fn of(path: &ValuePath, node: Option<&Node>) -> Self {
+        let key = path.keys().next().unwrap_or_default();
+        let words = words(key);
+        let has = |list: &str| words.iter().any(|word| is_in(word, list));
+        let ends = |list: &str| words.last().is_some_and(|word| is_in(word, list));
+        let value = node.and_then(Node::origin).and_then(Origin::value);
+        let text = node.and_then(Node::as_str).unwrap_or_default();
+        match node.and_then(Node::kind).filter(|kind| *kind != Type::Null) {
+            Some(Type::Bool(_)) => Self::Switch,
+            _ if text.starts_with(['{', '[']) && is_json(text) => Self::Json,
+            _ if text.trim().contains('\n') || text.contains("{{") => Self::Fragment,
+            _ if is_password_like(key) || value.is_some_and(|value| value.password_like) => {
+                if node.is_some_and(is_documented_as_base64) { Self::Plain } else { Self::Password }
+            }
+            _ if has("port") && !ends("name") => Self::Port,
+            Some(Type::Int(_) | Type::Uint(_) | Type::Float(_)) => {
+                if has(SIZES) || text.len() > 4 {
+                    Self::Size
+                } else {
+                    Self::Count
+                }
+            }
+            None if ends(SWITCHES) || words.first().is_some_and(|it| is_in(it, SWITCHES)) => {
+                Self::Switch
+            }
+            _ if text.is_empty() && ends(COUNTS) => Self::Count,
+            _ if text.contains("://") => Self::Url,
+            _ if ends("name") && has("display from sender full site") && !has("override") => {
+                Self::FreeText
+            }
+            _ => match BY_WORD.iter().find(|(_, list)| ends(list)) {
+                Some((Self::Name, _)) if has("api kube") => Self::Plain,
+                Some((Self::Url, _)) if !text.is_empty() => Self::Plain,
+                Some((kind, _)) => *kind,
+                None => Self::of_text(text),
+            },
+        }
+    }
+
+    fn of_text(text: &str) -> Self {
+        let is_prose = text.starts_with(char::is_uppercase)
+            && text.contains(' ')
+            && text.chars().all(|c| c.is_alphabetic() || " .,!".contains(c));
+        match text {
+            _ if is_prose => Self::FreeText,
+            _ if text.contains([' ', '=']) || text.starts_with('-') => Self::Fragment,
+            "true" | "false" => Self::Plain,
+            _ if text.starts_with(|c: char| c == '/' || c.is_ascii_digit()) => Self::Plain,
+            _ => Self::Word,
+        }
+    }
+}
+
+/// Whether a key that holds nothing is meant to hold a map.
+pub fn names_a_map(path: &ValuePath) -> bool {
+    let key = path.keys().next().unwrap_or_default();
+    words(key).last().is_some_and(|word| is_in(word, MAPS))
+}
+
+/// A plural counts as its singular.
+fn is_in(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| word == known || word.strip_suffix('s') == Some(known))
+}
+
+/// `jdbcURL`, `jdbc_url` and `JDBC-URL` are all `jdbc` and `url`.
+fn words(key: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for character in key.chars() {
+        if character.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if character.is_alphanumeric() { character.to_ascii_lowercase() } else { ' ' });
+        previous = character;
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
+/// Whether the comments at its key ask the user to encode it.
+fn is_documented_as_base64(node: &Node) -> bool {
+    let Some(key) = node.origin().and_then(|origin| origin.value()?.key_span.as_ref()) else {
+        return false;
+    };
+    let line = |number| String::from_utf8_lossy(&key.file.bytes()[key.file.line_range(number)]);
+    let own = key.start().line;
+    let above = (1..own).rev().map(line).take_while(|line| line.trim_start().starts_with('#'));
+    above.chain([line(own)]).any(|line| line.to_lowercase().replace(' ', "").contains("base64"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind;
+    use crate::dialect::yaml;
+    use crate::text::{Text, ValuePath};
+
+    #[test]
+    fn a_value_is_told_by_its_key_and_its_default() {
+        let table = [
+            ("adminPassword: ''", Kind::Password),
+            ("existingSecret: ''", Kind::Word),
+            ("from_name: Team", Kind::FreeText),
+            ("greetingLine: Hello there", Kind::FreeText),
+            ("fullnameOverride: ''", Kind::Name),
+            ("jdbcURL: jdbc:postgresql://db/app", Kind::Url),
+            ("credentialsJson: ''", Kind::Json),
+            ("layout: '{\"a\": 1}'", Kind::Json),
+            ("hosts: a.example.com", Kind::Host),
+            ("pullPolicy: Always", Kind::Plain),
+            ("size: 8Gi", Kind::Plain),
+            ("extraFlags: ''", Kind::Fragment),
+            ("containerPort: 80", Kind::Port),
+            ("port: '80'", Kind::Port),
+            ("maxUploadBytes: 1024", Kind::Size),
+            ("replicaCount: 1", Kind::Count),
+            ("enabled: ~", Kind::Switch),
+        ];
+        for (line, kind) in table {
+            let reading = yaml::read(&Text::from(line));
+            let entry = &reading.root().unwrap().entries()[0];
+            let path = ValuePath::default().key(&entry.name().to_str());
+            assert_eq!(Kind::of(&path, Some(&entry.value)), kind, "{line}");
+        }
+    }
+}
