@@ -259,6 +259,7 @@ impl Place<'_> {
             matches!(function, "quote" | "printf" | "toJson" | "toRawJson" | "toYaml")
         };
         let half_decoded = encodings > 0
+            && self.stages.last().is_some_and(|(_, outermost)| *outermost == encodings)
             && !before.iter().any(|byte| is_quote(&[*byte]))
             && piece
                 .node

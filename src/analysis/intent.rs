@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::arrival::{Fate, Place};
 use crate::data::Style;
 use crate::dialect::{self, Shape};
-use crate::text::{Effect, Role};
+use crate::text::{Effect, Role, Segment};
 
 /// Whether the user, or the chart, meant the parser to do what it did.
 pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
@@ -136,7 +136,11 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
         // `brokers: [{{ .Values.brokers }}]` with `a, b`.
         Shape::Tree => {
             let before = place.config.text.as_bytes()[..place.range.start].trim_ascii_end();
-            starts_word && before.last().is_some_and(is_structure) && place.written.contains(&b',')
+            let is_item = matches!(place.value.path.last(), Some(Segment::Index(_)));
+            starts_word
+                && !is_item
+                && before.last().is_some_and(is_structure)
+                && place.written.contains(&b',')
         }
         Shape::Settings | Shape::Inline => false,
     }

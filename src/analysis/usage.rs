@@ -6,7 +6,7 @@ use super::Analysis;
 use crate::chart::Chart;
 use crate::render::Rendered;
 use crate::template::{Branch, Mention};
-use crate::text::{Segment, SourceFile, Span, ValuePath};
+use crate::text::{Origin, Segment, SourceFile, Span, ValuePath};
 
 /// What the templates, and Helm itself, fetched from the values.
 #[derive(Debug, Default)]
@@ -34,7 +34,8 @@ impl Usage {
         }
         let reads = rendered.trace.reads.iter().map(|read| (&read.origin, read.whole));
         let deciders = rendered.trace.branches.iter().flat_map(|branch| &branch.depends_on);
-        for (origin, whole) in reads.chain(deciders.map(|origin| (origin, false))) {
+        let losers = rendered.trace.passed_over.iter().map(|passed| &passed.origin);
+        for (origin, whole) in reads.chain(deciders.chain(losers).map(|origin| (origin, false))) {
             origin.path().into_iter().for_each(|path| usage.add(path, whole));
         }
         rendered.trace.misses.iter().for_each(|miss| usage.add(&miss.map, false));
@@ -146,8 +147,9 @@ impl<'a> Course<'a> {
         naming.mention.guards.iter().find_map(|guard| {
             let branch = self.branches.get(&(identity(naming.file), guard.start))?;
             let was_taken = if guard.is_in_else { branch.skipped } else { branch.entered };
-            // `and` and `or` stop at the operand that decides, and that one comes first here.
-            branch.depends_on.first().filter(|_| !was_taken)?.path()
+            let is_off = |origin: &&Origin| origin.value().is_none_or(|it| it.typed == "false");
+            let off = branch.depends_on.iter().find(is_off).filter(|_| !guard.is_in_else);
+            off.or(branch.depends_on.first()).filter(|_| !was_taken)?.path()
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::analysis::Analysis;
 use crate::consumer::{Config, ConfigId};
 use crate::data::{Node, Style};
 use crate::dialect::ParseError;
-use crate::text::{Origin, Role, Segment, Text, ValueOrigin, ValuePath};
+use crate::text::{Origin, Role, Segment, Span, Text, ValueOrigin, ValuePath};
 
 /// Each costs a render, and the culprit is nearly always the value nearest to the error.
 const MOST_SUSPECTS: usize = 6;
@@ -68,4 +68,25 @@ fn gets_further(config: &Config, error: &ParseError, after: &Config) -> bool {
     };
     lines_left(after, next) < lines_left(config, error)
         && place(after, next) != place(config, error)
+}
+
+/// A value that printed nothing, being empty or not set, on the template line of a parser's error.
+pub fn blank_near(analysis: &Analysis, config: &Config) -> Option<(ValuePath, Span)> {
+    let trace = &analysis.rendered.as_ref()?.trace;
+    let at = config.reading.error.as_ref()?.range.start.min(config.text.len());
+    let before = config.text.as_bytes()[..at].trim_ascii_end().len().checked_sub(1)?;
+    let left = config.text.written_at(before..before + 1)?;
+    let follows = |span: &Span| {
+        let gap = left.file.bytes().get(left.range().end..span.range().start);
+        span.file.name() == left.file.name()
+            && gap.is_some_and(|gap| gap.iter().all(|byte| b" {-".contains(byte)))
+    };
+    let missing = trace.misses.iter().map(|miss| (miss.map.key(&miss.key.to_str()), &miss.site));
+    let empty = trace.reads.iter().filter_map(|read| {
+        let value = read.origin.value().filter(|it| {
+            it.role == Role::Null || (it.role == Role::String && it.typed.is_empty())
+        })?;
+        Some((value.path.clone(), &read.site))
+    });
+    missing.chain(empty).find_map(|(path, site)| Some((path, site.span().filter(follows)?)))
 }

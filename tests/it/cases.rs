@@ -36,7 +36,12 @@ fn shortfall(case: &Path) -> Option<String> {
     let before = loud_findings(case, "broken", "values.yaml");
     let after = loud_findings(case, or("fixed", "broken"), or("fixed-values.yaml", "values.yaml"));
     let holds = matches!(&before[..], [only] if is_the_fault(only)) && after.is_empty();
-    (!holds).then(|| format!("{}\nbroken: {before:#?}\nrepaired: {after:#?}", case.display()))
+    (!holds).then(|| {
+        let [before, after] = [before, after].map(|all| {
+            all.iter().map(|it| format!("{} {}", it["rule"], it["message"])).collect::<Vec<_>>()
+        });
+        format!("{}\nbroken: {before:?}\nrepaired: {after:?}", case.display())
+    })
 }
 
 #[test]

@@ -67,10 +67,9 @@ impl Rule for SwallowedSetting {
                     wording::quoted(&part),
                     format!(" is inside a comment, so {} never sees it", wording::reader(config))
                 ];
-                let span = config
-                    .text
-                    .spelt_at(swallowed.clone())
+                let typed = as_typed(&config.text, &swallowed)
                     .filter(|_| is_one_value(&config.text, comment));
+                let span = typed.and_then(|typed| typed.spelt_at(0..typed.len()));
                 let span = span.or_else(|| config.text.written_at(swallowed.clone()));
                 let finding = report
                     .add(severity, span, message)
@@ -97,6 +96,13 @@ fn is_one_value(text: &Text, range: &Range<usize>) -> bool {
     runs.iter().all(|run| run.origin.carries_value() && run.origin == runs[0].origin)
 }
 
+/// The same bytes inside their value, where each still knows its place in the values file.
+fn as_typed(text: &Text, range: &Range<usize>) -> Option<Text> {
+    let typed = &text.origin_at(range.start)?.value()?.typed;
+    let start = memchr::memmem::find(typed.as_bytes(), &text.as_bytes()[range.clone()])?;
+    Some(typed.slice(start..start + range.len()))
+}
+
 /// The rest of a comment from where a live line of the source was joined onto it.
 fn joined_onto(config: &Config, comment: &Range<usize>) -> Option<Range<usize>> {
     let text = &config.text;
@@ -109,8 +115,11 @@ fn joined_onto(config: &Config, comment: &Range<usize>) -> Option<Range<usize>> 
     }
     // Text from one value was laid out in the values file, anything else in a template.
     let in_values = is_one_value(text, comment);
-    let place =
-        |range: Range<usize>| if in_values { text.spelt_at(range) } else { text.written_at(range) };
+    let typed = if in_values { Some(as_typed(text, comment)?) } else { None };
+    let place = |range: Range<usize>| match &typed {
+        Some(typed) => typed.spelt_at(range.start - comment.start..range.end - comment.start),
+        None => text.written_at(range),
+    };
     if in_values && !place(comment.clone())?.source().contains('\n') {
         return None;
     }

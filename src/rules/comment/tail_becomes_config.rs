@@ -132,12 +132,11 @@ fn action_in_comment(config: &Config, comment: &Range<usize>, tail: &Range<usize
         .filter_map(|call| source.source().find(call))
         .min()?;
     let open = source.source()[..call].rfind("{{")?;
-    let is_elsewhere = printed.file().is_some_and(|file| file.name() != mark.file.name());
-    let break_is_printed = config
-        .text
-        .written_at(comment.end..comment.end + 1)
-        .is_some_and(|at| at.file.name() != mark.file.name() || is_on_line(&at));
-    (is_elsewhere && break_is_printed).then(|| Span::new(&mark.file, line.start + open..line.end))
+    let is_elsewhere =
+        |at: &Span| at.file.name() != mark.file.name() || at.range().start < line.end;
+    let [line_break, next] = [comment.end, tail.start].map(|at| config.text.written_at(at..at + 1));
+    (is_elsewhere(&line_break?) && is_elsewhere(&next?))
+        .then(|| Span::new(&mark.file, line.start + open..line.end))
 }
 
 fn is_wrapped_sentence(config: &Config, comment: &Range<usize>, tail: &Range<usize>) -> bool {

@@ -38,7 +38,14 @@ impl Unread {
         let is_moot = |(_, node): &(_, Node)| {
             meant.and_then(in_effect).is_some_and(|real| real.means_the_same(node))
         };
+        let is_already_on = |(path, node): &(ValuePath, Node)| {
+            meant.is_none()
+                && path == &self.key.path
+                && path.keys().next() == Some("enabled")
+                && node.text() == "true"
+        };
         self.repeats_defaults
+            || self.leaves.iter().all(is_already_on)
             || self.leaves.iter().all(|(_, node)| is_blank(node))
             || matches!(&self.leaves[..], [only] if is_moot(only))
     }
@@ -128,7 +135,18 @@ pub fn without_effect(analysis: &Analysis, suspects: &[&Unread]) -> Vec<bool> {
 fn changes_nothing(analysis: &Analysis, suspects: &[&Unread]) -> bool {
     // Each change costs a copy of the maps above it, and a few tell as much as thousands.
     let leaves = suspects.iter().flat_map(|unread| unread.leaves.iter().take(64));
-    let changes: Vec<_> = leaves.map(|(path, node)| (path.clone(), another(node))).collect();
+    let mut changes: Vec<_> = leaves.map(|(path, node)| (path.clone(), another(node))).collect();
+    // An item counts towards the length of its list.
+    changes.extend(
+        suspects
+            .iter()
+            .filter_map(|unread| {
+                let list = unread.key.path.parent()?;
+                let items = analysis.rendered.as_ref()?.values.at_path(list)?.items();
+                Some((list.index(items.len()), items.last()?.clone()))
+            })
+            .take(1),
+    );
     analysis.with_values(&changes).is_some_and(|other| other.has_same_output(analysis))
 }
 
