@@ -16,6 +16,7 @@ pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
         Fate::KeepsQuotes => false,
         Fate::Expanded(range) if is_placeholder(place, range) => true,
         _ if is_quoted_by_user(place) => true,
+        Fate::Changed | Fate::Split if is_part_of_a_template(place) => true,
         _ if place.value.password_like && !is_whole_file(place) => is_block_of_text(place),
         _ if *place.dialect == dialect::KUBELET => is_written_for_kubelet(place),
         _ if *place.dialect == dialect::URL => !is_in_url_login_or_query(place),
@@ -68,8 +69,15 @@ pub(super) fn quotes_are_stray(place: &Place<'_>) -> bool {
     }
 }
 
+/// The text between two actions of a value that went through `tpl` means nothing by itself.
+fn is_part_of_a_template(place: &Place<'_>) -> bool {
+    let typed = place.value.typed.as_bytes();
+    let opens_action = |bytes: &[u8]| memchr::memmem::find(bytes, b"{{").is_some();
+    opens_action(typed) && !opens_action(place.written)
+}
+
 fn is_quoted_by_user(place: &Place<'_>) -> bool {
-    let [piece] = &place.pieces[..] else { return false };
+    let [piece] = &place.pieces[..] else { return matches!(place.written, b"''" | b"\"\"") };
     let is_wrapped =
         matches!(place.written, [first, .., last] if first == last && b"\"'`".contains(first));
     let scalar = piece.node.range();
@@ -132,7 +140,13 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
         place.pieces.first().is_some_and(|piece| piece.node.range().start >= place.range.start);
     let is_structure = |byte: &u8| b"[{".contains(byte);
     match place.dialect.shape {
-        Shape::Statements => starts_word && place.written.iter().any(u8::is_ascii_whitespace),
+        Shape::Statements => {
+            let ends_directive = *place.dialect == dialect::NGINX && place.written.contains(&b';');
+            starts_word
+                && place.written.iter().any(u8::is_ascii_whitespace)
+                && !ends_directive
+                && !is_value_of_a_flag(place)
+        }
         // `brokers: [{{ .Values.brokers }}]` with `a, b`.
         Shape::Tree => {
             let before = place.config.text.as_bytes()[..place.range.start].trim_ascii_end();
@@ -144,6 +158,16 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
         }
         Shape::Settings | Shape::Inline => false,
     }
+}
+
+/// `--title {{ .Values.title }}`: one word, unless it is more flags or is named as a list of them.
+fn is_value_of_a_flag(place: &Place<'_>) -> bool {
+    let before = place.config.text.as_bytes()[..place.range.start].trim_ascii_end();
+    let word = before.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+    let name = place.value.path.keys().next().unwrap_or_default().to_ascii_lowercase();
+    let is_plural = name.ends_with('s') || ["command", "cmd"].iter().any(|it| name.ends_with(it));
+    let is_flag = matches!(word, [b'-', b'-', _, ..]) && !word.contains(&b'=');
+    is_flag && !is_plural && !place.written.trim_ascii().starts_with(b"-")
 }
 
 /// Values under `env`, `args` and their kin are Kubernetes' own fields, passed through.

@@ -109,7 +109,7 @@ fn action_in_comment(config: &Config, comment: &Range<usize>, tail: &Range<usize
     let mark = config.text.origin_at(comment.start)?;
     let printed = config.text.origin_at(tail.start)?;
     // Nearly every comment is followed by more of the same template.
-    if mark.file().is_none() || mark == printed {
+    if mark.file().is_none() || config.text.runs_in(comment.start..tail.start + 1).len() == 1 {
         return None;
     }
     let mark = config.text.written_at(comment.start..comment.start + 1)?;

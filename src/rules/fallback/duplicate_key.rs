@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Analysis;
@@ -151,7 +153,16 @@ fn severity(
 }
 
 fn in_map(id: ConfigId, config: &Config, map: &Node, report: &mut Report<'_>) {
-    for (lost, kept) in replaced_entries(map) {
+    let replaced = replaced_entries(map);
+    let is_resource =
+        config.slot == Slot::Manifest && config.reading.root().is_some_and(|root| root.is(map));
+    if is_resource
+        && replaced.iter().any(|(_, kept)| kept.name() == "metadata")
+        && let Some((lost, kept)) = replaced.iter().find(|(_, kept)| kept.name() == "kind")
+    {
+        return two_resources(id, config, [lost, kept], report);
+    }
+    for (lost, kept) in replaced {
         let loses_settings = lost.value.as_scalar().is_none();
         let mut severity =
             severity(&config.text, [&lost.value, &kept.value], &kept.key, loses_settings);
@@ -174,6 +185,28 @@ fn in_map(id: ConfigId, config: &Config, map: &Node, report: &mut Report<'_>) {
         {
             finding.value(value);
         }
+    }
+}
+
+/// Every key then appears twice, and that is one fault.
+fn two_resources(
+    id: ConfigId,
+    config: &Config,
+    [lost, kept]: [&Entry; 2],
+    report: &mut Report<'_>,
+) {
+    let hides_marker =
+        |comment: &Range<usize>| config.text.as_bytes()[comment.clone()].ends_with(b"---");
+    if !config.reading.comments.iter().any(hides_marker) {
+        let message = text![
+            "two resources are in one document, so the first, a ",
+            lost.value.text(),
+            ", is lost"
+        ];
+        report
+            .in_config(Severity::Warning, id, kept.key.range(), message)
+            .related(config.text.written_at(lost.key.range()), "this one is lost")
+            .help("put `---` on a line of its own between them");
     }
 }
 

@@ -4,7 +4,6 @@ use crate::dialect::{self, ParseError};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame, wording};
 use crate::text;
-use crate::text::Origin;
 
 rule! {
     /// A config does not parse, so its consumer will refuse to start.
@@ -60,10 +59,6 @@ impl Rule for InvalidConfig {
             if let Some((path, span)) = blame::blank_near(analysis, config) {
                 finding = finding.path(&path).related(span, format!("`{path}` prints nothing"));
                 finding = finding.help(format!("set `{path}`, or give it a `default`"));
-            } else if let Some(value) =
-                finding.finding.value.is_none().then(|| value_on_line(config, error)).flatten()
-            {
-                finding = finding.origin(value);
             }
             if severity == Severity::Note {
                 finding.help(
@@ -72,17 +67,6 @@ impl Rule for InvalidConfig {
             }
         }
     }
-}
-
-/// The value nearest before the error, on its line.
-fn value_on_line<'a>(config: &'a Config, error: &ParseError) -> Option<&'a Origin> {
-    let line = config.text.line_around(error.range.start);
-    config
-        .text
-        .runs_in(line.start..error.range.start)
-        .iter()
-        .map(|run| &run.origin)
-        .rfind(|origin| origin.carries_value())
 }
 
 fn severity(config: &Config, error: &ParseError) -> Option<Severity> {
