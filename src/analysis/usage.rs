@@ -136,16 +136,28 @@ impl<'a> Course<'a> {
         Self { branches: trace.branches.iter().filter_map(keyed).collect(), fetches }
     }
 
-    pub fn reached(&self, naming: &Naming<'_>) -> bool {
+    /// Whether it ran each time that the template around it did.
+    pub fn always_reached(&self, naming: &Naming<'_>) -> bool {
+        let went_both_ways =
+            |start| self.branch(naming, start).is_some_and(|it| it.entered && it.skipped);
+        if !naming.mention.route.is_rooted
+            && naming.mention.guards.iter().any(|guard| went_both_ways(guard.start))
+        {
+            return false;
+        }
         let range = &naming.mention.range;
         let mut fetches = self.fetches.get(&identity(naming.file)).into_iter().flatten();
         fetches.any(|(start, end)| *start < range.end && range.start < *end)
     }
 
+    fn branch(&self, naming: &Naming<'_>, start: usize) -> Option<&'a Branch> {
+        self.branches.get(&(identity(naming.file), start)).copied()
+    }
+
     /// The value that turned the render away from it.
     pub fn switch_before(&self, naming: &Naming<'_>) -> Option<&'a ValuePath> {
         naming.mention.guards.iter().find_map(|guard| {
-            let branch = self.branches.get(&(identity(naming.file), guard.start))?;
+            let branch = self.branch(naming, guard.start)?;
             let was_taken = if guard.is_in_else { branch.skipped } else { branch.entered };
             let is_off = |origin: &&Origin| origin.value().is_none_or(|it| it.typed == "false");
             let off = branch.depends_on.iter().find(is_off).filter(|_| !guard.is_in_else);

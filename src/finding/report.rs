@@ -118,6 +118,15 @@ impl Draft<'_> {
         if let Some(value) = origin.values().first() {
             self = self.value(value);
         }
+        // Nobody edits a library's all-purpose template; the call of it is what can change.
+        if self.finding.span.as_ref().is_some_and(|span| self.is_in_library(span)) {
+            let frames = origin
+                .writers()
+                .flat_map(|(_, via)| via.into_iter().flat_map(|frame| frame.chain()));
+            let call =
+                frames.filter_map(|frame| frame.site.span()).find(|span| !self.is_in_library(span));
+            self.finding.span = call.or(self.finding.span.take());
+        }
         for (site, via) in origin.writers() {
             self = self.related(site.span(), "printed here");
             for frame in via.into_iter().flat_map(|frame| frame.chain()) {
@@ -125,6 +134,14 @@ impl Draft<'_> {
             }
         }
         self
+    }
+
+    fn is_in_library(&self, span: &Span) -> bool {
+        let subcharts = self.analysis.input.chart().into_iter().flat_map(|top| top.all()).skip(1);
+        let mut files = subcharts
+            .filter(|chart| chart.metadata().is_library())
+            .flat_map(|chart| chart.template_files());
+        files.any(|file| file.name() == span.file.name())
     }
 
     /// Names the config, its resource and consumer, and marks the bytes.

@@ -102,8 +102,11 @@ impl<'a> Dormancy<'a> {
             let is_on_the_way = shared == route.keys.len() && naming.mention.may_use_all;
             (depth + shared == keys.len() || is_on_the_way) && unread.key.path.starts_with(owner)
         };
-        let readers =
-            self.namings.iter().filter(names_it).filter(|naming| !self.course.reached(naming));
+        let readers = self
+            .namings
+            .iter()
+            .filter(names_it)
+            .filter(|naming| !self.course.always_reached(naming));
         readers.min_by_key(|naming| {
             (!naming.mention.route.is_rooted, self.course.switch_before(naming).is_none())
         })

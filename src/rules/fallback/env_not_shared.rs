@@ -10,8 +10,8 @@ rule! {
     /// Env that the user supplied reaches a container, but not its init container or sidecar.
     ///
     /// A migration then runs without the proxy or the TLS mode that the program itself gets. It is
-    /// a warning if both have the same image and entrypoint and already share a variable, and
-    /// otherwise a note.
+    /// a warning if both have the same image and entrypoint and already share a variable. It is
+    /// a note otherwise, and where each of the two has a value of its own for env.
     ///
     /// ## Bad
     ///
@@ -84,9 +84,14 @@ impl Rule for EnvNotShared {
                         main.name(),
                         other.name()
                     );
-                    let severity =
-                        if are_twins(*main, *other) { Severity::Warning } else { Severity::Note };
-                    let place = other.node.get("name").unwrap_or(other.node);
+                    let severity = if are_twins(*main, *other)
+                        && !has_own_env_value(analysis, *other, origin)
+                    {
+                        Severity::Warning
+                    } else {
+                        Severity::Note
+                    };
+                    let place = other.node.entry("name").map_or(other.node, |entry| &entry.key);
                     report
                         .in_resource(
                             severity,
@@ -124,16 +129,40 @@ fn names<'a>(container: Container<'a>) -> impl Iterator<Item = &'a Node> {
 
 /// The names that are wholly the user's, unlike one made from the release's `fullnameOverride`.
 fn supplied<'a>(container: Container<'a>) -> impl Iterator<Item = (&'a Node, &'a Origin)> {
-    let is_env = |origin: &&Origin| {
-        origin.value().is_some_and(|value| {
-            value.path.keys().any(|key| key.to_ascii_lowercase().contains("env"))
-        })
-    };
+    let is_env =
+        |origin: &&Origin| origin.value().is_some_and(|value| value.path.keys().any(names_env));
     names(container).filter_map(move |name| Some((name, from_user(name).filter(is_env)?)))
 }
 
 fn has(container: Container<'_>, name: &Node) -> bool {
     names(container).any(|own| own.text() == name.text())
+}
+
+/// Whether the chart has a value for that container's env, as it has `supplied` for the first one's.
+fn has_own_env_value(analysis: &Analysis, container: Container<'_>, supplied: &Origin) -> bool {
+    let Some((rendered, path)) = analysis.rendered.as_ref().zip(supplied.path()) else {
+        return false;
+    };
+    let Some(list) =
+        path.ancestors().filter(|outer| outer.keys().next().is_some_and(names_env)).last()
+    else {
+        return false;
+    };
+    let owners = std::iter::successors(list.parent(), |outer| outer.parent()).take(2);
+    let mut neighbours =
+        owners.filter_map(|owner| rendered.values.at_path(owner)).flat_map(Node::entries);
+    neighbours.any(|entry| {
+        let name = entry.name().to_str().to_lowercase();
+        let is_another =
+            entry.value.origin().and_then(Origin::path).is_some_and(|own| !path.starts_with(own));
+        is_another
+            && container.name().contains(name.trim_end_matches('s'))
+            && list.keys().next().is_some_and(|key| entry.value.get(key).is_some())
+    })
+}
+
+fn names_env(key: &str) -> bool {
+    key.to_ascii_lowercase().contains("env")
 }
 
 fn are_twins(a: Container<'_>, b: Container<'_>) -> bool {

@@ -71,7 +71,7 @@ impl Rule for MissingDomain {
                     .in_resource(
                         Severity::Warning,
                         resource,
-                        container.node.get("name").unwrap_or(container.node),
+                        container.node.entry("name").map_or(container.node, |entry| &entry.key),
                         message,
                     )
                     .related(told.resource.span_of(told.value), "given here")
