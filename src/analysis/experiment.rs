@@ -23,7 +23,11 @@ impl Analysis {
             values.with_value(path, node.clone())
         };
         let values = changes.iter().fold(values.clone(), change);
-        Some(Self::of(self.input.with_subject(Subject::Chart { chart: Arc::clone(chart), values })))
+        Some(
+            self.again(
+                self.input.with_subject(Subject::Chart { chart: Arc::clone(chart), values }),
+            ),
+        )
     }
 
     /// [`with_values`](Self::with_values), remembered, for rules that may ask the same question.

@@ -5,6 +5,8 @@
 
 mod arrival;
 mod experiment;
+#[cfg(test)]
+mod incremental_tests;
 mod input;
 mod intent;
 mod secrets;
@@ -38,13 +40,23 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn of(input: Input) -> Self {
+        Self::after(None, input)
+    }
+
+    /// What [`of`](Self::of) gives, but sooner, the more `input` shares with this one's.
+    pub fn again(&self, input: Input) -> Self {
+        Self::after(Some(self), input)
+    }
+
+    fn after(earlier: Option<&Self>, input: Input) -> Self {
         let discover = |manifests: &[Manifest]| {
             let parts = manifests.iter().map(|m| (m.template.as_str(), &m.text, &m.reading));
             consumer::discover(parts, &input.consumers)
         };
         let (Found { resources, configs }, rendered) = match &input.subject {
             Subject::Chart { chart, values } => {
-                let rendered = render::render(chart, values, &input.options);
+                let earlier = earlier.and_then(|earlier| earlier.rendered.as_ref());
+                let rendered = render::render_after(earlier, chart, values, &input.options);
                 (discover(&rendered.manifests), Some(rendered))
             }
             Subject::Manifests(file) => {

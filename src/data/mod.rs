@@ -4,6 +4,7 @@
 //! node was spelt, scalars as they were typed, and every one of several equal keys.
 
 mod node;
+mod rebased;
 mod secrecy;
 mod stamp;
 

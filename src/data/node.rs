@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::text::{Origin, Segment, Text, ValuePath, narrow};
+use crate::text::{Origin, Segment, Text, ValuePath, narrow, with_changes};
 
 /// What a scalar means to the parser that read it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -272,28 +272,29 @@ impl Node {
     /// This tree with each scalar and key for which `change` has a replacement replaced, or `None`
     /// if there was none.
     pub fn map_scalars(&self, change: &dyn Fn(&Scalar) -> Option<Scalar>) -> Option<Self> {
-        fn changed<T: Clone>(all: &[T], change: impl Fn(&T) -> Option<T>) -> Option<Vec<T>> {
-            let mut copy = None;
-            for (at, new) in all.iter().enumerate().filter_map(|(at, old)| Some((at, change(old)?)))
-            {
-                copy.get_or_insert_with(|| all.to_vec())[at] = new;
-            }
-            copy
+        Some(self.with_content(match self.content() {
+            Content::Scalar(scalar) => Content::Scalar(change(scalar)?),
+            _ => self.changed_parts(&mut |part| part.map_scalars(change))?,
+        }))
+    }
+
+    /// A list or map with the items, keys and values that `change` replaces; `None` if it left all.
+    pub(super) fn changed_parts(
+        &self,
+        change: &mut dyn FnMut(&Self) -> Option<Self>,
+    ) -> Option<Content> {
+        if self.is_list() {
+            return with_changes(self.items(), change).map(Content::List);
         }
-        let entry = |entry: &Entry| match [&entry.key, &entry.value].map(|n| n.map_scalars(change))
-        {
-            [None, None] => None,
-            [key, value] => Some(Entry {
+        let entry = |entry: &Entry| match (change(&entry.key), change(&entry.value)) {
+            (None, None) => None,
+            (key, value) => Some(Entry {
                 key: key.unwrap_or_else(|| entry.key.clone()),
                 value: value.unwrap_or_else(|| entry.value.clone()),
                 merged: entry.merged,
             }),
         };
-        Some(self.with_content(match self.content() {
-            Content::Scalar(scalar) => Content::Scalar(change(scalar)?),
-            Content::List(items) => Content::List(changed(items, |item| item.map_scalars(change))?),
-            Content::Map(entries) => Content::Map(changed(entries, entry)?),
-        }))
+        with_changes(self.entries(), entry).map(Content::Map)
     }
 
     /// The way down to the innermost node, key or value, that was spelt over the byte at `at`.

@@ -13,6 +13,7 @@ mod ini;
 pub mod json;
 mod kubelet;
 mod listing;
+mod moved;
 mod nginx;
 mod properties;
 mod reading;

@@ -1,6 +1,7 @@
 //! One YAML document of the output.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{ErrorKind, RenderError, split};
 use crate::chart::{Fields, Helm, Warning, WarningKind};
@@ -41,10 +42,25 @@ impl Manifest {
         documents.map(|range| Self::read(template, text.slice(range))).collect()
     }
 
-    /// The documents in the output of a template.
-    pub(super) fn all_in(template: &str, output: &Text, helm: Helm) -> impl Iterator<Item = Self> {
-        let documents = split::as_helm(output.as_bytes(), helm).into_iter();
-        documents.map(move |range| Self::read(template, with_line_break(output, range)))
+    /// The documents in the output of a template, which may be those of its `earlier` run.
+    pub(super) fn all_in(
+        template: &str,
+        output: &Text,
+        helm: Helm,
+        earlier: &[Self],
+    ) -> Arc<[Self]> {
+        let document = |(at, range)| {
+            let text = with_line_break(output, range);
+            let known = earlier.get(at).and_then(|earlier: &Self| earlier.moved_to(&text));
+            known.unwrap_or_else(|| Self::read(template, text))
+        };
+        split::as_helm(output.as_bytes(), helm).into_iter().enumerate().map(document).collect()
+    }
+
+    fn moved_to(&self, text: &Text) -> Option<Self> {
+        let reading = self.reading.moved(&self.text, text)?;
+        let (template, kind, hook) = (self.template.clone(), self.kind.clone(), self.hook.clone());
+        Some(Self { template, text: text.clone(), reading, kind, hook })
     }
 
     fn read(template: &str, text: Text) -> Self {

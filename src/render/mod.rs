@@ -4,10 +4,12 @@
 
 mod capabilities;
 mod chart_object;
+mod dots;
 mod error;
 mod files;
 mod lookup;
 mod manifest;
+mod memory;
 mod options;
 mod order;
 mod output;
@@ -22,4 +24,4 @@ mod templates;
 pub use error::{ErrorKind, RenderError};
 pub use manifest::Manifest;
 pub use options::{KubeVersion, Options, Purpose};
-pub use rendered::{Rendered, render};
+pub use rendered::{Rendered, evaluate, render, render_after};

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::templates::{Outputs, Plan};
+use super::memory::Memory;
+use super::templates::Plan;
 use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
 use crate::chart::{Chart, Dependencies, Enabled, Resolved, UserValues, Warning, resolve};
 use crate::data::Node;
-use crate::template::Trace;
-use crate::text::Text;
+use crate::template::Traces;
+use crate::text::{SourceFile, Text};
 
 #[derive(Debug)]
 pub struct Rendered {
@@ -22,10 +23,22 @@ pub struct Rendered {
     pub errors: Vec<RenderError>,
     pub warnings: Vec<Warning>,
     pub dependencies: Dependencies,
-    pub trace: Trace,
+    pub trace: Traces,
+    memory: Option<Memory>,
 }
 
 pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rendered {
+    render_after(None, chart, user, options)
+}
+
+/// Gives what [`render`] gives, but runs only the templates that can tell this render from the
+/// `earlier` one, and parses only the manifests that changed.
+pub fn render_after(
+    earlier: Option<&Rendered>,
+    chart: &Arc<Chart>,
+    user: &UserValues,
+    options: &Options,
+) -> Rendered {
     let mut rendered = Rendered {
         values: Node::map(Vec::new(), 0..0),
         manifests: Vec::new(),
@@ -34,13 +47,14 @@ pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rende
         errors: preconditions::incomplete(chart),
         warnings: Vec::new(),
         dependencies: Dependencies::default(),
-        trace: Trace::default(),
+        trace: Traces::default(),
+        memory: None,
     };
     match resolve(chart, user, options.helm, options.purpose == Purpose::Analyse) {
         Ok(Resolved { top, values, dependencies, warnings }) => {
             rendered = Rendered { values, dependencies, warnings, ..rendered };
             if rendered.errors.is_empty() {
-                rendered.run(&top, options);
+                rendered.run(&top, options, earlier.and_then(|it| it.memory.as_ref()));
             }
         }
         Err(error) => rendered.errors.push(error.into()),
@@ -48,16 +62,28 @@ pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rende
     rendered
 }
 
+/// Runs one more template, with the top chart's `.` and all that the chart defines.
+pub fn evaluate(
+    chart: &Chart,
+    user: &UserValues,
+    options: &Options,
+    source: &Arc<SourceFile>,
+) -> Result<Text, RenderError> {
+    let Resolved { top, values, .. } =
+        resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)?;
+    Plan::of(&top).evaluate(&top, &values, options, &Text::of_file(source))
+}
+
 impl Rendered {
-    fn run(&mut self, top: &Enabled, options: &Options) {
+    fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Memory>) {
         let (plan, values) = (Plan::of(top), &self.values);
         let validate = || match options.skip_schema_validation {
             true => Default::default(),
             false => preconditions::schemas(top, values),
         };
-        let run = || plan.run(top, values, options);
+        let run = || plan.run(top, values, options, earlier);
         // Later renders stay on their own thread, so that they never queue behind other work.
-        let (outputs, (errors, warnings)) = if plan.is_parsed() {
+        let ((memory, failures), (errors, warnings)) = if plan.is_parsed() {
             (run(), validate())
         } else {
             let parse_and_run = || {
@@ -66,7 +92,6 @@ impl Rendered {
             };
             rayon::join(parse_and_run, validate)
         };
-        let Outputs { texts, errors: failures, trace } = outputs;
         self.errors.extend(
             errors
                 .into_iter()
@@ -74,30 +99,26 @@ impl Rendered {
                 .chain(failures),
         );
         self.warnings.extend(warnings);
-        self.trace = trace;
-        for (name, text) in texts {
-            self.add_output(top.chart, name, text, options);
+        for manifest in memory.files().flat_map(|file| file.manifests.iter()) {
+            self.add(manifest, options);
         }
+        let notes = memory.file(&format!("{}/templates/NOTES.txt", top.chart.path()));
+        self.notes = notes.and_then(|file| file.output().cloned());
+        (self.trace, self.memory) = (memory.traces(), Some(memory));
         order::sort(&mut self.manifests, options.helm);
         if options.include_crds {
             self.crds = top.all().into_iter().flat_map(|enabled| crds(enabled.chart)).collect();
         }
     }
 
-    fn add_output(&mut self, top: &Chart, name: &str, text: Text, options: &Options) {
-        if name.strip_prefix(top.path()) == Some("/templates/NOTES.txt") {
-            self.notes = Some(text);
-        } else if !name.ends_with("NOTES.txt") {
-            for manifest in Manifest::all_in(name, &text, options.helm) {
-                let unwanted = (options.no_hooks && manifest.hook.is_some())
-                    || (options.skip_tests && manifest.is_test());
-                match manifest.unknown_hook() {
-                    _ if manifest.reading.error.is_some() => self.manifests.push(manifest),
-                    Some(warning) => self.warnings.push(warning),
-                    None if unwanted => {}
-                    None => self.manifests.push(manifest),
-                }
-            }
+    fn add(&mut self, manifest: &Manifest, options: &Options) {
+        let unwanted = (options.no_hooks && manifest.hook.is_some())
+            || (options.skip_tests && manifest.is_test());
+        match manifest.unknown_hook() {
+            _ if manifest.reading.error.is_some() => self.manifests.push(manifest.clone()),
+            Some(warning) => self.warnings.push(warning),
+            None if unwanted => {}
+            None => self.manifests.push(manifest.clone()),
         }
     }
 

@@ -38,6 +38,10 @@ impl Budget {
         Self { steps: Cell::new(0), next_check: Cell::new(0), cancel }
     }
 
+    pub fn spent(&self) -> usize {
+        self.steps.get()
+    }
+
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Fault> {
         let spent = self.steps.get().saturating_add(steps);

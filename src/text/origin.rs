@@ -58,7 +58,7 @@ impl Frame {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Event {
     /// Bytes of a file. A run's offset is its position in that file.
     File(Arc<SourceFile>),
@@ -156,8 +156,22 @@ impl Origin {
         Arc::as_ptr(&self.0) as usize
     }
 
+    /// What happened last.
+    pub fn event(&self) -> &Event {
+        &self.0.event
+    }
+
+    pub(super) fn earlier(&self) -> Option<&Self> {
+        self.0.earlier.as_ref()
+    }
+
+    /// The same link, between equivalents of its event and of what came before.
+    pub(super) fn relinked(&self, event: Event, earlier: Option<Self>) -> Self {
+        Self(Arc::new(Link { event, earlier, ..*self.0 }))
+    }
+
     fn chain(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |origin| origin.0.earlier.as_ref())
+        std::iter::successors(Some(self), |origin| origin.earlier())
     }
 
     /// What happened, newest first.

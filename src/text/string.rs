@@ -92,6 +92,11 @@ impl Text {
         self.0.is_none()
     }
 
+    /// Tells this text from every other that is alive, but not from its clones.
+    pub fn id(&self) -> usize {
+        self.0.as_ref().map_or(0, |content| Arc::as_ptr(content) as usize)
+    }
+
     pub fn runs(&self) -> &[Run] {
         self.0.as_deref().map_or(&[], |content| &content.runs)
     }
@@ -202,7 +207,7 @@ impl Borrow<[u8]> for Text {
 
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
-        self.as_bytes() == other.as_bytes()
+        self.id() == other.id() || self.as_bytes() == other.as_bytes()
     }
 }
 

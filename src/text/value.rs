@@ -23,7 +23,7 @@ pub enum Role {
     Map,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ValueOrigin {
     /// For a key, the path of the value that it names.
     pub path: ValuePath,

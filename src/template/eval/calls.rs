@@ -1,7 +1,7 @@
 //! One template running another: `template`, `include` and `tpl`.
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::output::without_no_value;
 use super::{Evaluator, Scope};
@@ -14,6 +14,8 @@ use crate::text::{Effect, Frame, Text, TextBuilder};
 
 /// An error lists this many of the calls that led to it, which in a runaway recursion is plenty.
 const LONGEST_CHAIN: usize = 32;
+
+static TPL: LazyLock<Text> = LazyLock::new(|| "tpl".into());
 
 impl Evaluator<'_> {
     pub(super) fn include(
@@ -39,20 +41,20 @@ impl Evaluator<'_> {
         if memchr::memmem::find(source.as_bytes(), b"{{").is_none() {
             return Ok(without_no_value(source.clone()).into());
         }
-        let (name, mut output) = (Text::from("tpl"), TextBuilder::new());
-        let ran = self.calling(scope, call, &name, |this| {
-            let tree = this.parse(source)?;
-            let outer = this.local_templates.len();
-            if !tree.defines.is_empty() {
-                this.local_templates.push((Rc::clone(&tree), source.clone()));
-            }
-            let ran = this.run_body(&name, &tree.main, source, dot, &mut output);
-            this.local_templates.truncate(outer);
-            ran
-        });
-        ran.map_err(|fault| fault.about(Value::from(source).path()))?;
-        let output = without_no_value(output.finish());
+        let output = self.calling(scope, call, &TPL, |this| this.run_text(source, dot));
+        let output = output.map_err(|fault| fault.about(Value::from(source).path()))?;
         Ok(if self.is_traced() { output.staged("tpl", Effect::Change) } else { output }.into())
+    }
+
+    pub(super) fn run_text(&mut self, source: &Text, dot: &Value) -> Result<Text, Fault> {
+        let (tree, outer) = (self.parse(source)?, self.local_templates.len());
+        if !tree.defines.is_empty() {
+            self.local_templates.push((Rc::clone(&tree), source.clone()));
+        }
+        let mut output = TextBuilder::new();
+        let ran = self.run_body(&TPL, &tree.main, source, dot, &mut output);
+        self.local_templates.truncate(outer);
+        ran.map(|()| without_no_value(output.finish()))
     }
 
     fn parse(&mut self, source: &Text) -> Result<Rc<Tree>, Fault> {
@@ -67,13 +69,13 @@ impl Evaluator<'_> {
     }
 
     /// Runs the call of a template, making it known to origins and to errors.
-    pub(super) fn calling(
+    pub(super) fn calling<T>(
         &mut self,
         scope: Scope,
         call: Extent,
         name: &Text,
-        run: impl FnOnce(&mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        run: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let caller = self.frame.clone();
         if self.is_traced() {
             let frame =

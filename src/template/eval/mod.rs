@@ -4,6 +4,7 @@ mod calls;
 mod expression;
 mod members;
 mod output;
+mod recording;
 mod statement;
 
 use std::rc::Rc;
@@ -11,9 +12,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::recording::Recording;
 use super::limits::DEEPEST_EVALUATION;
 use super::syntax::{Extent, Tree};
-use super::{Context, Fault, Settings, TemplateError, TemplateSet, Trace, Value};
+use super::value::Journal;
+use super::{Context, Fault, Settings, TemplateError, TemplateSet, Value};
 use crate::text::{Frame, Site, Text, TextBuilder};
 
 /// One render. Maps that its templates wrote to are emptied when it is dropped.
@@ -29,6 +32,7 @@ pub struct Evaluator<'a> {
     parsed: FxHashMap<Text, Rc<Tree>>,
     /// The arguments of `tpl` under way that define templates, which last until it returns.
     local_templates: Vec<(Rc<Tree>, Text)>,
+    journal: Rc<Journal>,
 }
 
 /// The template that is running.
@@ -67,6 +71,7 @@ impl<'a> Evaluator<'a> {
             frame: None,
             parsed: FxHashMap::default(),
             local_templates: Vec::new(),
+            journal: Rc::default(),
         }
     }
 
@@ -78,8 +83,9 @@ impl<'a> Evaluator<'a> {
         Ok(output::without_no_value(output.finish()))
     }
 
-    pub fn finish(self) -> Trace {
-        self.context.take_trace()
+    /// Runs a text that is none of the files, as `tpl` does.
+    pub fn evaluate(&mut self, source: &Text, dot: &Value) -> Result<Text, TemplateError> {
+        Ok(self.run_text(source, dot)?)
     }
 
     fn is_traced(&self) -> bool {

@@ -75,7 +75,7 @@ impl Evaluator<'_> {
         let (value, keyword) = (self.pipeline(scope, &block.condition), block.keyword.name());
         self.arrive_at(block.extent);
         if let Some(mut recorder) = self.context.recorder() {
-            recorder.end_condition(keyword, value.as_ref().ok());
+            recorder.end_condition(block, value.as_ref().ok());
         }
         let value = value?;
         if !value.is_true() && block.keyword != Keyword::Range {

@@ -223,8 +223,8 @@ impl<'a> Parser<'a> {
         self.scope.loops += usize::from(is_loop);
         let (body, mut ending) = self.statements()?;
         self.scope.loops -= usize::from(is_loop);
-        let mut otherwise = Box::default();
-        if ending == Ending::Else {
+        let (mut otherwise, has_else) = (Box::default(), ending == Ending::Else);
+        if has_else {
             self.scope.tolerated.extend(self.scope.variables.drain(declared..));
             (otherwise, ending) = if !is_loop && self.peek_word()? == keyword.name().as_bytes() {
                 self.next()?;
@@ -235,6 +235,14 @@ impl<'a> Parser<'a> {
             };
         }
         self.expect_end(&ending, Some(extent))?;
-        Ok(Block { keyword, extent, condition, body, otherwise })
+        Ok(Block {
+            keyword,
+            extent,
+            condition,
+            body,
+            otherwise,
+            has_else,
+            end: self.action().start,
+        })
     }
 }

@@ -92,6 +92,9 @@ pub struct Block {
     pub condition: Pipeline,
     pub body: Box<[Statement]>,
     pub otherwise: Box<[Statement]>,
+    pub has_else: bool,
+    /// Where its `{{ end }}` starts.
+    pub end: u32,
 }
 
 pub struct Pipeline {

@@ -95,7 +95,11 @@ impl Value {
     }
 
     pub(super) fn is_untouched(&self) -> bool {
-        !matches!(self.kind, Kind::List(_) | Kind::Map(_)) || self.untouched().is_some()
+        match &self.kind {
+            Kind::List(list) => list.frozen_tree().is_some(),
+            Kind::Map(map) => map.frozen_tree().is_some(),
+            _ => true,
+        }
     }
 
     /// Visits the origins of all that it holds. An untouched part of the values stands for

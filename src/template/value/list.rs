@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::journal::{Note, Question, Witness};
 use super::{Value, dismantle};
 use crate::data::Node;
 
@@ -34,21 +35,34 @@ struct Cell {
     is_nil: bool,
     frozen: Option<Node>,
     items: OnceCell<Vec<Value>>,
+    witness: Witness,
 }
 
 impl List {
     pub fn new(go_type: ListType, items: Vec<Value>) -> Self {
-        Self(Rc::new(Cell { go_type, is_nil: false, frozen: None, items: items.into() }))
+        Self::build(go_type, false, None, items.into())
     }
 
     /// Go's nil slice: empty, but `null` in JSON and YAML.
     pub fn nil(go_type: ListType) -> Self {
-        Self(Rc::new(Cell { go_type, is_nil: true, frozen: None, items: OnceCell::new() }))
+        Self::build(go_type, true, None, OnceCell::new())
     }
 
     pub(super) fn frozen(node: &Node) -> Self {
-        let (frozen, items) = (Some(node.clone()), OnceCell::new());
-        Self(Rc::new(Cell { go_type: ListType::Any, is_nil: false, frozen, items }))
+        Self::build(ListType::Any, false, Some(node.clone()), OnceCell::new())
+    }
+
+    fn build(
+        go_type: ListType,
+        is_nil: bool,
+        frozen: Option<Node>,
+        items: OnceCell<Vec<Value>>,
+    ) -> Self {
+        Self(Rc::new(Cell { go_type, is_nil, frozen, items, witness: Witness::default() }))
+    }
+
+    pub(super) fn witness(&self) -> &Witness {
+        &self.0.witness
     }
 
     pub fn go_type(&self) -> ListType {
@@ -60,7 +74,7 @@ impl List {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.frozen.as_ref().map_or_else(|| self.len(), |node| node.items().len()) == 0
+        self.0.frozen.as_ref().map_or_else(|| self.0.items().len(), |node| node.items().len()) == 0
     }
 
     /// How many items were put together for it, which is none if it is part of the values.
@@ -68,8 +82,16 @@ impl List {
         if self.0.frozen.is_some() { 0 } else { self.len() }
     }
 
-    /// The tree that it came from, if no map inside it has been written to since.
     pub(super) fn untouched(&self) -> Option<&Node> {
+        let tree = self.frozen_tree();
+        if let Some(answer) = self.witness().ask(|| Question::Untouched) {
+            answer.note(Note::Tree(tree.cloned()));
+        }
+        tree
+    }
+
+    /// The tree that it came from, if no map inside it has been written to since.
+    pub(super) fn frozen_tree(&self) -> Option<&Node> {
         let node = self.0.frozen.as_ref()?;
         self.0.items.get().is_none_or(|items| items.iter().all(Value::is_untouched)).then_some(node)
     }
@@ -87,8 +109,19 @@ impl Deref for List {
     type Target = [Value];
 
     fn deref(&self) -> &[Value] {
-        let thaw = || self.0.frozen.iter().flat_map(Node::items).map(Value::from_node).collect();
-        self.0.items.get_or_init(thaw)
+        let items = self.0.items();
+        if let Some(answer) = self.witness().ask(|| Question::Contents) {
+            answer.note(Note::Count(items.len()));
+            items.iter().for_each(|item| answer.found(item));
+        }
+        items
+    }
+}
+
+impl Cell {
+    fn items(&self) -> &[Value] {
+        let thaw = || self.frozen.iter().flat_map(Node::items).map(Value::from_node).collect();
+        self.items.get_or_init(thaw)
     }
 }
 

@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::journal::{Note, Question, Witness};
 use super::{Kind, Value, dismantle};
 use crate::data::Node;
 use crate::text::{Origin, Text};
@@ -61,6 +62,7 @@ struct Shared {
     is_nil: bool,
     is_written: Cell<bool>,
     is_watched: Cell<bool>,
+    witness: Witness,
 }
 
 impl Map {
@@ -126,31 +128,59 @@ impl Map {
         })
     }
 
+    pub(super) fn witness(&self) -> &Witness {
+        &self.shared.witness
+    }
+
     pub fn len(&self) -> usize {
-        self.thawed().borrow().len()
+        self.counted(Question::Length, self.thawed().borrow().len())
     }
 
     pub fn is_empty(&self) -> bool {
-        match self.shared.entries.get() {
-            Some(entries) => entries.borrow().is_empty(),
-            None => self.shared.frozen.as_ref().is_none_or(|node| node.entries().is_empty()),
+        let count = match self.shared.entries.get() {
+            Some(entries) => entries.borrow().len(),
+            None => self.shared.frozen.as_ref().map_or(0, |node| node.entries().len()),
+        };
+        self.counted(Question::IsEmpty, count.min(1)) == 0
+    }
+
+    fn counted(&self, question: Question, count: usize) -> usize {
+        if let Some(answer) = self.witness().ask(|| question) {
+            answer.note(Note::Count(count));
         }
+        count
     }
 
     pub fn get(&self, key: impl AsRef<[u8]>) -> Option<Value> {
-        self.thawed().borrow().get(key.as_ref()).cloned()
+        let (entries, key) = (self.thawed().borrow(), key.as_ref());
+        let Some((position, key, value)) = entries.get_full(key) else {
+            if let Some(answer) = self.witness().ask(|| Question::Key(Text::plain(key))) {
+                answer.note(Note::Count(0));
+            }
+            return None;
+        };
+        if let Some(answer) = self.witness().ask_for(position, key) {
+            answer.found(value);
+        }
+        Some(value.clone())
     }
 
     /// For building a map. A template's own writes go through `Context::write`.
     pub fn insert(&self, key: impl Into<Text>, value: impl Into<Value>) {
-        self.shared.is_written.set(true);
+        self.note_write();
         self.thawed().borrow_mut().insert(key.into(), value.into());
     }
 
     pub fn remove(&self, key: &Text) {
-        if self.thawed().borrow_mut().swap_remove(key).is_some() {
-            self.shared.is_written.set(true);
+        if self.get(key.as_bytes()).is_some() {
+            self.note_write();
+            self.thawed().borrow_mut().swap_remove(key);
         }
+    }
+
+    fn note_write(&self) {
+        self.shared.is_written.set(true);
+        self.witness().note_write();
     }
 
     /// The entries as they are now, in the order of their keys.
@@ -161,11 +191,27 @@ impl Map {
     }
 
     pub fn unsorted_entries(&self) -> Vec<(Text, Value)> {
-        self.thawed().borrow().iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+        let entries = self.thawed().borrow();
+        if let Some(answer) = self.witness().ask(|| Question::Contents) {
+            answer.note(Note::Count(entries.len()));
+            for (key, value) in entries.iter() {
+                answer.found(&key.into());
+                answer.found(value);
+            }
+        }
+        entries.iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+    }
+
+    pub(super) fn untouched(&self) -> Option<&Node> {
+        let tree = self.frozen_tree();
+        if let Some(answer) = self.witness().ask(|| Question::Untouched) {
+            answer.note(Note::Tree(tree.cloned()));
+        }
+        tree
     }
 
     /// The tree that it came from, if neither it nor a map inside it has been written to since.
-    pub(super) fn untouched(&self) -> Option<&Node> {
+    pub(super) fn frozen_tree(&self) -> Option<&Node> {
         let node = self.shared.frozen.as_ref().filter(|_| !self.shared.is_written.get())?;
         let inside = self.shared.entries.get();
         inside.is_none_or(|all| all.borrow().values().all(Value::is_untouched)).then_some(node)

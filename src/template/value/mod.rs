@@ -1,6 +1,7 @@
 //! The values that templates compute with: Go's, as far as a template can tell.
 
 mod frozen;
+mod journal;
 mod list;
 mod map;
 mod object;
@@ -8,6 +9,7 @@ mod object;
 use std::any::Any;
 use std::rc::Rc;
 
+pub use journal::{Journal, Note};
 pub use list::{List, ListType};
 pub use map::{Map, MapType, WeakMap};
 pub use object::Object;

@@ -1,76 +1,16 @@
-//! What a traced render did with the values.
-//!
-//! Every origin here is the root of a history: a value as it was supplied ([`Origin::value`]), or
-//! a path that holds nothing ([`Origin::missing`]). [`Origin::path`] gives the path of either.
+//! Building the trace of one file as it runs.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Value;
+use super::{Branch, Comparison, Miss, PassedOver, Read, Trace};
 use crate::data::Node;
-use crate::text::{Event, Origin, Site, Text, ValuePath};
-
-/// Each list is in the order of first occurrence, without repeats.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    pub reads: Vec<Read>,
-    pub misses: Vec<Miss>,
-    pub passed_over: Vec<PassedOver>,
-    pub branches: Vec<Branch>,
-}
-
-/// A value that a template fetched. The maps on the way to it are not listed.
-#[derive(Clone, Debug)]
-pub struct Read {
-    pub origin: Origin,
-    pub site: Site,
-    /// Everything inside this list or map was used too, as by `toYaml`.
-    pub whole: bool,
-}
-
-/// A lookup in a map of the values that found nothing.
-#[derive(Clone, Debug)]
-pub struct Miss {
-    pub map: ValuePath,
-    pub key: Text,
-    pub site: Site,
-}
-
-/// A value that was there to be used, or was looked for, and something else was taken.
-#[derive(Clone, Debug)]
-pub struct PassedOver {
-    /// `default`, `coalesce`, `or`, `dig`, `merge`, `mergeOverwrite`, `with` or `if`.
-    pub function: &'static str,
-    pub origin: Origin,
-    /// What was taken instead, the first time. `with` and `if` take nothing.
-    pub stand_in: Option<Node>,
-    pub site: Site,
-}
-
-/// An `if`, `else if`, `with` or `range` that was reached.
-#[derive(Clone, Debug)]
-pub struct Branch {
-    pub keyword: &'static str,
-    /// The opening action.
-    pub site: Site,
-    /// Its body ran at least once.
-    pub entered: bool,
-    /// Its body was skipped at least once, for the `else` if it has one.
-    pub skipped: bool,
-    /// The values and the missing paths that decided it.
-    pub depends_on: Vec<Origin>,
-    pub comparisons: Vec<Comparison>,
-}
-
-/// A value that `eq`, `ne` or `has` compared with a constant, inside a condition.
-#[derive(Clone, Debug)]
-pub struct Comparison {
-    pub origin: Origin,
-    pub constant: Node,
-}
+use crate::template::Value;
+use crate::template::syntax::Block;
+use crate::text::{Event, Origin, Site, Text};
 
 /// Where the evaluator is. Cheaper than a [`Site`], and enough to tell two apart.
 #[derive(Clone, Default)]
-pub(super) struct Place {
+pub struct Place {
     pub source: Text,
     pub start: u32,
     pub end: u32,
@@ -85,7 +25,7 @@ impl Place {
 
     /// The trace keeps each source that it names alive, so no address is used twice.
     fn key(&self) -> PlaceKey {
-        (self.source.as_bytes().as_ptr() as usize, self.start)
+        (self.source.id(), self.start)
     }
 }
 
@@ -99,7 +39,7 @@ enum Fact {
 
 /// Builds a [`Trace`].
 #[derive(Default)]
-pub(super) struct Recorder {
+pub struct Recorder {
     pub trace: Trace,
     pub place: Place,
     known: FxHashSet<(Fact, PlaceKey, usize)>,
@@ -191,14 +131,16 @@ impl Recorder {
     }
 
     /// Ends the condition of the block at the current place, whose value is `None` if it failed.
-    pub fn end_condition(&mut self, keyword: &'static str, value: Option<&Value>) {
-        let Some((mut condition, value)) = self.conditions.pop().zip(value) else { return };
+    pub fn end_condition(&mut self, block: &Block, value: Option<&Value>) {
+        let Some((condition, value)) = self.conditions.pop().zip(value) else { return };
         let entered = value.is_true();
         let (place, branches) = (&self.place, &mut self.trace.branches);
         let at = *self.branches.entry(place.key()).or_insert_with(|| {
             branches.push(Branch {
-                keyword,
+                keyword: block.keyword.name(),
                 site: place.site(),
+                end: block.end,
+                has_else: block.has_else,
                 entered: false,
                 skipped: false,
                 depends_on: Vec::new(),
@@ -219,9 +161,6 @@ impl Recorder {
         let branch = &mut self.trace.branches[at];
         branch.entered |= entered;
         branch.skipped |= !entered;
-        let new = &branch.depends_on[first_new..];
-        branch
-            .comparisons
-            .extend(condition.comparisons.drain(..).filter(|c| new.contains(&c.origin)));
+        branch.add_comparisons(first_new, condition.comparisons.into_iter());
     }
 }

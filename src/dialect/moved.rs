@@ -1,0 +1,25 @@
+//! Sparing a parser the text that it has read before.
+
+use super::Reading;
+use crate::text::{Rebase, Text, with_changes};
+
+impl Reading {
+    /// The reading of `new`, given that this is the one of `old`. `None` unless the two differ in
+    /// nothing but their origins, which parsers copy and never look at.
+    pub fn moved(&self, old: &Text, new: &Text) -> Option<Self> {
+        if old.id() == new.id() {
+            return Some(self.clone());
+        }
+        let mut rebase = Rebase::default();
+        if self.error.is_some() || !rebase.pair_runs(old, new, |_, _| true) {
+            return None;
+        }
+        let mut reading = self.clone();
+        if rebase.moves_any()
+            && let Some(documents) = with_changes(&self.documents, |it| it.rebased(&mut rebase))
+        {
+            reading.documents = documents;
+        }
+        Some(reading)
+    }
+}

@@ -1,0 +1,69 @@
+//! Running a file so that a later render can take the result over.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Evaluator;
+use crate::template::value::{Journal, Note};
+use crate::template::{TemplateError, Trace, Value};
+use crate::text::Text;
+
+/// One run of one file.
+#[derive(Debug)]
+pub struct Recording {
+    pub output: Result<Text, TemplateError>,
+    pub trace: Arc<Trace>,
+    steps: usize,
+    /// `None` if it must be run every time.
+    notes: Option<Vec<Note>>,
+}
+
+impl Evaluator<'_> {
+    /// Tells it of the objects that templates reach through `.`. Two renders that share recordings
+    /// must give equal ones, in the same order.
+    pub fn set_built_ins(&mut self, objects: &[Value]) {
+        self.journal = Journal::new(objects);
+    }
+
+    /// Renders a file, unless it would see all that it saw in the `earlier` run, which must have had
+    /// the same templates and settings. A file that writes to a shared map is always run.
+    pub fn record(
+        &mut self,
+        name: &str,
+        dot: &Value,
+        earlier: Option<&Arc<Recording>>,
+    ) -> Arc<Recording> {
+        if let Some(recording) = earlier.and_then(|earlier| self.take_over(earlier, dot)) {
+            return recording;
+        }
+        let (journal, before) = (Rc::clone(&self.journal), self.context.budget.spent());
+        if self.is_traced() {
+            journal.open(dot);
+        }
+        let output = self.render(name, dot);
+        Arc::new(Recording {
+            notes: journal.close().filter(|_| self.is_traced() && output.is_ok()),
+            output,
+            trace: Arc::new(self.context.take_trace()),
+            steps: self.context.budget.spent() - before,
+        })
+    }
+
+    fn take_over(&self, earlier: &Arc<Recording>, dot: &Value) -> Option<Arc<Recording>> {
+        let (text, old_notes) = (earlier.output.as_ref().ok()?, earlier.notes.as_ref()?);
+        self.journal.open(dot);
+        let (rebase, notes) = (self.journal.replay(old_notes), self.journal.close());
+        let mut rebase = rebase?;
+        // Past a limit, or when cancelled, the file is run so that it can report that.
+        self.context.budget.spend(earlier.steps).ok()?;
+        if !rebase.moves_any() {
+            return Some(Arc::clone(earlier));
+        }
+        Some(Arc::new(Recording {
+            output: Ok(rebase.text(text).unwrap_or_else(|| text.clone())),
+            trace: Arc::new(earlier.trace.rebased(&mut rebase)),
+            steps: earlier.steps,
+            notes,
+        }))
+    }
+}
