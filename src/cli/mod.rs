@@ -9,6 +9,7 @@ mod read;
 mod render;
 mod report_flags;
 mod setup;
+mod tui;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -85,7 +86,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
             &arguments.flags,
             &arguments.report,
         ),
-        None => anyhow::bail!("give --check or a command; see --help"),
+        None => tui::run(&arguments.inputs, &arguments.flags, &arguments.report),
     }
 }
 

@@ -100,7 +100,7 @@ impl ReportFlags {
         Ok(status)
     }
 
-    fn has_colour(&self) -> bool {
+    pub fn has_colour(&self) -> bool {
         match self.color {
             ColorChoice::Always => true,
             ColorChoice::Never => false,

@@ -1,0 +1,87 @@
+//! Drawing one frame. Its cost depends on the size of the screen, not of the chart.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::layout::Areas;
+use super::prompts::Purpose;
+use super::{App, Overlay};
+use crate::tui::action::{Action, Slot};
+use crate::tui::paint::{Canvas, Tab, theme};
+
+impl App {
+    pub fn draw(&mut self, frame: &mut Frame<'_>, has_colour: bool) {
+        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
+        let [header, body, footer] = Layout::vertical(rows).areas(frame.area());
+        let mut canvas = Canvas::new(frame.buffer_mut());
+        self.areas = Areas::new(body, self.focus, self.is_zoomed);
+        self.draw_header(&mut canvas, header);
+        for slot in Slot::ALL {
+            self.draw_pane(&mut canvas, slot);
+        }
+        if !self.areas.details.is_empty() {
+            let inside = Canvas::inside(self.areas.details);
+            let heading = self.details.draw(&mut canvas, inside, &self.model, &self.described);
+            canvas.border(self.areas.details, heading, false);
+        }
+        let footer = self.draw_overlay(&mut canvas, body, footer);
+        self.draw_footer(&mut canvas, footer);
+        canvas.finish(has_colour);
+        let Canvas { cursor, buttons, .. } = canvas;
+        self.buttons = buttons;
+        cursor.inspect(|cursor| frame.set_cursor_position(*cursor));
+    }
+
+    fn draw_pane(&mut self, canvas: &mut Canvas<'_>, slot: Slot) {
+        let (area, has_focus) = (self.areas.of(slot), slot == self.focus);
+        if area.is_empty() {
+            return;
+        }
+        let mut heading =
+            self.panes.at(slot).draw(canvas, Canvas::inside(area), &self.model, has_focus);
+        let (names, open) = self.tabs(slot);
+        let tab = |(at, name)| Tab { name, is_open: at == open, action: Action::OpenTab(slot, at) };
+        heading.tabs = names.into_iter().enumerate().map(tab).collect();
+        heading.title = match slot {
+            Slot::Values => "1 Values",
+            Slot::Resources => "2 Resources",
+            Slot::Findings => "3",
+            Slot::Output => "4 Output",
+        }
+        .into();
+        canvas.border(area, heading, has_focus);
+    }
+
+    /// Returns what is left of the footer.
+    fn draw_overlay(&mut self, canvas: &mut Canvas<'_>, body: Rect, footer: Rect) -> Rect {
+        let Some(overlay) = &mut self.overlay else {
+            self.panes.editor.draw_completion(canvas, body, &self.model);
+            return footer;
+        };
+        canvas.cursor = None;
+        canvas.buttons.clear();
+        match overlay {
+            Overlay::Picker(picker) => {
+                canvas.restyle(body, theme::FADED);
+                picker.draw(canvas, body);
+            }
+            Overlay::Question(question) => {
+                canvas.restyle(body, theme::FADED);
+                question.draw(canvas, body);
+            }
+            Overlay::Prompt(prompt, purpose) => {
+                let is_secret =
+                    matches!(purpose, Purpose::Assign(assignment) if assignment.is_secret);
+                let is_masked = is_secret && !self.model.look.reveals_secrets;
+                if prompt.label.is_empty() {
+                    prompt.draw(canvas, self.panes.tree.value_area, is_masked);
+                    return footer;
+                }
+                let [input, rest] = Layout::horizontal([Constraint::Fill(1); 2]).areas(footer);
+                prompt.draw(canvas, input, is_masked);
+                return rest;
+            }
+        }
+        footer
+    }
+}

@@ -1,0 +1,10 @@
+//! What lies over the panes and takes the keys until it is closed.
+
+pub mod help;
+mod picker;
+mod prompt;
+mod question;
+
+pub use picker::{PICKING, Picker, PickerRow};
+pub use prompt::{PROMPTING, Prompt};
+pub use question::Question;

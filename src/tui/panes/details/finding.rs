@@ -1,0 +1,43 @@
+//! A finding: what is wrong, where, what to change, and why the rule exists.
+
+use ratatui::text::{Line, Span};
+
+use super::writer::Writer;
+use crate::finding::Finding;
+use crate::text::Text;
+use crate::tui::paint::theme::{self, Mark};
+use crate::tui::paint::with_bullets;
+
+pub fn describe(writer: &mut Writer<'_>, finding: &Finding) -> Line<'static> {
+    let (model, mark) = (writer.model, Mark::Finding(finding.severity));
+    let shown = |text: &Text| with_bullets(model.secrets().show(text).trim());
+    writer.prose(vec![Span::styled(shown(&finding.message), theme::BOLD)]);
+    if let Some(span) = &finding.span {
+        writer.source(span, mark.style(), finding.label.as_ref().map(|label| model.shown(label)));
+    }
+    if let Some(help) = &finding.help {
+        writer.field("help", vec![Span::styled(shown(help), theme::GOOD)]);
+    }
+    for (name, text) in [("written", &finding.expected), ("read", &finding.actual)] {
+        text.as_ref().inspect(|text| writer.field(name, vec![model.shown(text).into()]));
+    }
+    for related in &finding.related {
+        match shown(&related.message).as_str() {
+            "set here" => writer.place("set at", &model.place(&related.span)),
+            message => writer
+                .field("see", vec![format!("{}: {message}", model.place(&related.span)).into()]),
+        }
+    }
+    let names = [&finding.resource, &finding.config].into_iter().flatten().map(|it| model.name(it));
+    let names = names.chain(finding.setting.as_ref().map(|setting| model.shown(setting)));
+    names
+        .reduce(|all, name| all + " › " + &name)
+        .inspect(|all| writer.field("in", vec![all.clone().into()]));
+    let page = Vec::from_iter(finding.page.lines().take_while(|line| !line.starts_with('#')));
+    for paragraph in page.split(|line| line.is_empty()).filter(|lines| !lines.is_empty()) {
+        writer.gap();
+        writer.prose(vec![Span::styled(paragraph.join(" "), theme::DIM)]);
+    }
+    let title = format!(" {} {}", finding.severity, finding.rule());
+    vec![mark.sign(), Span::styled(title, theme::severity(finding.severity))].into()
+}

@@ -1,0 +1,58 @@
+//! The tree of resources and the configs inside them.
+
+use super::ancestors;
+use crate::analysis::Analysis;
+use crate::consumer::{Config, ConfigId, Slot};
+use crate::finding::{Finding, Severity};
+
+pub struct Branch {
+    pub config: ConfigId,
+    /// 0 for a manifest.
+    pub depth: usize,
+    /// Empty for a config, and for a manifest that does not tell.
+    pub kind: String,
+    pub name: String,
+    /// The findings in it and below it: how many, and the worst.
+    pub findings: Option<(usize, Severity)>,
+}
+
+impl Branch {
+    pub fn title(&self) -> String {
+        if self.kind.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}/{}", self.kind, self.name)
+        }
+    }
+}
+
+pub(super) fn of(analysis: &Analysis, findings: &[Finding]) -> Vec<Branch> {
+    let mut counts: Vec<Option<(usize, Severity)>> = vec![None; analysis.configs.len()];
+    for finding in findings {
+        let marked = finding.marks.iter().flat_map(|mark| ancestors(analysis, mark.config));
+        let mut marked = Vec::from_iter(marked);
+        marked.sort_unstable();
+        marked.dedup();
+        for config in marked {
+            let (count, worst) = counts[config].unwrap_or((0, finding.severity));
+            counts[config] = Some((count + 1, worst.max(finding.severity)));
+        }
+    }
+    let is_listed = |id: &ConfigId| is_worth_listing(&analysis.configs[*id]);
+    let branch = |id: ConfigId| {
+        let config = &analysis.configs[id];
+        let (kind, name) = match analysis.resource_of(config) {
+            Some(it) if config.parent.is_none() && !it.kind().is_empty() => (it.kind(), it.name()),
+            None if config.parent.is_none() => ("", config.name.rsplit('/').next().unwrap_or("")),
+            _ => ("", config.name.as_str()),
+        };
+        let depth = ancestors(analysis, id).skip(1).filter(is_listed).count();
+        Branch { config: id, depth, kind: kind.into(), name: name.into(), findings: counts[id] }
+    };
+    (0..analysis.configs.len()).filter(is_listed).map(branch).collect()
+}
+
+/// Every entry of a Secret is, because only there can it be seen decoded.
+fn is_worth_listing(config: &Config) -> bool {
+    config.is_file() || matches!(config.slot, Slot::Manifest | Slot::Entry)
+}
