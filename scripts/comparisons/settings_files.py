@@ -6,6 +6,7 @@ from random import Random
 from .frame import mutate, some
 
 AWKWARD = [*"#;=:\"'`\\%$[]{}()!,.-_/@ \t", "é", "à", "日本", "😀", "\u00a0", "\u0085", "\u2028"]
+RARE = [*"\r\v\f\0\x1b\x7f*&|<>+?~^", "\r\n", "\ufeff", "\u3000", "ß", "٣", "²", "ǅ"]
 PLAIN = ["a", "b", "Key", "x1", "25", "true", " "]
 
 
@@ -19,6 +20,17 @@ class SettingsFile:
     special: list[str]
 
     def __call__(self, random: Random) -> bytes:
+        return self.soup(random) if random.random() < 0.25 else self.file(random)
+
+    def soup(self, random: Random) -> bytes:
+        """A few kinds of piece in any order, so that each meets each."""
+        pieces = [*self.headers, *self.keys, *self.signs, *self.quotes, *self.special, *AWKWARD]
+        pieces = [*random.sample(pieces, 6), random.choice(RARE), "\n", "\n", "a", "=", " "]
+        start = random.choice(["", "", "a=", f"{self.keys[0]} = "])
+        header = random.choice([*(header + "\n" for header in self.headers), ""])
+        return (header + start + some(random, pieces, 14)).encode()
+
+    def file(self, random: Random) -> bytes:
         lines = random.sample(self.headers, 1) if self.headers and random.random() < 0.9 else []
         keys = (
             random.sample(self.keys, 4) if random.random() < 0.7 else random.choices(self.keys, k=4)

@@ -20,8 +20,12 @@ pub enum Basis {
     /// An entry in the table of known programs.
     Table,
     Shebang,
+    /// A container's command hands it to a shell.
+    Command,
     Extension,
     Content,
+    /// The usual parser for its extension, in the language of the program that gets it.
+    Language,
 }
 
 impl fmt::Display for Basis {
@@ -32,8 +36,10 @@ impl fmt::Display for Basis {
             Self::Kubernetes => "by its place in the manifest",
             Self::Table => "a known program",
             Self::Shebang => "by its shebang",
+            Self::Command => "a container's command runs it",
             Self::Extension => "by its file extension",
             Self::Content => "a guess from its content",
+            Self::Language => "a guess from what its container runs",
         })
     }
 }
@@ -55,13 +61,22 @@ impl Consumer {
         Self { dialect, program: None, basis, rivals: &[], falls_back_to: None }
     }
 
+    /// How it was decided, in words that never pass a guess off as knowledge.
+    pub fn reason(&self) -> String {
+        match self.basis {
+            Basis::Extension if self.is_guess() => "a guess from its file extension".into(),
+            basis => basis.to_string(),
+        }
+    }
+
     pub fn is_guess(&self) -> bool {
-        self.basis == Basis::Content || !self.rivals.is_empty()
+        self.basis >= Basis::Content || !self.rivals.is_empty()
     }
 }
 
 /// Where a config sits in the one around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Slot {
     Manifest,
     /// An entry of a ConfigMap or Secret.
@@ -106,14 +121,19 @@ impl Config {
     /// single word in a Secret, a certificate or a plain argument is not one.
     pub fn is_file(&self) -> bool {
         match self.slot {
-            Slot::Manifest | Slot::Expanded | Slot::Nested => false,
+            Slot::Manifest | Slot::Expanded => false,
+            Slot::Nested => self.consumer.is_some() && self.lines() > 1,
             Slot::Script | Slot::Field => true,
             Slot::Entry => {
-                let bytes = self.text.as_bytes().trim_ascii();
-                self.consumer.is_some()
-                    || (bytes.contains(&b'\n') && !bytes.starts_with(b"-----BEGIN"))
+                let is_pem = self.text.as_bytes().trim_ascii().starts_with(b"-----BEGIN");
+                self.consumer.is_some() || (self.lines() > 1 && !is_pem)
             }
         }
+    }
+
+    /// Blank lines at either end do not count.
+    pub fn lines(&self) -> usize {
+        memchr::memchr_iter(b'\n', self.text.as_bytes().trim_ascii()).count() + 1
     }
 
     /// This config as another dialect reads it.

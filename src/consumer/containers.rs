@@ -3,14 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::discover::{Candidate, Search, entries};
-use super::{Basis, ConfigId, Consumer, Slot, decide, sniff};
+use super::table::Verdict;
+use super::{Basis, ConfigId, Consumer, Slot, sniff};
 use crate::data::Node;
 use crate::dialect::{self, Reading};
-use crate::kube::Container;
+use crate::kube::{Container, Resource};
 use crate::text::{Text, TextBuilder};
 
 /// A container's variables so far. One whose value only the cluster knows is `None`.
-type Variables<'a> = FxHashMap<&'a [u8], Option<Text>>;
+type Variables = FxHashMap<Vec<u8>, Option<Text>>;
 
 /// A string as the container's process gets it, and where that is held.
 struct Expanded {
@@ -22,7 +23,9 @@ struct Expanded {
 impl<'a> Search<'a> {
     pub(super) fn in_container(&mut self, manifest: ConfigId, container: Container<'a>) {
         let of = |what: &str| format!("{what} of container {}", container.name());
-        let mut variables = Variables::default();
+        let mut variables = self.imported(container);
+        // For an exec probe the kubelet knows only the values that are spelt out under `env`.
+        let mut spelt_out = Variables::default();
         for variable in container.list("env") {
             let Some(key) = variable.get("name").and_then(Node::as_str) else { continue };
             let value = match variable.get("value") {
@@ -34,7 +37,8 @@ impl<'a> Search<'a> {
                 }
                 None => self.referenced(variable),
             };
-            variables.insert(key.as_bytes(), value);
+            spelt_out.insert(key.into(), variable.get("value").map(|it| it.text().clone()));
+            variables.insert(key.into(), value);
         }
         self.in_command(
             manifest,
@@ -45,7 +49,7 @@ impl<'a> Search<'a> {
         for probe in ["livenessProbe", "readinessProbe", "startupProbe"] {
             if let Some(command) = container.node.at(&[probe, "exec", "command"]) {
                 let words: Vec<_> = command.items().iter().collect();
-                self.in_command(manifest, &words, &of(probe), Some(&variables));
+                self.in_command(manifest, &words, &of(probe), Some(&spelt_out));
             }
         }
         // The kubelet does not expand the commands of lifecycle hooks.
@@ -68,17 +72,11 @@ impl<'a> Search<'a> {
 
     fn in_variable(&mut self, expanded: &Expanded, key: &str, name: &dyn Fn() -> String) {
         let Expanded { parent, holder, text } = expanded;
-        match decide::chosen(self.choices, &self.resources[self.resource], key) {
-            Some(verdict) => {
-                let (consumer, text) = (verdict.into_consumer(), text.clone());
-                self.add(Candidate {
-                    parent: *parent,
-                    holder,
-                    name: name(),
-                    slot: Slot::Field,
-                    text,
-                    consumer,
-                });
+        match self.choices.for_key(key).map(Verdict::into_consumer) {
+            Some(None) => {}
+            Some(consumer) => {
+                let (parent, name, text) = (*parent, name(), text.clone());
+                self.add(Candidate { parent, holder, name, slot: Slot::Field, text, consumer });
             }
             None if super::nested::may_hold_config(text) => {
                 self.in_scalar(*parent, holder, text, &name())
@@ -92,7 +90,7 @@ impl<'a> Search<'a> {
         manifest: ConfigId,
         words: &[&Node],
         name: &str,
-        variables: Option<&Variables<'_>>,
+        variables: Option<&Variables>,
     ) {
         let script = script_position(words);
         for (at, word) in words.iter().enumerate() {
@@ -107,7 +105,7 @@ impl<'a> Search<'a> {
             if script == Some(at) {
                 let consumer = Some(Consumer::new(&dialect::SHELL, Basis::Kubernetes));
                 let name = name.to_owned();
-                self.add(Candidate {
+                self.add_unless_chosen(Candidate {
                     parent,
                     holder: &holder,
                     name,
@@ -127,7 +125,7 @@ impl<'a> Search<'a> {
         manifest: ConfigId,
         holder: &Node,
         name: &dyn Fn() -> String,
-        variables: &Variables<'_>,
+        variables: &Variables,
     ) -> Expanded {
         let text = holder.text().clone();
         if !text.as_bytes().contains(&b'$') {
@@ -152,14 +150,39 @@ impl<'a> Search<'a> {
         Expanded { parent, holder, text: substitute(&text, reading, variables) }
     }
 
+    /// The variables that `envFrom` brings from the ConfigMaps and Secrets of this release.
+    fn imported(&self, container: Container<'_>) -> Variables {
+        let mut variables = Variables::default();
+        for from in container.list("envFrom") {
+            let prefix = from.get("prefix").and_then(Node::as_str).unwrap_or_default();
+            let source = self.source(from, "configMapRef", "secretRef");
+            for (entry, text) in source.map(|(resource, _)| entries(resource)).unwrap_or_default() {
+                variables.insert([prefix.as_bytes(), entry.name().as_bytes()].concat(), text);
+            }
+        }
+        variables
+    }
+
     /// The value of a variable that comes from a ConfigMap or Secret of this release.
     fn referenced(&self, variable: &Node) -> Option<Text> {
         let from = variable.get("valueFrom")?;
-        let (kind, source) = (from.get("secretKeyRef").map(|source| ("Secret", source)))
-            .or_else(|| from.get("configMapKeyRef").map(|source| ("ConfigMap", source)))?;
-        let (name, key) = (source.get("name")?.as_str()?, source.get("key")?.text());
-        let resource = self.resources.iter().find(|r| r.kind() == kind && r.name() == name)?;
+        let (resource, reference) = self.source(from, "configMapKeyRef", "secretKeyRef")?;
+        let key = reference.get("key")?.text();
         entries(resource).into_iter().rfind(|(entry, _)| entry.name() == key)?.1
+    }
+
+    /// The resource that `from` refers to under one of two fields, and that reference.
+    fn source<'n>(
+        &self,
+        from: &'n Node,
+        config_map: &str,
+        secret: &str,
+    ) -> Option<(&'a Resource, &'n Node)> {
+        let fields = [("ConfigMap", config_map), ("Secret", secret)];
+        let (kind, reference) =
+            fields.into_iter().find_map(|(kind, field)| Some((kind, from.get(field)?)))?;
+        let name = reference.get("name")?.as_str()?;
+        Some((self.resources.iter().find(|it| it.kind() == kind && it.name() == name)?, reference))
     }
 }
 
@@ -168,7 +191,7 @@ fn referenced_name<'a>(text: &'a Text, range: &std::ops::Range<usize>) -> &'a [u
     text.as_bytes().get(range.start + 2..range.end.saturating_sub(1)).unwrap_or_default()
 }
 
-fn substitute(text: &Text, reading: &Reading, variables: &Variables<'_>) -> Text {
+fn substitute(text: &Text, reading: &Reading, variables: &Variables) -> Text {
     let mut result = TextBuilder::new();
     let mut done = 0;
     for found in reading.expansions.iter().map(Some).chain([None]) {

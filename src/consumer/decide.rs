@@ -1,149 +1,112 @@
-//! Deciding who reads an entry of a ConfigMap or Secret.
-
-use std::str::FromStr;
+//! Deciding who reads a config of which its user says nothing.
 
 use super::mounts::Use;
-use super::table::{self, Verdict};
-use super::{Basis, Consumer, sniff};
+use super::{Basis, Consumer, sniff, table};
 use crate::data::Node;
-use crate::dialect::{self, Dialect};
-use crate::kube::Resource;
+use crate::dialect::{self, Dialect, Reading};
+use crate::text::{Origin, Text};
 
-/// The annotation whose value is a list of choices: `app.conf=go-ini, notes.txt=none`.
-pub const ANNOTATION: &str = "helmloupe/consumers";
-
-/// A user's word on who reads some configs, spelt `[KIND/NAME:]KEY=DIALECT`. A `*` stands for any
-/// text, and the dialect `none` leaves the config unchecked.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    resource: String,
-    key: String,
-    dialect: Option<&'static Dialect>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ChoiceError {
-    #[error("`{0}` should be KEY=DIALECT, such as `app.conf=go-ini`")]
-    Shape(String),
-    #[error("there is no dialect `{0}`; there are {names} and none", names = dialect_names())]
-    UnknownDialect(String),
-}
-
-fn dialect_names() -> String {
-    Dialect::ALL.iter().map(|dialect| dialect.name).collect::<Vec<_>>().join(", ")
-}
-
-impl FromStr for Choice {
-    type Err = ChoiceError;
-
-    fn from_str(text: &str) -> Result<Self, ChoiceError> {
-        let (config, name) =
-            text.trim().rsplit_once('=').ok_or_else(|| ChoiceError::Shape(text.into()))?;
-        let (resource, key) = config.trim().rsplit_once(':').unwrap_or(("*", config.trim()));
-        let dialect = match name.trim() {
-            "none" => None,
-            name => {
-                Some(Dialect::named(name).ok_or_else(|| ChoiceError::UnknownDialect(name.into()))?)
-            }
-        };
-        Ok(Self { resource: resource.into(), key: key.into(), dialect })
+/// By the table of programs, a shebang, a shell that runs it, its extension, or its content.
+pub fn consumer_of(key: &str, text: &str, uses: &[Use<'_>]) -> Option<Consumer> {
+    if text.trim().is_empty() {
+        return None;
     }
-}
-
-/// The choices in a resource's annotation.
-pub fn annotated(resource: &Resource) -> impl Iterator<Item = Result<Choice, ChoiceError>> {
-    let list = resource.annotation(ANNOTATION).unwrap_or_default();
-    list.split([',', '\n']).filter(|item| !item.trim().is_empty()).map(str::parse)
-}
-
-/// What the user said of this config, by flag, configuration or annotation.
-pub fn chosen(choices: &[Choice], resource: &Resource, key: &str) -> Option<Verdict> {
-    let verdict = |choice: &Choice, basis| {
-        (table::fits(&choice.key, key) && table::fits(&choice.resource, &resource.title())).then(
-            || {
-                choice
-                    .dialect
-                    .map_or(Verdict::Unreadable, |d| Verdict::ReadBy(Consumer::new(d, basis)))
-            },
-        )
-    };
-    let by_flag = choices.iter().rev().find_map(|choice| verdict(choice, Basis::User));
-    by_flag.or_else(|| annotated(resource).flatten().find_map(|c| verdict(&c, Basis::Annotation)))
-}
-
-pub fn consumer_of(
-    choices: &[Choice],
-    resource: &Resource,
-    key: &str,
-    text: &str,
-    uses: &[Use<'_>],
-) -> Option<Consumer> {
-    match chosen(choices, resource, key).or_else(|| table::look_up(key, uses)) {
-        Some(verdict) => verdict.into_consumer(),
-        None => by_look(key, text, uses),
+    if let Some(verdict) = table::look_up(key, text, uses) {
+        return verdict.into_consumer();
     }
-}
-
-/// The consumer that a file's shebang, extension or content suggests.
-pub fn by_look(key: &str, text: &str, uses: &[Use<'_>]) -> Option<Consumer> {
+    if sniff::is_bats(text) {
+        return None;
+    }
     if let Some(is_shell) = sniff::shebang_is_shell(text) {
         return is_shell.then(|| Consumer::new(&dialect::SHELL, Basis::Shebang));
     }
+    if uses.iter().any(Use::is_run_by_shell) {
+        return Some(Consumer::new(&dialect::SHELL, Basis::Command));
+    }
     let mut names = uses.iter().filter_map(Use::file_name).chain([key]);
-    // `server.yaml: "true"` is a setting with dots in its name, not a file.
-    let is_file = text.contains(['\n', ' ', '=', '{', '<', '"']);
-    names.find_map(|name| by_extension(name, uses).filter(|_| is_file)).or_else(|| {
-        let guess = sniff::by_content(text).map(|dialect| Consumer::new(dialect, Basis::Content));
-        guess.or_else(|| sniff::looks_like_ini(text).then(|| some_ini(uses, Basis::Content)))
-    })
+    let by_name = names.find_map(|name| by_extension(name, uses));
+    by_name.filter(|_| is_file(text, uses)).or_else(|| by_content(text, uses))
+}
+
+/// `server.yaml: "true"` is a setting with dots in its name, and so is one line for a variable.
+fn is_file(text: &str, uses: &[Use<'_>]) -> bool {
+    let is_variable = !uses.is_empty() && uses.iter().all(|used| !used.as_file);
+    text.contains('\n') || (!is_variable && text.contains([' ', '=', '{', '<', '"']))
 }
 
 fn by_extension(name: &str, uses: &[Use<'_>]) -> Option<Consumer> {
+    /// Some program's library may read an env file, or a shell that the image starts.
+    static SHELL: [&Dialect; 1] = [&dialect::SHELL];
     let dialect = match name.rsplit_once('.')?.1 {
         "yaml" | "yml" => &dialect::GO_YAML,
-        "json" => &dialect::JSON,
+        "json" | "dockerconfigjson" | "dockercfg" => &dialect::JSON,
         "toml" => &dialect::TOML,
-        "xml" => Dialect::named("xml")?,
-        "hcl" | "tf" | "tfvars" | "nomad" => Dialect::named("hcl")?,
+        "xml" => &dialect::XML,
+        "hcl" | "tf" | "tfvars" | "nomad" | "alloy" | "river" => &dialect::HCL,
         "properties" => &dialect::PROPERTIES,
         "sh" | "bash" => &dialect::SHELL,
-        "cnf" => &dialect::MYSQL,
-        "env" if is_sourced(uses) => &dialect::SHELL,
-        "env" => &dialect::DOTENV,
+        "env" => {
+            let dotenv = Consumer::new(&dialect::DOTENV, Basis::Extension);
+            return Some(Consumer { rivals: &SHELL, ..dotenv });
+        }
         "ini" => return Some(some_ini(uses, Basis::Extension)),
         _ => return None,
     };
     Some(Consumer::new(dialect, Basis::Extension))
 }
 
-/// Whether a container's script reads the file with `.` or `source`.
-fn is_sourced(uses: &[Use<'_>]) -> bool {
-    uses.iter().any(|used| {
-        let ways = [format!(". {}", used.name), format!("source {}", used.name)];
-        let mut words = used.container.command_line().filter_map(Node::as_str);
-        words.any(|word| ways.iter().any(|way| word.contains(way)))
-    })
+fn by_content(text: &str, uses: &[Use<'_>]) -> Option<Consumer> {
+    match sniff::as_data(text).or_else(|| sniff::as_file(text)) {
+        Some(dialect) => Some(Consumer::new(dialect, Basis::Content)),
+        None => sniff::looks_like_ini(text).then(|| some_ini(uses, Basis::Content)),
+    }
 }
 
-/// INI has no standard. Python's reader is told by the program that runs; otherwise it is one of
+/// INI has no standard. A Python program most likely has Python's reader; any other has one of
 /// several that disagree.
 fn some_ini(uses: &[Use<'_>], basis: Basis) -> Consumer {
-    static RIVALS: [&Dialect; 2] = [&dialect::CONFIGPARSER, &dialect::INI];
+    static RIVALS: [&Dialect; 2] = [&dialect::CONFIGPARSER_RAW, &dialect::INI];
     let is_python = |name: &str| {
         let name = name.rsplit('/').next().unwrap_or(name);
         name.starts_with("python")
             || name.ends_with(".py")
-            || ["gunicorn", "uvicorn"].contains(&name)
+            || ["gunicorn", "uvicorn", "celery", "flask"].contains(&name)
     };
     let runs_python = |used: &Use<'_>| {
         let mut words = used.container.command_line().take(2).filter_map(Node::as_str);
         is_python(used.container.repository()) || words.any(is_python)
     };
     if uses.iter().any(runs_python) {
-        return Consumer {
-            program: Some("a Python program"),
-            ..Consumer::new(&dialect::CONFIGPARSER, basis)
-        };
+        let basis = if basis == Basis::Content { basis } else { Basis::Language };
+        let consumer = Consumer::new(&dialect::CONFIGPARSER, basis);
+        return Consumer { program: Some("a Python program"), ..consumer };
     }
     Consumer { rivals: &RIVALS, ..Consumer::new(&dialect::GO_INI, basis) }
+}
+
+/// Reads with the consumer's dialect, or becomes the consumer that succeeds where it fails.
+pub fn read(consumer: &mut Consumer, text: &Text) -> Reading {
+    let reading = (consumer.dialect.read)(text);
+    let Some(error) = &reading.error else { return reading };
+    let is_raw = *consumer.dialect == dialect::CONFIGPARSER
+        && consumer.basis > Basis::Annotation
+        && is_for_python(text, error.range.start);
+    let next = if is_raw { Some(&dialect::CONFIGPARSER_RAW) } else { consumer.falls_back_to };
+    if let Some(dialect) = next
+        && let second = (dialect.read)(text)
+        && second.error.is_none()
+    {
+        (consumer.dialect, consumer.falls_back_to) = (dialect, None);
+        return second;
+    }
+    reading
+}
+
+/// Whether the `%` at `at` is for the program: `logging` reads its formats raw, and programs supply
+/// names such as `%(here)s`.
+fn is_for_python(text: &Text, at: usize) -> bool {
+    let value = text.origin_at(at).and_then(Origin::value);
+    let line = &text.as_bytes()[text.line_around(at)];
+    !value.is_some_and(|value| value.password_like)
+        && (text.as_bytes()[at..].starts_with(b"%(") || line.starts_with(b"datefmt"))
 }

@@ -2,9 +2,9 @@
 
 use data_encoding::BASE64;
 
-use super::decide::{self, Choice};
+use super::choice::{Choice, Choices};
 use super::mounts::Mounts;
-use super::{Basis, Config, ConfigId, Consumer, Slot, sniff};
+use super::{Basis, Config, ConfigId, Consumer, Slot, decide};
 use crate::data::{Entry, Node, Type};
 use crate::dialect::{self, Reading};
 use crate::kube::Resource;
@@ -41,13 +41,19 @@ pub fn discover<'a>(
         outermost.push((config, first..resources.len()));
     }
     let mounts = Mounts::of(&resources);
-    let mut search =
-        Search { resources: &resources, mounts, choices, configs: Vec::new(), resource: 0 };
+    let mut search = Search {
+        resources: &resources,
+        mounts,
+        choices: Choices::default(),
+        configs: Vec::new(),
+        resource: 0,
+    };
     for (config, inside) in outermost {
         let (manifest, parses) = (search.configs.len(), config.reading.error.is_none());
         search.configs.push(config);
         for resource in inside.filter(|_| parses) {
             search.resource = resource;
+            search.choices = Choices::of(&resources[resource], choices);
             search.in_resource(manifest);
         }
     }
@@ -57,10 +63,10 @@ pub fn discover<'a>(
 pub(super) struct Search<'a> {
     pub resources: &'a [Resource],
     pub mounts: Mounts<'a>,
-    pub choices: &'a [Choice],
     pub configs: Vec<Config>,
-    /// The resource being searched.
+    /// The resource being searched, and what the user says of it.
     pub resource: usize,
+    pub choices: Choices,
 }
 
 /// A config before it is read.
@@ -111,73 +117,58 @@ impl Search<'_> {
         for container in pod.into_iter().flat_map(|pod| pod.containers()) {
             self.in_container(manifest, container);
         }
-        let holders = [resource.node.get("metadata"), pod.and_then(|pod| pod.metadata)];
-        for annotations in holders.into_iter().flatten().filter_map(|node| node.get("annotations"))
-        {
-            self.in_fields(manifest, annotations);
-        }
-        if pod.is_none() && !resource.is_built_in() {
-            resource.node.get("spec").inspect(|spec| self.in_fields(manifest, spec));
-        }
-    }
-
-    fn in_entry(&mut self, manifest: ConfigId, entry: &Entry, text: Text) {
-        let resource = &self.resources[self.resource];
-        let name = entry.name().to_str().into_owned();
-        let consumer = text.as_str().filter(|text| !text.trim().is_empty()).and_then(|text| {
-            let uses = self.mounts.uses(resource, &name);
-            decide::consumer_of(self.choices, resource, &name, text, &uses)
-        });
-        self.add(Candidate {
-            parent: manifest,
-            holder: &entry.value,
-            name,
-            slot: Slot::Entry,
-            text,
-            consumer,
-        });
-    }
-
-    /// Annotations and the strings of a custom resource are mostly not configs, so one counts only
-    /// if the user names it or it looks like one.
-    fn in_fields(&mut self, manifest: ConfigId, fields: &Node) {
-        let resource = &self.resources[self.resource];
-        fields.walk(&mut |key, holder| {
-            let Some(text) = holder.as_str() else { return };
-            let name = key.and_then(Node::as_str).unwrap_or("an item");
-            let consumer = match decide::chosen(self.choices, resource, name) {
-                Some(verdict) => verdict.into_consumer(),
-                None if name.starts_with("nginx.") && name.ends_with("-snippet") => {
-                    Some(Consumer::new(&dialect::NGINX, Basis::Table))
-                }
-                None if name == "kubectl.kubernetes.io/last-applied-configuration" => return,
-                None if text.trim().contains('\n') || sniff::looks_like_json(text) => {
-                    decide::by_look(name, text, &[])
-                }
-                None => None,
-            };
-            if consumer.is_none() {
-                return self.in_scalar(manifest, holder, holder.text(), name);
+        if resource.is_built_in() {
+            let holders = [resource.node.get("metadata"), pod.and_then(|pod| pod.metadata)];
+            for annotations in holders.into_iter().flatten().filter_map(|it| it.get("annotations"))
+            {
+                self.in_fields(manifest, "annotations", annotations);
             }
-            let (name, text) = (name.to_owned(), holder.text().clone());
-            self.add(Candidate {
-                parent: manifest,
-                holder,
-                name,
-                slot: Slot::Field,
-                text,
-                consumer,
-            });
-        });
+        } else {
+            self.in_fields(manifest, "", &resource.node);
+        }
+    }
+
+    fn in_entry(&mut self, parent: ConfigId, entry: &Entry, text: Text) {
+        let name = entry.name().to_str().into_owned();
+        let chosen = self.choices.for_key(&name);
+        let is_chosen = chosen.is_some();
+        let consumer = match chosen {
+            Some(verdict) => verdict.into_consumer(),
+            None => text.as_str().and_then(|text| {
+                let uses = self.mounts.uses(&self.resources[self.resource], &name);
+                decide::consumer_of(&name, text, &uses)
+            }),
+        };
+        let is_left_alone = is_chosen && consumer.is_none();
+        let holder = &entry.value;
+        let id = self.push(Candidate { parent, holder, name, slot: Slot::Entry, text, consumer });
+        if !is_left_alone {
+            self.in_config(id);
+        }
     }
 
     /// Reads a config and keeps it, without looking inside.
     pub(super) fn push(&mut self, candidate: Candidate<'_>) -> ConfigId {
         let Candidate { parent, holder, name, slot, text, mut consumer } = candidate;
-        let reading = consumer.as_mut().map(|consumer| read(consumer, &text)).unwrap_or_default();
+        let read = |consumer| decide::read(consumer, &text);
+        let mut reading = consumer.as_mut().map(read).unwrap_or_default();
+        let is_guess = consumer.as_ref().is_some_and(|it| it.basis == Basis::Content);
+        if is_guess && reading.error.as_ref().is_some_and(|it| is_template(&text, it.range.start)) {
+            (consumer, reading) = (None, Reading::default());
+        }
         let (parent, holder, resource) = (Some(parent), Some(holder.clone()), Some(self.resource));
         self.configs.push(Config { parent, holder, resource, name, slot, text, consumer, reading });
         self.configs.len() - 1
+    }
+
+    /// As [`add`](Self::add), for a config without a key, of which the user may know better.
+    pub(super) fn add_unless_chosen(&mut self, mut candidate: Candidate<'_>) {
+        if let Some(verdict) = self.choices.for_name(&candidate.name) {
+            candidate.consumer = verdict.into_consumer();
+        }
+        if candidate.consumer.is_some() {
+            self.add(candidate);
+        }
     }
 
     /// Reads a config, and whatever configs are inside it.
@@ -187,16 +178,8 @@ impl Search<'_> {
     }
 }
 
-/// Reads with the consumer's dialect, or becomes the consumer that succeeds where it fails.
-fn read(consumer: &mut Consumer, text: &Text) -> Reading {
-    let reading = (consumer.dialect.read)(text);
-    if reading.error.is_some()
-        && let Some(dialect) = consumer.falls_back_to
-        && let second = (dialect.read)(text)
-        && second.error.is_none()
-    {
-        (consumer.dialect, consumer.falls_back_to) = (dialect, None);
-        return second;
-    }
-    reading
+/// Whether the line at `at` has an action for another template engine, which only looks like data.
+fn is_template(text: &Text, at: usize) -> bool {
+    let line = &text.as_bytes()[text.line_around(at)];
+    line.windows(3).any(|bytes| matches!(bytes, b"{{ " | b"{{-" | b"{{." | b"{% " | b"{%-"))
 }

@@ -3,17 +3,19 @@
 //! A manifest is itself the outermost config, read by Kubernetes. Every other config is a scalar of
 //! the one around it, so a value's way to its consumer is a path down this tree.
 
+mod choice;
 mod config;
 mod containers;
 mod decide;
 mod discover;
+mod fields;
 mod mounts;
 mod nested;
 mod sniff;
 mod table;
 
+pub use choice::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use config::{Basis, Config, ConfigId, Consumer, Slot};
-pub use decide::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use discover::{Found, discover, entries, from_base64};
 pub use mounts::Mounts;
 pub use table::fits;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::sniff;
 use crate::data::Node;
 use crate::kube::{Container, Mounted, Resource};
 
@@ -16,6 +17,30 @@ pub struct Use<'a> {
 impl Use<'_> {
     pub fn file_name(&self) -> Option<&str> {
         self.name.rsplit('/').next().filter(|_| self.as_file)
+    }
+
+    /// Whether the container's command has `sh FILE`, `source FILE` or `. FILE`.
+    pub fn is_run_by_shell(&self) -> bool {
+        let command = self.container.command_line().filter_map(Node::as_str);
+        let separates = |found: char| found.is_whitespace() || ";&|\"'".contains(found);
+        let words: Vec<_> =
+            command.flat_map(|it| it.split(separates)).filter(|it| !it.is_empty()).collect();
+        let is_run = |at: usize| {
+            let is_option = |word: &str| word.starts_with('-') && !word.contains('c');
+            let program = words[..at].iter().rfind(|word| !is_option(word));
+            program.is_some_and(|program| *program == "source" || sniff::is_shell(program))
+        };
+        let is_named = (0..words.len()).any(|at| words[at] == self.name && is_run(at));
+        self.as_file && (is_named || self.is_dotted())
+    }
+
+    /// A `.` that does not start a statement is a folder, or jq's filter.
+    fn is_dotted(&self) -> bool {
+        let scripts = self.container.command_line().filter_map(Node::as_str);
+        scripts.flat_map(|script| script.split(['\n', ';', '&'])).any(|statement| {
+            let file = statement.trim().strip_prefix(". ");
+            file.is_some_and(|file| file.trim_matches([' ', '"', '\'']) == self.name)
+        })
     }
 
     /// The flags and variables by which the container is told of this file: `--cloud-config`.

@@ -16,6 +16,7 @@ const DEEPEST: usize = 8;
 pub fn may_hold_config(text: &Text) -> bool {
     let bytes = text.as_bytes();
     memchr::memchr3(b'\n', b'{', b'[', bytes).is_some()
+        || bytes.starts_with(b"<")
         || memchr::memmem::find(bytes, b"://").is_some()
 }
 
@@ -67,41 +68,56 @@ impl Search<'_> {
                 .filter_map(|w| w.as_str())
                 .rfind(|w| w.contains('.'));
             let file = path.and_then(|path| path.rsplit('/').next()).unwrap_or("a here-document");
-            let resource = &self.resources[self.resource];
-            let consumer =
-                decide::consumer_of(self.choices, resource, file, &body.text().to_str(), &[]);
+            let consumer = match self.choices.for_key(file).filter(|_| path.is_some()) {
+                Some(verdict) => verdict.into_consumer(),
+                // The shell fills it in first, and it may be only a part of the file.
+                None => decide::consumer_of(file, &body.text().to_str(), &[])
+                    .map(|consumer| Consumer { basis: Basis::Content, ..consumer }),
+            };
             (*body, format!("{file} in {name}"), consumer)
         } else {
             return;
         };
-        if consumer.is_some() {
-            let text = holder.text().clone();
-            self.add(Candidate { parent, holder, name, slot: Slot::Nested, text, consumer });
-        }
+        let text = holder.text().clone();
+        self.add_unless_chosen(Candidate {
+            parent,
+            holder,
+            name,
+            slot: Slot::Nested,
+            text,
+            consumer,
+        });
     }
 
     /// A string that nothing says is a config, but that may look like one.
     pub(super) fn in_scalar(&mut self, parent: ConfigId, holder: &Node, text: &Text, name: &str) {
         let Some(whole) = text.as_str().filter(|_| may_hold_config(text)) else { return };
         let start = after_flag(whole);
-        match sniff::by_content(&whole[start..]) {
+        match sniff::as_data(&whole[start..]) {
             Some(dialect) => {
                 let consumer = Some(Consumer::new(dialect, Basis::Content));
                 let (name, text) = (name.to_owned(), text.slice(start..text.len()));
-                self.add(Candidate { parent, holder, name, slot: Slot::Nested, text, consumer });
+                self.add_unless_chosen(Candidate {
+                    parent,
+                    holder,
+                    name,
+                    slot: Slot::Nested,
+                    text,
+                    consumer,
+                });
             }
             None => self.in_url(parent, holder, text, name),
         }
     }
 
-    fn in_url(&mut self, parent: ConfigId, holder: &Node, text: &Text, name: &str) {
+    pub(super) fn in_url(&mut self, parent: ConfigId, holder: &Node, text: &Text, name: &str) {
         let Some(range) = url_in(text) else { return };
         let text = text.slice(range);
         // A fixed address is no config; one that a template assembles, or that holds a login, is.
         if text.as_bytes().contains(&b'@') || text.placements().any(|value| value.range().start > 0)
         {
             let consumer = Some(Consumer::new(&dialect::URL, Basis::Content));
-            self.push(Candidate {
+            self.add_unless_chosen(Candidate {
                 parent,
                 holder,
                 name: name.to_owned(),

@@ -4,13 +4,21 @@ use crate::dialect::{self, Dialect};
 
 /// Whether a program of this name runs POSIX shell.
 pub fn is_shell(program: &str) -> bool {
-    matches!(program.rsplit('/').next(), Some("sh" | "bash" | "dash" | "ash" | "ksh" | "zsh"))
+    matches!(program.rsplit('/').next(), Some("sh" | "bash" | "dash" | "ash"))
 }
 
 /// `Some(true)` for a shell's shebang, `Some(false)` for any other interpreter's.
 pub fn shebang_is_shell(text: &str) -> Option<bool> {
     let line = text.trim_start().strip_prefix("#!")?.lines().next()?;
-    Some(line.split_whitespace().take(3).any(is_shell))
+    // A trim marker may have joined the next line onto it: `#!/bin/shset -e`.
+    let is_run_on =
+        ["/bin/sh", "/bin/bash", "env sh", "env bash"].iter().any(|it| line.contains(it));
+    Some(is_run_on || line.split_whitespace().take(3).any(is_shell))
+}
+
+/// Tests for Bats are named like scripts, and rewritten before a shell sees them.
+pub fn is_bats(text: &str) -> bool {
+    text.contains("@test ") && text.lines().any(|line| line.trim_start().starts_with("@test "))
 }
 
 fn meaningful_lines(text: &str) -> impl Iterator<Item = &str> {
@@ -66,12 +74,22 @@ fn looks_like_nginx(text: &str) -> bool {
         && meaningful_lines(text).any(|line| line.trim_end().ends_with(';'))
 }
 
-/// The format of a text that describes itself well enough, INI aside.
-pub fn by_content(text: &str) -> Option<&'static Dialect> {
+fn looks_like_xml(text: &str) -> bool {
+    let text = text.trim();
+    let name = text.strip_prefix('<').and_then(|rest| rest.split([' ', '\n', '>']).next());
+    // Fluentd and Apache have lines of settings between their tags, and HTML need not be XML.
+    let is_whole = |name: &str| text.ends_with(&format!("</{name}>")) && name != "html";
+    let is_tagged = |line: &str| line.contains(['<', '>', '=']);
+    text.starts_with("<?xml")
+        || (name.is_some_and(is_whole) && meaningful_lines(text).all(is_tagged))
+}
+
+/// The format of a string that describes itself, wherever it stands.
+pub fn as_data(text: &str) -> Option<&'static Dialect> {
     if looks_like_json(text) {
         Some(&dialect::JSON)
     } else if text.trim_start().starts_with("<?xml") {
-        Dialect::named("xml")
+        Some(&dialect::XML)
     } else if !text.trim().contains('\n') {
         None
     } else if looks_like_yaml(text) {
@@ -81,16 +99,56 @@ pub fn by_content(text: &str) -> Option<&'static Dialect> {
     }
 }
 
+/// The format of a text that is known to be a file, by weaker signs. Plain INI is left out.
+pub fn as_file(text: &str) -> Option<&'static Dialect> {
+    let lines: Vec<_> = meaningful_lines(text).collect();
+    let any_starts =
+        |words: &[&str]| lines.iter().any(|line| words.iter().any(|word| line.starts_with(word)));
+    let all_assign = |fits: fn(&str) -> bool| {
+        lines.iter().all(|line| line.split_once('=').is_some_and(|(key, _)| fits(key)))
+    };
+    let is_subsection = |line: &&str| {
+        line.starts_with('[') && line.contains(" \"") && line.trim_end().ends_with("\"]")
+    };
+    Some(if lines.len() < 2 {
+        return None;
+    } else if looks_like_xml(text) {
+        &dialect::XML
+    } else if lines[0].starts_with("set -") || all_assign(|key| key.starts_with("export ")) {
+        &dialect::SHELL
+    } else if any_starts(&["frontend ", "backend ", "listen "])
+        && any_starts(&["global", "defaults"])
+    {
+        &dialect::HAPROXY
+    } else if any_starts(&["requirepass ", "masterauth ", "maxmemory-policy ", "appendonly "]) {
+        &dialect::REDIS
+    } else if looks_like_ini(text) && any_starts(&["[["]) {
+        &dialect::TOML
+    } else if looks_like_ini(text) && (any_starts(&["[Global]"]) || lines.iter().any(is_subsection))
+    {
+        &dialect::GCFG
+    } else {
+        return None;
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn formats_are_told_apart() {
-        let name = |text| by_content(text).map(|dialect| dialect.name);
+        let name = |text| as_data(text).or_else(|| as_file(text)).map(|dialect| dialect.name);
         assert_eq!(name("{\"a\": 1}"), Some("json"));
         assert_eq!(name("# note\na: 1\nb:\n  - c\n"), Some("go-yaml"));
         assert_eq!(name("server {\n  listen 80;\n}\n"), Some("nginx"));
+        assert_eq!(name("<a>\n  <b>1</b>\n</a>\n"), Some("xml"));
+        assert_eq!(name("<source>\n  port 80\n</source>\n"), None);
+        assert_eq!(name("export A=1\nexport B=2\n"), Some("shell"));
+        assert_eq!(name("port 6379\nappendonly yes\n"), Some("redis"));
+        assert_eq!(name("defaults\n  mode tcp\nbackend db\n"), Some("haproxy"));
+        assert_eq!(name("[[runners]]\nname = \"a\"\n"), Some("toml"));
+        assert_eq!(name("[VirtualCenter \"a\"]\nuser = b\n"), Some("gcfg"));
         assert_eq!(name("{{ .Labels }}"), None);
         assert_eq!(name("Note: this is prose.\nIt goes on.\n"), None);
         assert!(looks_like_ini("[a]\nb = 1\n") && !looks_like_ini("[INPUT]\n    Name tail\n"));

@@ -28,6 +28,7 @@ struct Row {
     files: &'static str,
     images: &'static str,
     flags: &'static str,
+    holds: &'static str,
 }
 
 fn rows() -> &'static [Row] {
@@ -37,7 +38,14 @@ fn rows() -> &'static [Row] {
         let row = |line: &'static str| {
             let mut cells = line.split('\t');
             let mut cell = || cells.next().unwrap_or("-");
-            Row { program: cell(), dialects: cell(), files: cell(), images: cell(), flags: cell() }
+            Row {
+                program: cell(),
+                dialects: cell(),
+                files: cell(),
+                images: cell(),
+                flags: cell(),
+                holds: cell(),
+            }
         };
         lines.map(row).collect()
     })
@@ -60,25 +68,39 @@ fn any_fits(patterns: &str, name: &str) -> bool {
 }
 
 impl Row {
-    fn matches(&self, key: &str, uses: &[Use<'_>]) -> bool {
+    fn matches(&self, key: &str, text: &str, uses: &[Use<'_>]) -> bool {
         let by_key = any_fits(self.files, key);
         let by_use = |used: &Use<'_>| {
-            let image = used.container.repository().rsplit('/').next().unwrap_or_default();
-            (by_key || used.file_name().is_some_and(|name| any_fits(self.files, name)))
-                && (self.images == "-" || any_fits(self.images, image))
+            let image = || used.container.repository().rsplit('/').next().unwrap_or_default();
+            (by_key || self.names_file(used))
+                && (self.images == "-" || any_fits(self.images, image()))
                 && (self.flags == "-"
                     || used.named_by().iter().any(|flag| any_fits(self.flags, flag)))
         };
-        (by_key && self.images == "-" && self.flags == "-") || uses.iter().any(by_use)
+        let is_placed =
+            (by_key && self.images == "-" && self.flags == "-") || uses.iter().any(by_use);
+        is_placed && (self.holds == "-" || self.is_held_by(&text.to_lowercase()))
+    }
+
+    fn names_file(&self, used: &Use<'_>) -> bool {
+        let Some(name) = used.file_name() else { return false };
+        let part = |pattern: &str| if pattern.contains('/') { &used.name } else { name };
+        self.files.split(' ').any(|pattern| fits(pattern, part(pattern)))
+    }
+
+    fn is_held_by(&self, text: &str) -> bool {
+        self.holds.split(' ').any(|part| text.contains(part))
     }
 
     fn verdict(&self) -> Verdict {
-        let mut dialects = self.dialects.split(' ').map(Dialect::named);
+        let resembling = self.dialects.strip_prefix('~');
+        let basis = if resembling.is_some() { Basis::Content } else { Basis::Table };
+        let mut dialects = resembling.unwrap_or(self.dialects).split(' ').map(Dialect::named);
         match dialects.next().flatten() {
             Some(dialect) => Verdict::ReadBy(Consumer {
                 program: Some(self.program),
                 falls_back_to: dialects.next().flatten(),
-                ..Consumer::new(dialect, Basis::Table)
+                ..Consumer::new(dialect, basis)
             }),
             None => Verdict::Unreadable,
         }
@@ -86,8 +108,8 @@ impl Row {
 }
 
 /// The first row that matches an entry's key, or the way that it is mounted.
-pub fn look_up(key: &str, uses: &[Use<'_>]) -> Option<Verdict> {
-    rows().iter().find(|row| row.matches(key, uses)).map(Row::verdict)
+pub fn look_up(key: &str, text: &str, uses: &[Use<'_>]) -> Option<Verdict> {
+    rows().iter().find(|row| row.matches(key, text, uses)).map(Row::verdict)
 }
 
 #[cfg(test)]
@@ -97,9 +119,12 @@ mod tests {
     #[test]
     fn every_row_is_whole_and_names_real_dialects() {
         for line in TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            assert_eq!(line.split('\t').count(), 5, "{line}");
+            let cells: Vec<_> = line.split('\t').collect();
+            assert_eq!(cells.len(), 7, "{line}");
+            assert_eq!(cells[5], cells[5].to_lowercase(), "{line}");
+            assert!(cells[1] == "none" || cells[6] != "-", "a dialect needs a source: {line}");
         }
-        for name in rows().iter().flat_map(|row| row.dialects.split(' ')) {
+        for name in rows().iter().flat_map(|row| row.dialects.trim_start_matches('~').split(' ')) {
             assert!(name == "none" || Dialect::named(name).is_some(), "{name}");
         }
     }

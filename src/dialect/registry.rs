@@ -44,6 +44,7 @@ impl Dialect {
         &super::GO_YAML_V3,
         &super::KUBERNETES_YAML,
         &super::SERDE_YAML,
+        &super::yaml::GRAFANA_YAML,
         &super::JSON,
         &super::TOML,
         &super::XML,
@@ -59,6 +60,7 @@ impl Dialect {
         &super::INI,
         &super::PROPERTIES,
         &super::DOTENV,
+        &super::dotenv::MINIO_ENV,
         // Statements
         &super::SHELL,
         &super::NGINX,

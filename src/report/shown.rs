@@ -6,7 +6,7 @@ use super::place::{Excerpt, Place, place_or_nulls};
 use super::repair::ShownRepair;
 use super::{Mask, fingerprint, inert};
 use crate::analysis::Analysis;
-use crate::consumer::Config;
+use crate::consumer::{Config, Slot};
 use crate::finding::{Finding, Related, Severity};
 use crate::text::Text;
 
@@ -126,8 +126,11 @@ impl ShownRelated {
 pub struct ShownConfig {
     pub resource: Option<String>,
     pub config: String,
+    pub slot: Slot,
+    pub lines: usize,
     /// `None` if it was not checked.
     pub consumer: Option<&'static str>,
+    pub parses: Option<bool>,
     pub program: Option<&'static str>,
     /// How the consumer was decided.
     pub basis: Option<String>,
@@ -144,8 +147,11 @@ impl ShownConfig {
                 resource: analysis.resource_of(config).map(|it| mask.name(&it.title())),
                 config: mask.name(&config.name),
                 consumer: consumer.map(|consumer| consumer.dialect.name),
+                slot: config.slot,
+                lines: config.lines(),
+                parses: consumer.map(|_| config.reading.error.is_none()),
                 program: consumer.and_then(|consumer| consumer.program),
-                basis: consumer.map(|consumer| consumer.basis.to_string()),
+                basis: consumer.map(|consumer| consumer.reason()),
                 guessed: consumer.is_some_and(|consumer| consumer.is_guess()),
                 target: 0,
             }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod charts;
+mod consumers;
 mod findings;
 mod layers;
 mod program;

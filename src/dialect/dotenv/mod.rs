@@ -1,7 +1,10 @@
 //! Env files as godotenv 1.5.1 reads them. `$NAME` sees only the earlier lines of the same file.
 
+mod minio;
+
 use rustc_hash::FxHashMap;
 
+pub use self::minio::MINIO_ENV;
 use super::decoded::{Allowance, Decoded, control_character, style_of};
 use super::go_syntax::quoted;
 use super::stretch::Stretch;
