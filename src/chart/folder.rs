@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::LoadError;
 use super::budget::{Budget, read_file};
 use super::ignore::Ignore;
@@ -60,7 +62,17 @@ pub(super) fn read(top: &Path, links: Links, budget: &Budget) -> Result<Vec<RawF
         walk.ignore = Ignore::parse(&SourceFile::read(&rules).map_err(unreadable(&rules))?)?;
     }
     walk.folder(top, real, "")?;
-    Ok(walk.files)
+    let files: Vec<_> = walk.files.into_par_iter().map(|file| load(file, budget)).collect();
+    files.into_iter().collect()
+}
+
+fn load((disk, path): (PathBuf, String), budget: &Budget) -> Result<RawFile, LoadError> {
+    let name = typed_name(&disk);
+    // Once the chart is too large, no more of it is read.
+    budget.spend(&name, 0)?;
+    let bytes = read_file(&name, File::open(&disk).map_err(unreadable(&disk))?)?;
+    budget.spend(&name, bytes.len() as u64)?;
+    Ok(RawFile { path, name, disk: Some(disk), bytes })
 }
 
 /// Outside any repository, the working folder stands in for one if the chart is below it.
@@ -80,7 +92,8 @@ struct Walk<'a> {
     ignore: Ignore,
     /// The real paths of the folders that are being read.
     open: Vec<PathBuf>,
-    files: Vec<RawFile>,
+    /// Where each is on disk, and its path in the chart.
+    files: Vec<(PathBuf, String)>,
 }
 
 impl Walk<'_> {
@@ -106,21 +119,13 @@ impl Walk<'_> {
             if is_folder {
                 self.folder(&disk, real, &format!("{path}/"))?;
             } else if kind.is_file() || real.is_file() {
-                self.file(disk, path)?;
+                self.files.push((disk, path));
             } else {
                 let message = format!("cannot load irregular file {}", typed_name(&disk));
                 return Err(LoadError::invalid(message, None));
             }
         }
         self.open.pop();
-        Ok(())
-    }
-
-    fn file(&mut self, disk: PathBuf, path: String) -> Result<(), LoadError> {
-        let name = typed_name(&disk);
-        let bytes = read_file(&name, File::open(&disk).map_err(unreadable(&disk))?)?;
-        self.budget.spend(&name, bytes.len() as u64)?;
-        self.files.push(RawFile { path, name, disk: Some(disk), bytes });
         Ok(())
     }
 

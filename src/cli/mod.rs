@@ -11,6 +11,7 @@ mod report_flags;
 mod setup;
 mod tui;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -67,7 +68,8 @@ enum Status {
 /// Runs the program with this process's arguments.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
-    let status = on_large_stacks(|| dispatch(arguments)).unwrap_or_else(|error| {
+    let is_interactive = arguments.command.is_none() && !arguments.check;
+    let status = on_large_stacks(is_interactive, || dispatch(arguments)).unwrap_or_else(|error| {
         console::complain(&format!("error: {error:#}"));
         Status::Trouble
     });
@@ -92,9 +94,15 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
 
 /// Templates recurse deeply, on the command's own thread and on rayon's.
 fn on_large_stacks(
+    is_interactive: bool,
     command: impl FnOnce() -> anyhow::Result<Status> + Send,
 ) -> anyhow::Result<Status> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
+    // A thread less to start, and none to wake for each parallel step. But the TUI mostly waits.
+    if !is_interactive {
+        let run = AssertUnwindSafe(|| rayon::scope(|_| command()));
+        return catch_unwind(run).unwrap_or(Ok(Status::Trouble));
+    }
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, command)?;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ErrorKind, RenderError, split};
-use crate::chart::{Fields, Helm, Warning, WarningKind};
+use super::{ErrorKind, Options, Purpose, RenderError, split};
+use crate::chart::{Fields, Warning, WarningKind};
 use crate::data::Node;
 use crate::dialect::{ParseError, Reading, yaml};
 use crate::text::{Text, TextBuilder};
@@ -46,15 +46,21 @@ impl Manifest {
     pub(super) fn all_in(
         template: &str,
         output: &Text,
-        helm: Helm,
+        options: &Options,
         earlier: &[Self],
     ) -> Arc<[Self]> {
         let document = |(at, range)| {
             let text = with_line_break(output, range);
             let known = earlier.get(at).and_then(|earlier: &Self| earlier.moved_to(&text));
-            known.unwrap_or_else(|| Self::read(template, text))
+            let mut manifest = known.unwrap_or_else(|| Self::read(template, text));
+            if options.purpose == Purpose::Apply && manifest.unknown_hook().is_none() {
+                // Nobody looks at the tree again, and its memory serves the next one.
+                manifest.reading.documents.clear();
+            }
+            manifest
         };
-        split::as_helm(output.as_bytes(), helm).into_iter().enumerate().map(document).collect()
+        let documents = split::as_helm(output.as_bytes(), options.helm);
+        documents.into_iter().enumerate().map(document).collect()
     }
 
     fn moved_to(&self, text: &Text) -> Option<Self> {
@@ -105,6 +111,7 @@ impl Manifest {
 
 fn with_line_break(output: &Text, range: Range<usize>) -> Text {
     let (mut text, end) = (TextBuilder::new(), range.end);
+    text.reserve(range.len() + 1);
     text.push_slice(output, range);
     match output.as_bytes().get(end) {
         Some(b'\n') => text.push_slice(output, end..end + 1),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Manifest, Options};
-use crate::chart::{Asset, Enabled, Helm, TemplateFile};
+use crate::chart::{Asset, Enabled, TemplateFile};
 use crate::template::{Recording, TemplateSet, Traces};
 use crate::text::{SourceFile, Text};
 
@@ -98,8 +98,9 @@ impl Surroundings {
         }
     }
 
-    pub fn helm(&self) -> Helm {
-        self.options.0.helm
+    /// Whether the same output would give the same manifests.
+    pub fn reads_as(&self, options: &Options) -> bool {
+        (self.options.0.helm, self.options.0.purpose) == (options.helm, options.purpose)
     }
 }
 

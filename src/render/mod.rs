@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O. A thread that renders needs [`STACK_SIZE`](crate::template::STACK_SIZE).
 
+mod aside;
 mod capabilities;
 mod chart_object;
 mod dots;

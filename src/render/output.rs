@@ -6,6 +6,8 @@ use super::{Manifest, Rendered, split};
 use crate::chart::{Glob, Helm};
 use crate::text::Text;
 
+const HEADING: &[u8] = b"---\n# Source: ";
+
 #[derive(Debug, thiserror::Error)]
 #[error("could not find template {0} in chart")]
 pub struct NoSuchTemplate(String);
@@ -20,7 +22,9 @@ impl Rendered {
     }
 
     pub fn printed(&self) -> Vec<u8> {
-        let mut printed = Vec::new();
+        let all = self.documents(false).chain(self.documents(true));
+        let length = all.map(|(name, text)| HEADING.len() + name.len() + 1 + text.len());
+        let mut printed = Vec::with_capacity(length.sum::<usize>() + 1);
         self.documents(false).for_each(|document| append(&mut printed, document));
         printed.truncate(split::trimmed(&printed, 0..printed.len()).end);
         printed.push(b'\n');
@@ -61,7 +65,7 @@ impl Rendered {
 }
 
 fn append(printed: &mut Vec<u8>, (source, text): (&str, &Text)) {
-    for part in [b"---\n# Source: ", source.as_bytes(), b"\n", text.as_bytes()] {
+    for part in [HEADING, source.as_bytes(), b"\n", text.as_bytes()] {
         printed.extend_from_slice(part);
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::aside::beside;
 use super::memory::Memory;
-use super::templates::Plan;
+use super::templates::{Plan, parse};
 use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
 use crate::chart::{Chart, Dependencies, Enabled, Resolved, UserValues, Warning, resolve};
 use crate::data::Node;
@@ -50,7 +51,12 @@ pub fn render_after(
         trace: Traces::default(),
         memory: None,
     };
-    match resolve(chart, user, options.helm, options.purpose == Purpose::Analyse) {
+    let resolved = beside(earlier.is_none(), |aside| {
+        // Which subcharts take part is not known yet.
+        aside.run(|| parse(chart.templates().iter()));
+        resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)
+    });
+    match resolved {
         Ok(Resolved { top, values, dependencies, warnings }) => {
             rendered = Rendered { values, dependencies, warnings, ..rendered };
             if rendered.errors.is_empty() {
@@ -77,21 +83,14 @@ pub fn evaluate(
 impl Rendered {
     fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Memory>) {
         let (plan, values) = (Plan::of(top), &self.values);
-        let validate = || match options.skip_schema_validation {
-            true => Default::default(),
-            false => preconditions::schemas(top, values),
-        };
-        let run = || plan.run(top, values, options, earlier);
-        // Later renders stay on their own thread, so that they never queue behind other work.
-        let ((memory, failures), (errors, warnings)) = if plan.is_parsed() {
-            (run(), validate())
-        } else {
-            let parse_and_run = || {
-                plan.parse();
-                run()
-            };
-            rayon::join(parse_and_run, validate)
-        };
+        let mut validated = Default::default();
+        let (memory, failures) = beside(earlier.is_none(), |aside| {
+            if !options.skip_schema_validation {
+                aside.run(|| validated = preconditions::schemas(top, values));
+            }
+            plan.run(top, values, options, earlier)
+        });
+        let (errors, warnings) = validated;
         self.errors.extend(
             errors
                 .into_iter()

@@ -1,18 +1,19 @@
 //! Running the templates of the enabled charts, in Helm's order and with Helm's `.`.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::aside::beside;
 use super::dots::Dots;
 use super::lookup::lookup;
 use super::memory::{File, Memory, Surroundings};
 use super::{ErrorKind, Manifest, Options, Purpose, RenderError};
 use crate::chart::{Chart, Enabled, Helm, TemplateFile};
 use crate::data::Node;
-use crate::template::{Evaluator, Recording, Settings, TemplateSet};
+use crate::template::{Evaluator, Settings, TemplateSet};
 use crate::text::Text;
 
 /// The templates that take part, each with its chart.
@@ -38,15 +39,8 @@ impl<'a> Plan<'a> {
         Self(plan)
     }
 
-    pub fn is_parsed(&self) -> bool {
-        self.0.iter().all(|(_, template)| template.is_parsed())
-    }
-
-    pub fn parse(&self) {
-        self.0.par_iter().for_each(|(_, template)| _ = template.parsed());
-    }
-
     fn template_set(&self) -> TemplateSet {
+        parse(self.0.iter().map(|(_, template)| *template));
         TemplateSet::new(self.0.iter().filter_map(|(_, it)| it.parsed().ok().cloned()))
     }
 
@@ -59,31 +53,40 @@ impl<'a> Plan<'a> {
         earlier: Option<&Memory>,
     ) -> (Memory, Vec<RenderError>) {
         let surroundings = Surroundings::of(top, self.0.iter().map(|(_, it)| *it), options);
-        let earlier = earlier.filter(|earlier| earlier.surroundings.helm() == options.helm);
+        let earlier = earlier.filter(|earlier| earlier.surroundings.reads_as(options));
         let alike = earlier.filter(|earlier| earlier.surroundings == surroundings);
         let set = alike.map_or_else(|| Arc::new(self.template_set()), |it| Arc::clone(&it.set));
-        let (mut errors, mut files) = (self.parse_errors(), Vec::new());
-        let (dots, mut evaluator) =
-            (Dots::new(top, values, options), Evaluator::new(&set, settings(options)));
-        evaluator.set_built_ins(&dots.built_ins);
-        for (chart, template) in &self.0 {
-            if errors.last().is_some_and(|error| ends_render(error, options)) {
-                break;
-            } else if template.is_partial() || template.parsed().is_err() {
-                continue;
+        let (mut errors, mut recordings) = (self.parse_errors(), Vec::new());
+        let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
+        beside(earlier.is_none(), |aside| {
+            let dots = Dots::new(top, values, options);
+            let mut evaluator = Evaluator::new(&set, settings(options));
+            evaluator.set_built_ins(&dots.built_ins);
+            for ((chart, template), manifests) in self.0.iter().zip(&manifests) {
+                if errors.last().is_some_and(|error| ends_render(error, options)) {
+                    break;
+                } else if template.is_partial() || template.parsed().is_err() {
+                    continue;
+                }
+                let (name, dot) = (&template.name, dots.for_template(chart, &template.name));
+                let known = earlier.and_then(|earlier| earlier.file(name));
+                let reusable = known.filter(|_| alike.is_some()).map(|file| &file.recording);
+                let recording = evaluator.record(name, &dot, reusable);
+                match recording.output.clone() {
+                    Err(error) => add_error(&mut errors, RenderError::in_template(error, name)),
+                    Ok(output) if output.is_empty() || name.ends_with("NOTES.txt") => {}
+                    Ok(output) => aside.run(move || {
+                        manifests.get_or_init(|| read(name, &output, known, options));
+                    }),
+                }
+                recordings.push((template, recording, manifests));
             }
-            let (name, dot) = (&template.name, dots.for_template(chart, &template.name));
-            let known = earlier.and_then(|earlier| earlier.file(name));
-            let reusable = known.filter(|_| alike.is_some()).map(|file| &file.recording);
-            let recording = evaluator.record(name, &dot, reusable);
-            if let Err(error) = &recording.output {
-                add_error(&mut errors, RenderError::in_template(error.clone(), name));
-            }
-            let manifests = manifests(name, &recording, known, options.helm);
-            files.push(File { template: Arc::clone(template), recording, manifests });
-        }
-        drop(evaluator);
-        (Memory::new(surroundings, set, files), errors)
+        });
+        let files = recordings.into_iter().map(|(template, recording, manifests)| {
+            let manifests = manifests.get().cloned().unwrap_or_default();
+            File { template: Arc::clone(template), recording, manifests }
+        });
+        (Memory::new(surroundings, set, files.collect()), errors)
     }
 
     /// Runs a text with the `.` of the top chart.
@@ -108,21 +111,18 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn manifests(
-    name: &str,
-    recording: &Recording,
-    earlier: Option<&File>,
-    helm: Helm,
-) -> Arc<[Manifest]> {
-    let output = recording.output.as_ref().ok().filter(|_| !name.ends_with("NOTES.txt"));
-    match (output, earlier) {
-        (None, _) => Arc::default(),
-        (Some(new), Some(earlier)) if earlier.output().is_some_and(|old| old.id() == new.id()) => {
+/// Parses those that are not parsed yet, on all cores.
+pub(super) fn parse<'a>(templates: impl Iterator<Item = &'a Arc<TemplateFile>>) {
+    let unparsed: Vec<_> = templates.filter(|template| !template.is_parsed()).collect();
+    unparsed.par_iter().with_max_len(4).for_each(|template| _ = template.parsed());
+}
+
+fn read(name: &str, output: &Text, earlier: Option<&File>, options: &Options) -> Arc<[Manifest]> {
+    match earlier {
+        Some(earlier) if earlier.output().is_some_and(|old| old.id() == output.id()) => {
             Arc::clone(&earlier.manifests)
         }
-        (Some(output), _) => {
-            Manifest::all_in(name, output, helm, earlier.map_or(&[], |file| &file.manifests))
-        }
+        _ => Manifest::all_in(name, output, options, earlier.map_or(&[], |it| &it.manifests)),
     }
 }
 

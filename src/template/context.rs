@@ -167,7 +167,10 @@ impl Context {
             return stand_in;
         }
         empty.iter().for_each(|value| self.note_passed_over(function, value, Some(&stand_in)));
-        let passed_over = empty.iter().flat_map(Value::origins).next();
+        // Only a root is kept, or else a loop could chain fallbacks without end.
+        let passed_over = empty.iter().flat_map(Value::origins).next().map(|origin| {
+            origin.passed_over().next().filter(|_| origin.path().is_none()).unwrap_or(origin.root())
+        });
         stand_in.after(|| Event::Fallback { function, passed_over: passed_over.cloned() })
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{ErrorKind, Fault};
+use crate::text::Text;
 
 /// The stack that a thread needs to parse and render any input, in a debug build too. Only the
 /// pages that are touched cost memory.
@@ -16,10 +17,13 @@ pub const DEEPEST_SYNTAX: usize = 1000;
 pub const DEEPEST_EVALUATION: usize = 12_000;
 /// Calls of one template inside itself. This is Helm's own limit.
 pub const DEEPEST_INCLUDE: usize = 1000;
-/// The bytes of one string, which includes the output of one template.
+/// The bytes of one string, and of all the output of one render.
 pub const LONGEST_TEXT: usize = 64 << 20;
 /// The items of one list, or the nodes of one tree.
 pub const MOST_ITEMS: usize = 2_000_000;
+
+/// The lines of one render's output. A comma counts as one, since it may end an item too.
+const MOST_LINES: usize = 2_000_000;
 
 const MOST_STEPS: usize = 60_000_000;
 /// Making this many bytes is one step, so the steps bound memory as well as time.
@@ -30,12 +34,14 @@ const STEPS_BETWEEN_CHECKS: usize = 4096;
 pub struct Budget {
     steps: Cell<usize>,
     next_check: Cell<usize>,
+    /// The bytes, and the lines or origins, of the files rendered so far.
+    output: Cell<(usize, usize)>,
     cancel: Arc<AtomicBool>,
 }
 
 impl Budget {
     pub fn new(cancel: Arc<AtomicBool>) -> Self {
-        Self { steps: Cell::new(0), next_check: Cell::new(0), cancel }
+        Self { steps: Cell::new(0), next_check: Cell::new(0), output: Cell::default(), cancel }
     }
 
     pub fn spent(&self) -> usize {
@@ -52,6 +58,21 @@ impl Budget {
     pub fn spend_bytes(&self, bytes: usize) -> Result<(), Fault> {
         check_length(bytes)?;
         self.spend(bytes / BYTES_A_STEP)
+    }
+
+    /// Counts the output of a file, which is kept, and is then parsed into something much larger.
+    pub fn keep(&self, output: &Text) -> Result<(), Fault> {
+        let (bytes, lines) = self.output.get();
+        let ends = |byte| memchr::memchr_iter(byte, output.as_bytes()).count();
+        let more = (ends(b'\n') + ends(b',')).max(output.runs().len());
+        self.output.set((bytes + output.len(), lines + more));
+        check_length(bytes + output.len())?;
+        if lines + more > MOST_LINES {
+            return Err(Fault::limit(format!(
+                "the output has more than {MOST_LINES} lines or items"
+            )));
+        }
+        Ok(())
     }
 
     #[cold]

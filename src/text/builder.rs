@@ -44,6 +44,10 @@ impl TextBuilder {
         self.0.bytes.len()
     }
 
+    pub fn run_count(&self) -> usize {
+        self.0.runs.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.bytes.is_empty()
     }

@@ -1,5 +1,6 @@
 //! The history of a run of bytes: where it started, and each thing that happened to it since.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -83,13 +84,14 @@ pub enum Event {
 }
 
 /// A chain of events, newest first. Two origins are equal only if they are the same one.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Origin(Arc<Link>);
 
-#[derive(Debug)]
 struct Link {
     event: Event,
     earlier: Option<Origin>,
+    /// The first of the chain, unless this is it.
+    root: Option<Origin>,
     flags: u8,
     length: u8,
 }
@@ -128,7 +130,12 @@ impl Origin {
             other => other,
         };
         let length = earlier.map_or(0, |origin| origin.0.length) + 1;
-        Self(Arc::new(Link { event, earlier: earlier.cloned(), flags, length }))
+        Self::link(event, earlier.cloned(), flags, length)
+    }
+
+    fn link(event: Event, earlier: Option<Self>, flags: u8, length: u8) -> Self {
+        let root = earlier.as_ref().map(|earlier| earlier.root().clone());
+        Self(Arc::new(Link { event, earlier, root, flags, length }))
     }
 
     /// The origin of something computed from `inputs`, or `None` if none of them matters.
@@ -139,11 +146,14 @@ impl Origin {
         function: &'static str,
         inputs: impl IntoIterator<Item = &'a Self>,
     ) -> Option<Self> {
-        let mut from = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::default();
+        /// Up to here, looking through the list is quicker than hashing.
+        const FEW: usize = 8;
+        let mut from: Vec<Self> = Vec::new();
+        let mut later = rustc_hash::FxHashSet::default();
         for input in inputs {
             input.each_source(&mut |source| {
-                if seen.insert(source.id()) {
+                let is_known = from.iter().take(FEW).any(|known| known == source);
+                if !is_known && (from.len() < FEW || later.insert(source.id())) {
                     from.push(source.clone());
                 }
             });
@@ -167,7 +177,7 @@ impl Origin {
 
     /// The same link, between equivalents of its event and of what came before.
     pub(super) fn relinked(&self, event: Event, earlier: Option<Self>) -> Self {
-        Self(Arc::new(Link { event, earlier, ..*self.0 }))
+        Self::link(event, earlier, self.0.flags, self.0.length)
     }
 
     fn chain(&self) -> impl Iterator<Item = &Self> {
@@ -181,7 +191,7 @@ impl Origin {
 
     /// The origin that this history starts from.
     pub fn root(&self) -> &Self {
-        self.chain().last().unwrap_or(self)
+        self.0.root.as_ref().unwrap_or(self)
     }
 
     pub fn carries_value(&self) -> bool {
@@ -347,3 +357,9 @@ impl PartialEq for Origin {
 }
 
 impl Eq for Origin {}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.events()).finish()
+    }
+}

@@ -129,9 +129,21 @@ impl Text {
         if range.start == 0 && range.end >= self.len() {
             return self.clone();
         }
-        let mut part = TextBuilder::new();
-        part.push_slice(self, range);
-        part.finish()
+        let end = range.end.min(self.len());
+        let start = range.start.min(end);
+        let part = |run: &Run| {
+            let (from, to) = (run.range().start.max(start), run.range().end.min(end));
+            let (offset, origin) = (narrow(run.offset_of(from)), run.origin.clone());
+            Run { start: narrow(from - start), end: narrow(to - start), offset, origin }
+        };
+        let runs = match self.runs_in(start..end) {
+            _ if start == end => return Self::EMPTY,
+            [] => SmallVec::new(),
+            [only] => SmallVec::from_buf([part(only)]),
+            many => many.iter().map(part).collect(),
+        };
+        let bytes = SmallVec::from_slice(&self.as_bytes()[start..end]);
+        Self(Some(Arc::new(Content { bytes, runs })))
     }
 
     /// Without ASCII white space at either end.

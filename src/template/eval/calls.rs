@@ -26,7 +26,10 @@ impl Evaluator<'_> {
         dot: &Value,
     ) -> Outcome {
         let mut output = TextBuilder::new();
-        self.calling(scope, call, name, |this| this.run_named(name, dot, &mut output))?;
+        self.calling(scope, call, name, |this| {
+            this.check_recursion(name)?;
+            this.run_named(name, dot, &mut output)
+        })?;
         Ok(output.finish().into())
     }
 
@@ -100,7 +103,6 @@ impl Evaluator<'_> {
         dot: &Value,
         out: &mut TextBuilder,
     ) -> Result<(), Fault> {
-        self.check_recursion(name)?;
         let shared = self.templates.get(name.as_bytes());
         let local = self.local_templates.iter().rev().find_map(|(tree, source)| {
             let counts = |body: &Body| !body.is_blank || shared.is_none();

@@ -77,10 +77,16 @@ impl<'a> Evaluator<'a> {
 
     /// Runs the file of this name, and removes `<no value>` from its output as Helm does. After
     /// an error, other files can still be rendered.
-    pub fn render(&mut self, name: &str, dot: &Value) -> Result<Text, TemplateError> {
+    fn render(&mut self, name: &str, dot: &Value) -> Result<Text, TemplateError> {
         let mut output = TextBuilder::new();
+        let source = self.templates.get(name.as_bytes()).map(|(_, source)| source);
         self.run_named(&name.into(), dot, &mut output)?;
-        Ok(output::without_no_value(output.finish()))
+        let output = output::without_no_value(output.finish());
+        self.context.budget.keep(&output).map_err(|mut fault| {
+            fault.span = source.and_then(|source| source.spelt_at(0..1));
+            fault
+        })?;
+        Ok(output)
     }
 
     /// Runs a text that is none of the files, as `tpl` does.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::{Evaluator, Scope};
-use crate::template::limits::check_length;
+use crate::template::limits::{check_count, check_length};
 use crate::template::syntax::Extent;
 use crate::template::{Fault, Kind, Value, format};
 use crate::text::{Event, Origin, Text, TextBuilder};
@@ -57,7 +57,8 @@ impl Evaluator<'_> {
             return Ok(());
         }
         // A value that an `include` only fetched is best quoted by the action that prints it.
-        let is_one_value = text.origins().all(|origin| origin.file().is_none())
+        let is_one_value = text.origins().any(Origin::is_placed)
+            && text.origins().all(|origin| origin.file().is_none())
             && text.placements().take(2).count() == 1;
         out.push_mapped(text, |origin| {
             let settled = |o: &Origin| o.is_placed() && !(is_one_value && o.carries_value());
@@ -73,6 +74,7 @@ impl Evaluator<'_> {
 
     fn make_room(&self, bytes: usize, out: &TextBuilder) -> Result<(), Fault> {
         check_length(out.len() + bytes)?;
+        check_count(out.run_count())?;
         self.context.budget.spend_bytes(bytes)
     }
 }

@@ -55,7 +55,8 @@ impl Evaluator<'_> {
         let (rebase, notes) = (self.journal.replay(old_notes), self.journal.close());
         let mut rebase = rebase?;
         // Past a limit, or when cancelled, the file is run so that it can report that.
-        self.context.budget.spend(earlier.steps).ok()?;
+        let budget = &self.context.budget;
+        budget.spend(earlier.steps).and_then(|()| budget.keep(text)).ok()?;
         if !rebase.moves_any() {
             return Some(Arc::clone(earlier));
         }

@@ -251,10 +251,10 @@ fn agree(old: &Note, new: &Note, rebase: &mut Rebase) -> bool {
     }
 }
 
-/// Whether both are one value as it was supplied, wherever it stood in its file.
+/// Whether both are one value as it was supplied, wherever it was typed.
 fn same_value(old: &Origin, new: &Origin) -> bool {
     let (Event::Value(old), Event::Value(new)) = (old.event(), new.event()) else { return false };
-    (old.layer, old.role, old.password_like) == (new.layer, new.role, new.password_like)
+    (old.role, old.password_like) == (new.role, new.password_like)
         && old.typed == new.typed
         && old.path == new.path
 }
