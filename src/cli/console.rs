@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::report::{inert, without_commands};
+
 /// Writes a report. A reader that has gone away, as `head` does, is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> io::Result<()> {
     let mut output = io::stdout().lock();
@@ -11,16 +13,9 @@ pub fn print(bytes: impl AsRef<[u8]>) -> io::Result<()> {
     }
 }
 
-/// Writes a line to standard error, with anything that could steer a terminal spelt out.
+/// Writes a line to standard error, with nothing in it that could steer a terminal or a CI runner.
 pub fn complain(message: &str) {
-    let mut line = String::with_capacity(message.len() + 1);
-    for character in message.chars().chain(['\n']) {
-        match character {
-            '\n' | '\t' => line.push(character),
-            _ if character.is_control() => line.extend(character.escape_default()),
-            _ => line.push(character),
-        }
-    }
+    let line = without_commands(&inert(message)) + "\n";
     // There is nowhere left to report that this failed.
     let _ = io::stderr().write_all(line.as_bytes());
 }

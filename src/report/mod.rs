@@ -20,6 +20,7 @@ mod target;
 
 pub use baseline::Baseline;
 pub use comparison::{ChangeKind, Comparison, Restart, ShownChange};
+pub use escape::without_commands;
 pub use formats::{Format, Look, UserTemplate, render};
 pub use mask::{Mask, inert};
 pub use model::Report;

@@ -1,6 +1,6 @@
 //! The report that every format renders.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::shown::ShownRelated;
@@ -107,11 +107,13 @@ impl Report {
         targets.into_iter().chain(finding.details()).collect()
     }
 
-    /// For each target that has configs, its name and a line for each.
+    /// For each chart or file that has configs, its path and a line for each. One that several of
+    /// its environments have is listed once.
     pub(super) fn config_lists(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        self.configs.chunk_by(|a, b| a.target == b.target).map(|configs| {
-            let lines = configs.iter().map(ShownConfig::description).collect();
-            (self.targets[configs[0].target].to_string(), lines)
+        let path = |config: &ShownConfig| &self.targets[config.target].path;
+        self.configs.chunk_by(move |a, b| path(a) == path(b)).map(move |configs| {
+            let lines: IndexSet<_> = configs.iter().map(ShownConfig::description).collect();
+            (path(&configs[0]).clone(), lines.into_iter().collect())
         })
     }
 

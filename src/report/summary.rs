@@ -25,6 +25,7 @@ pub struct Summary {
     pub targets_checked: usize,
     pub targets_not_checked: usize,
     pub targets_failed: usize,
+    /// A config that several environments of a chart have counts once.
     pub configs_checked: usize,
     pub configs_not_checked: usize,
 }
@@ -37,7 +38,11 @@ impl Summary {
             let paths = checked.filter(|it| it.chart.is_some() == is_chart).map(|it| &it.path);
             paths.collect::<FxHashSet<_>>().len()
         };
-        let configs_checked = report.configs.iter().filter(|it| it.consumer.is_some()).count();
+        let configs = |is_checked: bool| {
+            let all = report.configs.iter().filter(|it| it.consumer.is_some() == is_checked);
+            let names = all.map(|it| (&report.targets[it.target].path, it.description()));
+            names.collect::<FxHashSet<_>>().len()
+        };
         Self {
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
@@ -50,8 +55,8 @@ impl Summary {
             targets_checked: report.with_status(Status::Checked).count(),
             targets_not_checked: report.with_status(Status::NotChecked).count(),
             targets_failed: report.with_status(Status::Failed).count(),
-            configs_checked,
-            configs_not_checked: report.configs.len() - configs_checked,
+            configs_checked: configs(true),
+            configs_not_checked: configs(false),
         }
     }
 

@@ -5,5 +5,6 @@ mod charts;
 mod consumers;
 mod findings;
 mod layers;
+mod pipeline;
 mod program;
 mod read;

@@ -20,7 +20,7 @@ pub struct Document {
     pub defaults: Installation,
     pub charts: Vec<ChartEntry>,
     pub exclude: Vec<Parsed<PathPattern>>,
-    pub consumers: Ordered<String, Parsed<DialectName>>,
+    pub consumers: Ordered<Parsed<ConfigName>, Parsed<DialectName>>,
     pub severities: Ordered<Parsed<RulePattern>, Level>,
     pub ignore: Vec<Ignore>,
     pub baseline: Option<String>,
@@ -83,6 +83,18 @@ impl Installation {
             cluster_domain: top.cluster_domain.or(self.cluster_domain),
             merged: None,
         }
+    }
+}
+
+/// The left side of a [`Choice`].
+#[derive(Debug)]
+pub struct ConfigName(pub String);
+
+impl FromStr for ConfigName {
+    type Err = ChoiceError;
+
+    fn from_str(name: &str) -> Result<Self, ChoiceError> {
+        format!("{name}=none").parse::<Choice>().map(|_| Self(name.into()))
     }
 }
 

@@ -60,7 +60,9 @@ impl Settings {
 
     pub fn consumers(&self) -> impl Iterator<Item = Choice> {
         let choices = self.document.consumers.0.iter();
-        choices.filter_map(|(config, Parsed(name))| format!("{config}={}", name.0).parse().ok())
+        choices.filter_map(|(Parsed(config), Parsed(name))| {
+            format!("{}={}", config.0, name.0).parse().ok()
+        })
     }
 
     pub fn excludes(&self, chart: &Path) -> bool {

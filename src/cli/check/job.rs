@@ -73,6 +73,9 @@ impl Runner<'_> {
         if let Some((status, error)) = obstacle(job, render) {
             return unchecked(target, status, reason(&error.message, &error.span, &mask));
         }
+        if analysis.rendered.is_none() && analysis.renders() && analysis.resources.is_empty() {
+            return unchecked(target, Status::NotChecked, "it holds no manifests".into());
+        }
         let sifted = match self.examiner.examine(render, &mut target) {
             Ok(sifted) => sifted,
             Err(error) => {
@@ -112,7 +115,11 @@ fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a RenderErr
         return Some((Status::Failed, error));
     }
     // A chart that was only found may need values that nobody has given, unless it is broken anyway.
-    let asks = of_kind(ErrorKind::Refused).filter(|_| !render.environment.is_declared);
+    let lacks_value = |error: &&RenderError| {
+        error.kind == ErrorKind::Schema && error.message.to_str().contains("missing propert")
+    };
+    let asks = of_kind(ErrorKind::Refused).or_else(|| errors.iter().find(lacks_value));
+    let asks = asks.filter(|_| !render.environment.is_declared);
     let excuse = of_kind(ErrorKind::Library).or(asks);
     let is_excused = job.was_found && of_kind(ErrorKind::Parse).is_none();
     excuse.filter(|_| is_excused).map(|error| (Status::NotChecked, error))

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Look;
 use crate::finding::Severity;
@@ -11,7 +11,7 @@ use crate::report::escape::without_commands;
 use crate::report::line_diff::DiffLine;
 use crate::report::repair::ShownRepair;
 use crate::report::summary::{Summary, headline};
-use crate::report::{Comparison, Report, ShownChange, ShownFinding, Status, Target};
+use crate::report::{Comparison, Place, Report, ShownChange, ShownFinding, Status, Target};
 
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -63,18 +63,17 @@ impl Page<'_> {
         };
         let mut group = Group::with_title(level.secondary_title(&finding.message).id(finding.rule));
         if let Some((place, excerpt)) = finding.place.as_ref().zip(finding.excerpt.as_ref()) {
-            // Masking moves columns, so the place is not left to be worked out from the snippet.
-            let origin = Origin::path(&place.file).line(place.line).char_column(place.column);
             let marked = excerpt.before.len()..excerpt.before.len() + excerpt.marked.len();
             let annotation = AnnotationKind::Primary.span(marked).label(finding.label.as_deref());
-            let snippet = Snippet::source(excerpt.lines()).line_start(place.line);
-            group = group.element(origin).element(snippet.annotation(annotation));
+            let snippet = Snippet::source(excerpt.lines()).path(&place.file).line_start(place.line);
+            group = group.element(snippet.annotation(annotation));
         }
         let line = |(name, text): (&'static str, String)| Level::NOTE.with_name(name).message(text);
         let group = group.elements(self.report.details(finding).into_iter().map(line));
         let renderer = if self.look.colour { Renderer::styled() } else { Renderer::plain() };
+        let text = with_true_column(renderer.render(&[group]), finding);
         let patch = finding.repair.iter().flat_map(|repair| self.patch(repair, finding));
-        patch.fold(renderer.render(&[group]), |block, line| block + "\n     " + &line)
+        patch.fold(text, |block, line| block + "\n     " + &line)
     }
 
     /// A repair's lines, under their place if that is not the finding's own.
@@ -189,4 +188,13 @@ impl Page<'_> {
             .then(|| self.paint(FAINT, " Add -v to list everything."));
         self.paint(BOLD, headline(self.report)) + &hint.unwrap_or_default()
     }
+}
+
+/// The renderer works the column out from the excerpt, which masking and cutting have moved.
+fn with_true_column(text: String, finding: &ShownFinding) -> String {
+    let Some((place, excerpt)) = finding.place.as_ref().zip(finding.excerpt.as_ref()) else {
+        return text;
+    };
+    let apparent = Place { column: excerpt.before.chars().count() + 1, ..place.clone() };
+    text.replacen(&format!("{apparent}\n"), &format!("{place}\n"), 1)
 }

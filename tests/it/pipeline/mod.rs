@@ -1,0 +1,1 @@
+//! `--check` in a repository and in a pipeline.
