@@ -9,6 +9,7 @@ mod experiment;
 mod incremental_tests;
 mod input;
 mod intent;
+mod kubernetes;
 mod secrets;
 mod usage;
 
@@ -21,6 +22,7 @@ pub use secrets::{MASK, Secrets};
 pub use usage::{Course, Naming, Usage};
 
 use crate::consumer::{self, Config, ConfigId, Found, Slot};
+use crate::kube::schema::Misfit;
 use crate::kube::{Container, Resource};
 use crate::render::{self, Manifest, Rendered};
 use crate::text::Text;
@@ -35,6 +37,8 @@ pub struct Analysis {
     secrets: OnceLock<Arc<Secrets>>,
     usage: OnceLock<Usage>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
+    /// Each with the position of its resource.
+    misfits: OnceLock<Vec<(usize, Misfit)>>,
     experiments: experiment::Memo,
 }
 
@@ -71,6 +75,7 @@ impl Analysis {
             secrets: OnceLock::new(),
             usage: OnceLock::new(),
             damage: OnceLock::new(),
+            misfits: OnceLock::new(),
             experiments: experiment::Memo::default(),
         }
     }

@@ -23,8 +23,11 @@ mod comment;
 mod escape;
 mod fallback;
 pub mod latent;
+mod manifest;
+mod reference;
 mod render;
 mod syntax;
+mod types;
 mod wording;
 
 pub use comment::UnusedIgnore;
@@ -48,7 +51,14 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
     comment::TailBecomesConfig,
     comment::SwallowedSetting,
     comment::ValueCutShort,
-    // type
+    types::BadFormat,
+    types::PrintedCollection,
+    types::PrintedNil,
+    types::IntegerAsFloat,
+    types::LostInConversion,
+    types::RetypedOnLoad,
+    types::RetypedInConfig,
+    types::WrongType,
     escape::EncodedTwice,
     escape::NotEncoded,
     escape::StrayQuotes,
@@ -60,7 +70,15 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
     syntax::CommandCutShort,
     render::InvalidManifest,
     render::HelmWarning,
-    // reference
+    reference::UnservedApi,
+    reference::MisindentedText,
+    reference::UnknownField,
+    reference::SelectorMatchesNothing,
+    reference::NoMatchingNode,
+    reference::MissingObject,
+    reference::MissingKey,
+    reference::MissingVolume,
+    reference::MissingPort,
     fallback::DuplicateKey,
     fallback::UnusedValue,
     fallback::DroppedValue,

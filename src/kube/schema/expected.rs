@@ -1,6 +1,7 @@
 //! The types of fields, and which YAML each accepts.
 
-use crate::data::{Content, Node, Type};
+use crate::data::{Content, Node, Style, Type};
+use crate::dialect::yaml;
 
 /// What a field takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,13 @@ pub enum Expected {
 }
 
 impl Expected {
+    /// Whether a string would fit if it had no quotes.
+    pub fn accepts_unquoted(self, node: &Node) -> bool {
+        let kind = yaml::plain_type(node.text().as_bytes());
+        kind != Type::Null
+            && self.accepts(&Node::scalar(node.text().clone(), kind, Style::Plain, 0..0))
+    }
+
     /// Null fits everywhere, as it means "not set".
     pub(super) fn accepts(self, node: &Node) -> bool {
         let scalar = match node.content() {
