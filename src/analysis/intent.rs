@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::arrival::{Fate, Place};
 use crate::data::Style;
 use crate::dialect::{self, Shape};
-use crate::text::{Effect, Role, Segment};
+use crate::text::{Effect, Layer, Role, Segment};
 
 /// Whether the user, or the chart, meant the parser to do what it did.
 pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
@@ -16,7 +16,12 @@ pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
         Fate::KeepsQuotes => false,
         Fate::Expanded(range) if is_placeholder(place, range) => true,
         _ if is_quoted_by_user(place) => true,
-        Fate::Changed | Fate::Split if is_part_of_a_template(place) => true,
+        Fate::Changed | Fate::Split
+            if is_part_of_a_template(place) || is_edited_after_encoding(place) =>
+        {
+            true
+        }
+        _ if is_part_of_a_template(place) && place.value.typed.as_bytes().contains(&b'\n') => true,
         _ if place.value.password_like && !is_whole_file(place) => is_block_of_text(place),
         _ if *place.dialect == dialect::KUBELET => is_written_for_kubelet(place),
         _ if *place.dialect == dialect::URL => !is_in_url_login_or_query(place),
@@ -74,6 +79,14 @@ fn is_part_of_a_template(place: &Place<'_>) -> bool {
     let typed = place.value.typed.as_bytes();
     let opens_action = |bytes: &[u8]| memchr::memmem::find(bytes, b"{{").is_some();
     opens_action(typed) && !opens_action(place.written)
+}
+
+/// After `toYaml | replace`, no stage says what the value was meant to be.
+fn is_edited_after_encoding(place: &Place<'_>) -> bool {
+    let edits = |function: &str| function.to_ascii_lowercase().contains("replace");
+    let mut steps = place.origin.steps().skip_while(|(function, _)| !edits(function));
+    !place.value.password_like
+        && steps.any(|(function, effect)| effect == Effect::Encode && function.starts_with("to"))
 }
 
 fn is_quoted_by_user(place: &Place<'_>) -> bool {
@@ -180,6 +193,7 @@ fn is_written_for_kubelet(place: &Place<'_>) -> bool {
     };
     let escapes_reference = place.written.windows(3).any(|bytes| matches!(bytes, b"$$(" | b"$${"));
     escapes_reference
+        || place.value.layer == Layer::Default
         || place.value.path.keys().any(is_field)
         || place.origin.steps().any(|(f, _)| f == "toYaml")
 }

@@ -61,7 +61,6 @@ pub fn is_setting(line: &str) -> bool {
     assigns
         || (maps && little_words(line) < 2)
         || line.starts_with("- ")
-        || line == "---"
         || (line.starts_with('[') && line.contains(']'))
 }
 

@@ -3,6 +3,7 @@ use std::ops::Range;
 use super::prose;
 use crate::analysis::Analysis;
 use crate::consumer::Config;
+use crate::data::{Node, Style};
 use crate::dialect::Shape;
 use crate::finding::Report;
 use crate::rules::{Rule, wording};
@@ -58,9 +59,7 @@ impl Rule for SwallowedSetting {
                 let Some(swallowed) = joined_onto(config, comment) else { continue };
                 let part = config.text.slice(swallowed.clone());
                 let was_folded = config.holder.as_ref().is_some_and(|holder| {
-                    holder
-                        .as_scalar()
-                        .is_some_and(|scalar| scalar.style == crate::data::Style::Folded)
+                    holder.as_scalar().is_some_and(|scalar| scalar.style == Style::Folded)
                 });
                 let severity = wording::certainty(config, |_| true);
                 let message = text![
@@ -144,8 +143,17 @@ fn joined_onto(config: &Config, comment: &Range<usize>) -> Option<Range<usize>> 
         let part = part.to_str();
         let is_command =
             has_commands && starts_line && !part.starts_with('#') && !prose::is_prose(&part);
-        (is_command || prose::is_setting(&part)).then_some(start..comment.end)
+        (is_command
+            || prose::is_setting(&part)
+            || (part.trim() == "---" && holds_two_documents(config)))
+        .then_some(start..comment.end)
     })
+}
+
+/// A lost `---` does harm only between two documents, whose keys then run together.
+fn holds_two_documents(config: &Config) -> bool {
+    let repeats_a_key = |root: &Node| root.effective_entries().len() < root.entries().len();
+    config.reading.error.is_some() || config.reading.documents.iter().any(repeats_a_key)
 }
 
 /// Whether `next` was written on another line than `current`, and not by an action on that line.

@@ -45,8 +45,12 @@ impl Rule for StrayQuotes {
         };
         for (id, arrival) in analysis.damage().iter().filter(|(_, a)| a.fate == Fate::KeepsQuotes) {
             let config = &analysis.configs[*id];
-            let severity =
-                wording::certainty_of_damage(analysis, *id, arrival).min(Severity::Warning);
+            let loudest = if is_quoted_twice_on_purpose(&arrival.origin) {
+                Severity::Note
+            } else {
+                Severity::Warning
+            };
+            let severity = wording::certainty_of_damage(analysis, *id, arrival).min(loudest);
             let message = format!(
                 "{} reads the quotes as part of `{}`",
                 wording::reader(config),
@@ -96,5 +100,11 @@ fn quoted_value<'a>(string: Verbatim<'_>, text: &'a Text) -> Option<(Placement<'
     // A program that is given a list or JSON text may well parse it.
     let is_parsed =
         steps().any(|function| function.ends_with("Json")) || value.bytes().contains(&b',');
-    is_stray.then_some((value, if is_parsed { Severity::Note } else { Severity::Warning }))
+    let is_meant = is_parsed || is_quoted_twice_on_purpose(value.origin());
+    is_stray.then_some((value, if is_meant { Severity::Note } else { Severity::Warning }))
+}
+
+/// `quote | quote` in one action is how a template hands a program a JSON string.
+fn is_quoted_twice_on_purpose(origin: &Origin) -> bool {
+    origin.action().is_some_and(|action| action.source().matches("quote").count() > 1)
 }

@@ -8,7 +8,7 @@ rule! {
     ///
     /// They come from a `|` block, from `toYaml`, or from a `define` without trim markers, and base64
     /// hides them. The password then differs from the one that the server knows. It is a note for
-    /// a key or a certificate, which is usually read as a file.
+    /// a token or a key that is read as a file, which programs commonly trim.
     ///
     /// ## Bad
     ///
@@ -59,8 +59,11 @@ impl Rule for StrayWhiteSpace {
             }
             let what = if text.as_bytes().contains(&b'\n') { "a line break" } else { "spaces" };
             let title = string.title(analysis);
-            // Programs that read a file with an extension commonly trim it.
-            let severity = if title.contains('.') { Severity::Note } else { Severity::Warning };
+            let is_word =
+                value.path.keys().next().is_some_and(|key| key.to_lowercase().contains("pass"));
+            let is_variable =
+                !matches!(string, Verbatim::Entry(_)) || is_taken_as_variable(analysis, &title);
+            let severity = if is_word || is_variable { Severity::Warning } else { Severity::Note };
             let message =
                 format!("`{}` arrives in {title} with {what} that it does not have", value.path);
             string
@@ -69,4 +72,14 @@ impl Rule for StrayWhiteSpace {
                 .help("pass it through `quote` in place of a block, or through `trim` before it is encoded");
         }
     }
+}
+
+fn is_taken_as_variable(analysis: &Analysis, key: &str) -> bool {
+    analysis.containers().any(|(_, container)| {
+        let mut keys = container
+            .list("env")
+            .iter()
+            .filter_map(|it| it.at(&["valueFrom", "secretKeyRef", "key"]));
+        !container.list("envFrom").is_empty() || keys.any(|taken| taken.text() == key)
+    })
 }

@@ -81,8 +81,8 @@ impl Rule for DroppedValue {
             };
             let Some(span) = passed.site.span() else { continue };
             let written = match value.role {
-                Role::Bool | Role::Number => value.typed.clone(),
-                Role::String => Text::from("\"\""),
+                Role::Bool | Role::Number if is_zero(value) => value.typed.clone(),
+                Role::String if value.typed.is_empty() => Text::from("\"\""),
                 _ => continue,
             };
             let verdict = match &passed.stand_in {
@@ -107,6 +107,11 @@ impl Rule for DroppedValue {
             finding.help(ASK_FOR_THE_KEY);
         }
     }
+}
+
+fn is_zero(value: &ValueOrigin) -> bool {
+    let typed = value.typed.to_str().to_lowercase();
+    matches!(typed.as_str(), "false" | "no" | "n" | "off") || typed.parse() == Ok(0.0)
 }
 
 fn is_empty(node: &Node) -> bool {
@@ -155,14 +160,16 @@ fn left_out(
     let rest = String::from_utf8_lossy(&rest[..rest.len().min(400)]);
     let (body, closing) = short_body(&rest)?;
     let own_name = format!(".{}", value.path.keys().next()?);
+    let condition = opening.source();
+    let spelling = condition.split([' ', '(', ')', '}']).find(|word| word.ends_with(&own_name))?;
     let prints_it = |action: &&str| {
-        let is_it = |word: &str| word.ends_with(&own_name) || (word == "." && keyword == "with");
+        let is_it = |word: &str| word == spelling || (word == "." && keyword == "with");
         action
             .split("}}")
             .next()
             .is_some_and(|inside| inside.split([' ', '|', '(', ')']).any(is_it))
     };
-    body.split("{{").skip(1).find(prints_it)?;
+    body.split("{{").skip(1).find(prints_it).filter(|action| !action.contains("fail "))?;
     let field = body.trim_start().trim_start_matches("- ").split(':').next().unwrap_or_default();
     let default = chart_default(analysis, &value.path);
     let is_sure = match value.role {

@@ -1,5 +1,8 @@
 //! The real key that a user most likely meant.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use crate::analysis::Naming;
 use crate::chart::Chart;
 use crate::render::Rendered;
@@ -13,21 +16,28 @@ pub enum Slip {
     /// Capitals, `-` and `_`.
     Case,
     Spelling,
-    /// The same keys, at another depth or under another parent.
+    /// The same keys, with a level or two added or lost.
     Nesting,
     /// The same stem: `replicas` and `replicaCount`.
     Wording,
+    /// The same keys but one.
+    Parent,
 }
+
+/// A key that is read in dozens of places is explained by a few.
+const MOST_READERS: usize = 4;
 
 pub struct Nearest {
     pub path: ValuePath,
+    /// The part of the user's path that it stands for.
+    pub given: ValuePath,
     pub slip: Slip,
-    /// Where a template reads it.
-    pub span: Option<Span>,
+    /// Where templates read it.
+    pub readers: Vec<Span>,
 }
 
-/// The paths that the templates read or look for.
-pub struct RealKeys(Vec<(ValuePath, Option<Span>)>);
+/// The paths that the templates read or look for, and where.
+pub struct RealKeys(IndexMap<ValuePath, Vec<Span>, FxBuildHasher>);
 
 impl RealKeys {
     pub fn of(rendered: &Rendered, namings: &[Naming<'_>]) -> Self {
@@ -37,11 +47,22 @@ impl RealKeys {
             trace.reads.iter().filter_map(|it| Some((it.origin.path()?.clone(), it.site.span())));
         let named = namings.iter().filter_map(|it| Some((it.path()?, Some(it.span()))));
         let switches = rendered.dependencies.switches.iter().map(|path| (path.clone(), None));
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut keys = Vec::new();
+        let mut keys: IndexMap<_, Vec<Span>, _> = IndexMap::default();
         for (path, span) in missed.chain(read).chain(named).chain(switches) {
-            let new = path.ancestors().take_while(|step| seen.insert((*step).clone()));
-            keys.extend(new.map(|step| (step.clone(), span.clone())));
+            for step in path.ancestors() {
+                let readers = keys.entry(step.clone()).or_default();
+                if readers.len() == MOST_READERS {
+                    break;
+                }
+                let is_new = |span: &&Span| {
+                    readers.iter().all(|known| {
+                        known.file.name() != span.file.name()
+                            || known.range().start != span.range().start
+                    })
+                };
+                let new = span.as_ref().filter(is_new).cloned();
+                readers.extend(new);
+            }
         }
         Self(keys)
     }
@@ -49,20 +70,32 @@ impl RealKeys {
     /// `key` is the outermost part of `leaf` that nothing reads.
     pub fn nearest(&self, chart: &Chart, key: &ValuePath, leaf: &ValuePath) -> Option<Nearest> {
         if let Some(path) = alias_of(chart, key) {
-            return Some(Nearest { path, slip: Slip::Alias, span: None });
+            return Some(Nearest {
+                path,
+                given: key.clone(),
+                slip: Slip::Alias,
+                readers: Vec::new(),
+            });
         }
-        let (name, leaf_words) = (folded(own_name(key)?), words(leaf));
+        let name = folded(own_name(key)?);
+        let parts =
+            leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
+        let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
         let others =
             self.0.iter().filter(|(path, _)| !leaf.starts_with(path) && !path.starts_with(key));
-        let scored = others.filter_map(|(path, span)| {
-            let as_sibling =
-                (path.parent() == key.parent()).then(|| likeness(&name, &folded(own_name(path)?)));
-            let (slip, distance) =
-                as_sibling.flatten().or_else(|| moved(&leaf_words, path, key, leaf))?;
-            Some(((slip, distance), path, span))
+        let scored = others.filter_map(|(path, readers)| {
+            let real_name = folded(own_name(path)?);
+            let sibling =
+                (path.parent() == key.parent()).then(|| likeness(&name, &real_name)).flatten();
+            let alike = parts.iter().filter(|(_, given)| given[0] == real_name);
+            let elsewhere =
+                alike.filter_map(|(part, given)| Some((moved(given, &words(path))?, *part)));
+            let (score, given) =
+                sibling.map(|score| (score, key)).into_iter().chain(elsewhere).next()?;
+            Some(((score, given.ancestors().count()), given, path, readers))
         });
-        let ((slip, _), path, span) = scored.min_by_key(|(score, ..)| *score)?;
-        Some(Nearest { path: path.clone(), slip, span: span.clone() })
+        let (((slip, _), _), given, path, readers) = scored.min_by_key(|(score, ..)| *score)?;
+        Some(Nearest { path: path.clone(), given: given.clone(), slip, readers: readers.clone() })
     }
 }
 
@@ -82,7 +115,7 @@ fn own_name(path: &ValuePath) -> Option<&str> {
     }
 }
 
-fn folded(key: &str) -> String {
+pub fn folded(key: &str) -> String {
     key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -110,26 +143,16 @@ fn likeness(given: &str, real: &str) -> Option<(Slip, usize)> {
     Some((slip, distance))
 }
 
-/// Whether `real` is the given path, or its unread key, with a level or two added, lost or replaced.
-fn moved(
-    leaf_words: &[String],
-    real: &ValuePath,
-    key: &ValuePath,
-    leaf: &ValuePath,
-) -> Option<(Slip, usize)> {
-    let below = leaf.keys().count() - key.keys().count();
-    let name = own_name(real)?;
-    let skipped = (0..=below).find(|at| {
-        leaf_words.get(*at).is_some_and(|word| word.len() <= name.len() && *word == folded(name))
-    })?;
-    let (given, real) = (leaf_words[skipped..].to_vec(), words(real));
-    let distance = strsim::generic_levenshtein(&given, &real);
+/// How the keys of two paths that end alike differ, if they are near.
+fn moved(given: &Vec<String>, real: &Vec<String>) -> Option<(Slip, usize)> {
+    let distance = strsim::generic_levenshtein(given, real);
     let shared = given.iter().filter(|word| real.contains(word)).count();
     // Nearly every feature has these, so by themselves they point nowhere.
     let is_common = ["enabled", "name", "create", "type", "value"].contains(&given[0].as_str());
-    let is_near = distance <= 2 && (shared > 1 || (distance == 1 && !is_common));
-    is_near.then_some((
-        Slip::Nesting,
-        4 * distance + 2 * usize::from(given.len() == real.len()) + usize::from(skipped > 0),
-    ))
+    match distance {
+        _ if is_common && shared == 1 => None,
+        0..=2 if distance == given.len().abs_diff(real.len()) => Some((Slip::Nesting, distance)),
+        1 => Some((Slip::Parent, distance)),
+        _ => None,
+    }
 }

@@ -1,9 +1,11 @@
 use super::dormant::{Dormancy, Dormant};
-use super::nearest_key::{Nearest, RealKeys, Slip};
+use super::nearest_key::{Nearest, RealKeys, Slip, folded};
 use super::unread::{self, Unread};
 use crate::analysis::{Analysis, Naming};
+use crate::data::Node;
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
+use crate::text::{Span, ValuePath};
 
 rule! {
     /// A value that the user set has no effect.
@@ -58,10 +60,12 @@ impl Rule for UnusedValue {
             let nearest = real_keys.nearest(chart, &unread.key.path, unread.path());
             match dormancy.excuse(unread, nearest.as_ref()) {
                 Some(dormant) => report_dormant(report, unread, dormant),
-                None if unread
-                    .asks_for_nothing_new(analysis, nearest.as_ref().map(|it| &it.path)) =>
+                None if unread.asks_for_nothing_new(
+                    analysis,
+                    nearest.as_ref().filter(|it| it.slip != Slip::Parent).map(|it| &it.path),
+                ) =>
                 {
-                    report_unused(report, Severity::Note, unread, nearest);
+                    report_unused(analysis, report, Severity::Note, unread, nearest);
                 }
                 None => suspects.push((unread, nearest)),
             }
@@ -72,7 +76,7 @@ impl Rule for UnusedValue {
         );
         for ((unread, nearest), _) in suspects.into_iter().zip(idle).filter(|(_, is_idle)| *is_idle)
         {
-            report_unused(report, Severity::Warning, unread, nearest);
+            report_unused(analysis, report, Severity::Warning, unread, nearest);
         }
     }
 }
@@ -90,6 +94,7 @@ fn report_dormant(report: &mut Report<'_>, unread: &Unread, dormant: Dormant) {
 }
 
 fn report_unused(
+    analysis: &Analysis,
     report: &mut Report<'_>,
     severity: Severity,
     unread: &Unread,
@@ -101,16 +106,44 @@ fn report_unused(
         .add(severity, unread.key.span.clone(), message)
         .path(unread.path())
         .related(unread.span(), "set here");
-    let Some(Nearest { path, slip, span }) = nearest else {
+    let Some(Nearest { path, given, slip, readers }) = nearest else {
+        let namesakes = namesakes(analysis, unread.path());
+        let finding = namesakes
+            .into_iter()
+            .fold(finding, |it, span| it.related(span, "this is set without it"));
         finding.help("remove it, or look in the chart's values.yaml for the key that it reads");
         return;
     };
     let help = match slip {
         Slip::Alias => format!("the subchart goes by its alias here: `{path}`"),
-        _ => format!("did you mean `{path}`?"),
+        Slip::Parent => format!("the nearest key that a template reads is `{path}`"),
+        _ if given == *key => format!("did you mean `{path}`?"),
+        _ => format!("did you mean `{path}` for `{given}`?"),
     };
-    finding
-        .compared(path.to_string(), key.to_string())
-        .related(span, format!("this reads `{path}`"))
-        .help(help);
+    let finding = readers
+        .into_iter()
+        .fold(finding, |it, span| it.related(span, format!("this reads `{path}`")));
+    finding.compared(path.to_string(), given.to_string()).help(help);
+}
+
+/// The first settings and variables of the output that are named as the value is.
+fn namesakes(analysis: &Analysis, path: &ValuePath) -> Vec<Span> {
+    let name = folded(path.keys().next().unwrap_or_default());
+    let mut found = Vec::new();
+    for (_, config) in analysis.configs().filter(|_| name.len() > 4 && name != "enabled") {
+        for root in &config.reading.documents {
+            root.walk(&mut |key, node| {
+                let setting =
+                    if key.is_some_and(|key| key.text() == "name") { Some(node) } else { key };
+                let is_alike = |setting: &&Node| {
+                    setting.text().len() >= name.len()
+                        && folded(&setting.text().to_str()).ends_with(&name)
+                };
+                if let Some(setting) = setting.filter(|_| found.len() < 2).filter(is_alike) {
+                    found.extend(config.text.written_at(setting.range()));
+                }
+            });
+        }
+    }
+    found
 }

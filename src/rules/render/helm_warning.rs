@@ -1,5 +1,5 @@
 use crate::analysis::Analysis;
-use crate::chart::WarningKind;
+use crate::chart::{Warning, WarningKind};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 
@@ -38,6 +38,7 @@ impl Rule for HelmWarning {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for warning in analysis.rendered.iter().flat_map(|rendered| &rendered.warnings) {
             let severity = match warning.kind {
+                WarningKind::UnknownHook if serves_helm_2_too(analysis, warning) => Severity::Note,
                 WarningKind::SavedAwkwardly | WarningKind::UnknownHook => Severity::Warning,
                 _ => Severity::Note,
             };
@@ -47,4 +48,12 @@ impl Rule for HelmWarning {
             }
         }
     }
+}
+
+/// A chart for both Helm 2 and 3 has each CRD twice: under the hook `crd-install`, and in `crds/`.
+fn serves_helm_2_too(analysis: &Analysis, warning: &Warning) -> bool {
+    let charts = analysis.input.chart().into_iter().flat_map(|top| top.all());
+    let mut assets = charts.flat_map(|chart| chart.assets().iter());
+    warning.message.to_str().contains("`crd-install`")
+        && assets.any(|asset| asset.path.starts_with("crds/"))
 }
