@@ -80,7 +80,9 @@ fn has_values(analysis: &Analysis) -> bool {
 impl Mended {
     fn apply(&mut self, analyses: &[Analysis], repair: &Repair) -> Option<Vec<Analysis>> {
         let files = edited_files(repair);
-        let edit = |analysis: &Analysis| with_files(&analysis.input, &files).map(Analysis::of);
+        let edit = |analysis: &Analysis| {
+            with_files(&analysis.input, &files).map(|input| analysis.again(input))
+        };
         let next = analyses.par_iter().map(edit).collect::<Option<_>>()?;
         for after in files {
             let name = after.name();

@@ -55,7 +55,7 @@ fn defaults_of(analysis: &Analysis) -> Option<Analysis> {
     analysis.input.values().filter(|values| !values.layers().is_empty())?;
     let chart = Arc::clone(analysis.input.chart()?);
     let subject = Subject::Chart { chart, values: UserValues::default() };
-    Some(Analysis::of(analysis.input.with_subject(subject)))
+    Some(analysis.again(analysis.input.with_subject(subject)))
 }
 
 /// The renders of one chart that a repair must not harm.

@@ -42,7 +42,7 @@ impl<'a> Witness<'a> {
         aim: &Aim,
         goal: Option<&Finding>,
     ) -> Option<Analysis> {
-        let after = Analysis::of(with_files(&self.analysis.input, files)?);
+        let after = self.analysis.again(with_files(&self.analysis.input, files)?);
         let wrong = self.findings().iter().filter(|it| it.is_loud() || it.rule() == rule);
         let licence = Licence { marks: wrong.flat_map(|finding| &finding.marks).collect(), aim };
         let is_sound = (after.renders() || !self.analysis.renders())

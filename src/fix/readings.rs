@@ -97,7 +97,7 @@ impl Licence<'_> {
 /// The leaves of a config in order, less those that are configs themselves, and the `skipped`.
 fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> bool) -> Vec<Leaf> {
     let config = &analysis.configs[id];
-    if config.dialect().is_none() {
+    if config.dialect().is_none() && analysis.children(id).next().is_none() {
         let starts = memchr::memchr_iter(b'\n', config.text.as_bytes()).map(|at| at + 1);
         let lines = std::iter::once(0).chain(starts).map(|at| config.text.line_around(at));
         let line = |range| Leaf { place: 0, kind: None, text: config.text.slice(range) };

@@ -9,12 +9,14 @@ use crate::text::{Text, ValuePath};
 /// Names that YAML reads as something other than a string.
 const RETYPED: &[&str] = &["1e5", "yes", "0123", "1.10"];
 
+const GO_INI: &[&str] = &["a#b", "a;b", "a\"b", "`a-b"];
+
 /// What goes wrong in a dialect, if its shape does not tell.
 const BY_DIALECT: &[(&str, &[&str])] = &[
     ("xml", &["a&b", "a<b", "a\"b"]),
     ("gcfg", &["a;b", "a#b", "a\\b", "a\"b"]),
-    ("go-ini", &["a#b", "a;b", "`a", "a\"b"]),
-    ("grafana-ini", &["a#b", "a;b", "`a", "a\"b", "a${b}"]),
+    ("go-ini", GO_INI),
+    ("grafana-ini", GO_INI),
     ("configparser", &["a%b"]),
     ("properties", &["a\\b"]),
     ("dotenv", &["a$B", "a'b", "a\"b", "a\\b", "a #b"]),
@@ -24,34 +26,50 @@ const BY_DIALECT: &[(&str, &[&str])] = &[
 ];
 
 const JSON_TEXT: &str = r#"{"a":"b c"}"#;
+const PEM: &str = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n";
 const HARMLESS: &str = "sample";
 
 /// The dangerous strings for a value at one place, the shortest first.
 pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
-    let Some(dialect) = landing.dialect.filter(|_| landing.cover != Cover::Safe) else {
+    let is_exposed =
+        landing.cover != Cover::Safe && (landing.cover != Cover::Block || kind == Kind::Pem);
+    let Some(dialect) = landing.dialect.filter(|_| is_exposed) else {
         // `toJson` is safe for any text, but wrong for text that is JSON already.
         let is_json = kind == Kind::Json || landing.is_json_file;
         return if is_json { vec![JSON_TEXT.into()] } else { Vec::new() };
     };
     let is_bare_yaml = dialect.is_yaml() && landing.cover == Cover::Bare;
-    let is_kubelet = *dialect == dialect::KUBELET;
     let retyped = if is_bare_yaml { RETYPED } else { &[] };
     let fixed = match kind {
         Kind::Password => [punctuated(dialect, landing.cover), retyped].concat(),
         Kind::FreeText => punctuated(dialect, landing.cover).to_vec(),
-        Kind::Json if !is_kubelet => vec![JSON_TEXT],
-        Kind::Url if !is_kubelet && !current.contains('&') => {
-            return vec![format!(
-                "{current}{}a=1&b=2",
-                if current.contains('?') { '&' } else { '?' }
-            )];
-        }
-        Kind::User | Kind::Name | Kind::Word => retyped.to_vec(),
+        _ if *dialect == dialect::KUBELET => Vec::new(),
+        Kind::Json => vec![JSON_TEXT],
+        Kind::Pem => vec![PEM],
+        Kind::Url | Kind::Endpoint => return addresses(current, dialect),
+        Kind::DirectoryUser if !is_bare_yaml => vec!["CORP\\tom"],
+        Kind::DirectoryUser | Kind::User | Kind::Name | Kind::Word => retyped.to_vec(),
         Kind::Host if is_bare_yaml => vec!["*.example.com"],
         Kind::Schedule if is_bare_yaml => vec!["*/5 * * * *"],
         _ => Vec::new(),
     };
     fixed.into_iter().map(str::to_owned).collect()
+}
+
+/// The current address, with the parameters that a dialect stumbles on.
+fn addresses(current: &str, dialect: &Dialect) -> Vec<String> {
+    let sign = if current.contains('?') { '&' } else { '?' };
+    let mut all = Vec::new();
+    if matches!(dialect.name, "xml" | "shell") {
+        all.push(format!("{current}{sign}a=1&b=2"));
+    }
+    if dialect.shape == Shape::Settings {
+        all.push(format!("{current}{sign}a=b%20c"));
+    }
+    if current.starts_with("jdbc:") && dialect.shape != Shape::Tree {
+        all.push(format!("{current};a=1"));
+    }
+    all
 }
 
 /// For a value that may hold any printable character.
@@ -76,7 +94,7 @@ pub fn keys(landing: &Landing) -> &'static [&'static str] {
         matches!(dialect.shape, Shape::Statements | Shape::Inline) || *dialect == dialect::DOTENV
     };
     match landing.dialect {
-        Some(dialect) if landing.cover != Cover::Safe && !has_variables(dialect) => &["a.b", "a/b"],
+        Some(dialect) if landing.cover > Cover::Block && !has_variables(dialect) => &["a.b", "a/b"],
         _ => &[],
     }
 }
@@ -105,7 +123,7 @@ pub fn harmless(path: &ValuePath, current: Option<&Node>) -> Option<Node> {
         // Also valid base64, for the charts that want it encoded.
         Kind::Password => string("changeit"),
         Kind::Json => string("{}"),
-        Kind::Url => string("https://example.com/"),
+        Kind::Url | Kind::Endpoint => string("https://example.com/"),
         Kind::Host => string("example.com"),
         Kind::Schedule => string("0 3 * * *"),
         _ => string(HARMLESS),

@@ -7,10 +7,10 @@ use super::kind::Kind;
 use super::trial::is_true;
 use super::{Change, awkward};
 use crate::analysis::Analysis;
-use crate::data::{Node, Type};
+use crate::data::{Node, Type, is_password_like};
 use crate::render::Rendered;
 use crate::template::Branch;
-use crate::text::{Origin, Role, Span, ValuePath};
+use crate::text::{Origin, Role, Segment, Span, ValuePath};
 
 /// A condition on more values than this tests some rendered text, and no one value decides it.
 const MOST_DECIDERS: usize = 8;
@@ -33,7 +33,7 @@ impl Branches {
     pub fn record(&mut self, analysis: &Analysis) {
         for branch in analysis.rendered.iter().flat_map(|rendered| &rendered.trace.branches) {
             let Some(span) = branch.site.span() else { continue };
-            let [body, otherwise] = self.0.entry(span).or_insert([true, extent(branch).1]);
+            let [body, otherwise] = self.0.entry(span).or_insert([true, branch.has_else]);
             *body &= !branch.entered;
             *otherwise &= !branch.skipped;
         }
@@ -63,9 +63,10 @@ impl Branches {
                 && !matches!(Kind::of(path, current), Kind::Switch | Kind::Password);
             Some(Wish { change: (path.clone(), value), branch: branch.cloned(), displaces })
         };
-        let subcharts = rendered.dependencies.disabled.iter().map(|disabled| &disabled.switch);
+        let subcharts =
+            rendered.dependencies.disabled.iter().map(|disabled| disabled.switch.clone());
         let mut wishes: Vec<_> =
-            subcharts.chain(empties(rendered)).filter_map(|it| fill(it, None)).collect();
+            subcharts.chain(empties(rendered)).filter_map(|it| fill(&it, None)).collect();
         for branch in &rendered.trace.branches {
             let Some(span) = branch.site.span() else { continue };
             let wants_body = match self.0.get(&span) {
@@ -103,7 +104,7 @@ fn deciders(branch: &Branch) -> impl Iterator<Item = &ValuePath> {
 }
 
 /// The empty values that are printed, or that something stands in for.
-fn empties(rendered: &Rendered) -> impl Iterator<Item = &ValuePath> {
+fn empties(rendered: &Rendered) -> impl Iterator<Item = ValuePath> {
     let trace = &rendered.trace;
     let read = trace.reads.iter().filter_map(|read| read.origin.value());
     let read =
@@ -111,7 +112,24 @@ fn empties(rendered: &Rendered) -> impl Iterator<Item = &ValuePath> {
     let replaced = trace.passed_over.iter().filter(|passed| {
         passed.stand_in.as_ref().is_some_and(|node| node.kind() == Some(Type::String))
     });
-    read.map(|value| &value.path).chain(replaced.filter_map(|passed| passed.origin.path()))
+    let known =
+        read.map(|value| &value.path).chain(replaced.filter_map(|passed| passed.origin.path()));
+    // A chart may print a password that it never lists, and the fields of an item are never listed.
+    let missed = trace.misses.iter().filter(|miss| {
+        is_password_like(&miss.key.to_str())
+            || rendered.values.at_path(&miss.map).is_some_and(is_sample)
+    });
+    known.cloned().chain(missed.map(|miss| miss.map.key(&miss.key.to_str())))
+}
+
+fn is_sample(node: &Node) -> bool {
+    let is_unspelt =
+        |node: &Node| node.origin().and_then(Origin::value).is_some_and(|it| it.span.is_none());
+    let is_item = node
+        .origin()
+        .and_then(Origin::path)
+        .is_some_and(|it| matches!(it.last(), Some(Segment::Index(_))));
+    is_unspelt(node) && (is_item || !node.is_map())
 }
 
 /// The values that keep some part of the output there by being empty.
@@ -120,17 +138,16 @@ fn needed_empty(rendered: &Rendered) -> FxHashSet<&ValuePath> {
     for branch in &rendered.trace.branches {
         needed.extend(deciders(branch).filter(|path| match is_negated(branch, path) {
             true => branch.entered,
-            false => branch.skipped && extent(branch).1,
+            false => branch.skipped && branch.has_else,
         }));
     }
     needed
 }
 
 fn switched_off(node: &Node) -> Option<Node> {
-    let is_sample = node.origin().and_then(Origin::value).is_some_and(|it| it.span.is_none());
     match node.kind()? {
         Type::Bool(true) => Some(awkward::switch(false)),
-        Type::String if is_sample && is_true(Some(node)) => Some(awkward::string("")),
+        Type::String if is_sample(node) && is_true(Some(node)) => Some(awkward::string("")),
         _ => None,
     }
 }
@@ -146,22 +163,4 @@ fn is_negated(branch: &Branch, path: &ValuePath) -> bool {
     let best = (0..words.len()).rev().max_by_key(|at| shared_keys(words[*at]));
     let before = best.filter(|at| shared_keys(words[*at]) > 0).map_or(&[][..], |at| &words[..at]);
     before.iter().rev().take_while(|word| matches!(**word, "not" | "empty")).count() % 2 == 1
-}
-
-/// Where a block ends, and whether it has an `else`.
-pub fn extent(branch: &Branch) -> (usize, bool) {
-    let (bytes, start) = (branch.site.source.as_bytes(), branch.site.range.end as usize);
-    let (mut depth, mut has_else) = (0, false);
-    for at in memchr::memmem::find_iter(&bytes[start..], "{{").map(|at| start + at) {
-        let action =
-            bytes[at + 2..].strip_prefix(b"-").unwrap_or(&bytes[at + 2..]).trim_ascii_start();
-        match action.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default() {
-            b"if" | b"with" | b"range" => depth += 1,
-            b"else" if depth == 0 => has_else = true,
-            b"end" if depth == 0 => return (at, has_else),
-            b"end" => depth -= 1,
-            _ => {}
-        }
-    }
-    (bytes.len(), has_else)
 }

@@ -14,6 +14,9 @@ use crate::rules::latent;
 /// How many required values are filled in, one after another.
 const MOST_REQUIRED: usize = 6;
 
+/// A note may name this many switches, even if it does not need them all.
+const FEW_CHANGES: usize = 3;
+
 /// A render that shows a fault.
 pub struct Evidence {
     pub analysis: Analysis,
@@ -44,7 +47,7 @@ pub fn confirm(
     budget: &mut Budget<'_>,
 ) -> Option<Evidence> {
     let trial = &suspect.trial;
-    let places: Vec<_> = suspect.site.iter().chain(&suspect.via).cloned().collect();
+    let places: Vec<_> = suspect.places().cloned().collect();
     let likely = scenario.needed_for(&trial.path, &places);
     let mut attempt = Attempt { given, suspect, budget };
     let mut evidence = attempt.meeting_requirements(likely);
@@ -52,8 +55,9 @@ pub fn confirm(
         let all =
             || scenario.changes.iter().filter(|(path, _)| *path != trial.path).cloned().collect();
         evidence = evidence.or_else(|| attempt.with(all()));
-        evidence = evidence.map(|evidence| attempt.shrunk(evidence));
     }
+    let is_worth_shrinking = |it: &Evidence| suspect.may_warn || it.changes.len() > FEW_CHANGES;
+    let evidence = evidence.map(|it| if is_worth_shrinking(&it) { attempt.shrunk(it) } else { it });
     evidence.filter(|evidence| evidence.obstacles(trial) == 0)
 }
 
@@ -74,8 +78,9 @@ impl Attempt<'_, '_> {
     }
 
     fn shows_fault(&self, evidence: &Evidence) -> bool {
-        let is_at_site = |it: &Finding| !self.suspect.may_warn || it.span == self.suspect.site;
-        evidence.findings.iter().any(is_at_site)
+        let is_at_site =
+            |it: &Finding| self.suspect.places().any(|at| it.span.as_ref() == Some(at));
+        evidence.findings.iter().any(|it| !self.suspect.may_warn || is_at_site(it))
     }
 
     fn with(&mut self, changes: Vec<Change>) -> Option<Evidence> {

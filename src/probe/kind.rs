@@ -8,10 +8,16 @@ pub enum Kind {
     Password,
     FreeText,
     Json,
+    Pem,
+    /// An address that may well have a query.
     Url,
+    /// A login that may start with a Windows domain.
+    DirectoryUser,
     User,
     /// A name, a tag, a bucket: what its user is free to choose.
     Name,
+    /// The address of a service, which seldom has a query.
+    Endpoint,
     Host,
     Schedule,
     /// A string that nothing explains. It is tried like a name, but never worth a warning.
@@ -30,12 +36,13 @@ pub enum Kind {
 /// By the last word of a key. The first row that has it counts.
 const BY_WORD: &[(Kind, &str)] = &[
     (Kind::Json, "json"),
-    (Kind::Url, "url uri endpoint dsn webhook issuer proxy"),
+    (Kind::Endpoint, "url uri endpoint dsn webhook issuer proxy"),
     (Kind::User, "user username login"),
     (
         Kind::FreeText,
         "description message title banner subject comment note motd text greeting summary reason \
-         footer slogan organization company",
+         footer slogan organization company caption tagline signature regex regexp pattern filter \
+         expression expr query dn csp",
     ),
     (
         Kind::Name,
@@ -64,6 +71,9 @@ const SIZES: &str = "size byte limit max maximum length buffer memory quota ms m
 const COUNTS: &str = "count replica number worker thread connection retrie second minute day \
                       weight priority threshold available unavailable percentage";
 const SWITCHES: &str = "enable enabled create use disable disabled skip allow insecure debug";
+const PEMS: &str = "cert certificate crt ca key pem";
+const DIRECTORIES: &str = "ldap ad smb smtp vcenter vsphere proxy mssql windows";
+const WITH_QUERY: &str = "dsn jdbc webhook connection database db mongodb callback";
 const MAPS: &str = "annotation label selector resource affinity context";
 
 impl Kind {
@@ -73,16 +83,30 @@ impl Kind {
         let words = words(key);
         let has = |list: &str| words.iter().any(|word| is_in(word, list));
         let ends = |list: &str| words.last().is_some_and(|word| is_in(word, list));
+        let says = |phrases: &[&str]| node.is_some_and(|node| is_documented_as(node, phrases));
+        let inside = |list: &str| path.keys().flat_map(self::words).any(|word| is_in(&word, list));
         let value = node.and_then(Node::origin).and_then(Origin::value);
         let text = node.and_then(Node::as_str).unwrap_or_default();
         match node.and_then(Node::kind).filter(|kind| *kind != Type::Null) {
             Some(Type::Bool(_)) => Self::Switch,
             _ if text.starts_with(['{', '[']) && is_json(text) => Self::Json,
+            _ if text.starts_with("-----BEGIN") => Self::Pem,
+            _ if ends(PEMS)
+                && says(&["-----begin", "pem-", "pemformat", "pemencoded"])
+                && !says(&["base64", "path"]) =>
+            {
+                Self::Pem
+            }
             _ if text.trim().contains('\n') || text.contains("{{") => Self::Fragment,
             _ if is_password_like(key) || value.is_some_and(|value| value.password_like) => {
-                if node.is_some_and(is_documented_as_base64) { Self::Plain } else { Self::Password }
+                if says(&["base64"]) { Self::Plain } else { Self::Password }
             }
             _ if has("port") && !ends("name") => Self::Port,
+            _ if path.keys().nth(1).is_some_and(|outer| outer.ends_with("orts"))
+                && !ends("name protocol") =>
+            {
+                Self::Port
+            }
             Some(Type::Int(_) | Type::Uint(_) | Type::Float(_)) => {
                 if has(SIZES) || text.len() > 4 {
                     Self::Size
@@ -94,25 +118,45 @@ impl Kind {
                 Self::Switch
             }
             _ if text.is_empty() && ends(COUNTS) => Self::Count,
-            _ if text.contains("://") => Self::Url,
-            _ if ends("name") && has("display from sender full site") && !has("override") => {
+            _ if ends("string") && has("connection")
+                || ends("format policy") && text.contains(' ') =>
+            {
                 Self::FreeText
             }
-            _ => match BY_WORD.iter().find(|(_, list)| ends(list)) {
-                Some((Self::Name, _)) if has("api kube") => Self::Plain,
-                Some((Self::Url, _)) if !text.is_empty() => Self::Plain,
-                Some((kind, _)) => *kind,
-                None => Self::of_text(text),
+            _ if ends("name")
+                && has("display from sender full site org organization company brand")
+                && !has("override") =>
+            {
+                Self::FreeText
+            }
+            _ => match Self::of_words(&ends, text) {
+                Self::Name if has("api kube") => Self::Plain,
+                Self::Endpoint
+                    if inside(WITH_QUERY) || text.contains('?') || text.starts_with("jdbc:") =>
+                {
+                    Self::Url
+                }
+                Self::User if inside(DIRECTORIES) => Self::DirectoryUser,
+                kind => kind,
             },
         }
     }
 
+    /// For a string, by how its key `ends` or else by its looks.
+    fn of_words(ends: &dyn Fn(&str) -> bool, text: &str) -> Self {
+        let is_prose =
+            text.starts_with(char::is_uppercase) && text.contains(' ') && !text.contains('=');
+        match BY_WORD.iter().find(|(_, list)| ends(list)).map(|(kind, _)| *kind) {
+            _ if text.contains("://") => Self::Endpoint,
+            Some(Self::Endpoint) if !text.is_empty() => Self::Plain,
+            None | Some(Self::Name) if is_prose => Self::FreeText,
+            Some(kind) => kind,
+            None => Self::of_text(text),
+        }
+    }
+
     fn of_text(text: &str) -> Self {
-        let is_prose = text.starts_with(char::is_uppercase)
-            && text.contains(' ')
-            && text.chars().all(|c| c.is_alphabetic() || " .,!".contains(c));
         match text {
-            _ if is_prose => Self::FreeText,
             _ if text.contains([' ', '=']) || text.starts_with('-') => Self::Fragment,
             "true" | "false" => Self::Plain,
             _ if text.starts_with(|c: char| c == '/' || c.is_ascii_digit()) => Self::Plain,
@@ -150,15 +194,16 @@ fn is_json(text: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
-/// Whether the comments at its key ask the user to encode it.
-fn is_documented_as_base64(node: &Node) -> bool {
+/// Whether the comments at its key have one of these phrases.
+fn is_documented_as(node: &Node, phrases: &[&str]) -> bool {
     let Some(key) = node.origin().and_then(|origin| origin.value()?.key_span.as_ref()) else {
         return false;
     };
     let line = |number| String::from_utf8_lossy(&key.file.bytes()[key.file.line_range(number)]);
     let own = key.start().line;
     let above = (1..own).rev().map(line).take_while(|line| line.trim_start().starts_with('#'));
-    above.chain([line(own)]).any(|line| line.to_lowercase().replace(' ', "").contains("base64"))
+    let mut comments = above.chain([line(own)]).map(|line| line.to_lowercase().replace(' ', ""));
+    comments.any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
 }
 
 #[cfg(test)]
@@ -176,6 +221,8 @@ mod tests {
             ("greetingLine: Hello there", Kind::FreeText),
             ("fullnameOverride: ''", Kind::Name),
             ("jdbcURL: jdbc:postgresql://db/app", Kind::Url),
+            ("endpoint: http://minio:9000", Kind::Endpoint),
+            ("ldapUser: admin", Kind::DirectoryUser),
             ("credentialsJson: ''", Kind::Json),
             ("layout: '{\"a\": 1}'", Kind::Json),
             ("hosts: a.example.com", Kind::Host),

@@ -9,10 +9,12 @@ use crate::dialect::{self, Dialect};
 use crate::text::{Effect, Origin, Role, Span, ValuePath};
 
 /// What stands between a value and the parser at one place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cover {
-    /// An encoder that fits the dialect, a literal block, or no parser at all.
+    /// An encoder that fits the dialect, or no parser at all.
     Safe,
+    /// A block scalar of YAML, where only a line break can do harm.
+    Block,
     /// It is a whole scalar without quotes.
     Bare,
     /// It is part of a scalar without quotes.
@@ -38,6 +40,10 @@ pub struct Landing {
 }
 
 impl Landing {
+    pub fn is_in_manifest(&self) -> bool {
+        self.dialect.is_some_and(|it| *it == dialect::KUBERNETES_YAML || *it == dialect::KUBELET)
+    }
+
     pub fn role(&self) -> Option<Role> {
         self.origin.value().map(|value| value.role)
     }
@@ -95,7 +101,7 @@ impl Walk<'_> {
             let cover = match scalar.style {
                 _ if self.is_encoded(node, scalar.style, origin) => Cover::Safe,
                 Style::Literal | Style::Folded if dialect.is_some_and(Dialect::is_yaml) => {
-                    Cover::Safe
+                    Cover::Block
                 }
                 Style::Plain if placement.range().len() == scalar.text.len() => Cover::Bare,
                 Style::Plain => Cover::PartOfBare,

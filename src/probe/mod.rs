@@ -15,6 +15,8 @@ mod reach;
 mod reproduce;
 mod scenario;
 mod screen;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod verdicts;
 

@@ -97,8 +97,7 @@ impl<'a> Scenario<'a> {
             for branch in self.analysis().rendered.iter().flat_map(|it| &it.trace.branches) {
                 let deciders = branch.depends_on.iter().filter_map(Origin::path);
                 for path in deciders.filter(|path| changed.contains(path)) {
-                    let block =
-                        branch.site.range.start as usize..super::conditions::extent(branch).0;
+                    let block = branch.site.range.start as usize..branch.end as usize;
                     guards.extend(branch.site.source.spelt_at(block).map(|it| (it, path.clone())));
                 }
             }

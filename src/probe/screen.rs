@@ -1,5 +1,6 @@
 //! Trying many values in one render, to find the few that deserve a render of their own.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
@@ -53,7 +54,8 @@ enum Verdict {
 pub fn screen(scenario: &Scenario<'_>, series: &[Series], budget: &mut Budget<'_>) -> Screened {
     let is_falsy = series.iter().flatten().any(Trial::is_falsy);
     let signs = |analysis: &Analysis| check_rules(analysis, |page| latent::is_sign(page, is_falsy));
-    let before = OnceSigns::new(scenario.analysis(), &signs);
+    let before = LazyCell::new(|| signs(scenario.analysis()));
+
     let mut screened = Screened::default();
     let mut groups: VecDeque<Vec<Queue>> =
         [series.iter().cloned().map(Queue::from).collect()].into();
@@ -67,7 +69,8 @@ pub fn screen(scenario: &Scenario<'_>, series: &[Series], budget: &mut Budget<'_
         let trials: Vec<_> = group.iter().map(|queue| &queue[0]).collect();
         let mut found = signs(&after);
         found.retain(|finding| {
-            trials.iter().any(|it| is_about(finding, it)) && !before.has(finding)
+            trials.iter().any(|it| is_about(finding, it))
+                && !before.iter().any(|old| is_same_fault(old, finding))
         });
         let verdicts = judge(scenario.analysis(), &after, &trials, &found);
         let mut unclear = Vec::new();
@@ -85,30 +88,13 @@ pub fn screen(scenario: &Scenario<'_>, series: &[Series], budget: &mut Budget<'_
     screened
 }
 
-/// The findings of a scenario itself, worked out only if a trial has one to compare.
-struct OnceSigns<'a> {
-    analysis: &'a Analysis,
-    signs: &'a dyn Fn(&Analysis) -> Vec<Finding>,
-    found: std::cell::OnceCell<Vec<Finding>>,
-}
-
-impl<'a> OnceSigns<'a> {
-    fn new(analysis: &'a Analysis, signs: &'a dyn Fn(&Analysis) -> Vec<Finding>) -> Self {
-        Self { analysis, signs, found: std::cell::OnceCell::new() }
-    }
-
-    fn has(&self, finding: &Finding) -> bool {
-        let found = self.found.get_or_init(|| (self.signs)(self.analysis));
-        found.iter().any(|old| is_same_fault(old, finding))
-    }
-}
-
-pub fn is_same_fault(a: &Finding, b: &Finding) -> bool {
+fn is_same_fault(a: &Finding, b: &Finding) -> bool {
     (a.rule(), &a.span, &a.value) == (b.rule(), &b.span, &b.value)
 }
 
 pub fn is_about(finding: &Finding, trial: &Trial) -> bool {
-    finding.value.as_ref() == Some(&trial.path)
+    // Most settings mean the same when they are left out as when they are false.
+    finding.value.as_ref() == Some(&trial.path) && (finding.is_loud() || !trial.is_falsy())
 }
 
 /// The samples that are themselves spoilt, as any value would be: encoded twice, or left quoted.
@@ -119,7 +105,8 @@ pub fn spoilt_samples(scenario: &Scenario<'_>) -> Vec<Suspect> {
         let (path, value) =
             scenario.changes.iter().find(|(it, _)| Some(it) == finding.value.as_ref())?;
         let node = analysis.rendered.as_ref()?.values.at_path(path);
-        let kind = kind_at(path, node, landing::landings(analysis).get(path)?);
+        let kind =
+            kind_at(path, node, landing::landings(analysis).get(path).map_or(&[], Vec::as_slice));
         let trial = Trial::new(path, value.clone(), kind, Vec::new());
         trial.is_likely().then(|| Suspect::of(&trial, analysis, &finding))
     };
@@ -127,6 +114,10 @@ pub fn spoilt_samples(scenario: &Scenario<'_>) -> Vec<Suspect> {
 }
 
 impl Suspect {
+    pub fn places(&self) -> impl Iterator<Item = &Span> {
+        self.site.iter().chain(&self.via)
+    }
+
     fn of(trial: &Trial, analysis: &Analysis, finding: &Finding) -> Self {
         let is_refused = latent::page_for(analysis, finding) == latent::BreaksRelease::PAGE;
         Self {
@@ -166,7 +157,7 @@ fn advance(queue: &mut Queue, verdict: Verdict) -> Vec<Suspect> {
         Verdict::Suspected(suspects) => {
             let has_worse = |it: &&Suspect| !it.may_warn && trial.kind <= Kind::FreeText;
             let settled: Vec<_> =
-                suspects.iter().filter(|it| !has_worse(it)).flat_map(|it| &it.site).collect();
+                suspects.iter().filter(|it| !has_worse(it)).flat_map(Suspect::places).collect();
             queue.retain(|later| !later.sites.iter().all(|site| settled.contains(&site)));
             suspects
         }

@@ -96,25 +96,20 @@ impl Planner {
             let (keys, places): (Vec<_>, Vec<_>) =
                 places.iter().partition(|place| place.role() == Some(Role::Key));
             let places: Vec<_> = places.into_iter().filter(|it| self.is_new(path, it)).collect();
-            let mut series = Series::new();
-            for place in places {
-                let current = node.and_then(Node::as_str).unwrap_or_default();
-                let mut awkward: Vec<_> = awkward::strings(kind, current, place)
-                    .iter()
-                    .map(|it| awkward::string(it))
-                    .collect();
-                if place.role() == Some(Role::String) {
-                    if !scenario.made_up(path) {
-                        self.note(path, standing(kind, place, !awkward.is_empty()));
-                    }
-                } else if prints_a_float(kind, place) && !loops.contains(path) {
-                    awkward.push(awkward::number(1_000_000));
-                }
-                awkward.into_iter().for_each(|value| add(&mut series, path, value, kind, place));
+            let current = node.and_then(Node::as_str).unwrap_or_default();
+            if !scenario.made_up(path) {
+                self.note(path, kind, current, &places);
             }
-            series.sort_by_key(|trial| trial.value.text().len());
+            let mut series = with_strings(path, kind, current, &places);
+            for place in
+                places.iter().filter(|it| prints_a_float(kind, it) && !loops.contains(path))
+            {
+                add(&mut series, path, awkward::number(1_000_000), kind, place);
+            }
             all.push(series);
-            all.extend(node.map(|node| self.new_keys(path, node, &keys)));
+            all.extend(
+                node.into_iter().flat_map(|node| self.neighbours(path, node, &keys, &places)),
+            );
         }
         let printed = |path: &ValuePath| landings.contains_key(path);
         all.extend(self.falsy(values, trace, printed).into_iter().map(|trial| vec![trial]));
@@ -127,25 +122,38 @@ impl Planner {
         self.planned.insert((path.clone(), place.site.clone(), dialect, place.cover))
     }
 
-    fn note(&mut self, path: &ValuePath, standing: Standing) {
-        let known = self.strings.entry(path.clone()).or_insert(standing);
-        *known = standing.max(*known);
+    fn note(&mut self, path: &ValuePath, kind: Kind, current: &str, places: &[&Landing]) {
+        for place in places.iter().filter(|place| place.role() == Some(Role::String)) {
+            let standing =
+                standing(kind, place, !awkward::strings(kind, current, place).is_empty());
+            let known = self.strings.entry(path.clone()).or_insert(standing);
+            *known = standing.max(*known);
+        }
     }
 
-    /// More entries like the one at `path`, under awkward keys.
-    fn new_keys(&mut self, path: &ValuePath, node: &Node, places: &[&Landing]) -> Series {
-        let mut series = Series::new();
-        let Some(map) = path.parent() else { return series };
-        for place in places {
-            let keys = awkward::keys(place);
-            if !keys.is_empty() && self.is_new(map, place) {
-                keys.iter().for_each(|key| {
-                    add(&mut series, &map.key(key), node.clone(), Kind::Name, place)
-                });
+    /// More entries beside the one at `path`, if a template prints whatever keys its map has: some
+    /// with awkward keys, and one that is a password.
+    fn neighbours(
+        &mut self,
+        path: &ValuePath,
+        node: &Node,
+        keys: &[&Landing],
+        values: &[&Landing],
+    ) -> [Series; 2] {
+        let Some(map) = path.parent() else { return Default::default() };
+        let (mut with_keys, mut password) = (Series::new(), Series::new());
+        for place in keys.iter().filter(|it| it.cover != Cover::Safe && self.is_new(map, it)) {
+            for key in awkward::keys(place) {
+                add(&mut with_keys, &map.key(key), node.clone(), Kind::Name, place);
             }
+            let in_config = |it: &&&Landing| it.dialect == place.dialect && !it.is_in_manifest();
+            let places: Vec<_> = values.iter().filter(in_config).copied().collect();
+            password.extend(with_strings(&map.key("password"), Kind::Password, "", &places));
         }
-        series.iter_mut().for_each(|trial| trial.is_key = true);
-        series
+        with_keys.iter_mut().for_each(|trial| trial.is_key = true);
+        // Nothing says that this map is for passwords.
+        password.iter_mut().for_each(|trial| trial.kind = Kind::Word);
+        [with_keys, password]
     }
 
     /// `false` or `0` for each value that a template may take for unset.
@@ -207,12 +215,23 @@ pub fn kind_at(path: &ValuePath, node: Option<&Node>, places: &[Landing]) -> Kin
 fn standing(kind: Kind, place: &Landing, has_trials: bool) -> Standing {
     match (kind, place.cover) {
         _ if has_trials => Standing::ToProbe,
-        (_, Cover::Safe) => Standing::Safe,
+        (_, Cover::Safe | Cover::Block) => Standing::Safe,
         _ if place.dialect == Some(&dialect::KUBELET) => Standing::Safe,
         (Kind::Fragment, _) => Standing::OutOfReach,
         (Kind::Password | Kind::FreeText | Kind::Json, Cover::Unknown) => Standing::OutOfReach,
         _ => Standing::Safe,
     }
+}
+
+fn with_strings(path: &ValuePath, kind: Kind, current: &str, places: &[&Landing]) -> Series {
+    let mut series = Series::new();
+    for place in places {
+        for text in awkward::strings(kind, current, place) {
+            add(&mut series, path, awkward::string(&text), kind, place);
+        }
+    }
+    series.sort_by_key(|trial| trial.value.text().len());
+    series
 }
 
 fn add(series: &mut Series, path: &ValuePath, value: Node, kind: Kind, place: &Landing) {
@@ -230,7 +249,10 @@ fn prints_a_float(kind: Kind, place: &Landing) -> bool {
             && !function.starts_with("print")
     };
     let is_field = place.dialect == Some(&dialect::KUBERNETES_YAML) && place.cover == Cover::Bare;
-    matches!(kind, Kind::Size | Kind::Count) && !is_field && !place.origin.steps().any(is_converted)
+    matches!(kind, Kind::Size | Kind::Count)
+        && place.role() == Some(Role::Number)
+        && !is_field
+        && !place.origin.steps().any(is_converted)
 }
 
 /// The numbers that say how often something is done: a million of those would never end.

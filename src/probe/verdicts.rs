@@ -16,7 +16,7 @@ use crate::text::{Span, Text, ValuePath};
 
 /// The renders that one suspect may take, to find the switches that it needs.
 const FOR_A_WARNING: usize = 24;
-const FOR_A_NOTE: usize = 3;
+const FOR_A_NOTE: usize = 6;
 
 type Line = (String, usize);
 type Case<'s, 'a> = (&'s Scenario<'a>, Suspect);

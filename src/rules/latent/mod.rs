@@ -4,12 +4,14 @@ mod pages;
 
 pub use pages::{BreaksConfig, BreaksRelease, ValueChanged, ValueDropped};
 
+use memchr::memmem;
+
 use super::{escape, wording};
 use crate::analysis::Analysis;
 use crate::consumer::Slot;
 use crate::finding::{Counterexample, Finding, Page, Severity};
 use crate::text;
-use crate::text::{Layer, Text, TextBuilder, ValueOrigin};
+use crate::text::{Layer, Text, TextBuilder, ValueOrigin, ValuePath};
 
 /// Whether a rule's findings can be the work of an awkward value, or of a `false` or a `0`.
 pub fn is_cause(page: &Page, is_falsy: bool) -> bool {
@@ -91,7 +93,20 @@ fn message(analysis: &Analysis, cause: &Finding, example: &Counterexample, is_ke
         }
         _ => cause.message.clone(),
     };
-    text![condition, ", ", unmasked(&outcome)]
+    text![condition, ", ", unmasked(&with_it_for(&path, &outcome))]
+}
+
+/// The condition has just named the value.
+fn with_it_for(path: &ValuePath, text: &Text) -> Text {
+    let names =
+        [format!("the string `{path}`"), format!("the key of `{path}`"), format!("`{path}`")];
+    let place = |name: &String| {
+        memmem::find(text.as_bytes(), name.as_bytes()).map(|at| at..at + name.len())
+    };
+    match names.iter().find_map(place) {
+        Some(name) => text![text.slice(0..name.start), "it", text.slice(name.end..text.len())],
+        None => text.clone(),
+    }
 }
 
 /// Without the origins of made-up values, which are no secret however password-like their path.
