@@ -2,7 +2,7 @@
 
 mod environment;
 #[cfg(test)]
-mod examples;
+pub mod examples;
 mod ignore_comment;
 mod merge;
 mod policy;

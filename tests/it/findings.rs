@@ -42,25 +42,35 @@ fn template(case: &Item) -> String {
     template
 }
 
-fn shortfall(title: &str, case: &Item) -> Option<String> {
-    let text = |name: &str| case.get(name).and_then(Item::as_str).unwrap_or_default();
-    let list = |name: &str| -> Vec<&str> {
-        let items = case.get(name).and_then(Item::as_array).into_iter().flatten();
-        items.map(|item| item.as_str().unwrap()).collect()
-    };
+fn text<'a>(case: &'a Item, name: &str) -> &'a str {
+    case.get(name).and_then(Item::as_str).unwrap_or_default()
+}
+
+pub fn list<'a>(case: &'a Item, name: &str) -> Vec<&'a str> {
+    let items = case.get(name).and_then(Item::as_array).into_iter().flatten();
+    items.map(|item| item.as_str().unwrap()).collect()
+}
+
+/// The chart in `c`, and the user's values in `prod.yaml`.
+pub fn chart_of(case: &Item) -> Sandbox {
     let sandbox = Sandbox::with(&[
         ("c/Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n"),
         ("c/templates/all.yaml", &template(case)),
-        ("c/values.yaml", text("defaults")),
-        ("prod.yaml", text("values")),
+        ("c/values.yaml", text(case, "defaults")),
+        ("prod.yaml", text(case, "values")),
     ]);
     for (path, content) in
         case.get("files").and_then(Item::as_table_like).iter().flat_map(|it| it.iter())
     {
         sandbox.write(&format!("c/{path}"), content.as_str().unwrap());
     }
+    sandbox
+}
+
+fn shortfall(title: &str, case: &Item) -> Option<String> {
+    let sandbox = chart_of(case);
     let flags = ["--check", "c", "-f", "prod.yaml", "--format", "json"];
-    let outcome = sandbox.run(&[&flags[..], &list("flags")].concat());
+    let outcome = sandbox.run(&[&flags[..], &list(case, "flags")].concat());
     let Ok(report) = serde_json::from_str::<Value>(&outcome.stdout) else {
         return Some(format!("{title}: {outcome:?}"));
     };
@@ -69,17 +79,17 @@ fn shortfall(title: &str, case: &Item) -> Option<String> {
         let words = ["severity", "rule", "value"].map(|field| finding[field].as_str());
         words.into_iter().flatten().collect::<Vec<_>>().join(" ")
     };
-    let mut expected = list("finds");
+    let mut expected = list(case, "finds");
     let mut found: Vec<_> = findings.iter().map(line).collect();
     found.retain(|line| !line.starts_with("note") || expected.contains(&line.as_str()));
     found.sort();
     expected.sort_unstable();
     let describe =
         |it: &Value| format!("\n  found {}: {} ({})", line(it), it["message"], it["help"]);
-    (found != expected || !outcome.stdout.contains(text("says"))).then(|| {
+    (found != expected || !outcome.stdout.contains(text(case, "says"))).then(|| {
         format!(
             "{title}: expected {expected:?} {}{}",
-            text("says"),
+            text(case, "says"),
             findings.iter().map(describe).collect::<String>()
         )
     })

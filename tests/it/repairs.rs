@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use toml_edit::{DocumentMut, Item};
 
-use crate::findings::{chart_of, flags_of};
+use crate::findings::{chart_of, list};
 use crate::program::{Sandbox, project};
 
 const FIX: &[&str] = &["--check", "c", "-f", "prod.yaml", "--fix"];
@@ -21,7 +21,7 @@ fn read(sandbox: &Sandbox, path: &str) -> String {
 fn shortfall(title: &str, case: &Item) -> Option<String> {
     let sandbox = chart_of(case);
     let files = || ["c/templates/all.yaml", "prod.yaml"].map(|path| read(&sandbox, path)).concat();
-    let (flags, before) = ([FIX, &flags_of(case)].concat(), files());
+    let (flags, before) = ([FIX, &list(case, "flags")].concat(), files());
     let (outcome, after) = (sandbox.run(&flags), files());
     let holds = match case.get("becomes").and_then(Item::as_str) {
         Some(repaired) => after.contains(repaired) && outcome.status == 0,
