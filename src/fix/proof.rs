@@ -9,14 +9,16 @@ use super::files::{edited, with_files};
 use super::proposal::{Aim, Fault, Proposal};
 use super::readings::{self, Licence};
 use crate::analysis::{Analysis, Fate};
-use crate::check::check;
+use crate::check::{check, check_rules};
 use crate::consumer::ConfigId;
 use crate::data::{Node, Style};
-use crate::finding::Finding;
+use crate::finding::{Finding, Mark, Page};
 use crate::text::{Role, SourceFile, Text, ValuePath};
 
 /// A spelling that carries this carries any password.
 const WORST_VALUE: &str = r#"a$$b$C'd"e\f #g;h%i&j<k/l"#;
+
+const MOST_CULPRITS: usize = 8;
 
 /// A render before the repair.
 pub struct Witness<'a> {
@@ -69,9 +71,7 @@ impl<'a> Witness<'a> {
     /// Whether `new` is another value's own fault, which could not be seen while `goal` kept the
     /// config from parsing.
     fn hid(&self, goal: &Finding, new: &Finding) -> bool {
-        let is_broken = |mark: &crate::finding::Mark| {
-            self.analysis.configs[mark.config].reading.error.is_some()
-        };
+        let is_broken = |mark: &Mark| self.analysis.configs[mark.config].reading.error.is_some();
         let line = |finding: &Finding| finding.span.as_ref().map(|span| span.start().line);
         goal.marks.iter().any(is_broken)
             && new.value.is_some()
@@ -101,6 +101,7 @@ pub fn best(
         let (rule, aim) = (finding.rule(), &proposal.aim);
         let Some(after) = showing.after(&files, rule, aim, Some(finding)) else { continue };
         let must_deliver = matches!(aim, Aim::Delivery);
+        let after = if must_deliver { without_other_culprits(fault, after) } else { after };
         if must_deliver && !delivers(fault, &after)
             || others.iter().any(|other| other.after(&files, rule, aim, None).is_none())
         {
@@ -112,6 +113,27 @@ pub fn best(
         second_best.get_or_insert(proposal);
     }
     second_best
+}
+
+/// A config that another value still breaks shows nothing of this one, so those are made harmless.
+fn without_other_culprits(fault: Fault<'_>, mut after: Analysis) -> Analysis {
+    let blames = |page: &Page| {
+        ["escape/value-breaks-config", "render/invalid-manifest"].contains(&page.name)
+    };
+    for _ in 0..MOST_CULPRITS {
+        let culprits = check_rules(&after, blames).into_iter().filter_map(|finding| finding.value);
+        let others = culprits.filter(|path| Some(path) != fault.finding.value.as_ref());
+        let changes: Vec<_> = others.map(|path| (path, string("harmless"))).collect();
+        match (!changes.is_empty()).then(|| after.with_values(&changes)).flatten() {
+            Some(cured) => after = cured,
+            None => break,
+        }
+    }
+    after
+}
+
+fn string(text: &str) -> Node {
+    Node::string(Text::from(text), Style::DoubleQuoted, 0..0)
 }
 
 /// Whether the consumer now reads the value as the template had it before. No finding is not
@@ -126,8 +148,8 @@ fn delivers(fault: Fault<'_>, after: &Analysis) -> bool {
 
 fn carries_anything(fault: Fault<'_>, after: &Analysis) -> bool {
     let Some(value) = fault.value().filter(|value| value.role == Role::String) else { return true };
-    let worst = Node::string(Text::from(WORST_VALUE), Style::DoubleQuoted, 0..0);
-    let tried = after.with_values(&[(value.path.clone(), worst)]);
+
+    let tried = after.with_values(&[(value.path.clone(), string(WORST_VALUE))]);
     tried.is_some_and(|tried| reads(fault, &tried).iter().any(|read| read == WORST_VALUE))
 }
 

@@ -4,7 +4,7 @@ use crate::analysis::Analysis;
 use crate::consumer::Config;
 use crate::data::Node;
 use crate::finding::{Edit, Finding};
-use crate::text::{Layer, Origin, Span, ValueOrigin, ValuePath};
+use crate::text::{Layer, Origin, Role, Span, ValueOrigin, ValuePath};
 
 use super::action::Action;
 
@@ -67,6 +67,27 @@ impl<'a> Fault<'a> {
         let supplied = input.chart()?.supplied(input.values()?, path, input.options.helm);
         let layer = |node: &Node| Some(node.origin()?.value()?.layer);
         supplied.into_iter().find(|node| layer(node) == Some(Layer::Default))
+    }
+
+    /// `pipeline`, made safe for whatever else `printer` may print. `replace` and `b64enc` fail on
+    /// anything but a string, and `toJson` prints `null` where there was nothing.
+    pub fn guarded(self, printer: &Span, pipeline: &str) -> String {
+        let Some(value) = self.value().filter(|value| value.role == Role::String) else {
+            return pipeline.into();
+        };
+        let source = printer.source();
+        let needs_string = pipeline.starts_with("replace") || pipeline.starts_with("b64enc");
+        let is_own = value.path.keys().next().is_some_and(|key| source.contains(key));
+        let is_always_set =
+            ["default", "required"].iter().any(|function| source.contains(function))
+                || self.default_of(&value.path).is_some_and(|node| !node.is_null());
+        match is_own {
+            false if needs_string => format!("toString | {pipeline}"),
+            true if !is_always_set && (needs_string || pipeline == "toJson") => {
+                format!("default \"\" | {pipeline}")
+            }
+            _ => pipeline.into(),
+        }
     }
 
     /// The action that the finding points at, then those that printed its value on the way there.

@@ -7,12 +7,14 @@ const ENCODERS: &[&str] =
     &["b64enc", "toJson", "toRawJson", "toPrettyJson", "toYaml", "quote", "squote"];
 
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let propose = match fault.finding.rule() {
-        "escape/encoded-twice" | "escape/stray-quotes" => with_one_less,
-        "escape/not-encoded" => with_base64,
-        _ => return None,
-    };
-    Some(fault.actions().iter().flat_map(propose).collect())
+    let actions = fault.actions();
+    match fault.finding.rule() {
+        "escape/encoded-twice" | "escape/stray-quotes" => {
+            Some(actions.iter().flat_map(with_one_less).collect())
+        }
+        "escape/not-encoded" => Some(actions.iter().map(|it| with_base64(fault, it)).collect()),
+        _ => None,
+    }
 }
 
 fn with_one_less(action: &Action) -> Vec<Proposal> {
@@ -31,7 +33,8 @@ fn with_one_less(action: &Action) -> Vec<Proposal> {
     all.map(|(title, edits)| Proposal::new(title, edits, Aim::Marks)).collect()
 }
 
-fn with_base64(action: &Action) -> Vec<Proposal> {
-    let edits = action.insert(action.find(QUOTERS).unwrap_or(action.count()), "b64enc");
-    vec![Proposal::new("pass it through `b64enc`", edits, Aim::Marks)]
+fn with_base64(fault: Fault<'_>, action: &Action) -> Proposal {
+    let at = action.find(QUOTERS).unwrap_or(action.count());
+    let edits = action.insert(at, &fault.guarded(&action.span, "b64enc"));
+    Proposal::new("pass it through `b64enc`", edits, Aim::Marks)
 }

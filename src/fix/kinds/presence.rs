@@ -12,7 +12,8 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let path = fault.finding.value.as_ref()?;
     let test = Test::of_default(span).or_else(|| Test::of_block(span))?;
     let operand = test.operand();
-    let has_key = operand.rsplit_once('.').map(|(map, key)| {
+    let is_null = fault.default_of(path).is_some_and(|node| node.is_null());
+    let has_key = operand.rsplit_once('.').filter(|_| !is_null).map(|(map, key)| {
         ("hasKey", format!("hasKey {} \"{key}\"", if map.is_empty() { "." } else { map }))
     });
     // A chart's own `key:` or `key: ""` is there for `hasKey`, and yet means that it is not set.

@@ -72,14 +72,17 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
             add("indent all of its lines".into(), edits);
         }
         for spelling in spellings(dialect) {
-            ways(action, spelling).into_iter().for_each(|edits| add(title(spelling), edits));
+            ways(fault, action, spelling).into_iter().for_each(|edits| add(title(spelling), edits));
         }
     }
     for spelling in spellings(dialect) {
         let (Quote(pipeline) | Escape(pipeline)) = spelling else { continue };
-        reads(fault).iter().for_each(|read| add(title(spelling), piped(read, pipeline)));
+        reads(fault)
+            .iter()
+            .for_each(|read| add(title(spelling), piped(read, &fault.guarded(read, pipeline))));
     }
-    if let Some(edits) = actions.first().filter(|_| dialect.is_yaml()).and_then(whole_scalar_quoted)
+    if let Some(edits) =
+        actions.first().filter(|_| dialect.is_yaml()).and_then(|it| whole_scalar_quoted(fault, it))
     {
         add("quote the whole scalar".into(), edits);
     }
@@ -93,16 +96,22 @@ fn title(spelling: Spelling) -> String {
     }
 }
 
-fn ways(action: &Action, spelling: Spelling) -> Vec<Vec<Edit>> {
+fn ways(fault: Fault<'_>, action: &Action, spelling: Spelling) -> Vec<Vec<Edit>> {
+    let guarded = |pipeline| fault.guarded(&action.span, pipeline);
     let (quoter, unquoted) = (action.find(QUOTERS), action.without_quotes().unwrap_or_default());
     // These work on the text around the value, so the value must be spelt before them.
     let layout = action.find(&["indent", "nindent", "b64enc"]).unwrap_or(action.count());
     match (spelling, quoter) {
         (Quote(pipeline), Some(at)) => {
-            vec![[unquoted, action.replace(at, pipeline)].concat(), action.insert(at, pipeline)]
+            vec![
+                [unquoted, action.replace(at, &guarded(pipeline))].concat(),
+                action.insert(at, &guarded(pipeline)),
+            ]
         }
-        (Quote(pipeline), None) => vec![[unquoted, action.insert(layout, pipeline)].concat()],
-        (Escape(pipeline), _) => vec![action.insert(quoter.unwrap_or(layout), pipeline)],
+        (Quote(pipeline), None) => {
+            vec![[unquoted, action.insert(layout, &guarded(pipeline))].concat()]
+        }
+        (Escape(pipeline), _) => vec![action.insert(quoter.unwrap_or(layout), &guarded(pipeline))],
         (Wrap(mark), _) => {
             let removed = quoter.map(|at| action.remove(at)).into_iter().collect();
             vec![[unquoted, removed, action.wrap(mark)].concat()]
@@ -158,7 +167,7 @@ fn piped(operand: &Span, pipeline: &str) -> Vec<Edit> {
 }
 
 /// `key: before-{{ .Values.x }}` becomes `key: "before-{{ .Values.x | … }}"`.
-fn whole_scalar_quoted(action: &Action) -> Option<Vec<Edit>> {
+fn whole_scalar_quoted(fault: Fault<'_>, action: &Action) -> Option<Vec<Edit>> {
     let span = &action.span;
     let line = span.file.line_range(span.start().line);
     let before = Span::new(&span.file, line.start..span.range().start);
@@ -166,5 +175,5 @@ fn whole_scalar_quoted(action: &Action) -> Option<Vec<Edit>> {
     let start = before.find(": ").or_else(|| before.find("- "))? + 2;
     let end = line.start + span.file.bytes()[line.clone()].trim_ascii_end().len();
     let quotes = vec![insertion(span, line.start + start, "\""), insertion(span, end, "\"")];
-    Some([quotes, action.append(IN_DOUBLE_QUOTES)].concat())
+    Some([quotes, action.append(&fault.guarded(span, IN_DOUBLE_QUOTES))].concat())
 }
