@@ -29,6 +29,10 @@ mod rules;
 
 mod check;
 
+mod compare;
+
+mod git;
+
 mod probe;
 
 mod fix;

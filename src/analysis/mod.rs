@@ -4,6 +4,7 @@
 //! first use.
 
 mod arrival;
+pub mod diff;
 mod experiment;
 #[cfg(test)]
 mod incremental_tests;

@@ -3,12 +3,14 @@
 mod check;
 mod completions;
 mod console;
+mod diff;
 mod explain;
 mod helm_flags;
 mod read;
 mod render;
 mod report_flags;
 mod setup;
+mod snapshot;
 mod tui;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,6 +50,10 @@ struct Arguments {
 enum Command {
     /// Print what `helm template` prints
     Render(Box<render::Arguments>),
+    /// Show what a change does, to manifests and to the configs inside them
+    Diff(Box<diff::Arguments>),
+    /// Compare charts with their approved output in snapshots/, or approve it
+    Snapshot(Box<snapshot::Arguments>),
     /// Print what a consumer reads from one config file
     Read(read::Arguments),
     /// Print a rule's page, or list the rules
@@ -79,6 +85,8 @@ pub fn run() -> ExitCode {
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
         Some(Command::Completions(arguments)) => completions::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
+        Some(Command::Snapshot(arguments)) => snapshot::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Read(arguments)) => read::run(&arguments),
         Some(Command::Render(arguments)) => render::run(&arguments),

@@ -35,6 +35,16 @@ impl<'a> Mask<'a> {
     /// Without an analysis, what stands after a password-like key is still hidden.
     pub fn of(analysis: Option<&'a Analysis>, show_secrets: bool) -> Self {
         let source = analysis.map_or_else(|| Source::Given(Arc::default()), Source::Analysis);
+        Self::from_source(source, show_secrets)
+    }
+
+    /// For what is shown of two states: what is secret in either is hidden in both.
+    pub fn of_both(before: &Analysis, after: &Analysis, show_secrets: bool) -> Self {
+        let secrets = Secrets::clone(before.secrets()).and(after.secrets());
+        Self::from_source(Source::Given(Arc::new(secrets)), show_secrets)
+    }
+
+    fn from_source(source: Source<'a>, show_secrets: bool) -> Self {
         let strict = Self { source, files: RefCell::default(), strict: None };
         match show_secrets {
             true => {
@@ -42,6 +52,10 @@ impl<'a> Mask<'a> {
             }
             false => strict,
         }
+    }
+
+    pub(super) fn shows_secrets(&self) -> bool {
+        self.strict.is_some()
     }
 
     /// For what is stored, and so must not depend on `--show-secrets`.

@@ -4,6 +4,7 @@
 //! through a [`Mask`] on their way in, so a format never sees a secret or a control character.
 
 mod baseline;
+mod changes;
 mod comparison;
 mod escape;
 mod fingerprint;

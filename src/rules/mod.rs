@@ -18,7 +18,12 @@ macro_rules! rule {
     };
 }
 
+macro_rules! registry {
+    ($($rule:path),+ $(,)?) => { &[$((<$rule>::PAGE, &$rule)),+] };
+}
+
 mod blame;
+mod change;
 mod comment;
 mod escape;
 mod fallback;
@@ -26,10 +31,12 @@ pub mod latent;
 mod manifest;
 mod reference;
 mod render;
+pub mod snapshot;
 mod syntax;
 mod types;
 mod wording;
 
+pub use change::CHANGE_RULES;
 pub use comment::UnusedIgnore;
 pub use render::TemplateFailed;
 
@@ -38,10 +45,6 @@ use crate::finding::{Page, Report};
 
 pub trait Rule: Sync {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>);
-}
-
-macro_rules! registry {
-    ($($rule:path),+ $(,)?) => { &[$((<$rule>::PAGE, &$rule)),+] };
 }
 
 /// The rules of every check. Causes come before their effects: of several findings about one value
@@ -105,6 +108,7 @@ const OTHER_PAGES: &[&Page] = &[
 pub fn pages() -> Vec<&'static Page> {
     let mut pages: Vec<_> =
         RULES.iter().map(|(page, _)| *page).chain(OTHER_PAGES.iter().copied()).collect();
+    pages.extend(CHANGE_RULES.iter().map(|(page, _)| *page).chain(snapshot::PAGES.iter().copied()));
     pages.sort_by_key(|page| page.name);
     pages
 }

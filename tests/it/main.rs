@@ -3,8 +3,10 @@
 mod cases;
 mod charts;
 mod consumers;
+mod diff;
 mod findings;
 mod layers;
 mod pipeline;
 mod program;
 mod read;
+mod snapshots;

@@ -8,6 +8,7 @@ use crate::analysis::Analysis;
 use crate::check::{self, Environment, Sifted};
 use crate::cli::report_flags::ReportFlags;
 use crate::cli::setup::Setup;
+use crate::cli::snapshot::Snapshots;
 use crate::finding::Finding;
 use crate::fix;
 use crate::probe::{self, Coverage};
@@ -76,8 +77,10 @@ impl Examiner<'_> {
     /// The findings to report, after severities and ignores. Anything else that the report should
     /// say goes into `target`. An error gives this target up, and the run goes on.
     pub fn examine(&self, render: &Render<'_>, target: &mut Target) -> anyhow::Result<Sifted> {
-        let (findings, coverage) = self.flags.findings(render.analysis, self.shows_progress);
+        let (mut findings, coverage) = self.flags.findings(render.analysis, self.shows_progress);
         target.probe = coverage.as_ref().map(shown);
+        let mask = self.report.mask(Some(render.analysis));
+        findings.extend(Snapshots::open(self.setup)?.check(render, target, &mask)?);
         let mut sifted = self.setup.policy().apply(findings);
         fix::attach(render.analysis, &mut sifted.findings);
         Ok(sifted)

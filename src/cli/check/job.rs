@@ -108,7 +108,7 @@ impl Runner<'_> {
 }
 
 /// What keeps a render from being judged at all.
-fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a RenderError)> {
+pub fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a RenderError)> {
     let errors = &render.analysis.rendered.as_ref()?.errors;
     let of_kind = |kind| errors.iter().find(|error| error.kind == kind);
     if let Some(error) = of_kind(ErrorKind::Limit) {
@@ -126,7 +126,7 @@ fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a RenderErr
 }
 
 /// An error on one line.
-fn reason(message: &Text, span: &Option<Span>, mask: &Mask<'_>) -> String {
+pub fn reason(message: &Text, span: &Option<Span>, mask: &Mask<'_>) -> String {
     const LONGEST: usize = 240;
     let words = mask.text(message).split_whitespace().collect::<Vec<_>>().join(" ");
     let cut = words.floor_char_boundary(LONGEST);

@@ -18,6 +18,7 @@ use rayon::prelude::*;
 use super::Status;
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup};
+use super::snapshot::Snapshots;
 use crate::report::{Report, ShownFinding, Target};
 use accept::{Accepted, BaselineFlags};
 use examine::{ExamineFlags, Examiner};
@@ -25,6 +26,10 @@ use ignores::{IgnoreUse, Tally};
 use job::Runner;
 use plan::{Plan, PlanFlags};
 use repair::Repairs;
+
+pub(super) use examine::Render;
+pub(super) use job::{obstacle, reason};
+pub(super) use plan::{Job, jobs};
 
 /// The flags that only `--check` has.
 #[derive(Args, Clone, Debug)]
@@ -56,7 +61,11 @@ pub fn run(
     let (mut targets, uses): (Vec<_>, _) = run_all(&runner)?.into_iter().unzip();
     let tally = Tally::settle(&mut targets, uses);
     repairs.report_in(&mut targets);
-    let mut report = Report::with_loose(targets, unused_entries(&runner, &tally));
+    let mut loose = unused_entries(&runner, &tally);
+    if plan.is_whole {
+        loose.extend(Snapshots::open(&setup)?.stale(report_flags)?);
+    }
+    let mut report = Report::with_loose(targets, loose);
     report.ignored = tally.silenced();
     if let Some(accepted) = accepted {
         accepted.apply(&mut report, plan.is_whole, report_flags.fail_on())?;

@@ -100,7 +100,7 @@ impl Plan {
     }
 }
 
-fn jobs(inputs: &[PathBuf], setup: &Setup) -> anyhow::Result<Vec<Job>> {
+pub fn jobs(inputs: &[PathBuf], setup: &Setup) -> anyhow::Result<Vec<Job>> {
     let here = Path::new(".");
     // Values on the command line are meant for the chart that the user stands in.
     if inputs.is_empty() && !(setup.has_values() && is_chart_folder(here)) {

@@ -1,0 +1,1 @@
+//! Keyed lists under random edits, and the reading of configs.

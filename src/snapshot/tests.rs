@@ -1,0 +1,1 @@
+//! Runs the examples on the pages of the family `snapshot`.

@@ -1,0 +1,1 @@
+//! `helmloupe diff`.

@@ -1,0 +1,1 @@
+//! `helmloupe snapshot`, and snapshots in `--check`.
