@@ -8,7 +8,7 @@ from .signatures import SIGNATURES, Signature
 
 WRONG_SORT = 0.04
 EVERYDAY_SORTS = ["text", "text", "number", "int", "bool", "list", "map", "map"]
-VIEWS = ["", "", " | toJson", " | toYaml", ' | printf "%T %#[1]v"', ' | printf "%T %[1]v"']
+VIEWS = ["", "", " | toJson", " | toYaml", ' | printf "%T %[1]v"']
 
 
 class Writer:
@@ -86,8 +86,11 @@ class Writer:
         return opening[0] + inside + closing[1]
 
     def shown(self, depth: int) -> str:
-        call = self.call(self.random.choice(SIGNATURES), depth)
-        return self.action(call + self.random.choice(VIEWS))
+        signature = self.random.choice(SIGNATURES)
+        # `%#v` shows the private fields of Go's structs, which docs/helm.md lists as a difference.
+        is_struct = signature.result == "time" or signature.name == "semver"
+        view = self.random.choice(VIEWS if is_struct else [*VIEWS, ' | printf "%#v"'])
+        return self.action(self.call(signature, depth) + view)
 
     def block(self, depth: int, *declared: str) -> str:
         outer, self.variables = self.variables, [*self.variables, *declared]

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use data_encoding::{BASE64, HEXLOWER};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{ErrorKind, Options, Purpose, render};
 use crate::chart::{Chart, Helm, Links, UserValues};
@@ -77,7 +78,8 @@ fn holding(chart: &Chart, source: &str) -> Arc<Chart> {
 fn answer(chart: &Arc<Chart>, values: &UserValues, options: &Options) -> (Answer, String) {
     let rendered = render(chart, values, options);
     if let Some(error) = rendered.errors.first() {
-        let is_parse_error = error.kind == ErrorKind::Parse && error.includes.is_empty();
+        let is_parse_error =
+            error.kind == ErrorKind::Parse && error.includes.iter().all(|(name, _)| *name != "tpl");
         let answer = if is_parse_error { Answer::ParseError } else { Answer::Error };
         return (answer, error.message.to_str().into());
     }
@@ -119,4 +121,21 @@ fn every_snippet_gives_what_both_helms_gave() {
     let all: Vec<_> = pool
         .install(|| sheets(&folder).iter().flat_map(|sheet| differences(&chart, sheet)).collect());
     assert!(all.is_empty(), "{} differ:\n\n{}", all.len(), all.join("\n\n"));
+}
+
+#[test]
+fn no_function_lacks_a_case() {
+    fn words<'a>(snippet: &'a Snippet) -> impl Iterator<Item = &'a str> {
+        snippet.source.split(|it: char| !it.is_ascii_alphanumeric() && it != '_' && it != '.')
+    }
+    let (list, generated) = (cases().join("functions.txt"), cases().join("generated.txt"));
+    let written = sheets(&cases()).into_iter().filter(|it| ![&list, &generated].contains(&it));
+    let written: String = written.map(|sheet| fs::read_to_string(sheet).unwrap()).collect();
+    let (written, list) = (snippets(&written), fs::read_to_string(&list).unwrap());
+    let tried: FxHashSet<_> = written.iter().flat_map(words).collect();
+    let listed = snippets(&list);
+    let is_defined = |it: &Snippet| it.answers[1].1.starts_with('"');
+    assert!(listed.iter().all(is_defined), "Helm 4 lacks one of the listed functions");
+    let untried: Vec<_> = listed.iter().flat_map(words).filter(|it| !tried.contains(it)).collect();
+    assert_eq!(untried, [""; 0]);
 }

@@ -21,6 +21,7 @@ struct Spec {
     sharp: bool,
     space: bool,
     zero: bool,
+    is_complaint: bool,
     width: usize,
     precision: Option<usize>,
 }
@@ -30,9 +31,25 @@ impl Spec {
         Self { verb, ..Self::default() }
     }
 
+    /// `%v` as Go's complaints about a verb use it, where `+` and `#` keep their plain meanings.
+    fn complaining(self) -> Self {
+        Self { verb: 'v', is_complaint: true, ..self }
+    }
+
+    /// Whether `+` and `#` shape a number, and do not ask `%v` for names or Go's syntax.
+    fn has_plain_flags(self) -> bool {
+        self.verb != 'v' || self.is_complaint
+    }
+
+    /// `%v` or `%d` with nothing that shapes a number.
+    fn is_bare_number(self) -> bool {
+        let is_shaped = self.plus || self.sharp || self.space || self.precision.is_some();
+        matches!(self.verb, 'v' | 'd') && self.width == 0 && !is_shaped
+    }
+
     /// `%#v`.
     fn is_go_syntax(self) -> bool {
-        self.sharp && self.verb == 'v'
+        self.sharp && !self.has_plain_flags()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Spec, number};
 use crate::dialect::go_syntax;
 use crate::template::limits::{Walk, check_length};
-use crate::template::{Fault, Kind, Object, Value};
+use crate::template::{Fault, Kind, Map, Object, Value};
 use crate::text::{Artifact, Effect, Event, Origin, Text, TextBuilder};
 
 #[derive(Default)]
@@ -16,7 +16,9 @@ type Printed = Result<(), Fault>;
 impl Printer {
     pub fn argument(&mut self, value: &Value, spec: Spec) -> Printed {
         match (spec.verb, &value.kind) {
-            ('T', _) => self.padded(&value.type_name().into(), spec),
+            ('T', _) => {
+                return self.string(value, &value.type_name().into(), Spec { verb: 's', ..spec });
+            }
             ('v', Kind::Nil { .. }) => self.nil(value, "<nil>", spec),
             (_, Kind::Nil { .. }) => return self.bad_verb(value, spec),
             _ => return self.value(value, spec, &mut Walk::default()),
@@ -65,7 +67,7 @@ impl Printer {
         let blamed = value.origins().find(|origin| origin.file().is_none());
         self.marked(Artifact::BadVerb, blamed, |printer| {
             printer.out.push(format!("%!{}(", spec.verb));
-            printer.typed(value, Spec { verb: 'v', sharp: false, ..spec })?;
+            printer.typed(value, spec.complaining())?;
             printer.out.push(")");
             Ok(())
         })
@@ -92,6 +94,7 @@ impl Printer {
                 return self.string(value, text, spec);
             }
             Kind::String(text) => return self.string(value, text, spec),
+            Kind::Bytes(bytes) if spec.is_bare_number() => return self.bytes(value, bytes),
             Kind::Bytes(_) | Kind::List(_) | Kind::Map(_) => {
                 return self.collection(value, spec, walk);
             }
@@ -106,7 +109,9 @@ impl Printer {
         // The stage shows that `1.10` became `1.1`.
         let text =
             Text::with_origin(spelling, value.origin.clone()).staged("print", Effect::Change);
-        self.padded(&text, Spec { zero: spec.zero && spec.precision.is_none(), ..spec });
+        // A number brings its own zeros, after its sign.
+        let is_word = matches!(value.kind, Kind::Bool(_)) || matches!(spec.verb, 'c' | 'q');
+        self.padded(&text, Spec { zero: spec.zero && is_word, ..spec });
         check_length(self.out.len())
     }
 
@@ -140,7 +145,24 @@ impl Printer {
         self.out.push(" ".repeat(after));
     }
 
+    /// A chart that prints `$` prints all of its files so, which is too much to do item by item.
+    fn bytes(&mut self, value: &Value, bytes: &Text) -> Printed {
+        let spellings: [String; 256] = std::array::from_fn(|byte| byte.to_string());
+        let numbers = bytes.as_bytes().iter().map(|&byte| spellings[usize::from(byte)].as_str());
+        let list = format!("[{}]", numbers.collect::<Vec<_>>().join(" "));
+        self.artifact(Artifact::List, value.origin.as_ref(), &Text::plain(list));
+        check_length(self.out.len())
+    }
+
     fn collection(&mut self, value: &Value, spec: Spec, walk: &mut Walk) -> Printed {
+        let is_nil = match &value.kind {
+            Kind::List(list) => list.is_nil(),
+            _ => value.as_map().is_some_and(Map::is_nil),
+        };
+        if is_nil && spec.is_go_syntax() {
+            self.nil(value, &format!("{}(nil)", value.type_name()), Spec::default());
+            return Ok(());
+        }
         let (artifact, opening, entries): (_, _, Vec<_>) = match value.as_map() {
             Some(map) => {
                 let entries = map.entries().into_iter().map(|(key, item)| (Some(key.into()), item));
@@ -195,7 +217,7 @@ impl Printer {
             printer.out.push(if object.type_name().starts_with('*') { "&{" } else { "{" });
             for (at, (name, field)) in object.fields().iter().enumerate() {
                 printer.out.push(if at == 0 { "" } else { " " });
-                if spec.verb == 'v' && (spec.plus || spec.sharp) {
+                if !spec.has_plain_flags() && (spec.plus || spec.sharp) {
                     printer.out.push(format!("{name}:"));
                 }
                 printer.value(field, spec, walk)?;

@@ -20,8 +20,8 @@ functions! {
     "subf" => Derive, |first: &Value, rest: &[Value]| decimals(first, rest, Operation::Subtract);
     "mulf" => Derive, |first: &Value, rest: &[Value]| decimals(first, rest, Operation::Multiply);
     "divf" => Derive, |first: &Value, rest: &[Value]| decimals(first, rest, Operation::Divide);
-    "maxf" => Derive, |first: &Value, rest: &[Value]| rest.iter().map(to_float).fold(to_float(first), f64::max);
-    "minf" => Derive, |first: &Value, rest: &[Value]| rest.iter().map(to_float).fold(to_float(first), f64::min);
+    "maxf" => Derive, |first: &Value, rest: &[Value]| extreme(first, rest, f64::INFINITY);
+    "minf" => Derive, |first: &Value, rest: &[Value]| extreme(first, rest, f64::NEG_INFINITY);
     "floor" => Derive, |value: &Value| to_float(value).floor();
     "ceil" => Derive, |value: &Value| to_float(value).ceil();
     "round" => Derive, round;
@@ -32,6 +32,16 @@ functions! {
 
 fn integers(first: &Value, rest: &[Value], combine: fn(i64, i64) -> i64) -> i64 {
     rest.iter().map(to_integer).fold(to_integer(first), combine)
+}
+
+/// The number that is nearest to `end`. Only `end` itself wins over a NaN.
+fn extreme(first: &Value, rest: &[Value], end: f64) -> f64 {
+    rest.iter().map(to_float).fold(to_float(first), |best, number| match () {
+        () if best == end || number == end => end,
+        () if best.is_nan() || number.is_nan() => f64::NAN,
+        () if number.total_cmp(&best) == end.total_cmp(&0.0) => number,
+        () => best,
+    })
 }
 
 fn decimals(first: &Value, rest: &[Value], operation: Operation) -> Result<f64, Fault> {

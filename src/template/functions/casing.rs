@@ -5,13 +5,11 @@ use crate::text::{Text, TextBuilder};
 functions! {
     "upper" => Change, |text: &Text| recase(text, |_, c| upper(c));
     "lower" => Change, |text: &Text| recase(text, |_, c| lower(c));
-    "title" => Change, |text: &Text| recase(text, |before, c| if ends_word(before) { upper(c) } else { c });
+    "title" => Change, |text: &Text| recase(text, |before, c| if ends_word(before) { title(c) } else { c });
     "untitle" => Change, |text: &Text| {
         recase(text, |before, c| if before.is_whitespace() { lower(c) } else { c })
     };
-    "swapcase" => Change, |text: &Text| {
-        recase(text, |_, c| if c.is_uppercase() { lower(c) } else { upper(c) })
-    };
+    "swapcase" => Change, |text: &Text| recase(text, swap);
     "snakecase" => Change, |text: &Text| lower_words(text, '_');
     "kebabcase" => Change, |text: &Text| lower_words(text, '-');
     "camelcase" => Change, capitalised_words;
@@ -20,7 +18,33 @@ functions! {
 /// Go maps one character to one, so `ß` has no upper case.
 fn upper(character: char) -> char {
     let mut mapped = character.to_uppercase();
-    mapped.next().filter(|_| mapped.len() == 0).unwrap_or(character)
+    let simple = match character {
+        // Greek with an iota below, whose full upper case is two letters.
+        '\u{1F80}'..='\u{1FAF}' => char::from_u32(u32::from(character) | 8),
+        'ᾳ' | 'ῃ' | 'ῳ' => char::from_u32(u32::from(character) + 9),
+        _ => mapped.next().filter(|_| mapped.len() == 0),
+    };
+    simple.unwrap_or(character)
+}
+
+/// The form that begins a word.
+fn title(character: char) -> char {
+    match character {
+        'Ǆ'..='ǆ' => 'ǅ',
+        'Ǉ'..='ǉ' => 'ǈ',
+        'Ǌ'..='ǌ' => 'ǋ',
+        'Ǳ'..='ǳ' => 'ǲ',
+        'ა'..='ჿ' => character,
+        _ => upper(character),
+    }
+}
+
+fn swap(before: char, character: char) -> char {
+    match character.is_lowercase() {
+        true if before.is_whitespace() => title(character),
+        true => upper(character),
+        false => lower(character),
+    }
 }
 
 fn lower(character: char) -> char {

@@ -57,7 +57,10 @@ fn read(context: &Context, text: &Text, parse: fn(&Text) -> Reading) -> Result<R
 fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
     let reading = read(context, text, yaml::read_kubernetes_first)?;
     if let Some(error) = reading.error {
-        return Ok(wanted.holding(text!["error converting YAML to JSON: ", error.message]));
+        // Helm's output has no advice in it.
+        let advice = memchr::memmem::find(error.message.as_bytes(), b" (a tab:");
+        let message = error.message.slice(0..advice.unwrap_or(error.message.len()));
+        return Ok(wanted.holding(text!["error converting YAML to JSON: ", message]));
     }
     Ok(match reading.root().filter(|root| !root.is_null()) {
         None if wanted == Wanted::Map => Map::new().into(),

@@ -8,13 +8,13 @@ use crate::dialect::json::{self, Layout};
 use crate::dialect::toml::{self, Floats};
 use crate::dialect::yaml;
 use crate::template::limits::check_length;
-use crate::template::{Context, Fault, Kind, Map, Value};
+use crate::template::{Context, ErrorKind, Fault, Kind, Map, Value};
 use crate::text;
 use crate::text::Text;
 
 functions! {
     "toYaml" => Encode, |c: &Context, value: &Value| Yaml.lenient(c, value);
-    "mustToYaml" => Encode, |c: &Context, value: &Value| Yaml.strict(c, value);
+    "mustToYaml" => Encode, |c: &Context, value: &Value| Yaml.strict_in_helm_4(c, value);
     "toYamlPretty" => Encode, |c: &Context, value: &Value| PrettyYaml.lenient(c, value);
     "toJson" => Encode, |c: &Context, value: &Value| Json(Layout::COMPACT).lenient(c, value);
     "mustToJson" => Encode, |c: &Context, value: &Value| Json(Layout::COMPACT).strict(c, value);
@@ -24,7 +24,7 @@ functions! {
     "toRawJson" | "mustToRawJson" => Encode,
         |c: &Context, value: &Value| Json(Layout::RAW).strict(c, value);
     "toToml" => Encode, |c: &Context, value: &Value| Toml.lenient(c, value);
-    "mustToToml" => Encode, |c: &Context, value: &Value| Toml.strict(c, value);
+    "mustToToml" => Encode, |c: &Context, value: &Value| Toml.strict_in_helm_4(c, value);
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,13 @@ impl Format {
             return Err(Fault::new("function not defined in Helm 3"));
         }
         self.encode(context, value)?.map_err(Fault::new)
+    }
+
+    fn strict_in_helm_4(self, context: &Context, value: &Value) -> Result<Text, Fault> {
+        if context.settings.helm3 {
+            return Err(Fault::of_kind(ErrorKind::Parse, "this function is not defined in Helm 3"));
+        }
+        self.strict(context, value)
     }
 
     fn lenient(self, context: &Context, value: &Value) -> Result<Text, Fault> {

@@ -132,8 +132,12 @@ fn slice(list: &Value, limits: &[Value]) -> Outcome {
 }
 
 fn chunk(size: i64, list: &Value) -> Result<List, Fault> {
-    let size = usize::try_from(size).ok().filter(|size| *size > 0);
-    let size = size.ok_or_else(|| Fault::new("the size of a chunk must be above 0"))?;
-    let chunks = items(list)?.chunks(size).map(|chunk| chunk.to_vec().into()).collect();
+    let (items, length) = (items(list)?, size.unsigned_abs() as usize);
+    let chunks = match (size, items.len()) {
+        (1.., _) | (..=-2, 1) => items.chunks(length).map(|chunk| chunk.to_vec().into()).collect(),
+        // Sprig's arithmetic happens to let a negative size pass for a short list.
+        (..=-1, count @ 2..) if count <= length + 1 => Vec::new(),
+        _ => return Err(Fault::new("the size of a chunk must be above 0")),
+    };
     Ok(List::new(ListType::Other("[][]interface {}"), chunks))
 }

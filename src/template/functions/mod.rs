@@ -45,6 +45,8 @@ mod encoders;
 mod flow;
 mod lists;
 mod merging;
+#[cfg(test)]
+mod origins;
 mod password;
 mod path;
 mod printing;

@@ -12,7 +12,8 @@ use crate::text::{Text, TextBuilder};
 functions! {
     "trim" => Change, |text: &Text| trim_where(text, char::is_whitespace);
     "trimAll" | "trimall" => Change, |cut: &Text, text: &Text| {
-        trim_where(text, |character| cut.to_str().contains(character))
+        let cut = cut.to_str();
+        trim_where(text, |character| cut.contains(character))
     };
     "trimPrefix" => Change, trim_prefix;
     "trimSuffix" => Change, trim_suffix;
@@ -38,18 +39,14 @@ functions! {
 }
 
 fn trim_where(text: &Text, unwanted: impl Fn(char) -> bool) -> Text {
-    let bytes = text.as_bytes();
-    let (first, last) = match text.as_str() {
-        Some(valid) => (valid, valid),
-        None => {
-            let last = bytes.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
-            let first = bytes.utf8_chunks().next();
-            (first.map_or("", |chunk| chunk.valid()), last.map_or("", |chunk| chunk.valid()))
-        }
-    };
-    let start = first.len() - first.trim_start_matches(&unwanted).len();
-    let end = bytes.len() - (last.len() - last.trim_end_matches(&unwanted).len());
-    text.slice(start..end)
+    if let Some(valid) = text.as_str() {
+        let start = valid.len() - valid.trim_start_matches(&unwanted).len();
+        return text.slice(start..start + valid[start..].trim_end_matches(&unwanted).len());
+    }
+    let mut kept =
+        text.characters().filter(|(_, it)| !unwanted(it.unwrap_or(char::REPLACEMENT_CHARACTER)));
+    let Some((first, _)) = kept.next() else { return Text::EMPTY };
+    text.slice(first.start..kept.last().map_or(first.end, |(last, _)| last.end))
 }
 
 fn trim_prefix(prefix: &Text, text: &Text) -> Text {

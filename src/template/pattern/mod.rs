@@ -32,6 +32,16 @@ pub struct Pattern {
     names: Vec<(String, usize)>,
 }
 
+/// A Go pattern, respelt only if the regex crate would refuse or misread its syntax.
+pub fn portable(source: &str) -> String {
+    // With no room for a program, building does no more than parse.
+    let parsed = || RegexBuilder::new(source).size_limit(0).build();
+    let differs = ["&&", "--", "~~", r"\<", r"\>"].iter().any(|it| source.contains(it))
+        || matches!(parsed(), Err(regex::Error::Syntax(_)));
+    let translated = differs.then(|| translate::translate(source).ok()).flatten();
+    translated.map_or_else(|| source.into(), |translation| translation.pattern)
+}
+
 impl Pattern {
     pub fn compile(source: &[u8]) -> Result<Arc<Self>, PatternError> {
         let error =
