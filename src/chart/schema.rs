@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use boon::{Compiler, ErrorKind, InstanceToken, SchemaIndex, Schemas, ValidationError};
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::{LoadError, Warning, WarningKind};
 use crate::data::{Content, Node, Type};
+use crate::template::pattern;
 use crate::text::{Segment, SourceFile, Span, Text, ValuePath};
 
 pub struct Schema {
@@ -78,12 +79,24 @@ fn compile(file: &Arc<SourceFile>) -> Result<Compiled, LoadError> {
         return Err(invalid("there is text after its end".into(), 1));
     }
     let skipped = drop_remote_references(&mut schema);
+    each_object(&mut schema, &mut respell_patterns);
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
     let refused = |cause| invalid(format!("{cause:#}"), 1);
     compiler.add_resource(ADDRESS, schema).map_err(refused)?;
     let root = compiler.compile(ADDRESS, &mut schemas).map_err(refused)?;
     Ok(Compiled { schemas, root, skipped })
+}
+
+/// Helm reads patterns as Go does, and boon as the regex crate does.
+fn respell_patterns(object: &mut serde_json::Map<String, Value>) {
+    if let Some(Value::String(source)) = object.get_mut("pattern") {
+        *source = pattern::portable(source);
+    }
+    if let Some(Value::Object(properties)) = object.get_mut("patternProperties") {
+        let old = std::mem::take(properties).into_iter();
+        *properties = old.map(|(source, schema)| (pattern::portable(&source), schema)).collect();
+    }
 }
 
 /// Removes each `$ref` and `$schema` that only a download could resolve, and returns them.
@@ -145,6 +158,12 @@ fn to_json(node: &Node) -> Value {
     }
 }
 
+/// Helm divides decimals exactly. boon divides floats, and finds that 0.3 is no multiple of 0.1.
+fn is_multiple(number: &Number, step: &Number) -> bool {
+    let quotient = number.as_f64().zip(step.as_f64()).map(|(number, step)| number / step);
+    quotient.is_some_and(|it| (it - it.round()).abs() <= it.abs() * 2.0 * f64::EPSILON)
+}
+
 fn collect(
     error: &ValidationError,
     values: &Node,
@@ -173,6 +192,7 @@ fn collect(
             };
             return violations.extend(got.iter().map(|key| unknown(key.as_ref())));
         }
+        ErrorKind::MultipleOf { got, want } if is_multiple(got, want) => return,
         ErrorKind::Pattern { want, .. } => {
             crate::text!["`", value, "` does not match pattern ", *want]
         }
