@@ -8,6 +8,7 @@ mod budget;
 mod coalesce;
 mod fields;
 mod folder;
+mod gitops;
 mod glob;
 mod ignore;
 mod metadata;
@@ -23,6 +24,7 @@ mod values_file;
 
 pub use fields::Fields;
 pub use folder::Links;
+pub use gitops::Release;
 pub use glob::Glob;
 pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Asset;

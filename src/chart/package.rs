@@ -96,7 +96,7 @@ impl Package {
             Self::subchart(&format!("{name}/charts/{folder}"), files, budget, depth + 1)
         };
         let (values, subcharts): (_, Vec<_>) = rayon::join(
-            || values.map(ValuesFile::parse).transpose(),
+            || values.map(ValuesFile::of_chart).transpose(),
             || subcharts.into_par_iter().map(subchart).collect(),
         );
         Ok(Arc::new(Self {
@@ -137,7 +137,7 @@ impl Package {
         } else if let Some((_, old)) = new.templates.iter_mut().find(|(_, old)| is_it(old)) {
             *old = file;
         } else if let Some(old) = new.values.as_mut().filter(|old| is_it(&old.file)) {
-            *old = Arc::new(ValuesFile::parse(file)?);
+            *old = Arc::new(ValuesFile::of_chart(file)?);
         } else if let Some(old) = new.schema.as_mut().filter(|old| is_it(&old.file)) {
             *old = Arc::new(Schema::new(file));
         } else if let Some(at) = new.assets.iter().position(|old| is_it(&old.file)) {
@@ -167,7 +167,7 @@ impl Package {
             let message = "Helm cannot read this file, which is saved as UTF-16; save it as UTF-8";
             Warning::new(WarningKind::SavedAwkwardly, message, Some(Span::new(file, 0..0)))
         };
-        garbled.map(warning).chain(self.values.as_ref().and_then(|values| values.warning(helm)))
+        garbled.map(warning).chain(self.values.iter().flat_map(move |values| values.warnings(helm)))
     }
 }
 

@@ -32,11 +32,20 @@ impl LoadError {
 
     pub fn in_yaml(file: &Arc<SourceFile>, error: &ParseError) -> Self {
         let span = Span::new(file, error.range.clone());
+        let says = |words| error.message.to_str().contains(words);
+        if says("exceeded max depth") || says("excessive aliasing") {
+            return Self { span: Some(span), ..Self::limit(&error.message) };
+        }
         let line = &file.bytes()[file.line_range(span.start().line)];
         let has_tab =
             line.iter().take_while(|byte| b" \t".contains(byte)).any(|&byte| byte == b'\t');
-        let hint =
-            if has_tab { " (the line is indented with a tab; YAML needs spaces)" } else { "" };
+        let hint = if has_tab && !says("a tab:") {
+            " (the line is indented with a tab; YAML needs spaces)"
+        } else if file.bytes().iter().take(2).any(|&byte| byte == 0) {
+            " (the file looks like UTF-16 without a byte order mark; save it as UTF-8)"
+        } else {
+            ""
+        };
         Self::invalid(crate::text![&error.message, hint], Some(span))
     }
 
@@ -68,6 +77,8 @@ pub enum WarningKind {
     DependencyIgnored,
     /// Part of `values.schema.json` lives elsewhere and was not fetched.
     SchemaSkipped,
+    /// A `HelmRelease` or an `Application` takes values from a place that is not at hand.
+    ValuesElsewhere,
     /// Helm drops a manifest whose hook it does not know.
     UnknownHook,
 }

@@ -87,7 +87,7 @@ pub fn resolve<'a>(
     }
     let mut resolved = run(&given)?;
     let files = user.layers().iter().filter_map(|layer| layer.values_file());
-    resolved.warnings.extend(files.filter_map(|file| file.warning(helm)));
+    resolved.warnings.extend(files.flat_map(|file| file.warnings(helm)));
     Ok(resolved)
 }
 

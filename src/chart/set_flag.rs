@@ -9,7 +9,7 @@ use super::values_file::as_json;
 use super::{LoadError, LoadErrorKind};
 use crate::data::{Node, Style, Type};
 use crate::dialect::json;
-use crate::text::{Segment, SourceFile, Span, Text, TextBuilder};
+use crate::text::{Segment, SourceFile, Text, TextBuilder};
 
 /// In the order in which Helm applies them, whatever their order on the command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,29 +36,47 @@ impl SetFlag {
 // Both are Helm's limits.
 const LARGEST_INDEX: usize = 65_536;
 const MOST_DOTS: usize = 30;
+/// The nulls that all the indexes of one argument or one file may put before their items.
+const MOST_PADDING: usize = 4 * LARGEST_INDEX;
 
 /// The assignments in the argument of a flag. `--set-file` reads its files here.
 pub(super) fn parse(flag: SetFlag, file: &Arc<SourceFile>) -> Result<Vec<Assignment>, LoadError> {
-    let mut argument = Argument { flag, file, text: Text::of_file(file), at: 0 };
-    let mut assignments = Vec::new();
-    while argument.peek().is_some() {
-        let steps = argument.path()?;
-        let value = argument.value()?;
-        if !steps.iter().any(|(segment, _)| *segment == Segment::Key("".into())) {
-            assignments.push(Assignment::new(steps, value, &argument.text));
-        }
-    }
-    Ok(assignments)
+    Argument { flag, text: Text::of_file(file), at: 0, commas_part: true, padding: &mut 0 }.all()
+}
+
+/// One of Argo CD's `parameters`. It escapes the commas of a value before it runs Helm.
+pub(super) fn parameter(
+    flag: SetFlag,
+    name: &Text,
+    value: &Text,
+    padding: &mut usize,
+) -> Result<Vec<Assignment>, LoadError> {
+    Argument { flag, text: crate::text![name, "=", value], at: 0, commas_part: false, padding }
+        .all()
 }
 
 struct Argument<'a> {
     flag: SetFlag,
-    file: &'a Arc<SourceFile>,
     text: Text,
     at: usize,
+    /// Whether a comma ends a value.
+    commas_part: bool,
+    padding: &'a mut usize,
 }
 
 impl Argument<'_> {
+    fn all(mut self) -> Result<Vec<Assignment>, LoadError> {
+        let mut assignments = Vec::new();
+        while self.peek().is_some() {
+            let steps = self.path()?;
+            let value = self.value()?;
+            if !steps.iter().any(|(segment, _)| *segment == Segment::Key("".into())) {
+                assignments.push(Assignment::new(steps, value, &self.text));
+            }
+        }
+        Ok(assignments)
+    }
+
     fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }
@@ -71,8 +89,7 @@ impl Argument<'_> {
 
     fn fault(&self, cause: impl Into<Text>, range: Range<usize>) -> LoadError {
         let message = crate::text!["failed parsing ", self.flag.name(), " data: ", cause.into()];
-        let span = Some(Span::new(self.file, range));
-        LoadError { kind: LoadErrorKind::Unusable, message, span }
+        LoadError { kind: LoadErrorKind::Unusable, message, span: self.text.spelt_at(range) }
     }
 
     /// The text up to one of `stops`, with escapes undone.
@@ -113,7 +130,13 @@ impl Argument<'_> {
     fn index(&mut self) -> Result<Step, LoadError> {
         let (digits, range) = self.word(b"]");
         match digits.to_str().parse() {
-            Ok(index @ ..=LARGEST_INDEX) if self.eat(b']') => Ok((Segment::Index(index), range)),
+            Ok(index @ ..=LARGEST_INDEX) if *self.padding + index > MOST_PADDING => {
+                Err(self.fault(format!("the indexes add up to more than {MOST_PADDING}"), range))
+            }
+            Ok(index @ ..=LARGEST_INDEX) if self.eat(b']') => {
+                *self.padding += index;
+                Ok((Segment::Index(index), range))
+            }
             _ => Err(self.fault(format!("expected an index from 0 to {LARGEST_INDEX}"), range)),
         }
     }
@@ -126,7 +149,8 @@ impl Argument<'_> {
             _ => match self.peek() {
                 None => Node::string(Text::EMPTY, Style::Plain, self.at..self.at),
                 Some(b'{') => self.list()?,
-                Some(_) => self.scalar(b",")?,
+                Some(_) if self.commas_part => self.scalar(b",")?,
+                Some(_) => self.scalar(b"")?,
             },
         };
         self.eat(b',');

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::budget::{Budget, LARGEST_CHART};
+use super::budget::{Budget, LARGEST_CHART, Weight};
 use super::package::{Package, RawFile};
 use super::table::empty;
 use super::values_file::PerHelm;
@@ -16,8 +16,25 @@ use crate::data::{Node, stamp};
 use crate::template::{Template, TemplateError};
 use crate::text::{Layer, SourceFile, Text, ValuePath, read_at_most, typed_name};
 
-/// Aliases multiply: ten of a chart that has ten, and so on.
 const MOST_CHARTS_AND_TEMPLATES: usize = 100_000;
+
+/// What has been placed so far. Aliases multiply: ten of a chart that has ten, and so on.
+#[derive(Default)]
+struct Total {
+    charts_and_templates: usize,
+    values: Weight,
+}
+
+impl Total {
+    fn add(&mut self, package: &Package) -> Result<(), LoadError> {
+        self.charts_and_templates += 1 + package.templates.len();
+        if self.charts_and_templates > MOST_CHARTS_AND_TEMPLATES {
+            let limit = format!("the limit of {MOST_CHARTS_AND_TEMPLATES} subcharts and templates");
+            return Err(LoadError::limit(format!("with its aliases, the chart passes {limit}")));
+        }
+        package.values.iter().try_for_each(|it| self.values.add(it.weight, it.file.name()))
+    }
+}
 
 /// A file under `templates/`.
 pub struct TemplateFile {
@@ -105,20 +122,16 @@ impl Chart {
         let name = package.metadata.name.clone();
         let place =
             Place { path: name.clone(), name, prefix: ValuePath::default(), parents_heed: true };
-        Self::placed(package, place, earlier, &mut 0)
+        Self::placed(package, place, earlier, &mut Total::default())
     }
 
     fn placed(
         package: Arc<Package>,
         place: Place,
         earlier: Option<&Self>,
-        count: &mut usize,
+        total: &mut Total,
     ) -> Result<Arc<Self>, LoadError> {
-        *count += 1 + package.templates.len();
-        if *count > MOST_CHARTS_AND_TEMPLATES {
-            let limit = format!("the limit of {MOST_CHARTS_AND_TEMPLATES} subcharts and templates");
-            return Err(LoadError::limit(format!("with its aliases, the chart passes {limit}")));
-        }
+        total.add(&package)?;
         let earlier = earlier.filter(|earlier| earlier.place == place);
         let values = |package: &Package| package.values.as_ref().map(Arc::as_ptr);
         let same_values = earlier.filter(|earlier| values(&earlier.package) == values(&package));
@@ -137,7 +150,7 @@ impl Chart {
                 name,
             };
             let earlier = earlier.and_then(|earlier| earlier.subcharts.get(at)).map(Arc::as_ref);
-            chart.subcharts.push(Self::placed(package, place, earlier, count)?);
+            chart.subcharts.push(Self::placed(package, place, earlier, total)?);
         }
         Ok(Arc::new(chart))
     }

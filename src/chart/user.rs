@@ -12,7 +12,7 @@ use crate::text::{Layer, SourceFile, Text, ValuePath};
 
 #[derive(Debug)]
 enum Source {
-    File(ValuesFile),
+    File(Box<ValuesFile>),
     Assignments(Vec<Assignment>),
     /// `--set-json '{…}'`, stamped.
     Object(Node),
@@ -149,6 +149,6 @@ impl UserValues {
 }
 
 fn file_layer(file: Arc<SourceFile>) -> Result<Arc<ValuesLayer>, LoadError> {
-    let source = Source::File(ValuesFile::parse(Arc::clone(&file))?);
+    let source = Source::File(Box::new(ValuesFile::parse(Arc::clone(&file))?));
     Ok(ValuesLayer::new(file, source))
 }

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::budget::{Weight, check_values_file};
 use super::table::{empty, overlay};
-use super::{Fields, Helm, LoadError, Warning, WarningKind};
+use super::{Fields, Helm, LoadError, Release, Warning, WarningKind};
 use crate::data::{Content, Entry, Node, Scalar, Style, Type, stamp};
 use crate::dialect::{Reading, yaml};
 use crate::text::{Charset, Layer, SourceFile, Span, Text, ValuePath};
@@ -13,6 +14,9 @@ pub struct ValuesFile {
     pub file: Arc<SourceFile>,
     /// As it was typed: not stamped, with comments and duplicate keys.
     pub reading: Reading,
+    /// Set if it is no plain values file, but a `HelmRelease` or an `Application`.
+    pub release: Option<Release>,
+    pub(super) weight: Weight,
     text: Text,
     trees: PerHelm,
 }
@@ -28,14 +32,28 @@ impl PerHelm {
 }
 
 impl ValuesFile {
-    pub(super) fn parse(file: Arc<SourceFile>) -> Result<Self, LoadError> {
+    /// A file given with `-f`.
+    pub fn parse(file: Arc<SourceFile>) -> Result<Self, LoadError> {
+        let plain = Self::of_chart(file)?;
+        let release = Release::find(&plain.reading, &plain.text)?;
+        let inside = release.iter().flat_map(|it| &it.values).map(|(values, _)| values);
+        Weight::default().add(Weight::of(inside), plain.file.name())?;
+        Ok(Self { release, ..plain })
+    }
+
+    /// A chart's `values.yaml`.
+    pub(super) fn of_chart(file: Arc<SourceFile>) -> Result<Self, LoadError> {
+        check_values_file(&file)?;
         let text = Text::of_file(&file);
         let reading = yaml::read_kubernetes(&text);
         let not_a_map = |document| Fields::of(Some(document), "the values").err();
-        match reading.error.clone().or_else(|| reading.documents.iter().find_map(not_a_map)) {
-            Some(error) => Err(LoadError::in_yaml(&file, &error)),
-            None => Ok(Self { file, reading, text, trees: PerHelm::default() }),
+        let error = reading.error.clone().or_else(|| reading.documents.iter().find_map(not_a_map));
+        if let Some(error) = error {
+            return Err(LoadError::in_yaml(&file, &error));
         }
+        let mut weight = Weight::default();
+        weight.add(Weight::of(&reading.documents), file.name())?;
+        Ok(Self { file, reading, release: None, weight, text, trees: PerHelm::default() })
     }
 
     /// What it sets, without origins.
@@ -51,7 +69,13 @@ impl ValuesFile {
     }
 
     pub(super) fn stamped(&self, helm: Helm, prefix: &ValuePath, layer: Layer) -> Node {
-        stamp(self.tree(helm), &self.text, prefix, layer)
+        let Some(release) = &self.release else {
+            return stamp(self.tree(helm), &self.text, prefix, layer);
+        };
+        let parts =
+            release.values.iter().map(|(it, text)| stamp(&as_json(it), text, prefix, layer));
+        let values = parts.fold(empty(), |under, over| overlay(&under, &over));
+        release.parameters.iter().fold(values, |values, parameter| parameter.apply(&values))
     }
 
     fn ends_inside_block(&self) -> bool {
@@ -63,8 +87,15 @@ impl ValuesFile {
         !last_line.is_empty() && matches!(style, Some(Style::Literal | Style::Folded))
     }
 
+    pub(super) fn warnings(&self, helm: Helm) -> Vec<Warning> {
+        match &self.release {
+            Some(release) => release.unread.clone(),
+            None => Vec::from_iter(self.misreading(helm)),
+        }
+    }
+
     /// Where `helm` would refuse this file or read less than it says.
-    pub(super) fn warning(&self, helm: Helm) -> Option<Warning> {
+    fn misreading(&self, helm: Helm) -> Option<Warning> {
         let (message, at) = match helm {
             Helm::V3 => {
                 let unread = self.reading.documents.iter().skip(1).find(|it| it.is_map())?;

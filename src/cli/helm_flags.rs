@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, Args};
 
-use crate::chart::{Chart, Helm, Links, LoadError, SetFlag, UserValues};
+use crate::chart::{Chart, Helm, Links, LoadError, Release, SetFlag, UserValues, ValuesFile};
 use crate::data::Node;
-use crate::render::{KubeVersion, Manifest, Options};
+use crate::render::{KubeVersion, Options};
 use crate::text::{SourceFile, Text};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Values and release, as in Helm")]
 pub struct HelmFlags {
-    /// A values file, or - for standard input; later files win
+    /// A values file, a Flux HelmRelease, an Argo CD Application, or - for standard input; later
+    /// files win
     #[arg(short = 'f', long, value_name = "FILE", value_delimiter = ',')]
     pub values: Vec<PathBuf>,
     /// Set values: a.b=1,c[0]=x
@@ -45,19 +46,19 @@ pub struct HelmFlags {
     #[arg(short, long, value_name = "VERSION", value_delimiter = ',')]
     api_versions: Vec<String>,
     /// Set .Release.IsUpgrade in place of .Release.IsInstall
-    #[arg(long)]
+    #[arg(long, go_switch())]
     is_upgrade: bool,
     /// Include the files in crds/
-    #[arg(long)]
+    #[arg(long, go_switch())]
     include_crds: bool,
     /// Leave out test hooks
-    #[arg(long)]
+    #[arg(long, go_switch())]
     skip_tests: bool,
     /// Leave out all hooks
-    #[arg(long)]
+    #[arg(long, go_switch())]
     no_hooks: bool,
     /// Do not check the values against values.schema.json
-    #[arg(long)]
+    #[arg(long, go_switch())]
     skip_schema_validation: bool,
     /// Only the manifests of these templates: templates/service.yaml
     #[arg(short, long, value_name = "TEMPLATE")]
@@ -107,9 +108,16 @@ impl HelmFlags {
     /// For an analysis. This reads the files after `--cluster`.
     pub fn options(&self) -> Result<Options, LoadError> {
         let defaults = Options::default();
+        let Release { name, namespace, .. } = self.declared_release().unwrap_or_default();
+        let name = name.filter(|name| release_name(name).is_ok());
         Ok(Options {
-            release: self.release.clone().unwrap_or(defaults.release),
-            namespace: self.namespace.clone().unwrap_or(defaults.namespace),
+            release: self.release.clone().or(name).unwrap_or(defaults.release),
+            namespace: self
+                .namespace
+                .clone()
+                .filter(|it| !it.is_empty())
+                .or(namespace)
+                .unwrap_or(defaults.namespace),
             kube_version: self.kube_version.clone(),
             api_versions: self.api_versions.clone(),
             helm: self.helm.unwrap_or_default(),
@@ -121,6 +129,15 @@ impl HelmFlags {
             cluster: self.cluster_objects()?.into(),
             ..defaults
         })
+    }
+
+    /// The last `HelmRelease` or `Application` after `-f`. A pipe can be read only once, and that
+    /// is left to `user_values`, as is any complaint.
+    fn declared_release(&self) -> Option<Release> {
+        let files = self.values.iter().rev().filter(|path| path.is_file());
+        let candidates =
+            files.filter_map(|path| read(path).ok()).filter(|it| Release::may_be_in(it));
+        candidates.filter_map(|file| ValuesFile::parse(file).ok()?.release).next()
     }
 
     fn cluster_objects(&self) -> Result<Vec<Node>, LoadError> {
@@ -139,6 +156,27 @@ impl HelmFlags {
             }
         }
         Ok(objects)
+    }
+}
+
+trait Switch {
+    /// Helm's switches may be repeated, and take a value after `=`: `--no-hooks=false`.
+    fn go_switch(self) -> Self;
+}
+
+impl Switch for Arg {
+    fn go_switch(self) -> Self {
+        let name = self.get_id().clone();
+        self.action(ArgAction::Set)
+            .value_parser(BoolishValueParser::new())
+            .value_name("BOOL")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_value("false")
+            .default_missing_value("true")
+            .hide_default_value(true)
+            .hide_possible_values(true)
+            .overrides_with(name)
     }
 }
 

@@ -1,10 +1,15 @@
 //! `render` against what both Helms printed for the cases in `tests/data/charts`.
 //!
-//! A case is a TOML file: `files` are laid out in a folder, and each of `runs` lists the flags that
+//! `CHART_SAMPLES` names another folder of cases. A case is a TOML file: `files` are laid out in a folder, and each of `runs` lists the flags that
 //! follow `demo c`. `scripts/recorders/charts.py` writes the answers beside it; `null` is a refusal.
 
-use std::fs;
-use std::path::Path;
+mod gitops;
+mod limits;
+mod saved_files;
+mod without_helm;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -28,12 +33,18 @@ fn differences(case: &Path) -> Vec<String> {
             arguments.extend(flags.as_array().unwrap().iter().map(|flag| flag.as_str().unwrap()));
             let ours = sandbox.run(&arguments);
             let expected = answer.get(helm).unwrap_or(&answer["both"]);
-            let agrees = match expected.as_str() {
-                Some(printed) => ours.status == 0 && ours.stdout == printed,
-                None => {
+            let agrees = match expected {
+                Value::String(printed) => ours.status == 0 && ours.stdout == *printed,
+                Value::Object(files) => {
+                    ours.stdout.lines().count() == files.len()
+                        && files.iter().all(|(path, content)| {
+                            fs::read_to_string(sandbox.path(path)).is_ok_and(|it| *content == it)
+                        })
+                }
+                _ => {
                     matches!(ours.status, 1 | 2)
                         && ours.stdout.is_empty()
-                        && ours.stderr.starts_with("error")
+                        && ours.stderr.lines().any(|line| line.starts_with("error"))
                 }
             };
             if !agrees {
@@ -49,7 +60,8 @@ fn differences(case: &Path) -> Vec<String> {
 
 #[test]
 fn every_case_renders_as_in_both_helms() {
-    let files = fs::read_dir(project("tests/data/charts")).unwrap().map(|it| it.unwrap().path());
+    let folder = env::var_os("CHART_SAMPLES").map_or(project("tests/data/charts"), PathBuf::from);
+    let files = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
     let cases: Vec<_> =
         files.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
     assert!(!cases.is_empty());
