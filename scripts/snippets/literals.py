@@ -76,11 +76,14 @@ STRINGS: dict[str, Maker] = {
     "format": repeated(VERB, pieces("␣ - %% %[1]v %[3]d %*d %.*f %! é", 1), 3),
     "path": pieces("/ / . .. a b.txt .c d.tar.gz \\", 6),
     "encoded": pieces("YQ== YWI= YWJj MFRGG=== ME====== = A ↵ ␣ - /+", 3),
-    "pattern": pieces(
-        r"a b o . . \d \w \s \S \b \B ^ $ * + ? *? +? | (a) (\w+) (?:b|) (?P<n>.) (?i) (?m) (?s) "
-        r"(?U) [a-z] [^a] [[:upper:]] [\d-] []a] {2} {1,2} {,2} \pL \p{Han} \. \/ \- \z \A \x41 "
-        r"\Q.\E \1 é ␣ ( [ \ (?=a) [a&&b] \<",
-        4,
+    "pattern": chain(
+        pieces("(?i) (?m) (?s) (?U)", 1),
+        pieces(
+            r"a b o . . \d \w \s \S \b \B ^ $ * + ? *? +? | (a) (\w+) (?:b|) (?P<n>.) (?i:B) [a-z] "
+            r"[^a] [[:upper:]] [\d-] []a] {2} {1,2} {,2} \pL \p{Han} \. \/ \- \z \A \x41 \Q.\E \1 "
+            r"é ␣ ( [ \ (?=a) [a&&b] \<",
+            4,
+        ),
     ),
     "replacement": pieces(r"x $1 ${1} $1x $0 $n ${n} $$ $ ${ $9 \1 -", 3),
     "version": VERSION,

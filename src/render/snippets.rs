@@ -78,8 +78,7 @@ fn holding(chart: &Chart, source: &str) -> Arc<Chart> {
 fn answer(chart: &Arc<Chart>, values: &UserValues, options: &Options) -> (Answer, String) {
     let rendered = render(chart, values, options);
     if let Some(error) = rendered.errors.first() {
-        let is_parse_error =
-            error.kind == ErrorKind::Parse && error.includes.iter().all(|(name, _)| *name != "tpl");
+        let is_parse_error = error.kind == ErrorKind::Parse && error.includes.is_empty();
         let answer = if is_parse_error { Answer::ParseError } else { Answer::Error };
         return (answer, error.message.to_str().into());
     }

@@ -56,7 +56,7 @@ impl<'a> Plan<'a> {
         let earlier = earlier.filter(|earlier| earlier.surroundings.reads_as(options));
         let alike = earlier.filter(|earlier| earlier.surroundings == surroundings);
         let set = alike.map_or_else(|| Arc::new(self.template_set()), |it| Arc::clone(&it.set));
-        let (mut errors, mut recordings) = (self.parse_errors(), Vec::new());
+        let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
         let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
         beside(earlier.is_none(), |aside| {
             let dots = Dots::new(top, values, options);
@@ -103,9 +103,13 @@ impl<'a> Plan<'a> {
         output.map_err(|error| RenderError::in_template(error, &name))
     }
 
-    fn parse_errors(&self) -> Vec<RenderError> {
+    fn parse_errors(&self, helm: Helm) -> Vec<RenderError> {
         let error = |(_, it): &(_, &Arc<TemplateFile>)| {
-            Some(RenderError::in_template(it.parsed().err()?.clone(), &it.name))
+            let error = match it.parsed() {
+                Ok(parsed) => parsed.error_in_helm_3().filter(|_| helm == Helm::V3)?,
+                Err(error) => error.clone(),
+            };
+            Some(RenderError::in_template(error, &it.name))
         };
         self.0.iter().filter_map(error).collect()
     }

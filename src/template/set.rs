@@ -23,6 +23,16 @@ impl Template {
         Ok(Arc::new(Self { name: name.into(), source, tree }))
     }
 
+    /// Why Helm 3 cannot parse it, though Helm 4 can.
+    pub fn error_in_helm_3(&self) -> Option<TemplateError> {
+        let range = self.tree.needs_helm_4?.range();
+        let name = self.source.slice(range.clone());
+        let message = crate::text!["function \"", name, "\" not defined in Helm 3"];
+        let mut fault = Fault::of_kind(ErrorKind::Parse, message);
+        fault.span = self.source.spelt_at(range);
+        Some(fault.into())
+    }
+
     /// The same file under another name, as in a subchart with an alias.
     pub fn renamed(&self, name: &str) -> Arc<Self> {
         Arc::new(Self {

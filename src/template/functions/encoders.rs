@@ -8,7 +8,7 @@ use crate::dialect::json::{self, Layout};
 use crate::dialect::toml::{self, Floats};
 use crate::dialect::yaml;
 use crate::template::limits::check_length;
-use crate::template::{Context, ErrorKind, Fault, Kind, Map, Value};
+use crate::template::{Context, Fault, Kind, Map, Value};
 use crate::text;
 use crate::text::Text;
 
@@ -43,9 +43,10 @@ impl Format {
         self.encode(context, value)?.map_err(Fault::new)
     }
 
+    /// A file that names one of these is refused before it runs. This is for the text given to `tpl`.
     fn strict_in_helm_4(self, context: &Context, value: &Value) -> Result<Text, Fault> {
         if context.settings.helm3 {
-            return Err(Fault::of_kind(ErrorKind::Parse, "this function is not defined in Helm 3"));
+            return Err(Fault::new("this function is not defined in Helm 3"));
         }
         self.strict(context, value)
     }

@@ -15,9 +15,14 @@ pub fn parse(source: &[u8]) -> Parsed<Tree> {
         scope: Scope::new(),
         defines: IndexMap::default(),
         depth: 0,
+        needs_helm_4: None,
     };
     let main = parser.body(None)?;
-    Ok(Tree { main, defines: parser.defines.into_iter().collect() })
+    Ok(Tree {
+        main,
+        defines: parser.defines.into_iter().collect(),
+        needs_helm_4: parser.needs_helm_4,
+    })
 }
 
 pub(super) struct Parser<'a> {
@@ -26,6 +31,7 @@ pub(super) struct Parser<'a> {
     pub scope: Scope<'a>,
     defines: IndexMap<Text, Body, FxBuildHasher>,
     depth: usize,
+    pub needs_helm_4: Option<Extent>,
 }
 
 /// What is known inside one template.

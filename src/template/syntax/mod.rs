@@ -43,6 +43,8 @@ type Parsed<T> = Result<T, Box<SyntaxError>>;
 pub struct Tree {
     pub main: Body,
     pub defines: Vec<(Text, Body)>,
+    /// The first name of a function that Helm 3 lacks.
+    pub needs_helm_4: Option<Extent>,
 }
 
 /// One template.

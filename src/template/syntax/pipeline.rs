@@ -154,6 +154,10 @@ impl Parser<'_> {
                 .nested(|parser| parser.pipeline("parenthesized pipeline", Symbol::RightParen))
                 .map(|pipeline| Term::Pipeline(Box::new(pipeline))),
             Symbol::Word => match (spelling, Callee::named(spelling)) {
+                (b"mustToYaml" | b"mustToToml", Some(callee)) => {
+                    self.needs_helm_4.get_or_insert(token.extent);
+                    Ok(Term::Callee(callee))
+                }
                 (_, Some(callee)) => Ok(Term::Callee(callee)),
                 (b"nil", _) => Ok(Term::Nil),
                 (b"true" | b"false", _) => Ok(Term::Bool(spelling == b"true")),
