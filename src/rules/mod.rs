@@ -70,6 +70,7 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
     escape::ValueChanged,
     escape::ValueBreaksConfig,
     syntax::InvalidConfig,
+    syntax::InvalidAnnotation,
     syntax::CommandCutShort,
     render::InvalidManifest,
     render::HelmWarning,
