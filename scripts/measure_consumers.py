@@ -28,7 +28,8 @@ def entries(program: Path, chart: Path) -> list[Config]:
     command = [str(program), "--check", str(chart), "--format", "json", "--kube-version", "1.33.0"]
     run = subprocess.run(command, capture_output=True, check=False)
     if run.returncode not in (0, 1):
-        sys.exit(f"{chart}: {run.stderr.decode()}")
+        print(f"{chart}: left out: {run.stderr.decode().strip()}")
+        return []
     report = json.loads(run.stdout)
     # A chart's `ci/` values make further targets.
     by_default = [at for at, target in enumerate(report["targets"]) if not target["values"]]

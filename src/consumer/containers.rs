@@ -10,6 +10,9 @@ use crate::dialect::{self, Reading};
 use crate::kube::{Container, Resource};
 use crate::text::{Text, TextBuilder};
 
+/// Linux hands a process no longer argument or variable. References that double at each step stop here.
+const LONGEST_STRING: usize = 128 << 10;
+
 /// A container's variables so far. One whose value only the cluster knows is `None`.
 type Variables = FxHashMap<Vec<u8>, Option<Text>>;
 
@@ -200,7 +203,9 @@ fn substitute(text: &Text, reading: &Reading, variables: &Variables) -> Text {
             result.push_text(between.text());
         }
         match variables.get(referenced_name(text, &range)) {
-            Some(Some(value)) => result.push_text(value),
+            Some(Some(value)) if result.len() + value.len() <= LONGEST_STRING => {
+                result.push_text(value)
+            }
             _ => result.push_slice(text, range.clone()),
         }
         done = range.end;

@@ -37,7 +37,8 @@ fn is_file(text: &str, uses: &[Use<'_>]) -> bool {
 fn by_extension(name: &str, uses: &[Use<'_>]) -> Option<Consumer> {
     /// Some program's library may read an env file, or a shell that the image starts.
     static SHELL: [&Dialect; 1] = [&dialect::SHELL];
-    let dialect = match name.rsplit_once('.')?.1 {
+    let extension = if name.starts_with(".env.") { "env" } else { name.rsplit_once('.')?.1 };
+    let dialect = match extension {
         "yaml" | "yml" => &dialect::GO_YAML,
         "json" | "dockerconfigjson" | "dockercfg" => &dialect::JSON,
         "toml" => &dialect::TOML,
@@ -62,8 +63,8 @@ fn by_content(text: &str, uses: &[Use<'_>]) -> Option<Consumer> {
     }
 }
 
-/// INI has no standard. A Python program most likely has Python's reader; any other has one of
-/// several that disagree.
+/// INI has no standard. A Python program most likely has Python's reader for a `.ini`; otherwise
+/// it is one of several that disagree.
 fn some_ini(uses: &[Use<'_>], basis: Basis) -> Consumer {
     static RIVALS: [&Dialect; 2] = [&dialect::CONFIGPARSER_RAW, &dialect::INI];
     let is_python = |name: &str| {
@@ -76,9 +77,8 @@ fn some_ini(uses: &[Use<'_>], basis: Basis) -> Consumer {
         let mut words = used.container.command_line().take(2).filter_map(Node::as_str);
         is_python(used.container.repository()) || words.any(is_python)
     };
-    if uses.iter().any(runs_python) {
-        let basis = if basis == Basis::Content { basis } else { Basis::Language };
-        let consumer = Consumer::new(&dialect::CONFIGPARSER, basis);
+    if basis == Basis::Extension && uses.iter().any(runs_python) {
+        let consumer = Consumer::new(&dialect::CONFIGPARSER, Basis::Language);
         return Consumer { program: Some("a Python program"), ..consumer };
     }
     Consumer { rivals: &RIVALS, ..Consumer::new(&dialect::GO_INI, basis) }
@@ -88,6 +88,9 @@ fn some_ini(uses: &[Use<'_>], basis: Basis) -> Consumer {
 pub fn read(consumer: &mut Consumer, text: &Text) -> Reading {
     let reading = (consumer.dialect.read)(text);
     let Some(error) = &reading.error else { return reading };
+    if consumer.basis == Basis::Extension && is_json_comment(consumer, text, error.range.start) {
+        consumer.basis = Basis::Content;
+    }
     let is_raw = *consumer.dialect == dialect::CONFIGPARSER
         && consumer.basis > Basis::Annotation
         && is_for_python(text, error.range.start);
@@ -100,6 +103,13 @@ pub fn read(consumer: &mut Consumer, text: &Text) -> Reading {
         return second;
     }
     reading
+}
+
+/// Many programs allow `//` and `/*` in a `.json`, so such a file is only guessed to be strict.
+fn is_json_comment(consumer: &Consumer, text: &Text, at: usize) -> bool {
+    *consumer.dialect == dialect::JSON
+        && matches!(text.as_bytes()[at..], [b'/', b'/' | b'*', ..])
+        && (at == 0 || text.as_bytes()[at - 1].is_ascii_whitespace())
 }
 
 /// Whether the `%` at `at` is for the program: `logging` reads its formats raw, and programs supply

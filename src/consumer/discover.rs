@@ -118,7 +118,8 @@ impl Search<'_> {
             self.in_container(manifest, container);
         }
         if resource.is_built_in() {
-            let holders = [resource.node.get("metadata"), pod.and_then(|pod| pod.metadata)];
+            let template = pod.and_then(|pod| pod.metadata).filter(|_| resource.kind() != "Pod");
+            let holders = [resource.node.get("metadata"), template];
             for annotations in holders.into_iter().flatten().filter_map(|it| it.get("annotations"))
             {
                 self.in_fields(manifest, "annotations", annotations);

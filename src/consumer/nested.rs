@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::containers::script_position;
 use super::discover::{Candidate, Search};
 use super::{Basis, ConfigId, Consumer, Slot, decide, sniff};
@@ -37,6 +39,8 @@ impl Search<'_> {
             may_hold_config(text)
                 && (text.placements().next().is_some() || text.as_bytes().contains(&b'\n'))
         };
+        // YAML's aliases repeat a scalar, which would multiply at each level of nesting.
+        let mut searched = FxHashSet::default();
         for document in &documents {
             document.walk(&mut |key, node| {
                 if *dialect == dialect::SHELL {
@@ -44,7 +48,7 @@ impl Search<'_> {
                 }
                 let is_word =
                     dialect.shape == Shape::Statements && node.text().as_bytes().contains(&b'\n');
-                if is_worth_it(node.text()) && !is_word {
+                if is_worth_it(node.text()) && !is_word && searched.insert(node.range()) {
                     let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
                     self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
                 }
@@ -78,7 +82,18 @@ impl Search<'_> {
         } else {
             return;
         };
-        let text = holder.text().clone();
+        self.add_nested(parent, holder, &name, holder.text().clone(), consumer);
+    }
+
+    fn add_nested(
+        &mut self,
+        parent: ConfigId,
+        holder: &Node,
+        name: &str,
+        text: Text,
+        consumer: Option<Consumer>,
+    ) {
+        let name = name.to_owned();
         self.add_unless_chosen(Candidate {
             parent,
             holder,
@@ -96,15 +111,8 @@ impl Search<'_> {
         match sniff::as_data(&whole[start..]) {
             Some(dialect) => {
                 let consumer = Some(Consumer::new(dialect, Basis::Content));
-                let (name, text) = (name.to_owned(), text.slice(start..text.len()));
-                self.add_unless_chosen(Candidate {
-                    parent,
-                    holder,
-                    name,
-                    slot: Slot::Nested,
-                    text,
-                    consumer,
-                });
+                let text = text.slice(start..text.len());
+                self.add_nested(parent, holder, name, text, consumer);
             }
             None => self.in_url(parent, holder, text, name),
         }
@@ -117,14 +125,7 @@ impl Search<'_> {
         if text.as_bytes().contains(&b'@') || text.placements().any(|value| value.range().start > 0)
         {
             let consumer = Some(Consumer::new(&dialect::URL, Basis::Content));
-            self.add_unless_chosen(Candidate {
-                parent,
-                holder,
-                name: name.to_owned(),
-                slot: Slot::Nested,
-                text,
-                consumer,
-            });
+            self.add_nested(parent, holder, name, text, consumer);
         }
     }
 }
@@ -148,6 +149,8 @@ fn url_in(text: &Text) -> Option<Range<usize>> {
         text.origin_at(whole.len() - rest.len() + at).is_some_and(|o| o.carries_value())
     };
     let mut breaks = rest.match_indices([' ', '\n']).chain(rest.match_indices("://"));
-    (is_scheme && !rest.contains('\n') && breaks.all(|(at, _)| from_value(at)))
+    // Go's MySQL driver has its own syntax, with nothing escaped: `user:password@tcp(host)/db`.
+    let is_go_dsn = rest.contains("@tcp(") || rest.contains("@unix(");
+    (is_scheme && !is_go_dsn && !rest.contains('\n') && breaks.all(|(at, _)| from_value(at)))
         .then_some(start..whole.len())
 }

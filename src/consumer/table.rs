@@ -3,6 +3,7 @@
 use super::mounts::Use;
 use super::{Basis, Consumer};
 use crate::dialect::Dialect;
+use crate::kube::Container;
 
 const TABLE: &str = include_str!("programs.tsv");
 
@@ -71,9 +72,8 @@ impl Row {
     fn matches(&self, key: &str, text: &str, uses: &[Use<'_>]) -> bool {
         let by_key = any_fits(self.files, key);
         let by_use = |used: &Use<'_>| {
-            let image = || used.container.repository().rsplit('/').next().unwrap_or_default();
             (by_key || self.names_file(used))
-                && (self.images == "-" || any_fits(self.images, image()))
+                && (self.images == "-" || self.names_image(used.container))
                 && (self.flags == "-"
                     || used.named_by().iter().any(|flag| any_fits(self.flags, flag)))
         };
@@ -86,6 +86,14 @@ impl Row {
         let Some(name) = used.file_name() else { return false };
         let part = |pattern: &str| if pattern.contains('/') { &used.name } else { name };
         self.files.split(' ').any(|pattern| fits(pattern, part(pattern)))
+    }
+
+    fn names_image(&self, container: Container<'_>) -> bool {
+        let start = container.repository().rfind('/').map_or(0, |slash| slash + 1);
+        let whole = |pattern: &str| {
+            if pattern.contains(':') { container.image() } else { container.repository() }
+        };
+        self.images.split(' ').any(|pattern| fits(pattern, &whole(pattern)[start..]))
     }
 
     fn is_held_by(&self, text: &str) -> bool {

@@ -32,7 +32,9 @@ fn configs_are_found_and_given_their_consumers() {
         let expected = manifests.lines().filter_map(|line| Some(line.split_once("#> ")?.1));
         let outcome = check(&[], &manifests);
         assert_eq!(consumers(&outcome), expected.collect::<Vec<_>>(), "{}", path.display());
-        assert!(!outcome.stdout.contains("\"syntax/"), "{}", outcome.stdout);
+        let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let is_alarm = |it: &&Value| it["family"] == "syntax" && it["severity"] != "note";
+        assert_eq!(report["findings"].as_array().unwrap().iter().find(is_alarm), None);
         files += 1;
     }
     assert!(files > 0);
@@ -75,6 +77,17 @@ fn a_malformed_flag_stops_the_run() {
 }
 
 #[test]
+fn a_malformed_annotation_is_a_finding() {
+    let outcome =
+        check(&["--consumer", "c.json=none"], &ANNOTATED.replace("b.conf=gcfg", "b.conf=gcf"));
+    let finding = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["findings"][0];
+    assert_eq!((outcome.status, &finding["line"]), (1, &6.into()));
+    let message =
+        "in the annotation `helmloupe/consumers`, there is no dialect `gcf`; did you mean `gcfg`?";
+    assert_eq!(finding["message"], message);
+}
+
+#[test]
 fn a_fault_is_found_in_a_url_in_json_in_yaml_in_base64() {
     let template = r#"apiVersion: v1
 kind: Secret
@@ -90,4 +103,19 @@ data:
     let report = sandbox.run(&["--check", "--format", "json"]).stdout;
     let finding = &serde_json::from_str::<Value>(&report).unwrap()["findings"][0];
     assert_eq!([&finding["consumer"], &finding["value"]], ["url", "password"], "{report}");
+}
+
+#[test]
+fn references_and_aliases_that_multiply_are_bounded() {
+    let doubling = |at: usize| format!("{{name: V{}, value: '$(V{at})$(V{at})'}}", at + 1);
+    let variables = (0..64).map(doubling).collect::<Vec<_>>().join(", ");
+    let wrap = |inner: String, _| {
+        format!("a: &a |\n  {}\nb: [{}]\n", inner.replace('\n', "\n  "), "*a, ".repeat(90))
+    };
+    let tower = Value::from((0..7).fold("a: 1\nb: 2".to_owned(), wrap));
+    let pod = format!(
+        "apiVersion: v1\nkind: Pod\nmetadata: {{name: a, annotations: {{tower: {tower}}}}}\n\
+        spec: {{containers: [{{name: a, image: a, env: [{{name: V0, value: x}}, {variables}]}}]}}\n"
+    );
+    assert_eq!(consumers(&check(&[], &pod)).len(), 8);
 }

@@ -22,6 +22,9 @@ data:
   csr.cnf: "[req]\ndistinguished_name = dn" #> csr.cnf: none
   application.conf: "a: 1\nb: ${?B}\nc { d = 1 }" #> application.conf: none
   appsettings.json: "// note\n{}" #> appsettings.json: none
+  stub.json: "{\n  // note\n}" #> stub.json: json?
+  share.conf: "[oslo_policy]\na = 5%" #> share.conf: none
+  dsn: mysql://user:word@tcp(db:3306)/shop
   run.sh: "@test \"it works\" {\n  true\n}" #> run.sh: none
   hook: "#!/usr/bin/env python3\nprint('(')" #> hook: none
   README.md: "Note: one\nNote: two" #> README.md: none

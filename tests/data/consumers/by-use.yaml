@@ -9,6 +9,7 @@ data:
   common.env: "A=1\nB=2\n" #> common.env: shell
   data.env: "A=1\nB=2\n" #> data.env: dotenv?
   mailer.ini: "[a]\nb = 1\n" #> mailer.ini: configparser?
+  my.cnf: "[client]\nuser = a\n" #> my.cnf: go-ini?
   log.format.json: one line
 ---
 apiVersion: v1
@@ -42,3 +43,6 @@ spec:
       image: example/mailer:1
       command: [python3, -m, mailer]
       volumeMounts: [{name: files, mountPath: /mailer.ini, subPath: mailer.ini}]
+    - name: exporter
+      image: registry.example:5000/prom/mysqld-exporter:v0.15.1
+      volumeMounts: [{name: files, mountPath: /my.cnf, subPath: my.cnf}]
