@@ -1,7 +1,7 @@
 //! What the recorded conditions ask for, to run the branches that have not run yet.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::kind::Kind;
 use super::trial::is_true;
@@ -23,6 +23,16 @@ pub struct Wish {
     pub branch: Option<Span>,
     /// Whether it takes something else out of the output.
     pub displaces: bool,
+}
+
+impl Wish {
+    /// Whether it switches off the feature that `other` belongs to.
+    pub fn hides(&self, other: &Self) -> bool {
+        let (path, value) = &self.change;
+        let is_off = path.keys().next() == Some("enabled") && !is_true(Some(value));
+        let section = path.parent().filter(|_| is_off && *path != other.change.0);
+        section.is_some_and(|section| other.change.0.starts_with(section))
+    }
 }
 
 /// Of each block that was reached, whether its body and whether its `else` are still to run.
@@ -54,13 +64,17 @@ impl Branches {
     /// What would run more of the chart than `analysis` and all that was recorded did.
     pub fn wishes(&self, analysis: &Analysis) -> Vec<Wish> {
         let Some(rendered) = &analysis.rendered else { return Vec::new() };
-        let needed_empty = needed_empty(rendered);
+        let uses = uses(rendered);
         let fill = |path: &ValuePath, branch: Option<&Span>| {
             let current = rendered.values.at_path(path);
             let value = awkward::harmless(path, current).filter(|_| !is_true(current))?;
-            // What a switch or a password displaces is asked for again, by its own block.
-            let displaces = needed_empty.contains(path)
-                && !matches!(Kind::of(path, current), Kind::Switch | Kind::Password);
+            let Uses { all, need_it_empty } = uses.get(path).copied().unwrap_or_default();
+            // The little that these displace is asked for again, by its own block.
+            let displaces = match Kind::of(path, current) {
+                Kind::Password => false,
+                Kind::Switch => need_it_empty * 2 > all,
+                _ => need_it_empty > 0,
+            };
             Some(Wish { change: (path.clone(), value), branch: branch.cloned(), displaces })
         };
         let subcharts =
@@ -132,16 +146,28 @@ fn is_sample(node: &Node) -> bool {
     is_unspelt(node) && (is_item || !node.is_map())
 }
 
-/// The values that keep some part of the output there by being empty.
-fn needed_empty(rendered: &Rendered) -> FxHashSet<&ValuePath> {
-    let mut needed = FxHashSet::default();
+/// The blocks that one value decides.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    all: usize,
+    /// Those of which a part is in the output only while the value is empty.
+    need_it_empty: usize,
+}
+
+fn uses(rendered: &Rendered) -> FxHashMap<&ValuePath, Uses> {
+    let mut uses = FxHashMap::<_, Uses>::default();
     for branch in &rendered.trace.branches {
-        needed.extend(deciders(branch).filter(|path| match is_negated(branch, path) {
-            true => branch.entered,
-            false => branch.skipped && branch.has_else,
-        }));
+        for path in deciders(branch) {
+            let needs_it_empty = match is_negated(branch, path) {
+                true => branch.entered,
+                false => branch.skipped && branch.has_else,
+            };
+            let counts = uses.entry(path).or_default();
+            counts.all += 1;
+            counts.need_it_empty += usize::from(needs_it_empty);
+        }
     }
-    needed
+    uses
 }
 
 fn switched_off(node: &Node) -> Option<Node> {

@@ -34,7 +34,7 @@ use scenario::Scenario;
 use screen::Suspect;
 use trial::{Planner, Series};
 
-pub const DEFAULT_BUDGET: usize = 200;
+pub const DEFAULT_BUDGET: usize = 300;
 
 /// A path of the values, and what it is set to.
 type Change = (ValuePath, Node);
@@ -65,14 +65,14 @@ pub fn run(given: &Analysis, known: &[Finding], settings: &Settings<'_>) -> Outc
     let mut budget = Budget::new(settings.budget, settings.progress);
     let is_wanted =
         |path: &ValuePath| settings.only.as_ref().is_none_or(|only| path.starts_with(only));
-    let reached = budget.within(settings.budget / 6, |it| reach::reach(Scenario::of(given), it));
+    let reached = budget.within(settings.budget / 5, |it| reach::reach(Scenario::of(given), it));
     let mut planner = Planner::default();
     let lanes = lanes(&reached.scenarios, &mut planner, is_wanted);
     let screen = |(at, series): &Lane, budget: &mut Budget<'_>| {
         screen::screen(&reached.scenarios[*at], series, budget)
     };
     let for_screening = budget.left() * 2 / 3;
-    let screened = budget.within(for_screening, |it| it.share(&lanes, for_screening / 3, screen));
+    let screened = budget.within(for_screening, |it| it.share(&lanes, for_screening / 4, screen));
 
     let skipped = lanes[screened.len()..].iter().flat_map(|(_, all)| all);
     let mut unfinished: Vec<_> = skipped.map(|series| series[0].path.clone()).collect();

@@ -10,7 +10,7 @@ use crate::text::{Span, ValuePath};
 /// How many switches may lie behind one another.
 const DEEPEST: usize = 6;
 /// How many scenarios are made for what cannot be in the output together with the rest.
-const MOST_ALTERNATIVES: usize = 4;
+const MOST_ALTERNATIVES: usize = 10;
 
 pub struct Reached<'a> {
     /// The given values first, then the scenarios that show the most.
@@ -71,10 +71,15 @@ impl Search {
                 && !self.granted.contains(&key(wish))
                 && paths.insert(wish.change.0.clone())
         });
+        let all = wishes.clone();
+        wishes.retain(|wish| !all.iter().any(|other| wish.hides(other)));
         let scenario = self.grant(from, &wishes, budget)?;
         let branches = scenario.analysis().rendered.iter().flat_map(|it| &it.trace.branches);
         let reached: FxHashSet<_> = branches.filter_map(|branch| branch.site.span()).collect();
-        wishes.retain(|wish| wish.branch.as_ref().is_none_or(|branch| reached.contains(branch)));
+        let was_reached = |wish: &Wish| wish.branch.as_ref().is_none_or(|it| reached.contains(it));
+        if wishes.iter().any(was_reached) {
+            wishes.retain(was_reached);
+        }
         self.granted.extend(wishes.iter().map(key));
         Some(scenario)
     }

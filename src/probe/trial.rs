@@ -111,7 +111,14 @@ impl Planner {
                 node.into_iter().flat_map(|node| self.neighbours(path, node, &keys, &places)),
             );
         }
-        let printed = |path: &ValuePath| landings.contains_key(path);
+        // Of a switch that is off by default, nobody expects more than that it is left out.
+        let is_switched_on = |path: &ValuePath| {
+            scenario
+                .changes
+                .iter()
+                .any(|(it, node)| it == path && node.kind() == Some(Type::Bool(true)))
+        };
+        let printed = |path: &ValuePath| landings.contains_key(path) && !is_switched_on(path);
         all.extend(self.falsy(values, trace, printed).into_iter().map(|trial| vec![trial]));
         all.retain(|series| !series.is_empty());
         all

@@ -35,7 +35,8 @@ pub fn of(
     let mut found = Found { known, by_line: IndexMap::new() };
     cases.retain(|(_, it)| !found.is_known(it.site.as_ref(), &it.trial.path));
     cases.sort_by_key(|(scenario, it)| {
-        (!it.may_warn, it.trial.kind, it.trial.spelling().len(), scenario.changes.len())
+        let is_global = it.trial.path.keys().any(|key| key == "global");
+        (!it.may_warn, it.trial.kind, is_global, it.trial.spelling().len(), scenario.changes.len())
     });
     loop {
         cases.retain(|(_, suspect)| found.could_gain_from(suspect));
@@ -77,9 +78,14 @@ fn findings_in(given: &Analysis, evidence: &Evidence, suspect: &Suspect) -> Vec<
     let example = counterexample(analysis, trial, &evidence.changes);
     let current = given.rendered.as_ref().and_then(|rendered| rendered.values.at_path(&trial.path));
     let set_at = current.and_then(|node| node.origin()?.value()?.span.clone());
+    // What the API server refuses is not silent, whatever else is wrong with it.
+    let is_refused = evidence
+        .findings
+        .iter()
+        .any(|it| latent::page_for(analysis, it) == latent::BreaksRelease::PAGE);
     let latent = |cause| {
         let mut finding = latent::finding(analysis, cause, example.clone(), trial.is_key);
-        if !trial.is_likely() {
+        if !trial.is_likely() || is_refused {
             finding.severity = Severity::Note;
         }
         let set_here = set_at.clone().map(|span| Related { span, message: Text::from("set here") });

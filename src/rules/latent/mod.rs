@@ -49,7 +49,11 @@ pub fn finding(
     is_key: bool,
 ) -> Finding {
     let page = page_for(analysis, cause);
-    let loudest = if page == BreaksRelease::PAGE { Severity::Note } else { Severity::Warning };
+    // A setting that is left out when it is false may be just what the chart means.
+    let is_left_out =
+        page == ValueDropped::PAGE && cause.actual.as_ref().is_none_or(Text::is_empty);
+    let is_mild = page == BreaksRelease::PAGE || is_left_out;
+    let loudest = if is_mild { Severity::Note } else { Severity::Warning };
     let shown = |text: &Option<Text>| text.as_ref().map(unmasked);
     Finding {
         page,
