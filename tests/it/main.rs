@@ -9,4 +9,5 @@ mod layers;
 mod pipeline;
 mod program;
 mod read;
+mod repairs;
 mod snapshots;

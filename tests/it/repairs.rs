@@ -36,7 +36,8 @@ fn each_chart_is_repaired_as_listed_and_only_once() {
     let listed = fs::read_to_string(project("tests/data/repairs/templates.toml")).unwrap();
     let tables: DocumentMut = listed.parse().unwrap();
     let cases: Vec<_> = tables.iter().collect();
-    let shortfalls: Vec<_> = cases.par_iter().filter_map(|(name, it)| shortfall(name, it)).collect();
+    let shortfalls: Vec<_> =
+        cases.par_iter().filter_map(|(name, it)| shortfall(name, it)).collect();
     assert!(shortfalls.is_empty(), "{}", shortfalls.join("\n"));
 }
 
@@ -74,7 +75,8 @@ fn without_fix_the_repair_is_shown_and_nothing_is_written() {
 #[test]
 fn line_ends_and_a_byte_order_mark_are_kept() {
     let saved = format!("\u{feff}{}", UNQUOTED.replace('\n', "\r\n"));
-    let sandbox = Sandbox::with(&[CHART, ("c/templates/a.yaml", &saved), ("prod.yaml", "title: 'A #1'")]);
+    let sandbox =
+        Sandbox::with(&[CHART, ("c/templates/a.yaml", &saved), ("prod.yaml", "title: 'A #1'")]);
     assert_eq!(sandbox.run(FIX).status, 0);
     assert_eq!(read(&sandbox, "c/templates/a.yaml"), saved.replace(" }}", " | quote }}"));
 }
@@ -82,7 +84,8 @@ fn line_ends_and_a_byte_order_mark_are_kept() {
 #[test]
 fn a_packaged_dependency_is_never_edited() {
     let sandbox = Sandbox::with(&[CHART, ("prod.yaml", "sub: {title: 'A #1'}")]);
-    let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), Default::default()));
+    let mut archive =
+        tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), Default::default()));
     let chart = "apiVersion: v2\nname: sub\nversion: 1.0.0\n";
     for (path, text) in [("sub/Chart.yaml", chart), ("sub/templates/a.yaml", UNQUOTED)] {
         let mut header = tar::Header::new_gnu();
@@ -116,7 +119,11 @@ fn a_repair_that_harms_another_environment_is_not_made() {
 #[test]
 fn a_repaired_secret_stays_masked() {
     let template = UNQUOTED.replace("title }}", "password | quote }}");
-    let sandbox = Sandbox::with(&[CHART, ("c/templates/a.yaml", &template), ("prod.yaml", "password: 73918264")]);
+    let sandbox = Sandbox::with(&[
+        CHART,
+        ("c/templates/a.yaml", &template),
+        ("prod.yaml", "password: 73918264"),
+    ]);
     let outcome = sandbox.run(FIX);
     assert_eq!(read(&sandbox, "prod.yaml"), "password: \"73918264\"");
     assert!(outcome.status == 0 && !outcome.stdout.contains("3918264"), "{outcome:?}");
