@@ -224,6 +224,9 @@ impl Place<'_> {
             let accident = own.find(|range| !intent::is_placeholder(self, range));
             return Fate::Expanded(accident.unwrap_or(first).clone());
         }
+        if intent::is_stray_glob(self) {
+            return Fate::Expanded(self.range.clone());
+        }
         if let [piece] = &self.pieces[..]
             && let Some(fate) = self.fate_if_whole(piece, passed_on)
         {
@@ -248,10 +251,16 @@ impl Place<'_> {
                 .then_some(Fate::KeepsQuotes)
                 .or(Some(Fate::Intact));
         }
-        // `urlquery` writes a space as `+`, which only a query reads back.
-        let is_escaped_once =
-            encodings == 1 && self.origin.steps().any(|(function, _)| function == "urlquery");
-        if *self.dialect == dialect::URL && is_escaped_once {
+        // Its own escapes remain if it was escaped twice, or if a space became `+` outside a query.
+        let is_its_escape = |(function, _)| match function {
+            "urlquery" => *self.dialect == dialect::URL,
+            "html" => *self.dialect == dialect::XML,
+            _ => false,
+        };
+        if encodings == 1
+            && self.origin.steps().any(is_its_escape)
+            && !passed_on(piece.node.range().start)
+        {
             return None;
         }
         // The consumer removed an encoder's quotes, but left the escapes that went with them.
@@ -261,10 +270,11 @@ impl Place<'_> {
         let half_decoded = encodings > 0
             && self.stages.last().is_some_and(|(_, outermost)| *outermost == encodings)
             && !before.iter().any(|byte| is_quote(&[*byte]))
-            && piece
-                .node
-                .as_scalar()
-                .is_some_and(|s| matches!(s.style, Style::DoubleQuoted | Style::SingleQuoted))
+            && (*self.dialect == dialect::XML
+                || piece
+                    .node
+                    .as_scalar()
+                    .is_some_and(|s| matches!(s.style, Style::DoubleQuoted | Style::SingleQuoted)))
             && self
                 .origin
                 .steps()

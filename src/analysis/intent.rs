@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::arrival::{Fate, Place};
+use super::arrival::{Fate, Piece, Place};
 use crate::data::Style;
 use crate::dialect::{self, Shape};
 use crate::text::{Effect, Layer, Role, Segment};
@@ -135,7 +135,9 @@ fn is_fragment(place: &Place<'_>) -> bool {
     match place.dialect.shape {
         Shape::Tree => {
             let is_key = after.starts_with(b":") || after.starts_with(b"=");
-            is_structure || (starts_line && !is_key) || (before == b"-" && written.contains(&b'\n'))
+            (is_structure && !is_named_as_text(place))
+                || (starts_line && !is_key)
+                || (before == b"-" && written.contains(&b'\n'))
         }
         Shape::Settings => starts_line && !after.starts_with(b"="),
         Shape::Statements => {
@@ -145,6 +147,16 @@ fn is_fragment(place: &Place<'_>) -> bool {
         }
         Shape::Inline => false,
     }
+}
+
+/// `subjectPrefix: "[shop]"` and `pattern: "[a-z]"` only look like lists.
+fn is_named_as_text(place: &Place<'_>) -> bool {
+    let name = place.value.path.keys().next().unwrap_or_default().to_ascii_lowercase();
+    let endings =
+        ["pattern", "regex", "regexp", "prefix", "subject", "title", "message", "address"];
+    endings.iter().any(|ending| name.ends_with(ending))
+        && !place.written.contains(&b'"')
+        && !place.written.contains(&b'\'')
 }
 
 /// `extraFlags: --a --b`, or `save: 900 1`: several words, standing as words of their own.
@@ -171,6 +183,15 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
         }
         Shape::Settings | Shape::Inline => false,
     }
+}
+
+/// `--origin *`, for which the shell puts the files of its working folder.
+pub(super) fn is_stray_glob(place: &Place<'_>) -> bool {
+    let is_bare = |piece: &Piece<'_>| piece.node.range() == place.range;
+    *place.dialect == dialect::SHELL
+        && place.written == b"*"
+        && place.pieces.iter().any(is_bare)
+        && is_value_of_a_flag(place)
 }
 
 /// `--title {{ .Values.title }}`: one word, unless it is more flags or is named as a list of them.
@@ -273,5 +294,10 @@ fn differs_in_spacing(place: &Place<'_>) -> bool {
             .collect()
     };
     let read = parts(piece.text.as_bytes());
-    place.stages.iter().any(|(stage, _)| parts(stage) == read)
+    let line = &place.config.text.as_bytes()[place.config.text.line_around(place.range.start)];
+    // These undo a `\n` themselves.
+    let is_printed =
+        [&b"echo"[..], b"printf"].iter().any(|word| memchr::memmem::find(line, word).is_some());
+    let keeps_escapes = piece.text.as_bytes() == place.written && !is_printed;
+    !keeps_escapes && place.stages.iter().any(|(stage, _)| parts(stage) == read)
 }

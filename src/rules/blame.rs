@@ -23,12 +23,19 @@ pub fn culprit(analysis: &Analysis, id: ConfigId) -> Option<Culprit> {
     let config = &analysis.configs[id];
     let error = config.reading.error.as_ref()?;
     let line_end = config.text.line_around(error.range.start).end;
-    let mut suspects: Vec<_> =
-        config.text.placements().filter(|p| p.range().start <= line_end).collect();
+    let mut suspects: Vec<_> = config.text.placements().collect();
     suspects.retain(|placement| {
         let is_text =
             placement.origin().value().is_some_and(|v| matches!(v.role, Role::String | Role::Key));
-        is_text && !placement.bytes().iter().all(|byte| byte.is_ascii_alphanumeric())
+        // An unclosed block is blamed on the brace that opens it, which may come before the culprit.
+        let is_awkward = |byte: &u8| {
+            if placement.range().start <= line_end {
+                !byte.is_ascii_alphanumeric()
+            } else {
+                b"{}".contains(byte)
+            }
+        };
+        is_text && placement.bytes().iter().any(is_awkward)
     });
     // A quote that is never closed is noticed far away, so of the rest those with one come first.
     suspects.sort_by_key(|placement| {
@@ -36,7 +43,13 @@ pub fn culprit(analysis: &Analysis, id: ConfigId) -> Option<Culprit> {
         let is_on_line = config.text.line_around(range.end).end >= line_end;
         let is_mild =
             placement.bytes().iter().all(|b| b.is_ascii_alphanumeric() || b"-_./:".contains(b));
-        (!is_on_line, is_mild, error.range.start.saturating_sub(range.end), range.start)
+        (
+            range.start > line_end,
+            !is_on_line,
+            is_mild,
+            error.range.start.saturating_sub(range.end),
+            range.start,
+        )
     });
     let cures = |origin: &Origin| {
         let other = analysis.experiment(&[made_harmless(analysis, origin.value()?)?])?;
@@ -89,4 +102,13 @@ pub fn blank_near(analysis: &Analysis, config: &Config) -> Option<(ValuePath, Sp
         Some((value.path.clone(), &read.site))
     });
     missing.chain(empty).find_map(|(path, site)| Some((path, site.span().filter(follows)?)))
+}
+
+/// Whether a value is a key or a setting's value, and not lines of config.
+pub fn is_inline(config: &Config, origin: &Origin, at: usize) -> bool {
+    let before = &config.text.as_bytes()[config.text.line_around(at).start..at];
+    origin.value().is_some_and(|value| {
+        value.role == Role::Key
+            || !(before.trim_ascii().is_empty() || value.typed.as_bytes().contains(&b'\n'))
+    })
 }

@@ -1,7 +1,7 @@
 use super::verbatim::Verbatim;
 use crate::analysis::Analysis;
 use crate::consumer::{Config, Slot};
-use crate::data::Type;
+use crate::data::{Node, Type};
 use crate::dialect::{self, Shape};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
@@ -49,6 +49,13 @@ impl Rule for EncodedTwice {
             if let Some((origin, severity, help)) = still_base64(analysis, config) {
                 let message = format!("the pod gets {} in base64", config.name);
                 report.in_config(severity, id, whole, message).origin(origin).help(help);
+            } else if let Some(origin) = base64_from_the_start(analysis, config) {
+                let message =
+                    format!("the pod gets {} in base64, which it was in already", config.name);
+                report
+                    .in_config(Severity::Warning, id, whole, message)
+                    .origin(origin)
+                    .help("leave `b64enc` out, or decode it first with `b64dec`");
             } else if let Some((origin, function)) = one_string(config) {
                 let (message, help) = one_string_wording(&config.name, function);
                 report.in_config(Severity::Warning, id, whole, message).origin(origin).help(help);
@@ -108,6 +115,22 @@ fn still_base64<'a>(
         if is_password { Severity::Warning } else { Severity::Note },
         "apply `b64enc` once",
     ))
+}
+
+/// `-----BEGIN` in base64.
+const ENCODED_PEM: &[u8] = b"LS0tLS1CRUdJT";
+
+/// The origin of an entry that is still the base64 of a certificate, or of the cluster's own entry.
+fn base64_from_the_start<'a>(analysis: &Analysis, config: &'a Config) -> Option<&'a Origin> {
+    analysis.resource_of(config).filter(|resource| resource.is_core("Secret"))?;
+    let is_pem_file = [".crt", ".key", ".pem"].iter().any(|ending| config.name.ends_with(ending));
+    let is_looked_up = |object: &Node| {
+        object.get("kind").and_then(Node::as_str) == Some("Secret")
+            && object.at(&["data", &config.name]).is_some_and(|entry| *entry.text() == config.text)
+    };
+    let is_encoded = (is_pem_file && config.text.as_bytes().starts_with(ENCODED_PEM))
+        || analysis.input.options.cluster.iter().any(is_looked_up);
+    config.text.origin_at(0).filter(|_| is_encoded)
 }
 
 /// The value that is a whole structured file, and the function that made a string of it.

@@ -1,4 +1,5 @@
 use crate::analysis::{Analysis, has_placeholder};
+use crate::consumer::Config;
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame, wording};
 use crate::text;
@@ -55,7 +56,10 @@ impl Rule for ValueBreaksConfig {
             let before = config.text.line_around(culprit.range.start).start..culprit.range.start;
             let is_fragment =
                 config.text.slice(before).trim().is_empty() && value.role != crate::text::Role::Key;
-            if is_fragment || (has_placeholder(written) && !value.password_like) {
+            // Alertmanager and its kin parse the YAML first, and only then the templates in it.
+            let is_for_later =
+                consumer.dialect.is_yaml() && written.starts_with(b"{{") && !is_a_template(config);
+            if is_fragment || (has_placeholder(written) && !value.password_like && !is_for_later) {
                 continue;
             }
             let severity = wording::certainty(config, |other| other.reading.error.is_some());
@@ -77,4 +81,10 @@ impl Rule for ValueBreaksConfig {
             }
         }
     }
+}
+
+/// Whether the chart's own text holds actions, so that some tool must run over the file first.
+fn is_a_template(config: &Config) -> bool {
+    let mut actions = memchr::memmem::find_iter(config.text.as_bytes(), "{{");
+    actions.any(|at| config.text.origin_at(at).is_none_or(|origin| !origin.carries_value()))
 }

@@ -51,7 +51,18 @@ impl Rule for InvalidConfig {
             let (reader, title) = (wording::reader(config), wording::title(config));
             let message = text![format!("{reader} refuses {title}: "), &error.message];
             let mut finding = report.in_config(severity, id, error.range.clone(), message);
-            if let Some(origin) = config.text.origin_at(error.range.start) {
+            // The byte at fault may be a quote that the same action put before its value.
+            let near = [0, 1].map(|ahead| config.text.origin_at(error.range.start + ahead));
+            let value = near
+                .into_iter()
+                .flatten()
+                .find(|origin| origin.carries_value() && origin.action() == finding.finding.span);
+            if let Some((origin, dialect)) = value.zip(config.dialect())
+                && blame::is_inline(config, origin, error.range.start)
+            {
+                finding = finding.help(dialect.advice);
+            }
+            if let Some(origin) = value.or(near[0]) {
                 finding = finding
                     .related(wording::typed_at(config, error.range.clone()), "typed here")
                     .origin(origin);
