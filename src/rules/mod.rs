@@ -73,7 +73,6 @@ pub const RULES: &[(&Page, &dyn Rule)] = registry![
     syntax::InvalidConfig,
     syntax::InvalidAnnotation,
     syntax::CommandCutShort,
-    syntax::LeftItsBlock,
     render::InvalidManifest,
     render::HelmWarning,
     reference::UnservedApi,
