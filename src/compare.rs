@@ -35,8 +35,22 @@ pub fn compare<'a>(before: &'a Analysis, after: &'a Analysis, policy: &Policy) -
         rule.check(&diff, &mut report);
         new.extend(policy.apply(report.finish()).findings);
     }
+    merge_idle_values(&mut new);
     check::sort(&mut new);
     Compared { diff, new, gone, unchanged }
+}
+
+/// A new misspelt key is both unused and without effect. One finding says so, with the better help.
+fn merge_idle_values(findings: &mut Vec<Finding>) {
+    let is_unused = |it: &mut Finding| it.rule() == "fallback/unused-value";
+    for unused in findings.extract_if(.., is_unused).collect::<Vec<_>>() {
+        let is_twin =
+            |it: &&mut Finding| it.rule() == "change/no-effect" && it.value == unused.value;
+        match findings.iter_mut().find(is_twin) {
+            Some(twin) => (twin.help, twin.related) = (unused.help, unused.related),
+            None => findings.push(unused),
+        }
+    }
 }
 
 /// Lines move, files and resources are renamed, and a message may quote what changed. So findings
@@ -63,4 +77,29 @@ fn is_in_untouched_resource(diff: &Diff<'_>, finding: &Finding) -> bool {
     diff.before.rendered.is_none()
         && diff.after.rendered.is_some()
         && pair.is_some_and(|pair| !pair.changes.iter().any(is_inside))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::check::examples::{analyse, examples};
+
+    fn rules_reported(files: &BTreeMap<String, String>) -> Vec<&'static str> {
+        let mut before = files.clone();
+        before.insert("prod.yaml".into(), files.get("before.yaml").cloned().unwrap_or_default());
+        let (before, after) = (analyse(&before), analyse(files));
+        let new = compare(&before, &after, &Policy::default()).new;
+        new.iter().filter(|it| it.is_loud() && it.family() == "change").map(Finding::rule).collect()
+    }
+
+    #[test]
+    fn each_rule_reports_its_bad_example_and_not_its_good_one() {
+        for (page, _) in CHANGE_RULES {
+            let (bad, good) = examples(page);
+            assert_eq!(rules_reported(&bad), [page.name]);
+            assert_eq!(rules_reported(&good), [""; 0], "{}", page.name);
+        }
+    }
 }

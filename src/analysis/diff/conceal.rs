@@ -106,8 +106,9 @@ impl Concealer<'_> {
         let credentials =
             self.object.config(text).into_iter().flat_map(|it| it.reading.credentials());
         let literals = credentials.filter(|node| is_literal(node));
-        found.extend(literals.map(|node| inside_quotes(text.as_bytes(), node.range())));
-        found
+        found.extend(literals.map(Node::range));
+        // Whether a template quotes a password is just what a review must see.
+        found.into_iter().map(|range| inside_quotes(text.as_bytes(), range)).collect()
     }
 
     fn scalar(&self, node: &Node, mut hidden: Vec<(Range<usize>, Hidden)>) -> Node {

@@ -1,10 +1,15 @@
 //! Which workloads replace their pods, and why.
 
+use rustc_hash::FxHashSet;
+
 use super::{Change, Churn, Kind, Object, Pair, Weight};
 use crate::consumer::Mounts;
 use crate::data::{Node, Type};
 use crate::text;
 use crate::text::Text;
+
+/// How many changes of a pod's template are named.
+const MOST_REASONS: usize = 3;
 
 pub struct Restart {
     /// The position of its pair.
@@ -62,7 +67,14 @@ fn reasons(
     let counts = |it: &&Change| it.trail.is_within("spec.template") && it.weight > Weight::Default;
     let mut changes: Vec<_> = pair.changes.iter().filter(counts).collect();
     changes.sort_by_key(|change| std::cmp::Reverse(change.weight));
-    let mut reasons: Vec<_> = changes.into_iter().map(reason).collect();
+    let all = changes.len();
+    // One change speaks for the others of its value.
+    let mut values = FxHashSet::default();
+    changes.retain(|change| change.cause.value.as_ref().is_none_or(|path| values.insert(path)));
+    let mut reasons: Vec<_> = changes.into_iter().take(MOST_REASONS).map(reason).collect();
+    if all > reasons.len() {
+        reasons.push(format!("{} more in its template", all - reasons.len()).into());
+    }
     let mut watched: Vec<_> = deliveries(workload, pairs).iter().map(|it| it.config).collect();
     watched.dedup();
     for config in watched.into_iter().map(|at| &pairs[at]).filter(|it| is_watched(workload, it)) {
