@@ -11,7 +11,7 @@ use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup, is_chart};
 use super::{Status, console};
 use crate::analysis::Analysis;
-use crate::chart::{Helm, LoadErrorKind};
+use crate::chart::{Helm, LoadError, LoadErrorKind};
 use crate::check::{self, Environment};
 use crate::finding::Finding;
 use crate::report::{self, Comparison, Mask, Report, ShownFinding, Target, counted};
@@ -178,54 +178,62 @@ impl<'a> Snapshots<'a> {
     ) -> Outcome {
         let name = if job.path == Path::new(".") { ".".into() } else { typed_name(&job.path) };
         let target = Target::new(&name, environment.label().as_deref());
-        let ended = |target| Outcome { target, path: None, was_written: false };
         let analysis =
             match self.setup.load(&job.path).and_then(|it| self.setup.input(&it, environment)) {
                 Ok(input) => Analysis::of(input),
-                Err(error) if error.kind == LoadErrorKind::Invalid => {
-                    return ended(target.with_findings(
-                        &[TemplateFailed::finding(&error.into())],
-                        &flags.mask(None),
-                    ));
-                }
                 Err(error) => {
-                    return ended(target.with_status(
-                        report::Status::Failed,
-                        reason(&error.message, &error.span, &flags.mask(None)),
-                    ));
+                    return Outcome {
+                        target: not_loaded(target, error, flags),
+                        path: None,
+                        was_written: false,
+                    };
                 }
             };
         let render = Render { path: &job.path, environment, analysis: &analysis };
-        let (target, mask, header) =
-            (target.of_input(&analysis.input), flags.mask(Some(&analysis)), self.header(&render));
-        let path = self.store.path_of(&header);
+        let (mask, header) = (flags.mask(Some(&analysis)), self.header(&render));
+        let (path, target) = (self.store.path_of(&header), target.of_input(&analysis.input));
         // A chart that has a snapshot once rendered, so it has no excuse.
         let obstacle = obstacle(job, &render)
             .filter(|(status, _)| *status == report::Status::Failed || !path.exists());
+        let mut was_written = false;
         let judged = match obstacle {
-            Some((status, error)) => Ok((
-                target.clone().with_status(status, reason(&error.message, &error.span, &mask)),
-                false,
-            )),
+            Some((status, error)) => {
+                Ok(target.clone().with_status(status, reason(&error.message, &error.span, &mask)))
+            }
             None if !analysis.renders() => {
                 let findings = check::check_rules(&analysis, |page| page.family() == "render");
-                Ok((target.clone().with_findings(&findings, &mask), false))
+                Ok(target.clone().with_findings(&findings, &mask))
             }
-            None if update => self
-                .store
-                .approve(&analysis, &header)
-                .map(|was_written| (target.clone(), was_written)),
-            None => self.store.compare(&analysis, &header).map(|Verdict { findings, drift }| {
-                let comparison = drift.map(|drift| Comparison::of_changes(&drift.pairs(), &mask));
-                let target = target.clone().with_comparison(comparison.unwrap_or_default());
-                (target.with_findings(&self.setup.policy().apply(findings).findings, &mask), false)
+            None if update => self.store.approve(&analysis, &header).map(|is_new| {
+                was_written = is_new;
+                target.clone()
             }),
+            None => self
+                .store
+                .compare(&analysis, &header)
+                .map(|it| self.with_verdict(target.clone(), it, &mask)),
         };
-        let failed = |error: crate::snapshot::SnapshotError| {
-            (target.with_status(report::Status::Failed, mask.name(&error.to_string())), false)
-        };
-        let (target, was_written) = judged.unwrap_or_else(failed);
+        let target = judged.unwrap_or_else(|error| {
+            target.with_status(report::Status::Failed, mask.name(&error.to_string()))
+        });
         Outcome { target, path: Some(path), was_written }
+    }
+
+    fn with_verdict(&self, target: Target, verdict: Verdict, mask: &Mask<'_>) -> Target {
+        let comparison = verdict.drift.map(|drift| Comparison::of_changes(&drift.pairs(), mask));
+        let findings = self.setup.policy().apply(verdict.findings).findings;
+        target.with_comparison(comparison.unwrap_or_default()).with_findings(&findings, mask)
+    }
+}
+
+/// What Helm would refuse too is a finding. Anything else kept helmloupe from its job.
+fn not_loaded(target: Target, error: LoadError, flags: &ReportFlags) -> Target {
+    let mask = flags.mask(None);
+    match error.kind {
+        LoadErrorKind::Invalid => {
+            target.with_findings(&[TemplateFailed::finding(&error.into())], &mask)
+        }
+        _ => target.with_status(report::Status::Failed, reason(&error.message, &error.span, &mask)),
     }
 }
 

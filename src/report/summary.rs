@@ -99,11 +99,13 @@ pub fn headline(report: &Report) -> String {
         count => {
             let resources = counted(comparison.by_resource().count(), "resource");
             let restarts = match comparison.restarts.len() {
-                0 => "nothing restarts".to_owned(),
-                1 => "1 workload restarts".to_owned(),
-                many => format!("{many} workloads restart"),
+                // A snapshot has no checksums to tell by.
+                0 if report.findings.iter().any(|it| it.family == "snapshot") => String::new(),
+                0 => "; nothing restarts".to_owned(),
+                1 => "; 1 workload restarts".to_owned(),
+                many => format!("; {many} workloads restart"),
             };
-            format!("{} in {resources}; {restarts}.", counted(count, "change"))
+            format!("{} in {resources}{restarts}.", counted(count, "change"))
         }
     };
     if !report.configs.is_empty() {

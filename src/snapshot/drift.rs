@@ -1,7 +1,7 @@
 //! How a render differs from its snapshot.
 
 use super::{Approved, Snapshot, SnapshotError, key};
-use crate::analysis::diff::{self, Object, Pair};
+use crate::analysis::diff::{self, Object, Pair, Weight};
 use crate::consumer::{self, Choice, Found};
 use crate::data::Node;
 use crate::dialect::{Reading, yaml};
@@ -51,6 +51,10 @@ impl Drift {
         let mut pairs = diff::pairs(&before, &after);
         for change in pairs.iter_mut().flat_map(|pair| &mut pair.changes) {
             change.cause = diff::presumed_cause(change);
+            // Whatever fails the comparison must be listed.
+            if change.is_reported() {
+                change.weight = Weight::Real;
+            }
         }
         pairs
     }

@@ -50,6 +50,11 @@ fn unstable_parts(analysis: &Analysis) -> Vec<Churn> {
         object.each_scalar(&mut |trail, node| {
             let mut functions = unstable::functions(node.text());
             functions.retain(|it| restarts || !(SALTED.contains(it) || *it == "now"));
+            // The engine has one name for all that make certificates.
+            functions
+                .iter_mut()
+                .filter(|it| **it == "genCert")
+                .for_each(|it| *it = "genCA/gen…Cert");
             let counts = if restarts {
                 trail.is_within("spec.template")
             } else {
