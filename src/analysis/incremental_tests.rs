@@ -62,12 +62,12 @@ fn next_input(input: &Input, rng: &mut StdRng) -> Input {
             values = values.with_file(file).unwrap();
         }
         8..14 => chart = chart.with_file(edited(&chart.values_file().unwrap().file, rng)).unwrap(),
-        14..16 => {
+        14 => {
             let (key, choices) = SETTINGS.choose(rng).unwrap();
             let value = yaml::read(&Text::from(*choices.choose(rng).unwrap())).documents.remove(0);
             values = values.with_value(&ValuePath::default().key(key), value);
         }
-        16 => {
+        15 | 16 => {
             let file = &chart.templates().choose(rng).unwrap().file;
             chart = chart.with_file(file.edited([b"{{/*\n*/}}", file.bytes()].concat())).unwrap();
         }
@@ -149,6 +149,18 @@ fn only_the_templates_that_read_a_changed_value_run_again() {
     let path = ValuePath::default().key("sub").key("size");
     let later = earlier.with_values(&[(path, size)]).unwrap();
     assert_eq!(renewed(&earlier, &later), ["edits/charts/sub/templates/config.yaml"]);
+}
+
+#[test]
+fn only_the_templates_that_call_a_changed_one_run_again() {
+    let earlier = start();
+    let chart = earlier.input.chart().unwrap();
+    let file = chart.template_files().find(|it| it.name().ends_with("config.yaml")).unwrap();
+    let chart = chart.with_file(file.edited([file.bytes(), b"  more: x\n"].concat())).unwrap();
+    let subject = Subject::Chart { chart, values: UserValues::default() };
+    let later = earlier.again(earlier.input.with_subject(subject));
+    let changed = ["edits/templates/config.yaml", "edits/templates/service.yaml"];
+    assert_eq!(renewed(&earlier, &later), changed);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod archive;
 mod assignment;
 mod budget;
 mod coalesce;
+mod everyday;
 mod fields;
 mod folder;
 mod gitops;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use boon::{Compiler, ErrorKind, InstanceToken, SchemaIndex, Schemas, ValidationError};
 use serde_json::{Number, Value};
 
+use super::everyday::Everyday;
 use super::{LoadError, Warning, WarningKind};
 use crate::data::{Content, Node, Type};
 use crate::template::pattern;
@@ -13,6 +14,7 @@ use crate::text::{Segment, SourceFile, Span, Text, ValuePath};
 
 pub struct Schema {
     pub file: Arc<SourceFile>,
+    everyday: OnceLock<Option<Everyday>>,
     compiled: OnceLock<Result<Compiled, LoadError>>,
 }
 
@@ -30,7 +32,11 @@ pub struct Violation {
 
 impl Schema {
     pub(super) fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, compiled: OnceLock::new() }
+        Self { file, everyday: OnceLock::new(), compiled: OnceLock::new() }
+    }
+
+    fn everyday(&self) -> Option<&Everyday> {
+        self.everyday.get_or_init(|| Everyday::compile(&Text::plain(self.file.bytes()))).as_ref()
     }
 
     fn compiled(&self) -> Result<&Compiled, LoadError> {
@@ -39,6 +45,9 @@ impl Schema {
 
     /// `prefix` is where `values` lie in the top chart's.
     pub fn validate(&self, values: &Node, prefix: &ValuePath) -> Result<Vec<Violation>, LoadError> {
+        if self.everyday().is_some_and(|schema| schema.certainly_accepts(values)) {
+            return Ok(Vec::new());
+        }
         let Compiled { schemas, root, .. } = self.compiled()?;
         let mut violations = Vec::new();
         if let Err(error) = schemas.validate(&to_json(values), *root) {
@@ -50,7 +59,9 @@ impl Schema {
 
     /// A note for each reference that was left out.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
-        self.compiled().into_iter().flat_map(|compiled| &compiled.skipped).map(|address| {
+        // An everyday schema refers to nothing outside itself.
+        let compiled = self.everyday().is_none().then(|| self.compiled().ok()).flatten();
+        compiled.into_iter().flat_map(|compiled| &compiled.skipped).map(|address| {
             let at = memchr::memmem::find(self.file.bytes(), address.as_bytes()).unwrap_or(0);
             let message =
                 format!("{address} is not fetched, so that part of the schema is skipped");

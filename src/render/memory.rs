@@ -59,11 +59,10 @@ impl fmt::Debug for Memory {
     }
 }
 
-/// All that a template can see besides maps and lists. Recordings hold only while it stays.
+/// All that a template can see besides maps, lists and other templates. Recordings hold only while it stays.
 #[derive(PartialEq)]
 pub(super) struct Surroundings {
     options: Relevant,
-    templates: Vec<Same<TemplateFile>>,
     charts: Vec<ChartParts>,
 }
 
@@ -77,11 +76,7 @@ struct ChartParts {
 }
 
 impl Surroundings {
-    pub fn of<'a>(
-        top: &Enabled,
-        templates: impl Iterator<Item = &'a Arc<TemplateFile>>,
-        options: &Options,
-    ) -> Self {
+    pub fn of(top: &Enabled, options: &Options) -> Self {
         let parts = |Enabled { chart, dependencies, .. }: &Enabled| ChartParts {
             path: chart.path().to_owned(),
             chart_file: Same(Arc::clone(chart.chart_file())),
@@ -93,7 +88,6 @@ impl Surroundings {
         };
         Self {
             options: Relevant(options.clone()),
-            templates: templates.cloned().map(Same).collect(),
             charts: top.all().into_iter().map(parts).collect(),
         }
     }

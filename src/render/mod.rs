@@ -21,6 +21,8 @@ mod rendered;
 mod snippets;
 mod split;
 mod templates;
+#[cfg(test)]
+mod tests;
 
 pub use error::{ErrorKind, RenderError};
 pub use manifest::Manifest;

@@ -13,7 +13,7 @@ use super::memory::{File, Memory, Surroundings};
 use super::{ErrorKind, Manifest, Options, Purpose, RenderError};
 use crate::chart::{Chart, Enabled, Helm, TemplateFile};
 use crate::data::Node;
-use crate::template::{Evaluator, Settings, TemplateSet};
+use crate::template::{Evaluator, Settings, Template, TemplateSet};
 use crate::text::Text;
 
 /// The templates that take part, each with its chart.
@@ -41,7 +41,11 @@ impl<'a> Plan<'a> {
 
     fn template_set(&self) -> TemplateSet {
         parse(self.0.iter().map(|(_, template)| *template));
-        TemplateSet::new(self.0.iter().filter_map(|(_, it)| it.parsed().ok().cloned()))
+        TemplateSet::new(self.parsed().cloned())
+    }
+
+    fn parsed(&self) -> impl Iterator<Item = &'a Arc<Template>> {
+        self.0.iter().filter_map(|(_, template)| template.parsed().ok())
     }
 
     /// Runs each file, or takes its result over from the `earlier` render.
@@ -52,10 +56,11 @@ impl<'a> Plan<'a> {
         options: &Options,
         earlier: Option<&Memory>,
     ) -> (Memory, Vec<RenderError>) {
-        let surroundings = Surroundings::of(top, self.0.iter().map(|(_, it)| *it), options);
+        let surroundings = Surroundings::of(top, options);
         let earlier = earlier.filter(|earlier| earlier.surroundings.reads_as(options));
         let alike = earlier.filter(|earlier| earlier.surroundings == surroundings);
-        let set = alike.map_or_else(|| Arc::new(self.template_set()), |it| Arc::clone(&it.set));
+        let same_set = earlier.map(|it| &it.set).filter(|set| set.is_of(self.parsed()));
+        let set = same_set.cloned().unwrap_or_else(|| Arc::new(self.template_set()));
         let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
         let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
         beside(earlier.is_none(), |aside| {

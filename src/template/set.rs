@@ -79,6 +79,11 @@ impl TemplateSet {
         Self { files, by_name }
     }
 
+    /// Whether it was made of just these.
+    pub fn is_of<'a>(&self, templates: impl Iterator<Item = &'a Arc<Template>>) -> bool {
+        templates.map(Arc::as_ptr).eq(self.files.iter().map(Arc::as_ptr))
+    }
+
     /// A template and the source that its ranges refer to.
     pub(super) fn get(&self, name: &[u8]) -> Option<(&Body, &Text)> {
         let (file, define) = *self.by_name.get(name)?;

@@ -104,6 +104,10 @@ impl Evaluator<'_> {
         out: &mut TextBuilder,
     ) -> Result<(), Fault> {
         let shared = self.templates.get(name.as_bytes());
+        if self.is_traced() && !self.called.contains_key(name) {
+            let name = Text::plain(name.as_bytes());
+            self.called.insert(name, shared.map(|(_, source)| source.clone()));
+        }
         let local = self.local_templates.iter().rev().find_map(|(tree, source)| {
             let counts = |body: &Body| !body.is_blank || shared.is_none();
             let at = tree.defines.iter().position(|(known, body)| known == name && counts(body))?;

@@ -33,6 +33,8 @@ pub struct Evaluator<'a> {
     /// The arguments of `tpl` under way that define templates, which last until it returns.
     local_templates: Vec<(Rc<Tree>, Text)>,
     journal: Rc<Journal>,
+    /// In a traced render, the templates that the running file has called, each with its source.
+    called: FxHashMap<Text, Option<Text>>,
 }
 
 /// The template that is running.
@@ -72,12 +74,13 @@ impl<'a> Evaluator<'a> {
             parsed: FxHashMap::default(),
             local_templates: Vec::new(),
             journal: Rc::default(),
+            called: FxHashMap::default(),
         }
     }
 
     /// Runs the file of this name, and removes `<no value>` from its output as Helm does. After
     /// an error, other files can still be rendered.
-    fn render(&mut self, name: &str, dot: &Value) -> Result<Text, TemplateError> {
+    pub fn render(&mut self, name: &str, dot: &Value) -> Result<Text, TemplateError> {
         let mut output = TextBuilder::new();
         let source = self.templates.get(name.as_bytes()).map(|(_, source)| source);
         self.run_named(&name.into(), dot, &mut output)?;

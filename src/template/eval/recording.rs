@@ -14,6 +14,8 @@ pub struct Recording {
     pub output: Result<Text, TemplateError>,
     pub trace: Arc<Trace>,
     steps: usize,
+    /// The names that it called, its own too, and the source that defined each.
+    called: Arc<[(Text, Option<Text>)]>,
     /// `None` if it must be run every time.
     notes: Option<Vec<Note>>,
 }
@@ -26,7 +28,7 @@ impl Evaluator<'_> {
     }
 
     /// Renders a file, unless it would see all that it saw in the `earlier` run, which must have had
-    /// the same templates and settings. A file that writes to a shared map is always run.
+    /// the same settings. A file that writes to a shared map is always run.
     pub fn record(
         &mut self,
         name: &str,
@@ -45,12 +47,20 @@ impl Evaluator<'_> {
             notes: journal.close().filter(|_| self.is_traced() && output.is_ok()),
             output,
             trace: Arc::new(self.context.take_trace()),
+            called: self.called.drain().collect(),
             steps: self.context.budget.spent() - before,
         })
     }
 
     fn take_over(&self, earlier: &Arc<Recording>, dot: &Value) -> Option<Arc<Recording>> {
         let (text, old_notes) = (earlier.output.as_ref().ok()?, earlier.notes.as_ref()?);
+        let is_unchanged = |(name, source): &(Text, Option<Text>)| {
+            let defined = self.templates.get(name.as_bytes());
+            defined.map(|(_, source)| source.id()) == source.as_ref().map(Text::id)
+        };
+        if !earlier.called.iter().all(is_unchanged) {
+            return None;
+        }
         self.journal.open(dot);
         let (rebase, notes) = (self.journal.replay(old_notes), self.journal.close());
         let mut rebase = rebase?;
@@ -64,6 +74,7 @@ impl Evaluator<'_> {
             output: Ok(rebase.text(text).unwrap_or_else(|| text.clone())),
             trace: Arc::new(earlier.trace.rebased(&mut rebase)),
             steps: earlier.steps,
+            called: Arc::clone(&earlier.called),
             notes,
         }))
     }
