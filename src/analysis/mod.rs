@@ -56,7 +56,7 @@ impl Analysis {
     fn after(earlier: Option<&Self>, input: Input) -> Self {
         let discover = |manifests: &[Manifest]| {
             let parts = manifests.iter().map(|m| (m.template.as_str(), &m.text, &m.reading));
-            consumer::discover(parts, &input.consumers)
+            consumer::discover_after(earlier.map_or(&[], |it| &it.configs), parts, &input.consumers)
         };
         let (Found { resources, configs }, rendered) = match &input.subject {
             Subject::Chart { chart, values } => {

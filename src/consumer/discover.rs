@@ -1,6 +1,7 @@
 //! Walking a release for its configs.
 
 use data_encoding::BASE64;
+use rustc_hash::FxHashMap;
 
 use super::choice::{Choice, Choices};
 use super::mounts::Mounts;
@@ -19,6 +20,15 @@ pub struct Found {
 
 /// Takes each manifest as its name, its text and Kubernetes' reading of it.
 pub fn discover<'a>(
+    manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
+    choices: &[Choice],
+) -> Found {
+    discover_after(&[], manifests, choices)
+}
+
+/// Gives what [`discover`] gives, but reads no config again that is among the `earlier` ones.
+pub fn discover_after<'a>(
+    earlier: &[Config],
     manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
     choices: &[Choice],
 ) -> Found {
@@ -44,6 +54,7 @@ pub fn discover<'a>(
     let mut search = Search {
         resources: &resources,
         mounts,
+        earlier: earlier.iter().map(|it| ((it.name.as_str(), it.text.len()), it)).collect(),
         choices: Choices::default(),
         configs: Vec::new(),
         resource: 0,
@@ -63,6 +74,8 @@ pub fn discover<'a>(
 pub(super) struct Search<'a> {
     pub resources: &'a [Resource],
     pub mounts: Mounts<'a>,
+    /// By their names and lengths.
+    earlier: FxHashMap<(&'a str, usize), &'a Config>,
     pub configs: Vec<Config>,
     /// The resource being searched, and what the user says of it.
     pub resource: usize,
@@ -151,7 +164,12 @@ impl Search<'_> {
     /// Reads a config and keeps it, without looking inside.
     pub(super) fn push(&mut self, candidate: Candidate<'_>) -> ConfigId {
         let Candidate { parent, holder, name, slot, text, mut consumer } = candidate;
-        let read = |consumer| decide::read(consumer, &text);
+        let read = |consumer: &mut Consumer| {
+            let known = self.earlier.get(&(&*name, text.len()));
+            let known = known.filter(|known| known.is_read_as(consumer.dialect));
+            let moved = known.and_then(|known| known.reading.moved(&known.text, &text));
+            moved.unwrap_or_else(|| decide::read(consumer, &text))
+        };
         let mut reading = consumer.as_mut().map(read).unwrap_or_default();
         let is_guess = consumer.as_ref().is_some_and(|it| it.basis == Basis::Content);
         if is_guess && reading.error.as_ref().is_some_and(|it| is_template(&text, it.range.start)) {

@@ -4,14 +4,13 @@ use super::Reading;
 use crate::text::{Rebase, Text, with_changes};
 
 impl Reading {
-    /// The reading of `new`, given that this is the one of `old`. `None` unless the two differ in
-    /// nothing but their origins, which parsers copy and never look at.
+    /// The reading of `new`, given that this is the one of `old`. `None` unless it has no error
+    /// and the two differ in nothing but their origins, which parsers copy and never look at.
     pub fn moved(&self, old: &Text, new: &Text) -> Option<Self> {
-        if old.id() == new.id() {
-            return Some(self.clone());
-        }
         let mut rebase = Rebase::default();
-        if self.error.is_some() || !rebase.pair_runs(old, new, |_, _| true) {
+        if self.error.is_some()
+            || !(old.id() == new.id() || rebase.pair_runs(old, new, |_, _| true))
+        {
             return None;
         }
         let mut reading = self.clone();

@@ -39,7 +39,7 @@ impl Manifest {
     /// The documents of a file of plain manifests, in their order.
     pub fn split(template: &str, text: &Text) -> Vec<Self> {
         let documents = split::as_kubectl(text.as_bytes()).into_iter();
-        documents.map(|range| Self::read(template, text.slice(range))).collect()
+        documents.map(|range| Self::read(template, text.slice(range), Purpose::Analyse)).collect()
     }
 
     /// The documents in the output of a template, which may be those of its `earlier` run.
@@ -52,7 +52,7 @@ impl Manifest {
         let document = |(at, range)| {
             let text = with_line_break(output, range);
             let known = earlier.get(at).and_then(|earlier: &Self| earlier.moved_to(&text));
-            let mut manifest = known.unwrap_or_else(|| Self::read(template, text));
+            let mut manifest = known.unwrap_or_else(|| Self::read(template, text, options.purpose));
             if options.purpose == Purpose::Apply && manifest.unknown_hook().is_none() {
                 // Nobody looks at the tree again, and its memory serves the next one.
                 manifest.reading.documents.clear();
@@ -69,8 +69,11 @@ impl Manifest {
         Some(Self { template, text: text.clone(), reading, kind, hook })
     }
 
-    fn read(template: &str, text: Text) -> Self {
-        let mut reading = yaml::read_kubernetes_first(&text);
+    fn read(template: &str, text: Text, purpose: Purpose) -> Self {
+        let mut reading = match purpose {
+            Purpose::Apply => yaml::read_kubernetes_outline(&text),
+            Purpose::Analyse => yaml::read_kubernetes_first(&text),
+        };
         let (kind, hook) = head(reading.root()).unwrap_or_else(|error| {
             reading.error.get_or_insert(error);
             Default::default()

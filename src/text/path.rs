@@ -1,7 +1,10 @@
 //! Where a value sits in `.Values`, spelt as `--set` spells it.
 
 use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Segment {
@@ -11,11 +14,26 @@ pub enum Segment {
 
 /// A path from the top chart's values. The default is the root.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct ValuePath(Option<Arc<(Segment, ValuePath)>>);
+pub struct ValuePath(Option<Arc<Link>>);
+
+#[derive(PartialEq, Eq)]
+struct Link {
+    /// Of the whole path, which spares sets of paths a walk to the root.
+    hash: u64,
+    segment: Segment,
+    parent: ValuePath,
+}
+
+impl Hash for Link {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
 
 impl ValuePath {
     pub fn child(&self, segment: Segment) -> Self {
-        Self(Some(Arc::new((segment, self.clone()))))
+        let hash = FxBuildHasher.hash_one((self, &segment));
+        Self(Some(Arc::new(Link { hash, segment, parent: self.clone() })))
     }
 
     pub fn key(&self, key: &str) -> Self {
@@ -31,11 +49,11 @@ impl ValuePath {
     }
 
     pub fn parent(&self) -> Option<&Self> {
-        self.0.as_deref().map(|(_, parent)| parent)
+        self.0.as_deref().map(|link| &link.parent)
     }
 
     pub fn last(&self) -> Option<&Segment> {
-        self.0.as_deref().map(|(segment, _)| segment)
+        self.0.as_deref().map(|link| &link.segment)
     }
 
     /// This path, then its parent, and so on. The root is left out.

@@ -46,6 +46,10 @@ impl<'a> Anchors<'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.by_name.is_empty()
+    }
+
     pub fn count_node(&mut self, depth: usize) {
         self.nodes += 1;
         self.deepest = self.deepest.max(depth);

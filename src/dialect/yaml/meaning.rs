@@ -20,7 +20,7 @@ pub struct Meaning<'a> {
     flavor: Flavor,
     pub error: Option<ParseError>,
     /// Whether there was an infinity or a NaN, which JSON cannot hold.
-    has_non_finite: bool,
+    pub has_non_finite: bool,
 }
 
 pub struct Key {

@@ -61,6 +61,8 @@ enum Flavor {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {
     FirstDocument,
+    /// The first document, with its deep maps checked and then left empty.
+    Outline,
     Stream,
 }
 
@@ -78,6 +80,11 @@ pub fn read_kubernetes(text: &Text) -> Reading {
 /// As [`read_kubernetes`], but as its `Unmarshal`, which never looks past the first document.
 pub fn read_kubernetes_first(text: &Text) -> Reading {
     parse(text, Flavor::Kubernetes, Extent::FirstDocument)
+}
+
+/// As [`read_kubernetes_first`], for a caller that needs only the error and the top few levels.
+pub fn read_kubernetes_outline(text: &Text) -> Reading {
+    parse(text, Flavor::Kubernetes, Extent::Outline)
 }
 
 /// The type that Kubernetes and Helm give a scalar without quotes.
@@ -99,12 +106,13 @@ fn parse(text: &Text, flavor: Flavor, extent: Extent) -> Reading {
     let unreadable = Unreadable::first_in(text.as_bytes());
     let length = unreadable.as_ref().map_or(text.len(), |unreadable| unreadable.at);
     let mut parser = Parser::new(Lexer::new(Cursor::new(text, length), flavor), flavor);
+    parser.outlines = extent == Extent::Outline;
     let mut documents = Vec::new();
     while let Some(root) = parser.document(documents.is_empty()) {
         parser.meaning.finish_document(&root);
         documents.push(root);
         let failed = parser.lexer.fault.is_some() || parser.meaning.error.is_some();
-        if failed || extent == Extent::FirstDocument {
+        if failed || extent != Extent::Stream {
             break;
         }
     }

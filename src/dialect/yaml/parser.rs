@@ -11,6 +11,9 @@ use super::property::{Handle, Tag, is_known_version};
 use crate::data::{DEEPEST_NESTING, Node, Style};
 use crate::text::Text;
 
+/// How many levels of a tree an outline keeps at least.
+const OUTLINE_DEPTH: usize = 5;
+
 pub struct Parser<'a> {
     pub lexer: Lexer<'a>,
     pub meaning: Meaning<'a>,
@@ -21,6 +24,8 @@ pub struct Parser<'a> {
     depth: usize,
     /// Whether the node that was read last is the `<<` that merges.
     after_merge_key: bool,
+    /// Deep maps may be dropped, so that their memory serves the next ones.
+    pub outlines: bool,
 }
 
 /// The anchor and the tag before a node.
@@ -43,6 +48,7 @@ impl<'a> Parser<'a> {
             handles: Vec::new(),
             depth: 0,
             after_merge_key: false,
+            outlines: false,
         }
     }
 
@@ -242,6 +248,14 @@ impl<'a> Parser<'a> {
             self.meaning.add(&mut pairs, key, value);
         }
         self.expect(Kind::Dedent, "did not find expected key", line);
+        // An alias may lift a map to the top, and infinities are looked for at the end.
+        if self.outlines
+            && self.depth > OUTLINE_DEPTH
+            && self.anchors.is_empty()
+            && !self.meaning.has_non_finite
+        {
+            pairs = Pairs::default();
+        }
         self.meaning.map(pairs, self.since(start))
     }
 
