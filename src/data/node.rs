@@ -85,6 +85,7 @@ struct Inner {
     range: Range<u32>,
     origin: Option<Origin>,
     anchored: bool,
+    is_struct: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -94,7 +95,7 @@ impl Node {
     /// `range` is the bytes of the parsed text that spelt it, quotes and brackets included.
     pub fn new(content: Content, range: Range<usize>) -> Self {
         let range = narrow(range.start)..narrow(range.end);
-        Self(Arc::new(Inner { content, range, origin: None, anchored: false }))
+        Self(Arc::new(Inner { content, range, origin: None, anchored: false, is_struct: false }))
     }
 
     pub fn scalar(text: Text, kind: Type, style: Style, range: Range<usize>) -> Self {
@@ -119,13 +120,8 @@ impl Node {
 
     /// This node, with its place and origin, holding something else.
     pub fn with_content(&self, content: Content) -> Self {
-        let Inner { range, origin, anchored, .. } = &*self.0;
-        Self(Arc::new(Inner {
-            content,
-            range: range.clone(),
-            origin: origin.clone(),
-            anchored: *anchored,
-        }))
+        let (range, origin) = (self.0.range.clone(), self.0.origin.clone());
+        Self(Arc::new(Inner { content, range, origin, ..*self.0 }))
     }
 
     pub fn with_origin(mut self, origin: Option<Origin>) -> Self {
@@ -137,6 +133,16 @@ impl Node {
     pub fn anchored(mut self) -> Self {
         Arc::make_mut(&mut self.0).anchored = true;
         self
+    }
+
+    /// Marks a map as the fields of a Go struct, which JSON leaves in their order.
+    pub fn into_struct(mut self) -> Self {
+        Arc::make_mut(&mut self.0).is_struct = true;
+        self
+    }
+
+    pub fn is_struct(&self) -> bool {
+        self.0.is_struct
     }
 
     pub fn content(&self) -> &Content {
@@ -226,6 +232,9 @@ impl Node {
 
     /// The entries that count, in the order of their keys.
     pub fn sorted_entries(&self) -> Vec<&Entry> {
+        if self.entries().is_sorted_by(|a, b| a.name() < b.name()) {
+            return self.entries().iter().collect();
+        }
         let mut entries: Vec<_> = self.entries().iter().rev().collect();
         entries.sort_by_key(|entry| entry.name());
         entries.dedup_by_key(|entry| entry.name());

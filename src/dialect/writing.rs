@@ -4,7 +4,7 @@
 //! indentation have none.
 
 use crate::data::Node;
-use crate::text::{Text, TextBuilder};
+use crate::text::{Text, TextBuilder, first_character};
 
 /// An emitter gives up once it has written more than this: a tree that shares its parts can stand
 /// for far more text than memory holds.
@@ -25,27 +25,35 @@ pub fn push_spaces(out: &mut TextBuilder, count: usize) {
 }
 
 /// Copies `text`, with a replacement for each character that `escape` has one for. A byte that is
-/// not UTF-8 is offered as `None`.
+/// not UTF-8 is offered as `None`. Of printable ASCII, only quotes, `\` and `<>&` are offered.
 pub fn push_escaped(
     out: &mut TextBuilder,
     text: &Text,
     escape: impl Fn(Option<char>) -> Option<String>,
 ) {
-    let (mut copied, mut at) = (0, 0);
-    for chunk in text.as_bytes().utf8_chunks() {
-        let invalid = chunk.invalid().iter().map(|_| None);
-        for character in chunk.valid().chars().map(Some).chain(invalid) {
-            let width = character.map_or(1, char::len_utf8);
-            if let Some(replacement) = escape(character) {
-                out.push_slice(text, copied..at);
-                out.push_for(replacement, text, at);
-                copied = at + width;
-            }
-            at += width;
+    let (bytes, mut copied, mut at) = (text.as_bytes(), 0, 0);
+    while let Some(plain) = bytes[at..].iter().position(|byte| !IS_PLAIN[usize::from(*byte)]) {
+        at += plain;
+        let character = first_character(&bytes[at..]);
+        let end = at + character.map_or(1, char::len_utf8);
+        if let Some(replacement) = escape(character) {
+            out.push_slice(text, copied..at);
+            out.push_for(replacement, text, at);
+            copied = end;
         }
+        at = end;
     }
-    out.push_slice(text, copied..at);
+    out.push_slice(text, copied..bytes.len());
 }
+
+static IS_PLAIN: [bool; 256] = {
+    let (mut is_plain, mut byte) = ([false; 256], b' ');
+    while byte <= b'~' {
+        is_plain[byte as usize] = !matches!(byte, b'"' | b'\'' | b'\\' | b'<' | b'>' | b'&');
+        byte += 1;
+    }
+    is_plain
+};
 
 /// `text` with U+FFFD for each byte that is not UTF-8, as Go's JSON package leaves it.
 pub fn made_valid(text: &Text) -> Text {

@@ -53,8 +53,13 @@ impl TextBuilder {
     }
 
     /// Appends bytes that come from nowhere: indentation, the quotes that an encoder adds.
+    #[inline]
     pub fn push(&mut self, bytes: impl AsRef<[u8]>) {
-        self.0.bytes.extend_from_slice(bytes.as_ref());
+        match bytes.as_ref() {
+            [] => {}
+            [byte] => self.0.bytes.push(*byte),
+            bytes => self.0.bytes.extend_from_slice(bytes),
+        }
     }
 
     pub fn push_text(&mut self, text: &Text) {

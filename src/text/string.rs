@@ -71,6 +71,7 @@ impl Text {
         Self::with_origin(file.bytes(), Some(Origin::new(Event::File(Arc::clone(file)))))
     }
 
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_deref().map_or(&[], |content| &content.bytes)
     }
@@ -102,9 +103,10 @@ impl Text {
     }
 
     /// The runs that overlap `range`.
+    #[inline]
     pub fn runs_in(&self, range: Range<usize>) -> &[Run] {
         let runs = self.runs();
-        if range.is_empty() {
+        if range.is_empty() || runs.is_empty() {
             return &[];
         }
         let runs = &runs[runs.partition_point(|run| run.end as usize <= range.start)..];

@@ -48,10 +48,13 @@ impl Emitter {
                 self.parts(["[", "]"], items.iter().map(|item| (None, item)), depth)
             }
             Content::Map(_) => {
-                let entries = node.sorted_entries().into_iter();
+                let entries = match node.is_struct() {
+                    true => node.effective_entries(),
+                    false => node.sorted_entries(),
+                };
                 self.parts(
                     ["{", "}"],
-                    entries.map(|entry| (Some(entry.name()), &entry.value)),
+                    entries.into_iter().map(|entry| (Some(entry.name()), &entry.value)),
                     depth,
                 )
             }

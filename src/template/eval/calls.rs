@@ -143,7 +143,7 @@ impl Evaluator<'_> {
     ) -> Result<(), Fault> {
         let (base, dot) = (self.stack.len(), dot.clone().boxed(false));
         self.stack.push(dot.clone());
-        self.stack.resize(base + body.slots, Value::NIL);
+        self.stack.resize_with(base + body.slots, || Value::NIL);
         self.context.callers.borrow_mut().push(name.clone());
         let outer = self.context.recorder().map(|mut recorder| recorder.enter(source));
         let ran = self.run(Scope { source, base, dot: &dot }, &body.statements, out);

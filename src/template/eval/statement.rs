@@ -96,7 +96,12 @@ impl Evaluator<'_> {
                 let cause = format!("can't use {count} to iterate over more than one variable");
                 return Err(Fault::new(cause).about(over.path()));
             }
-            let same_type = if matches!(over.kind, Kind::Int(_)) { Kind::Int } else { Kind::Int64 };
+            let same_type = |number: i64| match over.kind {
+                Kind::Int(_) => Kind::Int(number),
+                Kind::Byte(_) => Kind::Byte(number as u8),
+                Kind::Uint64(_) => Kind::Uint64(number.cast_unsigned()),
+                _ => Kind::Int64(number),
+            };
             let numbers = (0..i64::try_from(count).unwrap_or(i64::MAX)).map(same_type);
             self.repeat(scope, block, numbers.map(|kind| (Value::NIL, Value::new(kind))), out)?
         } else if over.is_nil() {

@@ -54,6 +54,10 @@ pub fn parse_float(spelling: &str) -> Option<f64> {
 pub fn number(spelling: &[u8]) -> Option<Term> {
     let spelling = std::str::from_utf8(spelling).ok()?;
     if let Some(integer) = parse_integer(spelling) {
+        // Go takes the `e` for an exponent, unless the number starts with `0x`.
+        if spelling.starts_with(['+', '-']) && spelling.contains(['e', 'E']) {
+            return Some(Term::Float(integer as f64));
+        }
         return i64::try_from(integer)
             .map(Term::Int)
             .ok()

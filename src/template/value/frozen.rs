@@ -75,12 +75,16 @@ impl Value {
                 let items = list.iter().map(|item| item.freeze(walk));
                 Ok(Node::list(items.collect::<Result<_, _>>()?, 0..0))
             })?,
-            Kind::Map(map) => walk.descend(map.len(), |walk| {
-                let entry =
-                    |(key, value): (_, Self)| Ok(Entry::new(string(key), value.freeze(walk)?));
-                Ok(Node::map(map.entries().into_iter().map(entry).collect::<Result<_, _>>()?, 0..0))
-            })?,
-            Kind::Object(object) => return object.data().freeze(walk),
+            Kind::Map(map) => freeze_entries(map.entries(), walk)?,
+            Kind::Object(object) => {
+                let data = object.data();
+                return match data.as_map().filter(|_| !object.fields().is_empty()) {
+                    Some(map) => {
+                        freeze_entries(map.unsorted_entries(), walk).map(Node::into_struct)
+                    }
+                    None => data.freeze(walk),
+                };
+            }
         };
         Ok(if self.origin.is_some() { node.with_origin(self.origin.clone()) } else { node })
     }
@@ -129,4 +133,14 @@ impl Value {
             }
         }
     }
+}
+
+fn freeze_entries(entries: Vec<(Text, Value)>, walk: &mut Walk) -> Result<Node, Fault> {
+    walk.descend(entries.len(), |walk| {
+        let mut frozen = Vec::with_capacity(entries.len());
+        for (key, value) in entries {
+            frozen.push(Entry::new(Node::string(key, Style::Plain, 0..0), value.freeze(walk)?));
+        }
+        Ok(Node::map(frozen, 0..0))
+    })
 }
