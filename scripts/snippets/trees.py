@@ -8,7 +8,7 @@ KEYS = ["a", "a", "b", "on", "global", "global", "exports", "x", "x", "y", "z", 
 SUBCHARTS = ["x", "y"]
 ALIAS = "z"
 MAPS_ONLY = {"x", "y", "z", "global", "exports", "tags"}
-TEMPLATE = "# {{ toJson .Values }} {{ keys .Subcharts | sortAlpha }}"
+TEMPLATE = "# {{ .Chart.Name }} {{ toJson .Values }} {{ keys .Subcharts | sortAlpha }}"
 RUNS = 2
 
 
@@ -26,28 +26,36 @@ def values(random: Random, label: str, depth: int = 4) -> dict[str, object]:
 
 
 def dependency(random: Random, name: str, used: str) -> dict[str, object]:
-    imports = ["a", {"child": "a", "parent": "b"}, {"child": "global", "parent": "a.b"}]
+    # No two imports share a target; docs/helm.md tells what Helm does then.
+    imports = [{"child": "a", "parent": f"b.{used}"}, {"child": "global", "parent": f"a.{used}"}]
     optional: dict[str, object] = {
         "condition": random.choice([f"{used}.on", f"a.on,{used}.on", "global.on"]),
         "tags": random.sample(["on", "a", "b"], 2),
-        "import-values": random.sample(imports, random.randint(1, 2)),
+        "import-values": random.sample(imports, random.randint(1, 2)) + ["a"] * (used == "y"),
     }
     chosen = {key: value for key, value in optional.items() if random.random() < 0.4}
     return {"name": name, "version": "1.0.0"} | ({"alias": used} if used != name else {}) | chosen
 
 
-def chart(random: Random, folder: str, depth: int) -> dict[str, str]:
-    """Every subchart is declared, because Helm takes the others in an order of chance."""
+def chart(random: Random, folder: str, depth: int, has_alias: bool = False) -> dict[str, str]:
     names = random.sample(SUBCHARTS, random.randint(depth // 2, min(depth, 2)))
-    uses = [(name, name) for name in names] + [(name, ALIAS) for name in names[:1]] * (depth // 2)
+    uses = [(name, name) for name in names]
+    # Helm 3 loses track of some subcharts of an aliased chart; see docs/helm.md.
+    may_vary = names and not has_alias
+    if may_vary and random.random() < 0.6:
+        uses = [*uses[random.randrange(2) :], (names[0], ALIAS)]
+    elif may_vary and random.random() < 0.5:
+        # Only one is left undeclared, because Helm takes several in an order of chance.
+        uses.pop()
     metadata = {"apiVersion": "v2", "name": Path(folder).name, "version": "1.0.0"}
     dependencies = {"dependencies": [dependency(random, *use) for use in uses]} if uses else {}
     files = {
         f"{folder}/Chart.yaml": json.dumps(metadata | dependencies),
         f"{folder}/values.yaml": json.dumps(values(random, folder.replace("/charts/", "."))),
+        f"{folder}/templates/t.yaml": TEMPLATE,
     }
     for name in names:
-        files |= chart(random, f"{folder}/charts/{name}", depth - 1)
+        files |= chart(random, f"{folder}/charts/{name}", depth - 1, (name, ALIAS) in uses)
     return files
 
 
@@ -61,7 +69,7 @@ def set_flag(random: Random) -> list[str]:
 def write(path: Path, seed: str) -> None:
     """A case in the format of tests/data/charts."""
     random = Random(seed)
-    files = chart(random, "c", 2) | {"c/templates/values.yaml": TEMPLATE}
+    files = chart(random, "c", 2)
     files |= {f"{run}.yaml": json.dumps(values(random, f"user{run}")) for run in range(RUNS)}
     runs = [["-f", "0.yaml"], ["-f", "0.yaml", "-f", "1.yaml", *set_flag(random)]]
     lines = [

@@ -36,16 +36,8 @@ impl LoadError {
         if says("exceeded max depth") || says("excessive aliasing") {
             return Self { span: Some(span), ..Self::limit(&error.message) };
         }
-        let line = &file.bytes()[file.line_range(span.start().line)];
-        let has_tab =
-            line.iter().take_while(|byte| b" \t".contains(byte)).any(|&byte| byte == b'\t');
-        let hint = if has_tab && !says("a tab:") {
-            " (the line is indented with a tab; YAML needs spaces)"
-        } else if file.bytes().iter().take(2).any(|&byte| byte == 0) {
-            " (the file looks like UTF-16 without a byte order mark; save it as UTF-8)"
-        } else {
-            ""
-        };
+        let cause = likely_cause(file, span.start().line).filter(|_| !says("a tab:"));
+        let hint = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
         Self::invalid(crate::text![&error.message, hint], Some(span))
     }
 
@@ -65,6 +57,29 @@ impl LoadError {
         };
         Self { kind, message: format!("cannot read {name}: {cause}").into(), span: None }
     }
+}
+
+/// What an editor or a paste did to a file, which YAML's own message does not name.
+fn likely_cause(file: &SourceFile, line: usize) -> Option<&'static str> {
+    let text = |line| String::from_utf8_lossy(&file.bytes()[file.line_range(line)]);
+    let (here, above) = (text(line), text(line.saturating_sub(1)));
+    let indentation = &here[..here.len() - here.trim_start().len()];
+    let either = |is_so: fn(&str) -> bool| is_so(&here) || is_so(&above);
+    Some(if indentation.contains('\t') {
+        "the line is indented with a tab; YAML needs spaces"
+    } else if file.bytes().iter().take(2).any(|&byte| byte == 0) {
+        "the file looks like UTF-16 without a byte order mark; save it as UTF-8"
+    } else if either(|it| it.contains(":\u{A0}") || it.trim_start_matches(' ').starts_with('\u{A0}')) {
+        "a no-break space stands here or on the line above; YAML needs an ordinary one"
+    } else if here.starts_with("```") {
+        "this is a Markdown fence; remove it"
+    } else if either(|it| it.trim_start().starts_with("//")) {
+        "a comment starts with `#`, not `//`"
+    } else if here.to_ascii_lowercase().contains(r"\ud8") {
+        "Helm reads JSON as YAML, which has no surrogate pairs; write the character itself"
+    } else {
+        return None;
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

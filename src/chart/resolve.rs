@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::assignment::Assignment;
 use super::coalesce::{Coalescer, Nulls, Tier};
 use super::package::Package;
 use super::table::{empty, nested};
 use super::{Chart, Dependency, Helm, LoadError, UserValues, Warning, WarningKind};
 use crate::data::{Node, Type};
-use crate::text::{Segment, Text, ValuePath};
+use crate::text::{Segment, Span, Text, ValuePath};
 
 /// A subchart that was switched off.
 #[derive(Clone, Debug)]
@@ -70,8 +72,8 @@ pub fn resolve<'a>(
     origins: bool,
 ) -> Result<Resolved<'a>, LoadError> {
     let run = |given: &Node| {
-        let (dependencies, warnings) = Default::default();
-        Resolver { helm, origins, dependencies, warnings }.resolve(chart, given)
+        let (dependencies, warnings, imported) = Default::default();
+        Resolver { helm, origins, dependencies, warnings, imported }.resolve(chart, given)
     };
     let mut given = user.merged(helm)?;
     for experiment in &user.experiments {
@@ -96,6 +98,8 @@ struct Resolver {
     origins: bool,
     dependencies: Dependencies,
     warnings: Vec<Warning>,
+    /// Where each dependency whose `import-values` were applied is declared.
+    imported: FxHashSet<Span>,
 }
 
 impl Resolver {
@@ -187,6 +191,10 @@ impl Resolver {
         let defaults = coalescer.chart(&parent.tier(), &empty(), Nulls::Keep)?;
         let (prefix, mut imported) = (parent.chart.prefix(), empty());
         for dependency in &parent.dependencies {
+            // Helm 3 uses the list up, so a chart with two aliases imports only under the first.
+            if self.helm == Helm::V3 && !self.imported.insert(dependency.span.clone()) {
+                continue;
+            }
             let name = parent.chart.name_of(dependency);
             for (child, target) in &dependency.imports {
                 let source = format!("{name}.{child}");

@@ -71,6 +71,10 @@ fn what_is_no_yaml_gets_its_cause_and_its_line() {
     for (values, cause) in [
         (&b"a:\n\tb: 1\n"[..], "tab"),
         (b"a:\n  b: 1\n\tc: 2\n", "tab"),
+        (b"a:\xC2\xA01\nb: 2\n", "no-break space"),
+        (b"```yaml\na: 1\n```\n", "Markdown"),
+        (b"// note\n{\"a\": 1}\n", "`#`"),
+        (br#"{"a": "\ud83d\udd11"}"#, "surrogate"),
         (b"a: 1\nb: caf\xE9\n", "UTF-8"),
         (b"a\0:\0 \x001\0\n\0", "UTF-16"),
     ] {
