@@ -13,7 +13,9 @@ const LARGEST_FILE: u64 = 5 << 20;
 pub(super) const LARGEST_CHART: u64 = 200 << 20;
 const MOST_ENTRIES: u64 = 50_000;
 /// A parsed value takes a hundred times the memory of its shortest spelling.
-const LARGEST_VALUES_FILE: usize = 8 << 20;
+const LARGEST_VALUES_FILE: usize = 5 << 20;
+/// Documents, references or parameters, each of which is merged into a copy of all before it.
+const MOST_PARTS: usize = 1000;
 const MOST_VALUES: usize = 500_000;
 const MOST_BYTES_OF_VALUES: usize = 64 << 20;
 
@@ -52,6 +54,15 @@ pub(super) fn check_values_file(file: &SourceFile) -> Result<(), LoadError> {
     if file.bytes().len() > LARGEST_VALUES_FILE {
         let limit = format!("the limit of {} MiB for a values file", LARGEST_VALUES_FILE >> 20);
         return Err(LoadError::limit(format!("{} is larger than {limit}", file.name())));
+    }
+    Ok(())
+}
+
+pub(super) fn check_parts(count: usize, what: &str) -> Result<(), LoadError> {
+    if count > MOST_PARTS {
+        return Err(LoadError::limit(format!(
+            "{what} has more than the limit of {MOST_PARTS} parts"
+        )));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The values inside a Flux `HelmRelease` or an Argo CD `Application`.
 
 use super::assignment::Assignment;
+use super::budget::{Weight, check_parts};
 use super::set_flag::{self, SetFlag};
 use super::{LoadError, Warning, WarningKind};
 use crate::data::{Node, Type};
@@ -21,6 +22,7 @@ pub struct Release {
     pub(super) parameters: Vec<Assignment>,
     /// One for each source of values that is kept somewhere else.
     pub(super) unread: Vec<Warning>,
+    weight: Weight,
 }
 
 /// The objects of one file.
@@ -49,6 +51,8 @@ impl Release {
             let message = "this is the file's second Helm release; give -f a file with only one";
             return Err(LoadError::invalid(message, text.spelt_at(second.range())).unusable());
         }
+        let parts = items(settings, "valuesFrom").len() + items(settings, "parameters").len();
+        check_parts(parts, "the release")?;
         match is(object, FLUX, "HelmRelease") {
             true => objects.flux(object, settings).map(Some),
             false => objects.argo(object, settings).map(Some),
@@ -61,6 +65,7 @@ impl Release {
             let span = text.spelt_at(values.range());
             return Err(LoadError::invalid("the values must be a map", span));
         }
+        self.weight.add(Weight::of([values]), "the release")?;
         self.values.push((values.clone(), text.clone()));
         Ok(())
     }

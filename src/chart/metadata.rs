@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::budget::Weight;
 use super::{Fields, LoadError};
 use crate::data::Node;
 use crate::dialect::{ParseError, yaml};
@@ -170,6 +171,7 @@ fn read<T>(
     convert: impl FnOnce(Fields) -> Result<T, ParseError>,
 ) -> Result<T, LoadError> {
     let reading = yaml::read_kubernetes_first(&Text::plain(file.bytes()));
+    Weight::default().add(Weight::of(&reading.documents), file.name())?;
     let fields = match &reading.error {
         Some(error) => Err(error.clone()),
         None => Fields::of(reading.root(), "the chart's metadata"),

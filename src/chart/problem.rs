@@ -69,7 +69,9 @@ fn likely_cause(file: &SourceFile, line: usize) -> Option<&'static str> {
         "the line is indented with a tab; YAML needs spaces"
     } else if file.bytes().iter().take(2).any(|&byte| byte == 0) {
         "the file looks like UTF-16 without a byte order mark; save it as UTF-8"
-    } else if either(|it| it.contains(":\u{A0}") || it.trim_start_matches(' ').starts_with('\u{A0}')) {
+    } else if either(|it| {
+        it.contains(":\u{A0}") || it.trim_start_matches(' ').starts_with('\u{A0}')
+    }) {
         "a no-break space stands here or on the line above; YAML needs an ordinary one"
     } else if here.starts_with("```") {
         "this is a Markdown fence; remove it"

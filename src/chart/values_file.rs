@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::budget::{Weight, check_values_file};
+use super::budget::{Weight, check_parts, check_values_file};
 use super::table::{empty, overlay};
 use super::{Fields, Helm, LoadError, Release, Warning, WarningKind};
 use crate::data::{Content, Entry, Node, Scalar, Style, Type, stamp};
@@ -36,8 +36,6 @@ impl ValuesFile {
     pub fn parse(file: Arc<SourceFile>) -> Result<Self, LoadError> {
         let plain = Self::of_chart(file)?;
         let release = Release::find(&plain.reading, &plain.text)?;
-        let inside = release.iter().flat_map(|it| &it.values).map(|(values, _)| values);
-        Weight::default().add(Weight::of(inside), plain.file.name())?;
         Ok(Self { release, ..plain })
     }
 
@@ -51,6 +49,7 @@ impl ValuesFile {
         if let Some(error) = error {
             return Err(LoadError::in_yaml(&file, &error));
         }
+        check_parts(reading.documents.len(), file.name())?;
         let mut weight = Weight::default();
         weight.add(Weight::of(&reading.documents), file.name())?;
         Ok(Self { file, reading, release: None, weight, text, trees: PerHelm::default() })

@@ -2,6 +2,7 @@
 //!
 //! Helm's forms never fail. They give the error under the key `Error`, or as a list's only item.
 
+use super::encoders::check_tree;
 use crate::data::{Content, Node, Type};
 use crate::dialect::{Reading, json, toml, yaml};
 use crate::template::{Context, Fault, List, ListType, Map, Value};
@@ -16,6 +17,9 @@ functions! {
     "mustFromJson" => Decode, must_from_json;
     "fromToml" => Decode, from_toml;
 }
+
+/// That of a chart's file. A tree takes up to a hundred times the memory of its text.
+const LONGEST_INPUT: usize = 5 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
@@ -50,8 +54,14 @@ impl Wanted {
 }
 
 fn read(context: &Context, text: &Text, parse: fn(&Text) -> Reading) -> Result<Reading, Fault> {
+    if text.len() > LONGEST_INPUT {
+        let limit = LONGEST_INPUT >> 20;
+        return Err(Fault::limit(format!("the text to decode is longer than {limit} MiB")));
+    }
     context.budget.spend_bytes(text.len())?;
-    Ok(parse(text))
+    let reading = parse(text);
+    reading.documents.iter().try_for_each(check_tree)?;
+    Ok(reading)
 }
 
 fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {

@@ -4,6 +4,7 @@
 //! except for `toToml`, which prints the error, and `toRawJson`, which fails too.
 
 use self::Format::{Json, PrettyYaml, Toml, Yaml};
+use crate::data::Node;
 use crate::dialect::json::{self, Layout};
 use crate::dialect::toml::{self, Floats};
 use crate::dialect::yaml;
@@ -14,7 +15,7 @@ use crate::text::Text;
 
 functions! {
     "toYaml" => Encode, |c: &Context, value: &Value| Yaml.lenient(c, value);
-    "mustToYaml" => Encode, |c: &Context, value: &Value| Yaml.strict_in_helm_4(c, value);
+    "mustToYaml" => Encode, |c: &Context, value: &Value| Yaml.strict(c, value);
     "toYamlPretty" => Encode, |c: &Context, value: &Value| PrettyYaml.lenient(c, value);
     "toJson" => Encode, |c: &Context, value: &Value| Json(Layout::COMPACT).lenient(c, value);
     "mustToJson" => Encode, |c: &Context, value: &Value| Json(Layout::COMPACT).strict(c, value);
@@ -24,7 +25,7 @@ functions! {
     "toRawJson" | "mustToRawJson" => Encode,
         |c: &Context, value: &Value| Json(Layout::RAW).strict(c, value);
     "toToml" => Encode, |c: &Context, value: &Value| Toml.lenient(c, value);
-    "mustToToml" => Encode, |c: &Context, value: &Value| Toml.strict_in_helm_4(c, value);
+    "mustToToml" => Encode, |c: &Context, value: &Value| Toml.strict(c, value);
 }
 
 #[derive(Clone, Copy)]
@@ -37,18 +38,11 @@ enum Format {
 
 impl Format {
     fn strict(self, context: &Context, value: &Value) -> Result<Text, Fault> {
+        // A file that names one is refused before it runs. This is for the text given to `tpl`.
         if context.settings.helm3 && matches!(self, Yaml | Toml) {
             return Err(Fault::new("function not defined in Helm 3"));
         }
         self.encode(context, value)?.map_err(Fault::new)
-    }
-
-    /// A file that names one of these is refused before it runs. This is for the text given to `tpl`.
-    fn strict_in_helm_4(self, context: &Context, value: &Value) -> Result<Text, Fault> {
-        if context.settings.helm3 {
-            return Err(Fault::new("this function is not defined in Helm 3"));
-        }
-        self.strict(context, value)
     }
 
     fn lenient(self, context: &Context, value: &Value) -> Result<Text, Fault> {
@@ -59,18 +53,16 @@ impl Format {
     /// The text, or the encoder's error.
     fn encode(self, context: &Context, value: &Value) -> Result<Result<Text, Text>, Fault> {
         let encoded = match self {
-            Yaml => yaml::emit_checked(&value.to_node()?).map(without_last_break).map_err(in_half),
-            PrettyYaml => {
-                Ok(without_last_break(yaml::emit_pretty(&nil_as_empty(value).to_node()?)))
-            }
-            Json(layout) => json::emit(&value.to_node()?, layout),
+            Yaml => yaml::emit_checked(&tree(value)?).map(without_last_break).map_err(in_half),
+            PrettyYaml => Ok(without_last_break(yaml::emit_pretty(&tree(&nil_as_empty(value))?))),
+            Json(layout) => json::emit(&tree(value)?, layout),
             Toml if value.is_nil() => {
                 return Err(Fault::new("reflect: call of reflect.Value.Type on zero Value"));
             }
             Toml => {
                 let helm3 = context.settings.helm3;
                 let floats = if helm3 { Floats::InFull } else { Floats::WithExponent };
-                toml::emit(&nil_as_empty(value).to_node()?, floats).map_err(Text::from)
+                toml::emit(&tree(&nil_as_empty(value))?, floats).map_err(Text::from)
             }
         };
         if let Ok(text) = &encoded {
@@ -79,6 +71,23 @@ impl Format {
         }
         Ok(encoded)
     }
+}
+
+fn tree(value: &Value) -> Result<Node, Fault> {
+    let node = value.to_node()?;
+    check_tree(&node).map(|()| node)
+}
+
+/// Refuses a tree that is too large to write out. Its parts may be shared, so it can be far
+/// larger than the memory that it takes.
+pub(super) fn check_tree(node: &Node) -> Result<(), Fault> {
+    fn add(node: &Node, depth: usize, total: &mut usize) -> Result<(), Fault> {
+        *total += node.text().len() + 2 * depth;
+        check_length(*total)?;
+        let entries = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
+        node.items().iter().chain(entries).try_for_each(|inner| add(inner, depth + 1, total))
+    }
+    add(node, 0, &mut 0)
 }
 
 /// Names the half of `toYaml` that failed.

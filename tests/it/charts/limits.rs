@@ -120,13 +120,33 @@ fn values_that_are_too_deep_or_too_many_are_refused() {
         (echoes, "limit of 64 MiB"),
         (format!("a: {}", "[".repeat(100_000)), "max depth of 500"),
         ("{a: ".repeat(100_000), "max depth of 500"),
-        ("#\n".repeat(5 << 20), "limit of 8 MiB"),
+        ("#\n".repeat(3 << 20), "limit of 5 MiB"),
+        ("a: 1\n---\n".repeat(2000), "limit of 1000 parts"),
     ] {
         sandbox.write("values.yaml", values);
         assert_refused(&sandbox.run(&["render", "c", "-f", "values.yaml"]), cause);
     }
     let indexes = format!("a{}=1", "[65536]".repeat(400));
     assert_refused(&sandbox.run(&["render", "c", "--set", &indexes]), "indexes add up");
+}
+
+#[test]
+fn encoders_and_decoders_refuse_what_would_fill_the_memory() {
+    let sandbox = chart();
+    let shared =
+        "$l := list (repeat 9000000 `x`) }}{{ range until 12 }}{{ $l = concat $l $l }}{{ end }}{{";
+    for (action, cause) in [
+        (format!("{shared} toJson $l"), "64 MiB"),
+        (format!("{shared} toYaml $l"), "64 MiB"),
+        (
+            "fromYamlArray (print `[&a ` (repeat 100000 `x`) (repeat 9000 `,*a`) `]`)".into(),
+            "64 MiB",
+        ),
+        ("fromJsonArray (print `[1` (repeat 9000000 `,1`) `]`)".into(), "5 MiB"),
+    ] {
+        sandbox.write("c/templates/t.yaml", format!("# {{{{ {action} | len }}}}"));
+        assert_refused(&sandbox.run(&["render", "c"]), cause);
+    }
 }
 
 #[test]
