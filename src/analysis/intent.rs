@@ -77,8 +77,8 @@ pub(super) fn quotes_are_stray(place: &Place<'_>) -> bool {
 /// The text between two actions of a value that went through `tpl` means nothing by itself.
 fn is_part_of_a_template(place: &Place<'_>) -> bool {
     let typed = place.value.typed.as_bytes();
-    let opens_action = |bytes: &[u8]| memchr::memmem::find(bytes, b"{{").is_some();
-    opens_action(typed) && !opens_action(place.written)
+    let actions = |bytes: &[u8]| memchr::memmem::find_iter(bytes, b"{{").count();
+    actions(place.written) < actions(typed)
 }
 
 /// After `toYaml | replace`, no stage says what the value was meant to be.

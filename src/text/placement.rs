@@ -49,7 +49,8 @@ impl Text {
             let mut last = first;
             for (at, run) in runs.iter().enumerate().skip(first + 1) {
                 let between = &self.as_bytes()[runs[last].range().end..run.range().start];
-                if !between.iter().all(u8::is_ascii_whitespace) {
+                // YAML keeps a space at the start of a folded line with a backslash.
+                if !between.iter().all(|byte| byte.is_ascii_whitespace() || *byte == b'\\') {
                     break;
                 }
                 if run.origin == runs[first].origin && run.offset > runs[last].offset {

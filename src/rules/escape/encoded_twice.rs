@@ -99,7 +99,10 @@ fn still_base64<'a>(
     // Random bytes are often wanted in base64, as keys and cookie secrets.
     let is_meant =
         ["base64", "b64", "encoded"].iter().any(|word| name.contains(word)) || plain.is_unstable();
-    if is_meant || !rest.trim().is_empty() {
+    // Whoever writes `b64enc` inside a value, for `tpl`, wants the value to be base64.
+    let is_asked_for =
+        origin.writers().any(|(site, _)| site.source.origins().any(Origin::carries_value));
+    if is_meant || is_asked_for || !rest.trim().is_empty() {
         return None;
     }
     if secret.node.at(&["stringData", &config.name]).is_some() {

@@ -1,5 +1,6 @@
 use super::verbatim::Verbatim;
 use crate::analysis::{Analysis, Fate};
+use crate::consumer::Config;
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use crate::text::{Origin, Placement, Text};
@@ -45,7 +46,9 @@ impl Rule for StrayQuotes {
         };
         for (id, arrival) in analysis.damage().iter().filter(|(_, a)| a.fate == Fate::KeepsQuotes) {
             let config = &analysis.configs[*id];
-            let loudest = if is_quoted_twice_on_purpose(&arrival.origin) {
+            let loudest = if is_quoted_twice_on_purpose(&arrival.origin)
+                || is_substituted_by_flux(config, arrival.range.start)
+            {
                 Severity::Note
             } else {
                 Severity::Warning
@@ -107,4 +110,13 @@ fn quoted_value<'a>(string: Verbatim<'_>, text: &'a Text) -> Option<(Placement<'
 /// `quote | quote` in one action is how a template hands a program a JSON string.
 fn is_quoted_twice_on_purpose(origin: &Origin) -> bool {
     origin.action().is_some_and(|action| action.source().matches("quote").count() > 1)
+}
+
+/// Flux pastes these variables into YAML text, where a number needs its quotes to stay a string.
+fn is_substituted_by_flux(config: &Config, at: usize) -> bool {
+    config
+        .reading
+        .documents
+        .iter()
+        .any(|root| root.path_to(at).keys().skip(1).take(2).eq(["substitute", "postBuild"]))
 }
