@@ -8,7 +8,7 @@ use super::{Mask, fingerprint, inert};
 use crate::analysis::Analysis;
 use crate::consumer::{Config, Slot};
 use crate::finding::{Finding, Related, Severity};
-use crate::text::Text;
+use crate::text::{Span, Text};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ShownFinding {
@@ -61,11 +61,17 @@ impl ShownFinding {
             place: Place::of(&related.span),
             message: mask.text(&related.message),
         };
+        let message = match &finding.span {
+            Some(span) if touches_secret(span, mask) => {
+                inert(&mask.secrets().show_about(&finding.message, span))
+            }
+            _ => mask.text(&finding.message),
+        };
         Self {
             rule: finding.rule(),
             family: finding.family(),
             severity: finding.severity,
-            message: mask.text(&finding.message).trim().to_owned(),
+            message: message.trim().to_owned(),
             chart: None,
             place: finding.span.as_ref().map(Place::of),
             value: name(&finding.value.as_ref().map(ToString::to_string)),
@@ -99,7 +105,11 @@ impl ShownFinding {
 
     /// What follows the message where there is only text to say it in, as names and their lines.
     pub fn details(&self) -> Vec<(&'static str, String)> {
-        let related = self.related.iter().map(|related| match related.is_setting() {
+        let is_elsewhere = |other: &Place| {
+            self.place.as_ref().is_none_or(|own| (&own.file, own.line) != (&other.file, other.line))
+        };
+        let related = self.related.iter().filter(|it| !it.is_setting() || is_elsewhere(&it.place));
+        let related = related.map(|related| match related.is_setting() {
             true => ("set at", related.place.to_string()),
             false => ("see", format!("{}: {}", related.place, related.message)),
         });
@@ -112,6 +122,11 @@ impl ShownFinding {
         ];
         related.chain(others.into_iter().filter_map(|(name, text)| Some((name, text?)))).collect()
     }
+}
+
+fn touches_secret(span: &Span, mask: &Mask<'_>) -> bool {
+    let at = span.range();
+    mask.hidden_in_file(&span.file).iter().any(|it| it.start <= at.end && at.start <= it.end)
 }
 
 impl ShownRelated {

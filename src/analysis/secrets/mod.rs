@@ -3,10 +3,13 @@
 //! A value is secret if its path is password-like, or if the user set it and it reaches only
 //! Secrets. Bytes are masked by their origin, wherever they land.
 
+mod lines;
+
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::lines::is_reference;
 use super::Analysis;
 use crate::consumer::{Config, Slot};
 use crate::data::{Node, is_password_like};
@@ -40,7 +43,9 @@ impl Secrets {
         for tree in trees.chain(analysis.rendered.as_ref().map(|rendered| &rendered.values)) {
             tree.walk(&mut |_, node| secrets.note_value(node));
         }
+        analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
         if analysis.rendered.is_none() {
+            analysis.resources.iter().for_each(|resource| secrets.note_stored(&resource.node));
             analysis.configs.iter().for_each(|config| secrets.note_literals(analysis, config));
         }
         secrets
@@ -49,7 +54,7 @@ impl Secrets {
     /// The password-like settings of a config that is a file of its own.
     pub fn of_config(file: &SourceFile, reading: &Reading) -> Self {
         let mut secrets = Self::default();
-        let mut spelt: Vec<_> = secrets.password_settings(file.bytes()).collect();
+        let mut spelt = lines::password_settings(file.bytes());
         for node in reading.credentials().filter(|node| !is_reference(node.text().as_bytes())) {
             spelt.push(node.range());
             let word = node.text().to_str();
@@ -70,6 +75,9 @@ impl Secrets {
     }
 
     fn note_value(&mut self, node: &Node) {
+        let set = node.origin().and_then(Origin::value).filter(|value| value.layer == Layer::User);
+        self.paths
+            .extend(set.map(|value| &value.path).filter(|it| is_misspelt_password(it)).cloned());
         let Some(value) = node.origin().and_then(Origin::value).filter(|v| self.is_secret(v))
         else {
             return;
@@ -87,12 +95,30 @@ impl Secrets {
         }
     }
 
+    /// The data of a Secret as a cluster or a file has it, and kubectl's copy of any object.
+    fn note_stored(&mut self, object: &Node) {
+        let is_secret = object.get("kind").and_then(Node::as_str) == Some("Secret");
+        let data = ["data", "stringData"].into_iter().filter_map(|field| object.get(field));
+        let entries = data.filter(|_| is_secret).flat_map(Node::entries).map(|entry| &entry.value);
+        let copy = ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
+        for text in entries.chain(object.at(&copy)).map(Node::text) {
+            text.runs().iter().for_each(|run| self.note_span(text.spelt_at(run.range())));
+        }
+    }
+
     /// Plain manifests have no values, so their secrets are told by where they stand.
     fn note_literals(&mut self, analysis: &Analysis, config: &Config) {
         if let Some(holder) = config.holder.as_ref().filter(|_| config.slot == Slot::Entry)
             && let Some(secret) = analysis.resource_of(config).filter(|r| r.is_core("Secret"))
         {
             self.note_span(secret.text.spelt_at(holder.range()));
+        }
+        if config.slot == Slot::Manifest
+            && config.reading.error.is_some()
+            && !secret_data(config).is_empty()
+        {
+            let entries = lines::data_entries(config.text.as_bytes());
+            entries.for_each(|range| self.note_span(config.text.spelt_at(range)));
         }
         for document in &config.reading.documents {
             document.walk(&mut |key, node| {
@@ -178,6 +204,26 @@ impl Secrets {
         masked(text.as_bytes(), &self.hidden_in_message(text))
     }
 
+    /// A message about a place. A parser may quote part of what stands there, without its origin.
+    pub fn show_about(&self, text: &Text, place: &Span) -> String {
+        let mut hidden = self.hidden_in_message(text);
+        let (bytes, at) = (text.as_bytes(), place.range());
+        let in_file = self.hidden_in_file(&place.file);
+        let there = in_file.into_iter().filter(|it| it.start <= at.end && at.start <= it.end);
+        for secret in there.map(|range| &place.file.bytes()[range]) {
+            for quote in [b'"', b'\''] {
+                let marks: Vec<_> = memchr::memchr_iter(quote, bytes).collect();
+                let quoted = marks.windows(2).map(|pair| pair[0] + 1..pair[1]);
+                // One mark, as in `expected ':'`, explains the fault and gives nothing away.
+                let is_part = |range: &Range<usize>| {
+                    range.len() > 1 && memchr::memmem::find(secret, &bytes[range.clone()]).is_some()
+                };
+                hidden.extend(quoted.filter(is_part));
+            }
+        }
+        masked(bytes, &joined(hidden))
+    }
+
     /// A manifest or a config, fit to show.
     pub fn show_config(&self, text: &Text) -> String {
         masked(text.as_bytes(), &self.hidden_in(text))
@@ -190,44 +236,22 @@ impl Secrets {
         self.words.iter().flat_map(places)
     }
 
-    /// What follows `password:` or `password =` on a line. It catches what has no origin of its own:
-    /// a password inside a fragment, or in a file that does not parse.
-    fn password_settings<'a>(
-        &self,
-        bytes: &'a [u8],
-    ) -> impl Iterator<Item = Range<usize>> + use<'a> {
-        let lines = if self.is_off { &[] } else { bytes }.split(|byte| *byte == b'\n');
-        let mut start = 0;
-        lines.filter_map(move |line| {
-            let line_start = start;
-            start += line.len() + 1;
-            let sign = line.iter().position(|byte| b":=".contains(byte))?;
-            let key = std::str::from_utf8(&line[..sign]).ok()?.split_whitespace().next_back()?;
-            let value = line[sign + 1..].trim_ascii();
-            let is_empty = matches!(
-                value,
-                [] | b"\"\"" | b"''" | b"{}" | b"[]" | b"true" | b"false" | b"null"
-            ) || b"|>#".contains(&value[0])
-                && (value.len() <= 2 || value[1] == b' ');
-            let is_literal = !is_empty && !key.starts_with('$') && !is_reference(value);
-            let end = line_start + line.trim_ascii_end().len();
-            (is_literal && is_password_like(key)).then(|| end - value.len()..end)
-        })
+    fn password_settings(&self, bytes: &[u8]) -> Vec<Range<usize>> {
+        if self.is_off { Vec::new() } else { lines::password_settings(bytes) }
     }
+}
+
+/// No template reads `pasword`, but it holds a password all the same.
+fn is_misspelt_password(path: &ValuePath) -> bool {
+    let key = path.keys().next().unwrap_or_default().to_ascii_lowercase();
+    let mut endings = (7..=9).filter_map(|length| key.get(key.len().checked_sub(length)?..));
+    !key.ends_with("password")
+        && endings.any(|ending| strsim::osa_distance(ending, "password") == 1)
 }
 
 /// Replacing a common word wherever it stands would garble messages, and give the word away.
 fn is_distinct(word: &str) -> bool {
     word.len() >= 6 && !word.chars().all(char::is_alphabetic)
-}
-
-/// `{{ .Values.password }}` and `"${PASSWORD}"` name a secret without holding it.
-fn is_reference(value: &[u8]) -> bool {
-    let unquoted = &value[value.iter().take_while(|byte| b"\"'".contains(byte)).count()..];
-    [&b"${"[..], b"$(", b"$__"].iter().any(|start| unquoted.starts_with(start))
-        || matches!(unquoted, [b'$', a, b, ..] if a.is_ascii_uppercase() && !b.is_ascii_lowercase())
-        || (memchr::memmem::find(value, b"{{").is_some()
-            && memchr::memmem::find(value, b"}}").is_some())
 }
 
 fn joined(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
