@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::analysis::{Analysis, Arrival, Fate, arrivals};
 use crate::consumer::{Basis, Config, ConfigId, Slot};
 use crate::dialect;
-use crate::finding::Severity;
+use crate::finding::{Draft, Report, Severity};
 use crate::text;
 use crate::text::{Placement, Role, Span, Text};
 
@@ -15,6 +15,7 @@ const LONGEST_QUOTE: usize = 72;
 pub fn reader(config: &Config) -> String {
     let Some(consumer) = &config.consumer else { return "its consumer".into() };
     match (consumer.program, consumer.dialect) {
+        (Some(program), dialect) if program.eq_ignore_ascii_case(dialect.name) => program.into(),
         (Some(program), dialect) => format!("{program} ({})", dialect.name),
         _ if config.slot == Slot::Manifest => "Kubernetes".into(),
         (_, dialect) if *dialect == dialect::KUBELET => "the kubelet".into(),
@@ -109,4 +110,19 @@ pub fn certainty_of_damage(analysis: &Analysis, id: ConfigId, arrival: &Arrival)
 pub fn typed_at(config: &Config, range: Range<usize>) -> Option<Span> {
     config.text.origin_at(range.start).filter(|origin| origin.carries_value())?;
     config.text.spelt_at(range)
+}
+
+/// Adds the finding for a spoilt value: what was written, what is read, and where.
+pub fn report_damage<'r>(
+    analysis: &Analysis,
+    report: &'r mut Report<'_>,
+    id: ConfigId,
+    arrival: &Arrival,
+) -> Draft<'r> {
+    let severity = certainty_of_damage(analysis, id, arrival);
+    let message = misreading(analysis, &analysis.configs[id], arrival);
+    report
+        .in_config(severity, id, arrival.range.clone(), message)
+        .origin(&arrival.origin)
+        .compared(arrival.expected(), &arrival.read)
 }

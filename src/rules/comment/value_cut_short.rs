@@ -46,16 +46,7 @@ impl Rule for ValueCutShort {
             if matches!(arrival.fate, Fate::CutByComment(_))
                 && config.dialect().is_some_and(dialect::Dialect::is_yaml)
             {
-                let severity = wording::certainty_of_damage(analysis, *id, arrival);
-                report
-                    .in_config(
-                        severity,
-                        *id,
-                        arrival.range.clone(),
-                        wording::misreading(analysis, config, arrival),
-                    )
-                    .origin(&arrival.origin)
-                    .compared(arrival.expected(), &arrival.read)
+                wording::report_damage(analysis, report, *id, arrival)
                     .label("`#` starts a comment here")
                     .help("pass it through `quote`");
             }

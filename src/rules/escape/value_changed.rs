@@ -54,16 +54,7 @@ impl Rule for ValueChanged {
             let (Some(dialect), Some(label)) = (config.dialect(), cause(config, arrival)) else {
                 continue;
             };
-            let severity = wording::certainty_of_damage(analysis, *id, arrival);
-            report
-                .in_config(
-                    severity,
-                    *id,
-                    arrival.range.clone(),
-                    wording::misreading(analysis, config, arrival),
-                )
-                .origin(&arrival.origin)
-                .compared(arrival.expected(), &arrival.read)
+            wording::report_damage(analysis, report, *id, arrival)
                 .label(label)
                 .help(dialect.advice);
         }
