@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::finding::Edit;
 use crate::text::{Span, Text};
 
@@ -36,6 +38,14 @@ impl Action {
         }
         stages.push(trimmed(bytes, from..end.max(from)));
         Some(Self { span: span.clone(), stages })
+    }
+
+    /// The action that a place is part of.
+    pub fn around(inside: &Span) -> Option<Self> {
+        let (bytes, at) = (inside.file.bytes(), inside.range().start);
+        let start = memmem::rfind(bytes.get(..at + 2)?, b"{{")?;
+        let end = start + memmem::find(&bytes[start..], b"}}")? + 2;
+        Self::at(&Span::new(&inside.file, start..end)).filter(|_| at < end)
     }
 
     pub fn stage(&self, at: usize) -> String {

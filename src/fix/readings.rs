@@ -101,7 +101,10 @@ fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> b
         let starts = memchr::memchr_iter(b'\n', config.text.as_bytes()).map(|at| at + 1);
         let lines = std::iter::once(0).chain(starts).map(|at| config.text.line_around(at));
         let line = |range| Leaf { place: 0, kind: None, text: config.text.slice(range) };
-        return lines.filter(|range| !skipped(range.clone())).map(line).collect();
+        return lines
+            .filter(|range| !range.is_empty() && !skipped(range.clone()))
+            .map(line)
+            .collect();
     }
     let holders =
         analysis.children(id).filter_map(|(_, child)| Some(child.holder.as_ref()?.range()));

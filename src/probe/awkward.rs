@@ -4,7 +4,7 @@ use super::kind::{Kind, names_a_map};
 use super::landing::{Cover, Landing};
 use crate::data::{Entry, Node, Style, Type};
 use crate::dialect::{self, Dialect, Shape};
-use crate::text::{Text, ValuePath};
+use crate::text::{Layer, Role, Text, ValueOrigin, ValuePath};
 
 /// Names that YAML reads as something other than a string.
 const RETYPED: &[&str] = &["1e5", "yes", "0123", "1.10"];
@@ -31,6 +31,13 @@ const HARMLESS: &str = "sample";
 
 /// The dangerous strings for a value at one place, the shortest first.
 pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
+    // It may have become part of the format.
+    let is_formatted = landing.site.as_ref().is_some_and(|site| site.source().contains("printf ("));
+    let percent = (is_formatted && kind <= Kind::FreeText).then(|| "a%b".to_owned());
+    percent.into_iter().chain(for_parser(kind, current, landing)).collect()
+}
+
+fn for_parser(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     let is_exposed =
         landing.cover != Cover::Safe && (landing.cover != Cover::Block || kind == Kind::Pem);
     let Some(dialect) = landing.dialect.filter(|_| is_exposed) else {
@@ -56,15 +63,18 @@ pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     fixed.into_iter().map(str::to_owned).collect()
 }
 
-/// The current address, with the parameters that a dialect stumbles on.
+/// An address like the current one, with the parameters that a dialect stumbles on.
 fn addresses(current: &str, dialect: &Dialect) -> Vec<String> {
-    let sign = if current.contains('?') { '&' } else { '?' };
+    // A counterexample is never masked, and an address may hold a login or a token.
+    let scheme = current.split_once("://").map_or("https", |(scheme, _)| scheme);
+    let current = format!("{scheme}://example.com/app");
+
     let mut all = Vec::new();
     if matches!(dialect.name, "xml" | "shell") {
-        all.push(format!("{current}{sign}a=1&b=2"));
+        all.push(format!("{current}?a=1&b=2"));
     }
     if dialect.shape == Shape::Settings {
-        all.push(format!("{current}{sign}a=b%20c"));
+        all.push(format!("{current}?a=b%20c"));
     }
     if current.starts_with("jdbc:") && dialect.shape != Shape::Tree {
         all.push(format!("{current};a=1"));
@@ -83,7 +93,9 @@ fn punctuated(dialect: &Dialect, cover: Cover) -> &'static [&'static str] {
         (Shape::Tree, Cover::PartOfBare) if dialect.is_yaml() => &["a #b", "a: b"],
         (Shape::Tree, _) => &["a\\b", "a\"b"],
         (Shape::Settings, _) => &["a#b", "a\\b", "a\"b", "a'b"],
-        (Shape::Statements | Shape::Inline, _) => &["a b", "a\"b", "a'b", "a$b", "a#b", "a\\b"],
+        (Shape::Statements | Shape::Inline, _) => {
+            &["a b", "a\"b", "a'b", "a$b", "a#b", "a;b", "a\\b"]
+        }
     }
 }
 
@@ -110,9 +122,9 @@ pub fn harmless(path: &ValuePath, current: Option<&Node>) -> Option<Node> {
         Some(list) if list.is_list() => {
             return Some(Node::list(vec![harmless(&path.index(0), None)?], 0..0));
         }
-        Some(map) if map.is_map() => return Some(harmless_map("name")),
+        Some(map) if map.is_map() => return Some(harmless_map()),
         Some(scalar) if !scalar.is_null() => {}
-        _ if names_a_map(path) => return Some(harmless_map("name")),
+        _ if names_a_map(path) => return Some(harmless_map()),
         _ => {}
     }
     Some(match Kind::of(path, current) {
@@ -130,8 +142,20 @@ pub fn harmless(path: &ValuePath, current: Option<&Node>) -> Option<Node> {
     })
 }
 
-pub fn harmless_map(key: &str) -> Node {
-    Node::map(vec![Entry::new(string(key), string(HARMLESS))], 0..0)
+/// `node` with a sample in the place of each string that its user set, since those may be secret.
+pub fn impersonal(node: &Node) -> Node {
+    let is_users = |value: &ValueOrigin| {
+        value.layer == Layer::User && (value.role == Role::String || value.password_like)
+    };
+    let replaced = node.map_scalars(&|scalar| {
+        scalar.text.origin_at(0)?.value().filter(|value| is_users(value))?;
+        string(HARMLESS).as_scalar().cloned()
+    });
+    replaced.unwrap_or_else(|| node.clone())
+}
+
+fn harmless_map() -> Node {
+    Node::map(vec![Entry::new(string("name"), string(HARMLESS))], 0..0)
 }
 
 pub fn string(text: &str) -> Node {

@@ -42,7 +42,7 @@ const BY_WORD: &[(Kind, &str)] = &[
         Kind::FreeText,
         "description message title banner subject comment note motd text greeting summary reason \
          footer slogan organization company caption tagline signature regex regexp pattern filter \
-         expression expr query dn csp",
+         expression expr query dn csp channel",
     ),
     (
         Kind::Name,

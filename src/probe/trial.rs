@@ -151,7 +151,7 @@ impl Planner {
         let (mut with_keys, mut password) = (Series::new(), Series::new());
         for place in keys.iter().filter(|it| it.cover != Cover::Safe && self.is_new(map, it)) {
             for key in awkward::keys(place) {
-                add(&mut with_keys, &map.key(key), node.clone(), Kind::Name, place);
+                add(&mut with_keys, &map.key(key), awkward::impersonal(node), Kind::Name, place);
             }
             let in_config = |it: &&&Landing| it.dialect == place.dialect && !it.is_in_manifest();
             let places: Vec<_> = values.iter().filter(in_config).copied().collect();

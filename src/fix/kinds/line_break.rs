@@ -1,4 +1,4 @@
-//! Giving back the line break that a trim marker or a `>` block took from a comment.
+//! Giving back the line break that a trim marker or a `>` block took away.
 
 use memchr::memmem;
 
@@ -6,9 +6,22 @@ use crate::fix::action::edit;
 use crate::fix::proposal::{Aim, Fault, Proposal};
 use crate::text::Span;
 
+const MOST_MARKERS: usize = 8;
+
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let swallowed =
-        fault.finding.span.as_ref().filter(|_| fault.is(&["comment/swallowed-setting"]))?;
+    let span = fault.finding.span.as_ref()?;
+    match fault.finding.rule() {
+        "comment/swallowed-setting" => {
+            Some(untrimmed(fault, span).into_iter().chain(unfolded(span, Aim::Marks)).collect())
+        }
+        "escape/value-changed" if fault.value()?.typed.as_bytes().contains(&b'\n') => {
+            Some(vec![unfolded(span, Aim::Delivery)?])
+        }
+        _ => None,
+    }
+}
+
+fn untrimmed(fault: Fault<'_>, swallowed: &Span) -> Vec<Proposal> {
     let comment = fault.related("this comment").unwrap_or(swallowed);
     let is_one_file = comment.file.name() == swallowed.file.name();
     let end = if is_one_file { swallowed.range().start + "{{-".len() } else { usize::MAX };
@@ -20,24 +33,22 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     markers.sort_unstable();
     markers.truncate(MOST_MARKERS);
     // The last one gives back the setting's own indentation.
-    let untrimmed = markers.into_iter().rev().map(|at| {
-        Proposal::new("remove this trim marker", vec![edit(comment, at..at + 1, "")], Aim::Marks)
-    });
-    let literal = folding_mark(comment).map(|at| {
-        Proposal::new("use `|` in place of `>`", vec![edit(comment, at..at + 1, "|")], Aim::Marks)
-    });
-    Some(untrimmed.chain(literal).collect())
+    let remove = |at| vec![edit(comment, at..at + 1, "")];
+    markers
+        .into_iter()
+        .rev()
+        .map(|at| Proposal::new("remove this trim marker", remove(at), Aim::Marks))
+        .collect()
 }
 
-const MOST_MARKERS: usize = 8;
-
-/// The `>` of the last block header before a place.
-fn folding_mark(inside: &Span) -> Option<usize> {
-    (1..inside.start().line).rev().find_map(|number| {
+/// Changes the last `>` header before a place.
+fn unfolded(inside: &Span, aim: Aim) -> Option<Proposal> {
+    let at = (1..inside.start().line).rev().find_map(|number| {
         let line = inside.file.line_range(number);
         let source = Span::new(&inside.file, line.clone());
         let header =
             source.source().trim_end().trim_end_matches(['-', '+']).strip_suffix(" >")?.len();
         Some(line.start + header + 1)
-    })
+    })?;
+    Some(Proposal::new("use `|` in place of `>`", vec![edit(inside, at..at + 1, "|")], aim))
 }

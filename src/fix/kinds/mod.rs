@@ -12,6 +12,7 @@ mod number;
 mod presence;
 mod spelling;
 mod typed_value;
+mod white_space;
 
 use super::proposal::{Fault, Proposal};
 
@@ -20,11 +21,12 @@ type Propose = fn(Fault<'_>) -> Option<Vec<Proposal>>;
 const KINDS: &[Propose] = &[
     encoding::propose,
     number::propose,
+    line_break::propose,
     spelling::propose,
     typed_value::propose,
     collection::propose,
     presence::propose,
-    line_break::propose,
+    white_space::propose,
     comment_tail::propose,
     indent::propose,
     key::propose,

@@ -29,7 +29,7 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
 }
 
 enum Test {
-    /// `default STAND_IN OPERAND` or `OPERAND | default STAND_IN`, over this range.
+    /// `default STAND_IN OPERAND`, `OPERAND | default STAND_IN` or `or OPERAND STAND_IN`.
     Default { range: Range<usize>, operand: String, stand_in: String },
     /// `if OPERAND` or `with OPERAND`, over this range.
     Block { range: Range<usize>, operand: String, is_with: bool },
@@ -42,9 +42,13 @@ fn is_in_operand(character: char) -> bool {
 impl Test {
     fn of_default(command: &Span) -> Option<Self> {
         let source = command.source();
-        let arguments = source.strip_prefix("default ")?.trim();
+        let (function, arguments) = source.split_once(' ')?;
         let before = std::str::from_utf8(&command.file.bytes()[..command.range().start]).ok()?;
         let (start, operand, stand_in) = match before.trim_end().strip_suffix('|') {
+            None if matches!(function, "or" | "coalesce") => {
+                arguments.split_once(' ').map(|(a, b)| (before.len(), a, b))?
+            }
+            _ if function != "default" => return None,
             Some(piped) => {
                 let piped = piped.trim_end();
                 let start = piped.trim_end_matches(is_in_operand).len();

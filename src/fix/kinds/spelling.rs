@@ -60,7 +60,7 @@ fn spellings(dialect: &Dialect) -> Vec<Spelling> {
 }
 
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let dialect = fault.config()?.dialect().filter(|_| fault.is(RULES))?;
+    let dialect = fault.config()?.dialect().filter(|_| fault.is(RULES) || lacks_quotes(fault))?;
     let is_text = matches!(fault.value()?.role, Role::String | Role::Key);
     let mut all = Vec::new();
     let mut add = |title: String, edits| {
@@ -89,6 +89,16 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     Some(all)
 }
 
+/// Whether a parser gave up at a value that stands after its key, as `level = info` does in TOML.
+fn lacks_quotes(fault: Fault<'_>) -> bool {
+    let follows_key = |action: &Span| {
+        let before = action.file.bytes()[..action.range().start].trim_ascii_end();
+        let is_line = fault.value().is_some_and(|value| !value.typed.as_bytes().contains(&b'\n'));
+        is_line && (before.ends_with(b"=") || before.ends_with(b"\":"))
+    };
+    fault.is(&["syntax/invalid-config"]) && fault.finding.span.as_ref().is_some_and(follows_key)
+}
+
 fn title(spelling: Spelling) -> String {
     match spelling {
         Quote(pipeline) | Escape(pipeline) => format!("pass it through `{pipeline}`"),
@@ -110,6 +120,10 @@ fn ways(fault: Fault<'_>, action: &Action, spelling: Spelling) -> Vec<Vec<Edit>>
         }
         (Quote(pipeline), None) => {
             vec![[unquoted, action.insert(layout, &guarded(pipeline))].concat()]
+        }
+        // `urlquery` alone writes a space as `+`.
+        (Escape(pipeline), _) if let Some(at) = action.find(&["urlquery"]) => {
+            vec![action.replace(at, pipeline)]
         }
         (Escape(pipeline), _) => vec![action.insert(quoter.unwrap_or(layout), &guarded(pipeline))],
         (Wrap(mark), _) => {
