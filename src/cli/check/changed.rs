@@ -2,9 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use rustc_hash::FxHashSet;
 
 use super::plan::Job;
@@ -96,10 +95,7 @@ fn located(path: &Path) -> PathBuf {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
-    let mut command = Command::new("git");
-    command.current_dir(folder).args(arguments).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
-    let output = command.output().context("cannot run git")?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "git {} failed: {}", arguments[0], complaint.trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    let printed = crate::git::run(folder, arguments, b"");
+    let printed = printed.with_context(|| format!("git {} failed", arguments[0]))?;
+    Ok(String::from_utf8_lossy(&printed).into())
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{FAULTY, RULE, SOUND, TEMPLATE, check, refusal, repository, rows};
+use super::{FAULTY, FORMATS, RULE, SOUND, TEMPLATE, check, refusal, repository, rows};
 use crate::program::Sandbox;
 
 /// One finding with a repair, one sound chart, and one that is passed over.
@@ -160,4 +160,31 @@ fn a_note_that_fails_the_run_is_listed() {
     sandbox.write(".helmloupe.yaml", "severities: {escape: note}");
     assert!(!sandbox.run(&["--check"]).stdout.contains(RULE));
     assert!(printed(&sandbox, &["--fail-on", "note"]).contains(RULE));
+}
+
+#[test]
+fn every_format_shows_the_changes_and_the_new_findings_of_a_diff() {
+    let sandbox = repository(&[("a", SOUND)]);
+    let template = format!(
+        "{TEMPLATE}    host = {{{{ .Values.host }}}}\n    password = {{{{ .Values.password }}}}\n"
+    );
+    sandbox.write("a/templates/config.yaml", template);
+    sandbox.write("old.yaml", "host: old-relay\npassword: hidden-1\n");
+    sandbox.write("new.yaml", format!("{FAULTY}host: new-relay\npassword: hidden-2\n"));
+    for format in FORMATS {
+        let outcome = sandbox.run(&[
+            "diff",
+            "a",
+            "-f=new.yaml",
+            "--before-values=old.yaml",
+            "--format",
+            format,
+        ]);
+        let has = |text: &str| outcome.stdout.contains(text);
+        assert!(
+            outcome.status == 1 && has("old-relay") && has("new-relay") && has(RULE),
+            "{outcome:?}"
+        );
+        assert!(has("password") && !has("hidden-"), "{outcome:?}");
+    }
 }

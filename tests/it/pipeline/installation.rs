@@ -65,6 +65,20 @@ fn explain_lists_the_rules_and_shows_a_page() {
 }
 
 #[test]
+fn the_manual_has_the_page_of_every_rule() {
+    let (path, pages) =
+        (project("docs/rules.md"), Sandbox::with(&[]).run(&["explain", "--markdown"]).stdout);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &pages).unwrap();
+    }
+    let is_current = fs::read_to_string(path).unwrap() == pages;
+    assert!(
+        is_current,
+        "docs/rules.md is stale: run `UPDATE_DOCS=1 cargo test --test it the_manual_has`"
+    );
+}
+
+#[test]
 fn the_helm_plugin_passes_on_the_namespace_and_the_version_of_helm() {
     let plugin = yaml("plugin.yaml");
     assert_eq!(plugin["version"], env!("CARGO_PKG_VERSION"));
