@@ -1,6 +1,6 @@
 //! Merging and copying maps.
 
-use super::{Outcome, Rest};
+use super::{Outcome, Rest, version};
 use crate::template::limits::Walk;
 use crate::template::{Context, Fault, Kind, List, Map, Value};
 
@@ -86,7 +86,7 @@ fn copy(context: &Context, value: &Value, walk: &mut Walk) -> Outcome {
             }
             Ok(Kind::Map(new))
         })?,
-        (other, _) => other.clone(),
+        (other, _) => version::copied(value).map_or_else(|| other.clone(), |copy| copy.kind),
     };
     Ok(Value { kind, origin: value.origin.clone() })
 }

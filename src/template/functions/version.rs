@@ -21,6 +21,12 @@ fn semver_compare(constraint: &Text, version: &Text) -> Result<bool, Fault> {
         .allows(&Version::parse(&version.to_str()).map_err(Fault::from_error)?))
 }
 
+/// What `deepCopy` makes of a version. It copies no private field, and a version has no others.
+pub(super) fn copied(value: &Value) -> Option<Value> {
+    let is_pointer = value.as_object::<Parsed>()?.is_pointer;
+    Some(Value::object(Parsed { version: Version::default(), original: Text::EMPTY, is_pointer }))
+}
+
 struct Parsed {
     version: Version,
     original: Text,
