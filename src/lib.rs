@@ -45,4 +45,7 @@ mod tui;
 
 mod cli;
 
+#[doc(hidden)]
+pub mod bench;
+
 pub use cli::run;

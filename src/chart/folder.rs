@@ -70,7 +70,8 @@ fn load((disk, path): (PathBuf, String), budget: &Budget) -> Result<RawFile, Loa
     let name = typed_name(&disk);
     // Once the chart is too large, no more of it is read.
     budget.spend(&name, 0)?;
-    let bytes = read_file(&name, File::open(&disk).map_err(unreadable(&disk))?)?;
+    let file = File::open(&disk).map_err(unreadable(&disk))?;
+    let bytes = read_file(&name, &file, file.metadata().map_or(0, |it| it.len()))?;
     budget.spend(&name, bytes.len() as u64)?;
     Ok(RawFile { path, name, disk: Some(disk), bytes })
 }

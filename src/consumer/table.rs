@@ -26,7 +26,8 @@ impl Verdict {
 struct Row {
     program: &'static str,
     dialects: &'static str,
-    files: &'static str,
+    /// Split beforehand, since every key of every ConfigMap is tried against them.
+    files: Vec<&'static str>,
     images: &'static str,
     flags: &'static str,
     holds: &'static str,
@@ -42,7 +43,7 @@ fn rows() -> &'static [Row] {
             Row {
                 program: cell(),
                 dialects: cell(),
-                files: cell(),
+                files: cell().split(' ').collect(),
                 images: cell(),
                 flags: cell(),
                 holds: cell(),
@@ -54,6 +55,11 @@ fn rows() -> &'static [Row] {
 
 /// Whether `name` fits `pattern`, in which `*` stands for any text.
 pub fn fits(pattern: &str, name: &str) -> bool {
+    let differ = |own: Option<&u8>, other| own != Some(&b'*') && own != other;
+    let (own, other) = (pattern.as_bytes(), name.as_bytes());
+    if differ(own.first(), other.first()) || differ(own.last(), other.last()) {
+        return false;
+    }
     let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
     let Some(mut rest) = name.strip_prefix(head) else { return false };
     let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
@@ -70,7 +76,7 @@ fn any_fits(patterns: &str, name: &str) -> bool {
 
 impl Row {
     fn matches(&self, key: &str, text: &str, uses: &[Use<'_>]) -> bool {
-        let by_key = any_fits(self.files, key);
+        let by_key = self.files.iter().any(|pattern| fits(pattern, key));
         let by_use = |used: &Use<'_>| {
             (by_key || self.names_file(used))
                 && (self.images == "-" || self.names_image(used.container))
@@ -85,7 +91,7 @@ impl Row {
     fn names_file(&self, used: &Use<'_>) -> bool {
         let Some(name) = used.file_name() else { return false };
         let part = |pattern: &str| if pattern.contains('/') { &used.name } else { name };
-        self.files.split(' ').any(|pattern| fits(pattern, part(pattern)))
+        self.files.iter().any(|pattern| fits(pattern, part(pattern)))
     }
 
     fn names_image(&self, container: Container<'_>) -> bool {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::value::containers_alive;
 use super::{ErrorKind, Fault};
 use crate::text::Text;
 
@@ -25,6 +26,7 @@ pub const MOST_ITEMS: usize = 2_000_000;
 /// The lines of one render's output. A comma counts as one, since it may end an item too.
 const MOST_LINES: usize = 2_000_000;
 
+const MOST_CONTAINERS: usize = 1_000_000;
 const MOST_STEPS: usize = 60_000_000;
 /// Making this many bytes is one step, so the steps bound memory as well as time.
 const BYTES_A_STEP: usize = 12;
@@ -82,6 +84,10 @@ impl Budget {
         }
         if spent > MOST_STEPS {
             return Err(Fault::limit(format!("the render takes more than {MOST_STEPS} steps")));
+        }
+        if containers_alive() > MOST_CONTAINERS {
+            let cause = format!("the render holds more than {MOST_CONTAINERS} lists and maps");
+            return Err(Fault::limit(cause));
         }
         self.next_check.set(spent + STEPS_BETWEEN_CHECKS);
         Ok(())

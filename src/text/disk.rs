@@ -12,14 +12,15 @@ pub const LARGEST_INPUT: u64 = 64 << 20;
 
 /// Reads everything, or fails with [`io::ErrorKind::FileTooLarge`] past `limit` bytes.
 pub fn read_at_most(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    // Most files fit at once, which saves system calls.
-    let mut bytes = Vec::with_capacity(32 << 10);
+    read_sized(reader, 0, limit)
+}
+
+/// As [`read_at_most`], but quicker if there are as many bytes as `expected`.
+pub fn read_sized(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(limit) as usize);
     if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-    }
-    if bytes.len() < bytes.capacity() / 2 {
-        bytes.shrink_to_fit();
     }
     Ok(bytes)
 }

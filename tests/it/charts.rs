@@ -6,6 +6,7 @@
 mod gitops;
 mod limits;
 mod saved_files;
+mod templates;
 mod without_helm;
 
 use std::path::{Path, PathBuf};

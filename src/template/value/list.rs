@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::census::Counted;
 use super::journal::{Note, Question, Witness};
 use super::{Value, dismantle};
 use crate::data::Node;
@@ -36,6 +37,7 @@ struct Cell {
     frozen: Option<Node>,
     items: OnceCell<Vec<Value>>,
     witness: Witness,
+    _counted: Counted,
 }
 
 impl List {
@@ -58,7 +60,8 @@ impl List {
         frozen: Option<Node>,
         items: OnceCell<Vec<Value>>,
     ) -> Self {
-        Self(Rc::new(Cell { go_type, is_nil, frozen, items, witness: Witness::default() }))
+        let (witness, _counted) = Default::default();
+        Self(Rc::new(Cell { go_type, is_nil, frozen, items, witness, _counted }))
     }
 
     pub(super) fn witness(&self) -> &Witness {

@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::census::Counted;
 use super::journal::{Note, Question, Witness};
 use super::{Kind, Value, dismantle};
 use crate::data::Node;
@@ -63,6 +64,7 @@ struct Shared {
     is_written: Cell<bool>,
     is_watched: Cell<bool>,
     witness: Witness,
+    _counted: Counted,
 }
 
 impl Map {

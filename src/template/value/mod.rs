@@ -1,5 +1,6 @@
 //! The values that templates compute with: Go's, as far as a template can tell.
 
+mod census;
 mod frozen;
 mod journal;
 mod list;
@@ -9,6 +10,7 @@ mod object;
 use std::any::Any;
 use std::rc::Rc;
 
+pub use census::containers_alive;
 pub use journal::{Journal, Note};
 pub use list::{List, ListType};
 pub use map::{Map, MapType, WeakMap};
