@@ -63,7 +63,7 @@ impl Comparison {
         self.changes.iter().filter(move |change| verbose || !change.harmless)
     }
 
-    pub(super) fn by_resource(&self) -> impl Iterator<Item = &[ShownChange]> {
+    pub fn by_resource(&self) -> impl Iterator<Item = &[ShownChange]> {
         self.changes.chunk_by(|a, b| a.resource == b.resource)
     }
 }
@@ -81,7 +81,7 @@ impl ChangeKind {
 
 impl ShownChange {
     /// `server.root_url changed`, or `added` for a whole resource.
-    pub(super) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         format!("{} {}", self.path, self.kind.word()).trim_start().to_owned()
     }
 
@@ -92,7 +92,7 @@ impl ShownChange {
     }
 
     /// What was and what is, at most `most` lines of it.
-    pub(super) fn lines(&self, most: usize) -> Vec<DiffLine> {
+    pub fn lines(&self, most: usize) -> Vec<DiffLine> {
         let [before, after] = [&self.before, &self.after].map(Option::as_deref);
         let mut lines = match before.zip(after) {
             Some((before, after)) if before != after => DiffLine::between(before, after),
@@ -121,7 +121,7 @@ impl ShownChange {
 }
 
 impl Restart {
-    pub(super) fn description(&self) -> String {
+    pub fn description(&self) -> String {
         format!("{} restarts: {}", self.resource, self.reasons.join("; "))
     }
 }

@@ -1,6 +1,5 @@
 //! Everything that a key or a click can ask for.
 
-use super::scene::Spot;
 use crate::dialect::Dialect;
 
 /// The four places on the screen that can have the focus.
@@ -93,7 +92,6 @@ pub enum Action {
     Landings,
     GoToValue,
     GoToTemplate,
-    Show(Spot),
     // Looking
     Help,
     Reveal,
@@ -105,6 +103,13 @@ pub enum Action {
     UseEnvironment(usize),
     Copy,
     CopyAll,
+    // Asking
+    Expression,
+    Probe,
+    TryCounterexample,
+    Repair,
+    Diff,
+    DiffRevision,
     // Changing
     Edit,
     Append,

@@ -64,6 +64,8 @@ pub fn name(key: KeyEvent) -> String {
         KeyCode::PageDown => "PgDn",
         KeyCode::Home => "Home",
         KeyCode::End => "End",
+        KeyCode::Backspace => "Backspace",
+        KeyCode::Delete => "Delete",
         KeyCode::Enter => "Enter",
         KeyCode::Esc => "Esc",
         KeyCode::Tab => "Tab",
@@ -82,12 +84,6 @@ pub const MOVING: Keymap = Keymap {
         key("PgUp Ctrl-U", Action::Move(Motion::PageUp), "A page up"),
         key("Home g", Action::Move(Motion::First), "To the top"),
         key("End G", Action::Move(Motion::Last), "To the bottom"),
-    ],
-};
-
-pub const EVERYWHERE: Keymap = Keymap {
-    title: "Every pane",
-    bindings: &[
         key("Tab", Action::CycleFocus(Forward), "Next pane").hint("pane"),
         key("Shift-Tab", Action::CycleFocus(Backward), "Previous pane"),
         key("1", Action::Focus(Slot::Values), "Values"),
@@ -96,11 +92,21 @@ pub const EVERYWHERE: Keymap = Keymap {
         key("4", Action::Focus(Slot::Output), "Output"),
         key("]", Action::CycleTab(Forward), "Next tab of the pane"),
         key("[", Action::CycleTab(Backward), "Previous tab of the pane"),
+    ],
+};
+
+pub const EVERYWHERE: Keymap = Keymap {
+    title: "Every pane",
+    bindings: &[
         key("n", Action::CycleFinding(Forward), "Next finding").hint("finding"),
         key("N", Action::CycleFinding(Backward), "Previous finding"),
+        key("r", Action::Repair, "Apply the finding's proven repair in the sandbox").hint("repair"),
+        key("d", Action::Diff, "What the unsaved edits really change").hint("diff"),
+        key("D", Action::DiffRevision, "What has changed since a git revision"),
         key("f", Action::Fallbacks, "List everything that fell back to a default")
             .hint("fallbacks"),
-        key("w", Action::Landings, "List every place where this value lands"),
+        key("w", Action::Landings, "List every place where this value lands").hint("where"),
+        key("p", Action::Probe, "Probe this value with awkward ones").hint("probe"),
         key("t", Action::GoToTemplate, "Open the template line in the sandbox"),
         key("e", Action::ExternalEditor, "Open this place in $EDITOR"),
         key(";", Action::SearchAgain(Forward), "Next match of the search"),
@@ -111,6 +117,7 @@ pub const EVERYWHERE: Keymap = Keymap {
         key("z", Action::Zoom, "Zoom the pane").hint("zoom"),
         key("J", Action::ScrollDetails(3), "Scroll the details down"),
         key("K", Action::ScrollDetails(-3), "Scroll the details up"),
+        key(":", Action::Expression, "Evaluate a template expression").hint("evaluate"),
         key("E", Action::Environments, "Switch to another environment"),
         key("y", Action::Copy, "Copy the line or the finding"),
         key("Y", Action::CopyAll, "Copy the whole file or config"),

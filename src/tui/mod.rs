@@ -6,6 +6,7 @@
 
 mod action;
 mod app;
+mod errand;
 mod keys;
 mod model;
 mod overlays;
@@ -16,6 +17,8 @@ mod sandbox;
 mod scene;
 mod search;
 mod session;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::sync::Arc;
@@ -38,5 +41,5 @@ pub fn run(
     settings: Settings,
 ) -> io::Result<Ended> {
     let app = app::App::new(Arc::clone(&project), settings.reveals_secrets)?;
-    Ok(session::run(app, scene::Renderer::new(project, loaded), settings.has_colour))
+    Ok(session::run(app, project, loaded, settings.has_colour))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::paint::{by_line, on_one_line};
+use super::paint::{by_line, on_one_line, with_bullets};
 use super::sandbox::Sandbox;
 use super::scene::{Landing, Scene, Spot, ancestors, projected};
 use crate::analysis::Secrets;
@@ -113,6 +113,17 @@ impl Model {
         buffer.move_to((line.start + span.range().start - before.start).min(line.end));
     }
 
+    /// Lists what a probe found, until the next edit, and tells where in the list that is.
+    pub fn add_latent(&mut self, mut latent: Vec<Finding>) -> usize {
+        // Their marks are in the renders of the probe.
+        latent.iter_mut().for_each(|finding| finding.marks.clear());
+        self.findings.retain(|finding| finding.counterexample.is_none());
+        let at = self.findings.partition_point(Finding::is_loud);
+        self.findings.splice(at..at, latent);
+        self.revision += 1;
+        at
+    }
+
     /// Marks where a value lands, and tells whether it is another than before.
     pub fn trace(&mut self, path: Option<ValuePath>) -> bool {
         let is_new = self.traced.as_ref().map(|(path, _)| path) != path.as_ref();
@@ -145,7 +156,12 @@ impl Model {
         }
     }
 
-    /// A value or a message on one line, masked.
+    /// A message, masked, with its line breaks.
+    pub fn message(&self, text: &Text) -> String {
+        with_bullets(self.secrets().show(text).trim())
+    }
+
+    /// A value or a piece of a config on one line, masked.
     pub fn shown(&self, text: &Text) -> String {
         on_one_line(&self.secrets().show_config(text))
     }

@@ -11,3 +11,4 @@ mod program;
 mod read;
 mod repairs;
 mod snapshots;
+mod tui;

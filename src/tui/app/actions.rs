@@ -1,13 +1,14 @@
 //! What each action does.
 
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 
+use super::prompts::Purpose;
 use super::{App, Effect, List, Overlay};
 use crate::dialect::Dialect;
 use crate::report::counted;
 use crate::tui::action::{Action, Direction, Editing, Slot};
+use crate::tui::model::Target;
 use crate::tui::overlays::{Picker, help};
-use crate::tui::paint::theme;
 use crate::tui::panes::editor::Editor;
 use crate::tui::panes::output::View;
 use crate::tui::sandbox::Buffer;
@@ -68,10 +69,6 @@ impl App {
             Action::Landings => self.list_landings(),
             Action::GoToValue => self.go_to_value(),
             Action::GoToTemplate => self.go_to_template(),
-            Action::Show(spot) => {
-                self.panes.output.show(spot, &self.model.scene);
-                self.focus_on(Slot::Output);
-            }
             Action::Help => self.overlay = Some(Overlay::Picker(help::of(&self.keymaps()))),
             Action::Reveal => look.reveals_secrets ^= true,
             Action::Origins => look.colours_origins ^= true,
@@ -83,6 +80,14 @@ impl App {
             Action::Environments => self.pick_environment(),
             Action::UseEnvironment(environment) => self.use_environment(environment),
             Action::Copy | Action::CopyAll => self.copy(action == Action::CopyAll),
+            Action::Expression => self.prompt(" : ", "", Purpose::Expression(None)),
+            Action::Probe => self.probe(),
+            Action::TryCounterexample => self.try_counterexample(),
+            Action::Repair => self.repair(),
+            Action::Diff => self.compare(None),
+            Action::DiffRevision => {
+                self.prompt(" Compare with revision: ", "HEAD", Purpose::Revision)
+            }
             Action::Edit if self.panes.shows_tree => self.edit_in_tree(),
             Action::Edit => _ = self.start_editing(),
             Action::Append => {
@@ -166,9 +171,7 @@ impl App {
                 self.panes.shows_tree = tab >= self.model.sandbox.buffers.len();
                 match &self.target {
                     _ if !self.panes.shows_tree => self.model.sandbox.open = tab,
-                    crate::tui::model::Target::Value(path) => {
-                        self.panes.tree.go_to(path, &self.model)
-                    }
+                    Target::Value(path) => self.panes.tree.go_to(path, &self.model),
                     _ => {}
                 }
             }

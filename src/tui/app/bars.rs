@@ -3,11 +3,12 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::{App, Progress};
+use super::{App, Overlay, Progress};
 use crate::finding::Severity;
 use crate::report::counted;
-use crate::tui::action::{Action, Direction, Slot};
+use crate::tui::action::{Action, Direction};
 use crate::tui::keys::{Binding, EVERYWHERE};
+use crate::tui::model::Target;
 use crate::tui::paint::theme::{self, Mark};
 use crate::tui::paint::{Canvas, tail};
 
@@ -23,14 +24,8 @@ impl App {
             canvas.row(row, 0, Span::styled(format!(" {} ", self.model.name(name)), theme::BOLD));
         if let environments @ [_, _, ..] = self.project.environments() {
             let name = tail(&self.model.name(&environments[self.job.environment]), 24);
-            canvas.button(
-                row,
-                vec![
-                    Span::styled(format!("{name} "), theme::PLAIN),
-                    Span::styled("(E) ", theme::DIM),
-                ],
-                Action::Environments,
-            );
+            let line = vec![Span::styled("  E ", theme::ACCENT.bold()), name.into()];
+            canvas.button(row, line, Action::Environments);
         }
     }
 
@@ -52,7 +47,7 @@ impl App {
                 let words = format!(" {} ", counted(count, &severity.to_string()));
                 line.extend([
                     " ".into(),
-                    Mark::Finding(severity).sign(),
+                    Mark::of(severity).sign(),
                     Span::styled(words, theme::severity(severity)),
                 ]);
             }
@@ -84,8 +79,10 @@ impl App {
             .iter()
             .flat_map(|keymap| keymap.hinted())
             .filter(|it| self.is_of_use(it.action));
+        let mut hinted = Vec::from_iter(hinted);
+        hinted.sort_by_key(|binding| rank(binding));
         let mut shown = Vec::new();
-        for (binding, word) in save.into_iter().chain(hinted.map(|it| (it, it.hint))) {
+        for (binding, word) in save.into_iter().chain(hinted.into_iter().map(|it| (it, it.hint))) {
             let line = hint(binding, word);
             if line.width() <= row.width.into() && !shown.contains(&binding.first_key()) {
                 row = canvas.button(row, line, binding.action);
@@ -97,11 +94,29 @@ impl App {
     fn is_of_use(&self, action: Action) -> bool {
         match action {
             Action::CycleFinding(Direction::Forward) => !self.model.findings.is_empty(),
-            Action::GoToValue | Action::GoToTemplate if self.focus == Slot::Findings => {
-                self.target != crate::tui::model::Target::Nothing
+            Action::GoToValue | Action::GoToTemplate | Action::Landings => {
+                self.target != Target::Nothing
             }
+            Action::Repair => {
+                matches!(self.described, Target::Finding(at) if self.model.findings[at].is_loud())
+            }
+            Action::CycleFocus(_) => self.overlay.is_none(),
+            Action::Accept => {
+                !matches!(&self.overlay, Some(Overlay::Picker(it)) if it.chosen().is_none())
+            }
+            Action::Probe => matches!(self.described, Target::Value(_)),
+            Action::Diff => self.model.sandbox.edited().next().is_some(),
             _ => true,
         }
+    }
+}
+
+/// A narrow footer keeps the pane's main key, the way out of the pane, and what is at hand.
+fn rank(binding: &Binding) -> u8 {
+    match binding.action {
+        _ if ["Enter", "Esc"].contains(&binding.first_key()) => 0,
+        Action::CycleFocus(_) | Action::Repair | Action::Diff => 1,
+        _ => 2,
     }
 }
 

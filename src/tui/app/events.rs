@@ -1,6 +1,8 @@
 //! Keys, clicks and pastes become actions.
 
-use crossterm::event::{Event, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use ratatui::layout::{Position, Rect};
 
 use super::{App, Overlay};
@@ -42,6 +44,13 @@ impl App {
         match (bound, &mut self.overlay) {
             (Some(action), _) => self.act(action),
             _ if name == "Ctrl-C" => self.act(Action::Quit),
+            // Esc and a quick key after it arrive as one. Alt-B and Alt-F move by words.
+            _ if key.modifiers.contains(KeyModifiers::ALT)
+                && matches!(key.code, KeyCode::Char(it) if !"bf".contains(it)) =>
+            {
+                self.act(Action::Back);
+                self.on_key(key.code.into());
+            }
             (None, Some(Overlay::Prompt(prompt, _))) => {
                 if prompt.type_key(key) {
                     self.prompt_changed();

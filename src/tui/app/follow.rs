@@ -38,13 +38,14 @@ impl App {
             Editor::go_to_value(self.model.sandbox.buffer_mut(), false);
         }
         self.target = self.panes.at(self.focus).target(&self.model);
+        if let Some(request) = self.postponed.take() {
+            self.ask(request);
+        }
     }
 
     /// After every event: the details and the marks follow the cursor.
     pub(super) fn follow_cursor(&mut self) {
-        if self.focus != Slot::Resources {
-            self.panes.resources.select(self.panes.output.config(), &self.model);
-        }
+        self.panes.resources.select(self.panes.output.config(), &self.model);
         let before =
             std::mem::replace(&mut self.target, self.panes.at(self.focus).target(&self.model));
         self.model.trace(
@@ -55,10 +56,16 @@ impl App {
             self.panes.output.follow(landings, &self.model.scene);
             self.panes.resources.select(self.panes.output.config(), &self.model);
         }
-        self.described = self
-            .target_finding()
-            .filter(|_| !matches!(self.target, Target::Byte(_)))
-            .map_or(self.target.clone(), Target::Finding);
+        // A note is not worth hiding what a value is, and a byte's origin mentions its finding.
+        let outweighs = |at: &usize| match self.target {
+            Target::Byte(_) => false,
+            Target::Value(_) | Target::Config(_) | Target::Nothing => {
+                self.model.findings[*at].is_loud()
+            }
+            Target::Finding(_) => true,
+        };
+        self.described =
+            self.target_finding().filter(outweighs).map_or(self.target.clone(), Target::Finding);
     }
 
     /// The output shows whatever is chosen in a list.

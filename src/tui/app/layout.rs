@@ -31,12 +31,13 @@ impl Areas {
         let (bottom, resources) = match focus {
             _ if body.height >= ROOMY.1 => ((body.height * 3 / 8).min(18), 40),
             Slot::Findings => (body.height / 2, 36),
-            Slot::Resources => (body.height * 3 / 8, 70),
-            Slot::Values | Slot::Output => (body.height * 3 / 8, 30),
+            Slot::Resources => (body.height * 5 / 12, 70),
+            Slot::Values | Slot::Output => (body.height * 5 / 12, 30),
         };
         let [top, bottom] = Layout::vertical([Fill(1), Length(bottom)]).areas(body);
-        let columns = Layout::horizontal([Length(left), Fill(1)]);
-        let ([inputs, output], [findings, details]) = (columns.areas(top), columns.areas(bottom));
+        let [inputs, output] = Layout::horizontal([Length(left), Fill(1)]).areas(top);
+        let left = if body.width >= ROOMY.0 { left } else { body.width * 2 / 5 };
+        let [findings, details] = Layout::horizontal([Length(left), Fill(1)]).areas(bottom);
         let [values, resources] = Layout::vertical([Fill(1), Percentage(resources)]).areas(inputs);
         Self { slots: [values, resources, findings, output], details }
     }
@@ -48,6 +49,10 @@ impl Areas {
         [areas.slots[focus as usize], areas.details] =
             Layout::vertical([Fill(1), Percentage(details)]).areas(body);
         areas
+    }
+
+    pub fn width(&self) -> u16 {
+        self.slots.iter().map(|area| area.right()).max().unwrap_or(0)
     }
 
     pub fn of(&self, slot: Slot) -> Rect {

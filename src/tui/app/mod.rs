@@ -3,6 +3,7 @@
 
 mod actions;
 mod bars;
+mod errands;
 mod events;
 mod follow;
 mod layout;
@@ -21,6 +22,7 @@ use ratatui::text::Span;
 use self::layout::Areas;
 use self::prompts::Purpose;
 use super::action::{Action, Slot};
+use super::errand::{Answer, Errand, Request};
 use super::model::{Look, Model, Target};
 use super::overlays::{Picker, Prompt, Question};
 use super::paint::theme;
@@ -40,6 +42,8 @@ use crate::text::typed_name;
 pub enum Event {
     Terminal(crossterm::event::Event),
     Rendered(Outcome),
+    /// With the serial of the render that it is about.
+    Answered(u64, Box<Answer>),
     DiskChanged,
     /// The render has taken long enough for a person to notice.
     Slow,
@@ -48,6 +52,7 @@ pub enum Event {
 
 pub enum Effect {
     Render(Job),
+    Ask(Errand),
     /// Watch these files and folders, and no others.
     Watch(Vec<PathBuf>),
     Copy(String),
@@ -56,7 +61,7 @@ pub enum Effect {
     Quit,
 }
 
-enum Overlay {
+pub(super) enum Overlay {
     Picker(Picker),
     Question(Question),
     Prompt(Box<Prompt>, Purpose),
@@ -91,12 +96,12 @@ struct Panes {
 
 pub struct App {
     project: Arc<dyn Project>,
-    model: Model,
+    pub(super) model: Model,
     panes: Panes,
     details: Details,
     focus: Slot,
     is_zoomed: bool,
-    overlay: Option<Overlay>,
+    pub(super) overlay: Option<Overlay>,
     /// In the footer, until the next key.
     notice: Option<Span<'static>>,
     /// What the focused pane's cursor is on, and what the details describe.
@@ -105,6 +110,8 @@ pub struct App {
     /// The newest.
     job: Job,
     progress: Progress,
+    /// To be asked once the render under way is there.
+    postponed: Option<Request>,
     quits_when_saved: bool,
     effects: Vec<Effect>,
     /// Of the last frame.
@@ -154,6 +161,7 @@ impl App {
             described: Target::Nothing,
             job: Job::default(),
             progress: Progress::Idle,
+            postponed: None,
             quits_when_saved: false,
             effects: Vec::new(),
             areas: Areas::default(),
@@ -168,13 +176,14 @@ impl App {
         match event {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Rendered(outcome) if outcome.serial == self.job.serial => self.accept(outcome),
+            Event::Answered(serial, answer) if serial == self.job.serial => self.answer(*answer),
             Event::DiskChanged => self.reload(),
             Event::Slow if self.progress == Progress::Rendering => self.progress = Progress::Slow,
             Event::Failed(reason) => {
                 self.progress = Progress::Idle;
                 self.complain(reason);
             }
-            Event::Rendered(_) | Event::Slow => return,
+            Event::Rendered(_) | Event::Answered(..) | Event::Slow => return,
         }
         if !self.model.sandbox.files().is(&self.job.files) {
             self.render();

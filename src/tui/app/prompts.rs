@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{App, Overlay};
+use crate::analysis::MASK;
 use crate::data::{Node, Style, Type, is_password_like};
-use crate::text::{Layer, Origin, SourceFile, ValuePath};
+use crate::text::{Layer, Origin, SourceFile, Text, ValuePath};
 use crate::tui::action::{Action, Direction, Slot};
+use crate::tui::errand::Request;
 use crate::tui::overlays::Prompt;
 use crate::tui::sandbox::{Burst, Role, assign, inline, text_of, typed_value};
 
@@ -15,6 +17,9 @@ pub enum Purpose {
     Assign(Assignment),
     /// The open buffer needs a file.
     SaveAs,
+    /// With what it last printed, or why it failed.
+    Expression(Option<Result<Text, Text>>),
+    Revision,
 }
 
 /// A value that is being edited in place. Each key sets it anew in the file as it was.
@@ -68,7 +73,8 @@ impl App {
                     None => self.complain("This cannot be set here. Edit the file itself."),
                 }
             }
-            Purpose::SaveAs => {}
+            Purpose::Expression(_) => self.ask(Request::Evaluate(prompt.text().into())),
+            Purpose::SaveAs | Purpose::Revision => {}
         }
     }
 
@@ -83,6 +89,9 @@ impl App {
                 self.panes.tree.go_to(&assignment.path, &self.model);
             }
             Purpose::SaveAs => self.save_as(Path::new(text.trim())),
+            // It was evaluated as it was typed, and Enter should not take the result away.
+            Purpose::Expression(_) => self.prompt(" : ", text, purpose),
+            Purpose::Revision => self.compare(Some(text.trim().into())),
         }
     }
 
@@ -98,6 +107,7 @@ impl App {
                 buffer.end_burst();
             }
             Purpose::SaveAs => self.quits_when_saved = false,
+            Purpose::Expression(_) | Purpose::Revision => {}
         }
     }
 
@@ -160,9 +170,7 @@ impl App {
                 .and_then(Node::origin)
                 .and_then(Origin::value)
                 .is_some_and(|it| it.password_like)
-            || node.is_some_and(|node| {
-                secrets.show_config(node.text()).contains(crate::analysis::MASK)
-            });
+            || node.is_some_and(|node| secrets.show_config(node.text()).contains(MASK));
         let label =
             if node.is_some() { String::new() } else { format!(" {}: ", self.model.name(&path)) };
         let before = Arc::clone(self.model.sandbox.buffer().file());

@@ -7,7 +7,11 @@ use super::layout::Areas;
 use super::prompts::Purpose;
 use super::{App, Overlay};
 use crate::tui::action::{Action, Slot};
+use crate::tui::overlays::evaluation;
 use crate::tui::paint::{Canvas, Tab, theme};
+
+/// Beside a prompt.
+const HINTS_WIDTH: usize = 24;
 
 impl App {
     pub fn draw(&mut self, frame: &mut Frame<'_>, has_colour: bool) {
@@ -77,7 +81,14 @@ impl App {
                     prompt.draw(canvas, self.panes.tree.value_area, is_masked);
                     return footer;
                 }
-                let [input, rest] = Layout::horizontal([Constraint::Fill(1); 2]).areas(footer);
+                if let Purpose::Expression(result) = purpose {
+                    evaluation::draw(canvas, body, result.as_ref(), &self.model);
+                }
+                let room = self.notice.as_ref().map_or(HINTS_WIDTH, |notice| notice.width() + 2);
+                let room = u16::try_from(room).unwrap_or(u16::MAX).min(footer.width * 2 / 3);
+                let [input, rest] =
+                    Layout::horizontal([Constraint::Fill(1), Constraint::Length(room)])
+                        .areas(footer);
                 prompt.draw(canvas, input, is_masked);
                 return rest;
             }

@@ -1,5 +1,7 @@
 //! What lies over the panes and takes the keys until it is closed.
 
+pub mod diff;
+pub mod evaluation;
 pub mod help;
 mod picker;
 mod prompt;

@@ -94,10 +94,10 @@ impl<'a> Canvas<'a> {
     /// Shows a row of a list as the chosen one.
     pub fn select(&mut self, area: Rect, y: usize, has_focus: bool) {
         let Some(row) = self.row_of(area, y) else { return };
-        self.row(row, 0, Span::styled("▌", theme::ACCENT));
+        self.row(row, 0, Span::styled("▌", theme::ACCENT.not_dim()));
         let bar = Style::new().fg(Color::Reset).not_dim().reversed();
         let rest = Rect { x: row.x + 1, width: row.width - 1, ..row };
-        self.cells.set_style(rest, if has_focus { bar } else { theme::BOLD.not_dim() });
+        self.cells.set_style(rest, if has_focus { bar } else { theme::BOLD });
     }
 
     pub fn restyle(&mut self, area: Rect, style: Style) {
@@ -138,6 +138,9 @@ impl<'a> Canvas<'a> {
             |from: usize| tabs[from..=open].iter().map(|it| label(it).width()).sum::<usize>();
         let first = (0..open).find(|from| width(*from) <= row.width.into()).unwrap_or(open);
         for tab in &tabs[first..] {
+            if !tab.is_open && label(tab).width() > row.width.into() {
+                break;
+            }
             row = self.button(row, label(tab), tab.action);
         }
     }

@@ -121,6 +121,24 @@ impl<'a> Spelling<'a> {
         line
     }
 
+    /// A line, broken into rows of at most `width` columns.
+    pub fn rows(self, line: Range<usize>, width: usize) -> Vec<Range<usize>> {
+        let bytes = &self.bytes[line.clone()];
+        let is_plain = || bytes.iter().all(|byte| matches!(byte, b' '..=b'~'));
+        let (mut rows, mut start, mut used) = (Vec::new(), line.start, 0);
+        if bytes.len() > width || !is_plain() || overlaps(self.hidden, &line) {
+            for glyph in self.glyphs(line.clone()) {
+                if used > 0 && used + glyph.width() > width {
+                    rows.push(start..glyph.range.start);
+                    (start, used) = (glyph.range.start, 0);
+                }
+                used += glyph.width();
+            }
+        }
+        rows.push(start..line.end);
+        rows
+    }
+
     pub fn width(self, part: Range<usize>) -> usize {
         self.glyphs(part).map(|glyph| glyph.width()).sum()
     }

@@ -32,29 +32,33 @@ pub fn severity(severity: Severity) -> Style {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     Comment,
+    Note,
     Fallback,
     Changed,
-    Finding(Severity),
+    Warning,
+    Error,
 }
 
 impl Mark {
-    pub const ALL: [Self; 6] = [
-        Self::Finding(Severity::Error),
-        Self::Finding(Severity::Warning),
-        Self::Finding(Severity::Note),
-        Self::Fallback,
-        Self::Comment,
-        Self::Changed,
-    ];
+    pub const ALL: [Self; 6] =
+        [Self::Error, Self::Warning, Self::Note, Self::Fallback, Self::Comment, Self::Changed];
+
+    pub fn of(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self::Error,
+            Severity::Warning => Self::Warning,
+            Severity::Note => Self::Note,
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Comment => "comment",
             Self::Fallback => "fallback",
             Self::Changed => "last edit",
-            Self::Finding(Severity::Note) => "note",
-            Self::Finding(Severity::Warning) => "warning",
-            Self::Finding(Severity::Error) => "error",
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
         }
     }
 
@@ -64,9 +68,9 @@ impl Mark {
             Self::Comment => "#",
             Self::Fallback => "◇",
             Self::Changed => "▎",
-            Self::Finding(Severity::Note) => "i",
-            Self::Finding(Severity::Warning) => "▲",
-            Self::Finding(Severity::Error) => "✗",
+            Self::Note => "○",
+            Self::Warning => "▲",
+            Self::Error => "✗",
         };
         Span::styled(sign, self.style().not_underlined().not_italic())
     }
@@ -76,8 +80,9 @@ impl Mark {
             Self::Comment => DIM.fg(Color::Reset).italic(),
             Self::Fallback => Provenance::Fallback.style(),
             Self::Changed => GOOD.bold().not_dim(),
-            Self::Finding(Severity::Note) => severity(Severity::Note).underlined().not_dim(),
-            Self::Finding(level) => severity(level).bold().underlined().not_dim(),
+            Self::Note => severity(Severity::Note).underlined().not_dim(),
+            Self::Warning => CAUTION.bold().underlined().not_dim(),
+            Self::Error => BAD.bold().underlined().not_dim(),
         }
     }
 }

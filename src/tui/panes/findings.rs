@@ -24,13 +24,24 @@ pub const KEYS: Keymap = Keymap {
     ],
 };
 
+pub const ON_COUNTEREXAMPLE: Keymap = Keymap {
+    title: "Findings of a probe",
+    bindings: &[
+        key("Enter", Action::TryCounterexample, "Try the awkward value in the sandbox")
+            .hint("try it"),
+        key("v", Action::CycleTab(Direction::Forward), "The fallbacks"),
+        key("/", Action::Search, "Search the findings"),
+    ],
+};
+
 #[derive(Default)]
 pub struct Findings {
     pub scroller: Scroller,
+    is_on_counterexample: bool,
 }
 
 fn message(finding: &Finding, model: &Model) -> String {
-    on_one_line(model.secrets().show(&finding.message).trim())
+    on_one_line(&model.message(&finding.message))
 }
 
 fn all_clear(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
@@ -43,7 +54,7 @@ fn all_clear(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
 
 impl Pane for Findings {
     fn keys(&self) -> &'static Keymap {
-        &KEYS
+        if self.is_on_counterexample { &ON_COUNTEREXAMPLE } else { &KEYS }
     }
 
     fn draw(
@@ -58,11 +69,7 @@ impl Pane for Findings {
             let finding = &model.findings[at];
             let rule =
                 Span::styled(format!(" {}", finding.rule()), theme::severity(finding.severity));
-            canvas.row(
-                area,
-                2 * nth,
-                vec![" ".into(), Mark::Finding(finding.severity).sign(), rule],
-            );
+            canvas.row(area, 2 * nth, vec![" ".into(), Mark::of(finding.severity).sign(), rule]);
             canvas.row(area, 2 * nth + 1, Line::from(format!("   {}", message(finding, model))));
             if at == self.scroller.at {
                 canvas.select(area, 2 * nth, has_focus);
@@ -90,8 +97,10 @@ impl Pane for Findings {
     }
 
     fn target(&mut self, model: &Model) -> Target {
-        let last = model.findings.len().checked_sub(1);
-        last.map_or(Target::Nothing, |last| Target::Finding(self.scroller.at.min(last)))
+        self.scroller.at = self.scroller.at.min(model.findings.len().saturating_sub(1));
+        let finding = model.findings.get(self.scroller.at);
+        self.is_on_counterexample = finding.is_some_and(|it| it.counterexample.is_some());
+        finding.map_or(Target::Nothing, |_| Target::Finding(self.scroller.at))
     }
 
     fn copy(&mut self, model: &Model, all: bool) -> Option<String> {

@@ -72,7 +72,7 @@ impl Resources {
             notes.push_span(Span::styled(" ~", Mark::Changed.style()));
         }
         if let Some((count, worst)) = branch.findings {
-            let sign = Mark::Finding(worst).sign();
+            let sign = Mark::of(worst).sign();
             notes.push_span(Span::styled(format!(" {}{count}", sign.content), sign.style));
         }
         notes.push_span(" ");

@@ -88,6 +88,9 @@ impl Tree {
     }
 
     pub fn go_to(&mut self, path: &ValuePath, model: &Model) {
+        if self.rows.get(self.scroller.at).is_some_and(|row| row.path == *path) {
+            return;
+        }
         self.unfolded.extend(path.ancestors().skip(1).map(|outer| (outer.clone(), true)));
         self.filter.clear();
         self.version = None;
@@ -134,13 +137,13 @@ impl Tree {
                 on_one_line(row.path.keys().next().unwrap_or_default()),
             ),
         };
-        let sign = worst.map_or(" ".into(), |worst| Mark::Finding(worst).sign());
+        let sign = worst.map_or(" ".into(), |worst| Mark::of(worst).sign());
         Line::from(vec![
             " ".into(),
             sign,
             Span::styled(indent, theme::DIM),
             Span::styled(name, theme::KEY),
-            " ".into(),
+            Span::styled(": ", theme::DIM),
         ])
     }
 

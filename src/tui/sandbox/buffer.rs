@@ -73,11 +73,6 @@ impl Buffer {
         &self.file
     }
 
-    /// As it was when it was last read or written.
-    pub fn saved(&self) -> &Arc<SourceFile> {
-        &self.saved
-    }
-
     pub fn is_edited(&self) -> bool {
         !Arc::ptr_eq(&self.file, &self.saved)
     }

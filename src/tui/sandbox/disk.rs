@@ -29,6 +29,10 @@ impl Buffer {
         matches!(self.disk, Disk::Changed(_))
     }
 
+    pub(super) fn on_disk(&self) -> &Arc<SourceFile> {
+        if let Disk::Changed(found) = &self.disk { found } else { &self.saved }
+    }
+
     pub fn is_gone(&self) -> bool {
         matches!(self.disk, Disk::Gone)
     }

@@ -110,6 +110,12 @@ impl Sandbox {
         Files { values: values.map(file).collect(), chart: chart.map(file).collect() }
     }
 
+    /// The layers of values without their unsaved edits.
+    pub fn saved(&self) -> Vec<Arc<SourceFile>> {
+        let values = self.buffers.iter().filter(|buffer| buffer.role == Role::Values);
+        values.map(|buffer| Arc::clone(buffer.on_disk())).collect()
+    }
+
     /// Changes whenever a new step of editing begins.
     pub fn steps(&self) -> u64 {
         self.buffers.iter().map(Buffer::steps).sum()

@@ -8,6 +8,7 @@ use super::{Branch, Scene, Spot, ancestors};
 use crate::analysis::Analysis;
 use crate::consumer::ConfigId;
 use crate::text::{Origin, Role, ValuePath};
+use crate::tui::paint::overlaps;
 
 /// Bytes that a value decided, in the innermost listed config that holds them.
 #[derive(Clone)]
@@ -62,7 +63,7 @@ pub(super) fn of(analysis: &Analysis, outline: &[Branch]) -> Vec<Landing> {
         let taken = &mut taken[config];
         taken.sort_by_key(|range| range.start);
         let runs = analysis.configs[config].text.runs().iter().filter(|run| matters(&run.origin));
-        for run in runs.filter(|run| !crate::tui::paint::overlaps(taken, &run.range())) {
+        for run in runs.filter(|run| !overlaps(taken, &run.range())) {
             match landings.last_mut().filter(|it| it.config == config && it.origin == run.origin) {
                 Some(last) => last.range.end = run.range().end,
                 None => landings.push(Landing {
@@ -89,7 +90,14 @@ pub(super) fn fallbacks(landings: &[Landing]) -> Vec<Fallback> {
     let mut by_path: IndexMap<&ValuePath, Vec<Landing>> = IndexMap::new();
     for landing in landings {
         for path in landing.origin.passed_over().filter_map(Origin::path) {
-            by_path.entry(path).or_default().push(landing.clone());
+            let known = by_path.entry(path).or_default();
+            match known
+                .last_mut()
+                .filter(|it| (it.config, it.range.end) == (landing.config, landing.range.start))
+            {
+                Some(last) => last.range.end = landing.range.end,
+                None => known.push(landing.clone()),
+            }
         }
     }
     by_path.sort_by_cached_key(|path, _| path.to_string());

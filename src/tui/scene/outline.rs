@@ -12,7 +12,7 @@ pub struct Branch {
     /// Empty for a config, and for a manifest that does not tell.
     pub kind: String,
     pub name: String,
-    /// The findings in it and below it: how many, and the worst.
+    /// The worst findings in it and below it: how many, and how bad.
     pub findings: Option<(usize, Severity)>,
 }
 
@@ -34,8 +34,12 @@ pub(super) fn of(analysis: &Analysis, findings: &[Finding]) -> Vec<Branch> {
         marked.sort_unstable();
         marked.dedup();
         for config in marked {
-            let (count, worst) = counts[config].unwrap_or((0, finding.severity));
-            counts[config] = Some((count + 1, worst.max(finding.severity)));
+            counts[config] = match counts[config] {
+                Some((count, worst)) if worst >= finding.severity => {
+                    Some((count + usize::from(worst == finding.severity), worst))
+                }
+                _ => Some((1, finding.severity)),
+            };
         }
     }
     let is_listed = |id: &ConfigId| is_worth_listing(&analysis.configs[*id]);

@@ -66,11 +66,14 @@ impl Renderer {
     ) -> Option<Arc<Scene>> {
         let is_wanted = || (!cancel.load(Ordering::Relaxed)).then_some(());
         input.options.cancel = Arc::clone(cancel);
-        let analysis = Arc::new(Analysis::of(input));
+        let last = self.complete.as_ref();
+        let analysis = Arc::new(match last {
+            Some((_, scene)) => scene.analysis.again(input),
+            None => Analysis::of(input),
+        });
         is_wanted()?;
         let findings = self.project.policy().check(&analysis);
         is_wanted()?;
-        let last = self.complete.as_ref();
         // Saving makes the disk change too, and must not wipe the marks of the edit.
         let begins_edit = |(last, scene): &&(Job, Arc<Scene>)| {
             (last.steps, last.environment) != (job.steps, job.environment)

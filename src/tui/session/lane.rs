@@ -43,9 +43,13 @@ impl<J: Send + 'static> Lane<J> {
         Ok(Self { jobs, newest: Cancel::default() })
     }
 
-    /// Cancels the job before, whether it is waiting or under way.
-    pub fn submit(&mut self, job: J) {
+    /// Cancels the newest job, whether it is waiting or under way.
+    pub fn cancel(&mut self) {
         std::mem::take(&mut self.newest).store(true, Ordering::Relaxed);
+    }
+
+    pub fn submit(&mut self, job: J) {
+        self.cancel();
         let _ = self.jobs.send((job, Arc::clone(&self.newest)));
     }
 }

@@ -18,7 +18,10 @@ use self::lane::Lane;
 use self::terminal::Screen;
 use self::watch::Watch;
 use super::app::{App, Effect, Event};
+use super::errand::Errand;
+use super::project::Project;
 use super::scene::{Job, Renderer};
+use crate::analysis::Subject;
 
 /// A render that takes longer is announced.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -41,8 +44,13 @@ pub struct Ended {
     pub rescued: Vec<(String, PathBuf)>,
 }
 
-pub fn run(mut app: App, renderer: Renderer, has_colour: bool) -> Ended {
-    let serve = || Session::start(renderer)?.serve(&mut app, has_colour);
+pub fn run(
+    mut app: App,
+    project: Arc<dyn Project>,
+    loaded: Option<Subject>,
+    has_colour: bool,
+) -> Ended {
+    let serve = || Session::start(project, loaded)?.serve(&mut app, has_colour);
     let served = catch_unwind(AssertUnwindSafe(serve));
     let served = served.unwrap_or_else(|_| Err(io::Error::other("the TUI failed, which is a bug")));
     let how = served.unwrap_or_else(Ending::Failed);
@@ -56,19 +64,25 @@ struct Session {
     read_on: Sender<()>,
     is_away: Arc<AtomicBool>,
     renders: Lane<Job>,
+    errands: Lane<Errand>,
     watch: Watch,
     /// When the app is told that it is slow.
     deadline: Option<Instant>,
 }
 
 impl Session {
-    fn start(mut renderer: Renderer) -> io::Result<Self> {
+    fn start(project: Arc<dyn Project>, loaded: Option<Subject>) -> io::Result<Self> {
         let ((sender, messages), is_away) = (channel(), Arc::<AtomicBool>::default());
         input::catch_signals(sender.clone(), Arc::clone(&is_away))?;
+        let mut renderer = Renderer::new(Arc::clone(&project), loaded);
+        let answer = move |errand: Errand, cancel: &_| {
+            Some(Event::Answered(errand.serial, Box::new(errand.run(&*project, cancel))))
+        };
         let render = move |job, cancel: &_| renderer.run(job, cancel).map(Event::Rendered);
         Ok(Self {
             screen: Screen::open()?,
             renders: Lane::spawn(sender.clone(), render)?,
+            errands: Lane::spawn(sender.clone(), answer)?,
             watch: Watch::spawn(sender.clone())?,
             read_on: input::read_terminal(sender)?,
             messages,
@@ -116,8 +130,12 @@ impl Session {
     fn carry_out(&mut self, app: &mut App) -> io::Result<bool> {
         while let Some(effect) = app.next_effect() {
             match effect {
-                Effect::Render(job) => self.renders.submit(job),
-                Effect::Watch(paths) => self.watch.only(paths),
+                Effect::Render(job) => {
+                    self.errands.cancel();
+                    self.renders.submit(job);
+                }
+                Effect::Ask(errand) => self.errands.submit(errand),
+                Effect::Watch(paths) => self.watch.renew(Some(paths)),
                 Effect::Copy(text) => self.screen.copy(&text)?,
                 Effect::Edit(path, line) => {
                     self.is_away.store(true, Ordering::Relaxed);

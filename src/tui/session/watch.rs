@@ -5,7 +5,8 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -17,53 +18,50 @@ use crate::tui::app::Event;
 const QUIET: Duration = Duration::from_millis(25);
 const LONGEST_BURST: Duration = Duration::from_millis(400);
 
-enum Note {
-    Changed,
-    Paths(Vec<PathBuf>),
-}
+pub struct Watch(Arc<Mutex<Watches>>);
 
-pub struct Watch(Sender<Note>);
+struct Watches {
+    paths: Vec<PathBuf>,
+    watcher: Option<RecommendedWatcher>,
+    changes: Sender<()>,
+    messages: Sender<Message>,
+}
 
 impl Watch {
     pub fn spawn(messages: Sender<Message>) -> io::Result<Self> {
-        let (notes, received) = channel();
-        let own = notes.clone();
-        std::thread::Builder::new().spawn(move || serve(&received, &own, &messages))?;
-        Ok(Self(notes))
-    }
-
-    pub fn only(&self, paths: Vec<PathBuf>) {
-        let _ = self.0.send(Note::Paths(paths));
-    }
-}
-
-fn serve(received: &Receiver<Note>, notes: &Sender<Note>, messages: &Sender<Message>) {
-    let (mut paths, mut _watcher) = (Vec::new(), None);
-    while let Ok(first) = received.recv() {
-        let start = Instant::now();
-        let more =
-            || (start.elapsed() < LONGEST_BURST).then(|| received.recv_timeout(QUIET).ok())?;
-        let is_change = matches!(first, Note::Changed);
-        let burst = std::iter::from_fn(more).take(if is_change { usize::MAX } else { 0 });
-        for note in std::iter::once(first).chain(burst) {
-            if let Note::Paths(new) = note {
-                paths = new;
+        let (changes, changed) = channel();
+        let watches =
+            Watches { paths: Vec::new(), watcher: None, changes, messages: messages.clone() };
+        let shared = Arc::new(Mutex::new(watches));
+        let own = Self(Arc::clone(&shared));
+        std::thread::Builder::new().spawn(move || {
+            while changed.recv().is_ok() {
+                let start = Instant::now();
+                while start.elapsed() < LONGEST_BURST && changed.recv_timeout(QUIET).is_ok() {}
+                own.renew(None);
+                let _ = messages.send(Message::App(Event::DiskChanged));
             }
+        })?;
+        Ok(Self(shared))
+    }
+
+    /// Watches anew: other paths, or the same.
+    pub fn renew(&self, paths: Option<Vec<PathBuf>>) {
+        let mut watches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(paths) = paths {
+            watches.paths = paths;
         }
-        match watcher(&paths, notes.clone()) {
-            Ok(new) => _watcher = Some(new),
+        match watcher(&watches.paths, watches.changes.clone()) {
+            Ok(new) => watches.watcher = Some(new),
             Err(error) => {
-                _ = messages
-                    .send(Message::App(Event::Failed(format!("Cannot watch for changes: {error}"))))
+                let complaint = format!("Cannot watch for changes: {error}");
+                let _ = watches.messages.send(Message::App(Event::Failed(complaint)));
             }
-        }
-        if is_change && messages.send(Message::App(Event::DiskChanged)).is_err() {
-            return;
         }
     }
 }
 
-fn watcher(paths: &[PathBuf], notes: Sender<Note>) -> notify::Result<RecommendedWatcher> {
+fn watcher(paths: &[PathBuf], changes: Sender<()>) -> notify::Result<RecommendedWatcher> {
     let both = |path: &PathBuf| [std::path::absolute(path), path.canonicalize()];
     let mut targets = Vec::from_iter(paths.iter().flat_map(both).flatten());
     targets.dedup();
@@ -72,7 +70,7 @@ fn watcher(paths: &[PathBuf], notes: Sender<Note>) -> notify::Result<Recommended
         if event
             .is_ok_and(|it| it.need_rescan() || it.paths.iter().any(|path| concerns(path, &known)))
         {
-            let _ = notes.send(Note::Changed);
+            let _ = changes.send(());
         }
     };
     // Reading a file is an event too, and every change leads to reading.

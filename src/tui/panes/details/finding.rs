@@ -5,15 +5,19 @@ use ratatui::text::{Line, Span};
 use super::writer::Writer;
 use crate::finding::Finding;
 use crate::text::Text;
+use crate::tui::paint::on_one_line;
 use crate::tui::paint::theme::{self, Mark};
-use crate::tui::paint::with_bullets;
 
 pub fn describe(writer: &mut Writer<'_>, finding: &Finding) -> Line<'static> {
-    let (model, mark) = (writer.model, Mark::Finding(finding.severity));
-    let shown = |text: &Text| with_bullets(model.secrets().show(text).trim());
+    let (model, mark) = (writer.model, Mark::of(finding.severity));
+    let shown = |text: &Text| model.message(text);
     writer.prose(vec![Span::styled(shown(&finding.message), theme::BOLD)]);
     if let Some(span) = &finding.span {
-        writer.source(span, mark.style(), finding.label.as_ref().map(|label| model.shown(label)));
+        writer.source(span, mark.style(), finding.label.as_ref().map(shown));
+    }
+    if let Some(example) = &finding.counterexample {
+        let value = Span::styled(on_one_line(&example.value), theme::CAUTION.bold());
+        writer.field("try", vec![value, Span::styled("  (Enter)", theme::DIM)]);
     }
     if let Some(help) = &finding.help {
         writer.field("help", vec![Span::styled(shown(help), theme::GOOD)]);

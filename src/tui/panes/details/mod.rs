@@ -61,12 +61,14 @@ impl Details {
 }
 
 fn legend(writer: &mut Writer<'_>) -> Line<'static> {
-    let entry = |mark: Mark| {
-        let name = Span::styled(mark.name().replace(' ', "\u{a0}"), mark.style());
-        [mark.sign(), "\u{a0}".into(), name, "   ".into()]
-    };
-    let continued = [Span::styled("↪\u{a0}", theme::DIM), "the\u{a0}same\u{a0}line".into()];
-    writer.prose(Mark::ALL.into_iter().flat_map(entry).chain(continued).collect());
+    for marks in Mark::ALL.chunks(3) {
+        let entry = |mark: &Mark| {
+            let gap = " ".repeat(10usize.saturating_sub(mark.name().len()));
+            [mark.sign(), " ".into(), Span::styled(mark.name(), mark.style()), gap.into()]
+        };
+        writer.prose(marks.iter().flat_map(entry).collect());
+    }
+    writer.prose(vec![Span::styled("↪ ", theme::DIM), "the line above goes on".into()]);
     writer.gap();
     let advice = "Move to a value, a finding or a line of the output to see more about it here.";
     writer.prose(vec![Span::styled(advice, theme::DIM)]);

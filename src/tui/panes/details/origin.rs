@@ -13,11 +13,7 @@ const MOST_VALUES: usize = 8;
 pub fn describe(writer: &mut Writer<'_>, Spot { config, at }: Spot) -> Line<'static> {
     let model = writer.model;
     let text = &model.scene.analysis.configs[config].text;
-    if let Some(finding) = model.finding_at(config, Some(at)).map(|it| &model.findings[it]) {
-        let message =
-            Span::styled(model.shown(&finding.message), theme::severity(finding.severity));
-        writer.prose(vec![Mark::Finding(finding.severity).sign(), " ".into(), message]);
-    }
+    let finding = model.finding_at(config, Some(at)).map(|it| &model.findings[it]);
     let origin = text.origin_at(at);
     origin.inspect(|origin| supplier(writer, origin));
     let run = text.runs_in(at..at + 1).first().map_or(at..at, |run| run.range());
@@ -25,6 +21,7 @@ pub fn describe(writer: &mut Writer<'_>, Spot { config, at }: Spot) -> Line<'sta
     if let Some(span) = text.written_at(run.start.max(line.start)..run.end.min(line.end)) {
         writer.source(&span, theme::BOLD.underlined(), None);
     }
+    finding.inspect(|finding| writer.mention(finding));
     origin.inspect(|origin| way(writer, origin));
     vec!["Origin: ".into(), Provenance::of(origin).label()].into()
 }

@@ -26,6 +26,12 @@ pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
     for node in supplied.iter().flatten().filter(|node| !is_merged(node)) {
         source(writer, if is_null(node) { "unset by" } else { "overrides" }, node, true);
     }
+    model
+        .findings
+        .iter()
+        .filter(|it| it.value.as_ref() == Some(path))
+        .take(2)
+        .for_each(|it| writer.mention(it));
     effects(writer, path, merged);
     let comment = Text::plain(model.scene.catalog.comment(path));
     if !comment.is_empty() {

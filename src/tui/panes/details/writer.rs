@@ -6,9 +6,11 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use crate::finding::Finding;
 use crate::text;
 use crate::tui::model::Model;
-use crate::tui::paint::{Spelling, tail, theme, wrapped};
+use crate::tui::paint::theme::{self, Mark};
+use crate::tui::paint::{Spelling, tail, wrapped};
 
 /// The room for the name of a field.
 const NAME_WIDTH: usize = 10;
@@ -48,6 +50,13 @@ impl<'a> Writer<'a> {
     pub fn field(&mut self, name: &str, mut spans: Vec<Span<'static>>) {
         spans.insert(0, Span::styled(format!("{name:NAME_WIDTH$}"), theme::DIM));
         wrapped(spans, self.width, NAME_WIDTH).into_iter().for_each(|line| self.push(line));
+    }
+
+    /// A finding in one sentence.
+    pub fn mention(&mut self, finding: &Finding) {
+        let message =
+            Span::styled(self.model.message(&finding.message), theme::severity(finding.severity));
+        self.prose(vec![Mark::of(finding.severity).sign(), " ".into(), message]);
     }
 
     /// A field that names a place, on one row.

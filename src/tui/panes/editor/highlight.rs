@@ -30,7 +30,7 @@ impl Styles {
                     && line.range.start < range.end.max(range.start + 1);
                 if is_here && span.file.name() == buffer.file().name() {
                     worst = worst.max(Some(finding.severity));
-                    layers.push((range, Mark::Finding(finding.severity).style()));
+                    layers.push((range, Mark::of(finding.severity).style()));
                 }
             }
         }

@@ -107,7 +107,7 @@ impl Editor {
         };
         self.spelt(model, number, |spelling, line| {
             let styles = highlight::Styles::of(model, line, spelling.hidden);
-            let sign = styles.worst().map_or(" ".into(), |worst| Mark::Finding(worst).sign());
+            let sign = styles.worst().map_or(" ".into(), |worst| Mark::of(worst).sign());
             let mut row =
                 Line::from(vec![sign, Span::styled(format!("{number:>digits$}"), number_style)]);
             row.push_span(Span::styled(if self.left > 0 { "‹" } else { " " }, theme::DIM));

@@ -43,7 +43,7 @@ impl Marks {
                     .min(analysis.configs[mark.config].text.len().saturating_sub(1));
                 let range = std::iter::once(start..mark.range.end.max(start + 1)).collect();
                 all.add(
-                    Mark::Finding(finding.severity),
+                    Mark::of(finding.severity),
                     projected(analysis, mark.config, id, range, true),
                 );
             }

@@ -106,7 +106,8 @@ impl Output {
         let is_changed =
             |config: &ConfigId| scene.changes.get(*config).is_some_and(|it| it.is_some());
         let changed = || scene.outline.iter().filter(|branch| is_changed(&branch.config));
-        let elsewhere = changed().find(|branch| branch.depth > 0).or(changed().next());
+        let elsewhere = changed()
+            .min_by_key(|it| (!scene.analysis.configs[it.config].is_file(), it.depth == 0));
         let Some(config) = Some(self.config()).filter(is_changed).or(elsewhere.map(|it| it.config))
         else {
             return;

@@ -13,9 +13,7 @@ use crate::data::{Node, Type};
 use crate::text::{Segment, Text, ValuePath};
 use crate::tui::model::Model;
 use crate::tui::paint::theme::{self, Mark};
-use crate::tui::paint::{
-    BULLETS, Canvas, Scroller, on_one_line, overlaps, tail, with_bullets, wrapped,
-};
+use crate::tui::paint::{BULLETS, Canvas, Scroller, on_one_line, overlaps, tail, wrapped};
 
 pub struct Setting {
     key: String,
@@ -86,7 +84,7 @@ impl Table {
     pub fn draw_head(&self, canvas: &mut Canvas<'_>, area: Rect, model: &Model) -> Rect {
         let mut head = Vec::new();
         if let Some((message, line)) = &self.error {
-            let message = with_bullets(&model.secrets().show(message));
+            let message = model.message(message);
             let refusal = Span::styled(format!(" ✗ refused at line {line}: "), theme::BAD.bold());
             head = wrapped(vec![refusal, Span::styled(message, theme::BAD)], area.width.into(), 3);
             head.truncate(usize::from(area.height) / 2);
@@ -106,7 +104,7 @@ impl Table {
         let key =
             u16::try_from(self.longest_key + 1).unwrap_or(u16::MAX).min(row.width * 2 / 5).max(4);
         let widths = [
-            Constraint::Length(2),
+            Constraint::Length(3),
             Constraint::Length(key),
             Constraint::Fill(1),
             Constraint::Length(3),

@@ -43,25 +43,14 @@ impl Sheet {
         sheet
     }
 
-    fn wrapped(&self, line: Range<usize>, number: usize, width: usize) -> Vec<Row> {
-        let mut rows = vec![Row { range: line.clone(), number: Some(number) }];
-        let bytes = &self.text.as_bytes()[line.clone()];
-        if bytes.len() <= width
-            && bytes.iter().all(|byte| matches!(byte, b' '..=b'~'))
-            && !overlaps(&self.hidden, &line)
-        {
-            return rows;
-        }
-        let mut used = 0;
-        for glyph in self.spelling().glyphs(line.clone()) {
-            if let Some(full) = rows.last_mut().filter(|_| used > 0 && used + glyph.width() > width)
-            {
-                (full.range.end, used) = (glyph.range.start, 0);
-                rows.push(Row { range: glyph.range.start..line.end, number: None });
-            }
-            used += glyph.width();
-        }
-        rows
+    fn wrapped(
+        &self,
+        line: Range<usize>,
+        number: usize,
+        width: usize,
+    ) -> impl Iterator<Item = Row> {
+        let rows = self.spelling().rows(line, width).into_iter().enumerate();
+        rows.map(move |(nth, range)| Row { range, number: (nth == 0).then_some(number) })
     }
 
     pub fn spelling(&self) -> Spelling<'_> {

@@ -1,0 +1,94 @@
+//! Whatever is pressed, at whatever size.
+
+use std::sync::Arc;
+
+use crossterm::event::{MouseButton, MouseEventKind};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use ratatui::layout::Position;
+
+use super::bench::Bench;
+
+const LOOKING: &str =
+    "j j j k h l g G PgDn PgUp Tab Tab 1 2 3 4 v ] [ n N f w t o . z J K y Y ; , Esc Esc ? c";
+const CHANGING: &str = "Enter Enter Enter i a u U E / : Backspace Delete Home End Space \" * # - ← → ↑ ↓ Shift-↑ \
+                        Shift-→ Shift-Tab Ctrl-A Ctrl-X Ctrl-V Ctrl-Z Ctrl-K Ctrl-W Ctrl-Space Ctrl-F Ctrl-M";
+
+#[derive(Clone, Debug)]
+enum Deed {
+    Press(&'static str),
+    Mouse(MouseEventKind, u16, u16),
+    Resize(u16, u16),
+    Paste,
+    /// Renders wait, or catch up.
+    Lag,
+}
+
+fn deeds(keys: &[&'static str]) -> impl Strategy<Value = Vec<Deed>> + use<> {
+    let keys = Vec::from_iter(keys.iter().flat_map(|keys| keys.split_whitespace()));
+    let mouse = [
+        MouseEventKind::Down(MouseButton::Left),
+        MouseEventKind::Drag(MouseButton::Left),
+        MouseEventKind::ScrollDown,
+    ];
+    // The last row is left out: a click there could save.
+    let deed = prop_oneof![
+        24 => proptest::sample::select(keys).prop_map(Deed::Press),
+        3 => (proptest::sample::select(mouse.to_vec()), 0..90u16, 0..26u16).prop_map(|(kind, x, y)| Deed::Mouse(kind, x, y)),
+        2 => (0..100u16, 0..28u16).prop_map(|(width, height)| Deed::Resize(width, height)),
+        1 => Just(Deed::Paste),
+        1 => Just(Deed::Lag),
+    ];
+    proptest::collection::vec(deed, 60)
+}
+
+fn carry_out(bench: &mut Bench, deed: &Deed) {
+    match *deed {
+        Deed::Press(key) => _ = bench.press(key),
+        // The footer and the help have buttons that save and that reveal secrets.
+        Deed::Mouse(_, _, y)
+            if y + 1 >= bench.cells().area.height || bench.app.overlay.is_some() => {}
+        Deed::Mouse(kind, x, y) => _ = bench.mouse(kind, Position::new(x, y)),
+        Deed::Resize(width, height) => _ = bench.resize(width, height),
+        Deed::Paste => _ = bench.paste("日\u{301}\t\x1b: é\r\n  - x"),
+        Deed::Lag => bench.is_busy ^= true,
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn looking_around_never_shows_a_secret(deeds in deeds(&[LOOKING])) {
+        let mut bench = Bench::with_values_file();
+        bench.resize(90, 26).press("j j i").type_text("*").press("Esc");
+        for deed in deeds.iter().filter(|deed| !matches!(deed, Deed::Paste)) {
+            carry_out(&mut bench, deed);
+            let seen = bench.screen() + bench.copied.as_deref().unwrap_or_default();
+            prop_assert!(!["Rain7", "orchard", "KlJhaW4"].iter().any(|it| seen.contains(it)), "{seen}");
+        }
+    }
+
+    #[test]
+    fn whatever_is_edited_can_be_undone(deeds in deeds(&[&LOOKING[..LOOKING.len() - 4], CHANGING, CHANGING])) {
+        let mut bench = Bench::with_values_file();
+        bench.resize(90, 26);
+        deeds.iter().for_each(|deed| carry_out(&mut bench, deed));
+        for buffer in &mut bench.app.model.sandbox.buffers {
+            while buffer.undo() {}
+            prop_assert!(!buffer.is_edited());
+        }
+    }
+}
+
+#[test]
+fn old_renders_are_freed() {
+    let mut bench = Bench::with_values_file();
+    bench.resize(20, 5).press("j j j a");
+    let mut renders = Vec::new();
+    for key in ["x", "\"", "Backspace", "Backspace"].repeat(8) {
+        renders.push(Arc::downgrade(&bench.press(key).app.model.scene.analysis));
+    }
+    renders.dedup_by(|a, b| a.ptr_eq(b));
+    assert!(renders.iter().filter(|render| render.strong_count() > 0).count() <= 3);
+}
