@@ -39,17 +39,13 @@ fn read(text: &Text) -> Reading {
 
 /// What belongs to a `$`: a name in braces, one of the shell's special signs, or a bare name.
 fn variable(rest: Stretch) -> Stretch {
-    let braced = |name: Stretch<'_>| {
-        let length = name.len() + 1 + rest.after(name).skip(1).until(b"{}").len();
-        (rest.get(name.len()) == Some(b'{') && rest.get(length) == Some(b'}')).then_some(length + 1)
-    };
-    match rest.first() {
-        Some(sign) if sign.is_ascii_digit() || b"*#$@!?-".contains(&sign) => rest.take(1),
-        _ => {
-            // Grafana's own `$__env{NAME}` and `$__file{PATH}` have a name before the brace.
-            let name = rest.take_while(is_name_byte);
-            let takes_braces = name.is_empty() || name.starts_with("__");
-            takes_braces.then(|| braced(name)).flatten().map_or(name, |length| rest.take(length))
-        }
+    if rest.first().is_some_and(|sign| sign.is_ascii_digit() || b"*#$@!?-".contains(&sign)) {
+        return rest.take(1);
     }
+    let name = rest.take_while(is_name_byte);
+    // Grafana's own `$__env{NAME}` and `$__file{PATH}` have a name before the brace.
+    let takes_braces = name.is_empty() || name.starts_with("__");
+    let inside = rest.after(name).strip_prefix("{").filter(|_| takes_braces);
+    let after = inside.and_then(|inside| inside.after(inside.until(b"{}")).strip_prefix("}"));
+    after.map_or(name, |after| rest.before(after))
 }
