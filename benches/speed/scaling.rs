@@ -12,13 +12,14 @@ use crate::measure::{milliseconds, peak_megabytes};
 /// Each chart is measured in a process of its own, because peak memory never falls.
 pub const ONE_CHART: &str = "one-chart";
 
+type Growth = fn(usize) -> Size;
+
 pub fn run() -> anyhow::Result<()> {
-    let base = Size::ORDINARY;
-    let directions: [(&str, usize, &dyn Fn(usize) -> Size); 4] = [
-        ("templates", 300, &|templates| Size { templates, ..base }),
-        ("values keys", 2000, &|keys| Size { keys, ..base }),
-        ("list items", 1000, &|items| Size { items, ..base }),
-        ("config lines", 5000, &|config_lines| Size { config_lines, ..base }),
+    let directions: [(&str, usize, Growth); 4] = [
+        ("templates", 300, |templates| Size { templates, ..Size::ORDINARY }),
+        ("values keys", 2000, |keys| Size { keys, ..Size::ORDINARY }),
+        ("list items", 1000, |items| Size { items, ..Size::ORDINARY }),
+        ("config lines", 5000, |config_lines| Size { config_lines, ..Size::ORDINARY }),
     ];
     for (name, count, size) in directions {
         let [(time, memory), (more_time, more_memory)] =

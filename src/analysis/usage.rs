@@ -41,7 +41,7 @@ impl Usage {
         rendered.trace.misses.iter().for_each(|miss| usage.add(&miss.map, false));
         let dependencies = &rendered.dependencies;
         dependencies.switches.iter().for_each(|switch| usage.add(switch, false));
-        dependencies.imports.iter().for_each(|import| usage.add(&import.from, true));
+        dependencies.imports.iter().for_each(|path| usage.add(path, true));
         usage
     }
 

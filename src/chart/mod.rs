@@ -34,7 +34,7 @@ pub use resolve::{Dependencies, Enabled, Resolved, resolve};
 pub use schema::Schema;
 pub use set_flag::SetFlag;
 pub use tree::{Chart, TemplateFile};
-pub use user::{UserValues, ValuesLayer};
+pub use user::UserValues;
 pub use values_file::ValuesFile;
 
 /// Whose behaviour to follow.

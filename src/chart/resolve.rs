@@ -10,7 +10,7 @@ use super::package::Package;
 use super::table::{empty, nested};
 use super::{Chart, Dependency, Helm, LoadError, UserValues, Warning, WarningKind};
 use crate::data::{Node, Type};
-use crate::text::{Segment, Span, Text, ValuePath};
+use crate::text::{Segment, Span, ValuePath};
 
 /// A subchart that was switched off.
 #[derive(Clone, Debug)]
@@ -20,20 +20,14 @@ pub struct Disabled {
     pub switch: ValuePath,
 }
 
-/// What `import-values` copied.
-#[derive(Clone, Debug)]
-pub struct Import {
-    pub from: ValuePath,
-    pub to: ValuePath,
-}
-
 /// What Helm itself did with the values, outside any template.
 #[derive(Clone, Debug, Default)]
 pub struct Dependencies {
     /// Every condition and tag that the `Chart.yaml` of an enabled chart names.
     pub switches: Vec<ValuePath>,
     pub disabled: Vec<Disabled>,
-    pub imports: Vec<Import>,
+    /// What `import-values` copied from.
+    pub imports: Vec<ValuePath>,
 }
 
 /// A chart that takes part in a render.
@@ -207,8 +201,7 @@ impl Resolver {
                 };
                 let placed = nested(target.rsplit('.').filter(|_| target != "."), found);
                 imported = coalescer.fill(&imported, &placed, Nulls::Keep);
-                let to = if target == "." { prefix.clone() } else { dotted(prefix, target) };
-                self.dependencies.imports.push(Import { from: dotted(prefix, &source), to });
+                self.dependencies.imports.push(dotted(prefix, &source));
             }
         }
         Ok(coalescer.fill(&defaults, &imported, Nulls::Keep))

@@ -14,7 +14,7 @@ use crate::analysis::Analysis;
 use crate::chart::{Helm, LoadError, LoadErrorKind};
 use crate::check::{self, Environment};
 use crate::finding::Finding;
-use crate::report::{self, Comparison, Mask, Report, ShownFinding, Target, counted};
+use crate::report::{self, Comparison, Mask, Report, ShownFinding, Target};
 use crate::rules::TemplateFailed;
 use crate::snapshot::{Approved, Header, KEY_VARIABLE, Key, Store, Verdict};
 use crate::text::typed_name;

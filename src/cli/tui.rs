@@ -10,7 +10,7 @@ use anyhow::{bail, ensure};
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup};
 use super::{Status, console};
-use crate::analysis::{Analysis, Input, Subject};
+use crate::analysis::{Input, Subject};
 use crate::chart::{LoadError, LoadErrorKind};
 use crate::check::{Environment, Policy};
 use crate::text::SourceFile;

@@ -19,12 +19,12 @@ mod time;
 mod trace;
 mod value;
 
-pub use context::{Context, Lookup, Settings};
+pub use context::{Context, Settings};
 pub use error::{ErrorKind, Fault, TemplateError};
 pub use eval::{Evaluator, Recording};
-pub use functions::{Call, Outcome, Rest};
+pub use functions::{Call, Outcome};
 pub use limits::STACK_SIZE;
 pub use mentions::Mention;
 pub use set::{Template, TemplateSet};
-pub use trace::{Branch, Comparison, Miss, PassedOver, Read, Trace, Traces};
+pub use trace::{Branch, PassedOver, Read, Trace, Traces};
 pub use value::{Kind, List, ListType, Map, MapType, Object, Value};

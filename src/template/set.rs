@@ -32,15 +32,6 @@ impl Template {
         fault.span = self.source.spelt_at(range);
         Some(fault.into())
     }
-
-    /// The same file under another name, as in a subchart with an alias.
-    pub fn renamed(&self, name: &str) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.into(),
-            source: self.source.clone(),
-            tree: Arc::clone(&self.tree),
-        })
-    }
 }
 
 pub(super) fn parse(source: &Text) -> Result<Tree, Fault> {

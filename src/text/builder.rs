@@ -36,10 +36,6 @@ impl TextBuilder {
         self.0.bytes.reserve(bytes);
     }
 
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0.bytes
-    }
-
     pub fn len(&self) -> usize {
         self.0.bytes.len()
     }
@@ -120,16 +116,6 @@ impl TextBuilder {
                 _ => &run.origin,
             };
             self.mark(base + range.start..base + range.end, run.offset as usize, origin);
-        }
-    }
-
-    /// Drops everything from `length` on.
-    pub fn truncate(&mut self, length: usize) {
-        self.0.bytes.truncate(length);
-        let kept = self.0.runs.partition_point(|run| (run.start as usize) < length);
-        self.0.runs.truncate(kept);
-        if let Some(last) = self.0.runs.last_mut() {
-            last.end = last.end.min(narrow(length));
         }
     }
 

@@ -22,7 +22,7 @@ pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};
 pub use path::{Segment, ValuePath};
 pub use placement::Placement;
 pub use rebase::{Alike, Rebase, with_changes};
-pub use source::{Position, SourceFile, Span};
+pub use source::{SourceFile, Span};
 pub use string::{Run, Text};
 pub use value::{Layer, Role, ValueOrigin};
 

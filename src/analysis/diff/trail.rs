@@ -56,10 +56,6 @@ impl Trail {
         self.0.get(1)?.key().filter(|_| self.is_within("data"))
     }
 
-    pub fn is_in_config(&self) -> bool {
-        self.shape().is_some()
-    }
-
     /// Of the innermost config.
     pub(super) fn shape(&self) -> Option<Shape> {
         self.0.iter().rev().find_map(|step| match step {

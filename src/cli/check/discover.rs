@@ -35,12 +35,3 @@ pub fn charts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     charts.sort();
     Ok(charts)
 }
-
-/// A chart's `ci/*-values.yaml`, in order.
-pub fn ci_values(chart: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(chart.join("ci")).into_iter().flatten().flatten();
-    let wanted = entries.filter(|it| it.file_name().as_encoded_bytes().ends_with(b"-values.yaml"));
-    let mut files: Vec<_> = wanted.map(|entry| entry.path()).filter(|it| it.is_file()).collect();
-    files.sort();
-    files
-}

@@ -1,6 +1,7 @@
 //! helmloupe in a real pseudo-terminal. Tests wait for what the screen shows, never for a time.
 
 use std::io::{Read, Write};
+use std::num::NonZero;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -26,6 +27,10 @@ fn size(cols: u16, rows: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
+fn cells(count: u16) -> NonZero<u16> {
+    NonZero::new(count).unwrap()
+}
+
 impl Terminal {
     pub fn open(folder: &Path, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let pair = native_pty_system().openpty(size(120, 36)).unwrap();
@@ -45,7 +50,7 @@ impl Terminal {
             }
         });
         let (keyboard, parser) =
-            (pair.master.take_writer().unwrap(), vt100::Parser::new(36, 120, 0));
+            (pair.master.take_writer().unwrap(), vt100::Parser::new(cells(36), cells(120), 0));
         Self { child, pty: pair.master, keyboard, output, parser, written: Vec::new() }
     }
 
@@ -60,7 +65,7 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
-        self.parser.screen_mut().set_size(rows, columns);
+        self.parser.screen_mut().set_size(cells(rows), cells(columns));
         self.pty.resize(size(columns, rows)).unwrap();
         self
     }
