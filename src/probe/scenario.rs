@@ -85,6 +85,13 @@ impl<'a> Scenario<'a> {
             .any(|(outer, node)| node.as_scalar().is_none() && path.starts_with(outer))
     }
 
+    /// The value that tells what a path is for. A sample that was filled in has no comments.
+    pub fn described(&self, path: &ValuePath) -> Option<&Node> {
+        let [given, current] = [self.given, self.analysis()]
+            .map(|analysis| analysis.rendered.as_ref()?.values.at_path(path));
+        given.filter(|node| node.as_str().is_some()).or(current)
+    }
+
     fn is_given(&self, path: &ValuePath) -> bool {
         super::trial::is_true(self.given.rendered.as_ref().and_then(|it| it.values.at_path(path)))
     }

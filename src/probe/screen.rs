@@ -104,7 +104,7 @@ pub fn spoilt_samples(scenario: &Scenario<'_>) -> Vec<Suspect> {
     let suspect = |finding: Finding| {
         let (path, value) =
             scenario.changes.iter().find(|(it, _)| Some(it) == finding.value.as_ref())?;
-        let node = analysis.rendered.as_ref()?.values.at_path(path);
+        let node = scenario.described(path);
         let kind =
             kind_at(path, node, landing::landings(analysis).get(path).map_or(&[], Vec::as_slice));
         let trial = Trial::new(path, value.clone(), kind, Vec::new());

@@ -92,7 +92,7 @@ impl Planner {
         let loops = loop_bounds(trace);
         for (path, places) in &landings {
             let node = values.at_path(path);
-            let kind = kind_at(path, node, places);
+            let kind = kind_at(path, scenario.described(path), places);
             let (keys, places): (Vec<_>, Vec<_>) =
                 places.iter().partition(|place| place.role() == Some(Role::Key));
             let places: Vec<_> = places.into_iter().filter(|it| self.is_new(path, it)).collect();

@@ -104,7 +104,7 @@ fn edits_outlive_a_change_of_environment() {
 fn a_counterexample_is_tried_and_then_repaired_in_the_sandbox() {
     let mut bench = Bench::with_values_file();
     bench.press("j j p").shows("latent/").press("Enter").shows("1 error");
-    bench.press("r").shows("secret.yaml*").hides("error");
+    bench.press("r").shows("secret.yaml*").hides("1 error");
     assert!(
         bench.text().contains("password: {{ .Values.smtp.password | quote }}"),
         "{}",

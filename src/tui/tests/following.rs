@@ -3,6 +3,7 @@
 use crossterm::event::{MouseButton, MouseEventKind};
 
 use super::bench::Bench;
+use crate::dialect::Dialect;
 
 #[test]
 fn a_line_of_the_output_leads_to_its_value_and_its_template() {
@@ -52,7 +53,9 @@ fn a_secret_is_decoded_and_shown_only_on_request() {
 #[test]
 fn another_dialect_can_be_tried() {
     let mut bench = Bench::with_values_file();
-    bench.press("j j j 4 c j j j j j Enter").shows("trying json").shows("refused at line 1");
+    let json = Dialect::ALL.iter().position(|dialect| dialect.name == "json").unwrap();
+    bench.press("j j j 4 c").press(&["j"].repeat(json + 1).join(" "));
+    bench.press("Enter").shows("trying json").shows("refused at line 1");
     bench.press("c Enter").shows("read by go-ini");
 }
 
