@@ -17,6 +17,7 @@ mod package;
 mod problem;
 mod resolve;
 mod schema;
+mod schema_effort;
 mod set_flag;
 mod table;
 mod tree;

@@ -7,6 +7,7 @@ use boon::{Compiler, ErrorKind, InstanceToken, SchemaIndex, Schemas, ValidationE
 use serde_json::{Number, Value};
 
 use super::everyday::Everyday;
+use super::schema_effort::{DEEPEST, MOST_STEPS, is_bearable};
 use super::{LoadError, Warning, WarningKind};
 use crate::data::{Content, Node, Type};
 use crate::template::pattern;
@@ -19,6 +20,7 @@ pub struct Schema {
 }
 
 struct Compiled {
+    source: Value,
     schemas: Schemas,
     root: SchemaIndex,
     skipped: Vec<String>,
@@ -48,9 +50,16 @@ impl Schema {
         if self.everyday().is_some_and(|schema| schema.certainly_accepts(values)) {
             return Ok(Vec::new());
         }
-        let Compiled { schemas, root, .. } = self.compiled()?;
+        let (Compiled { source, schemas, root, .. }, json) = (self.compiled()?, to_json(values));
+        if !is_bearable(source, &json) {
+            let error = LoadError::limit(format!(
+                "checking the values against this schema would pass the limit of {MOST_STEPS} \
+                 steps or {DEEPEST} levels; --skip-schema-validation leaves it out"
+            ));
+            return Err(LoadError { span: Some(Span::new(&self.file, 0..0)), ..error });
+        }
         let mut violations = Vec::new();
-        if let Err(error) = schemas.validate(&to_json(values), *root) {
+        if let Err(error) = schemas.validate(&json, *root) {
             collect(&error, values, prefix, &mut violations);
         }
         violations.sort_by_cached_key(|violation| violation.path.to_string());
@@ -94,9 +103,9 @@ fn compile(file: &Arc<SourceFile>) -> Result<Compiled, LoadError> {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
     let refused = |cause| invalid(format!("{cause:#}"), 1);
-    compiler.add_resource(ADDRESS, schema).map_err(refused)?;
+    compiler.add_resource(ADDRESS, schema.clone()).map_err(refused)?;
     let root = compiler.compile(ADDRESS, &mut schemas).map_err(refused)?;
-    Ok(Compiled { schemas, root, skipped })
+    Ok(Compiled { source: schema, schemas, root, skipped })
 }
 
 /// Helm reads patterns as Go does, and boon as the regex crate does.

@@ -20,7 +20,7 @@ use crate::text::Text;
 const TYPES: [&str; 7] = ["null", "boolean", "object", "array", "number", "string", "integer"];
 /// References can loop and multiply, so a check gives up past this depth or this many steps.
 const DEEPEST: usize = 200;
-const MOST_STEPS: usize = 20_000_000;
+const MOST_STEPS: usize = 2_000_000;
 
 /// A position in [`Everyday::schemas`].
 type Id = usize;

@@ -131,6 +131,27 @@ fn values_that_are_too_deep_or_too_many_are_refused() {
 }
 
 #[test]
+fn a_schema_whose_references_multiply_is_refused() {
+    let sandbox = chart();
+    let with_levels = |count: usize, reference: &str| {
+        let level = |n: usize| {
+            let next = format!(r#"{{"$ref": "{reference}{}"}}"#, n + 1);
+            format!(r#""d{n}": {{"$anchor": "d{n}", "anyOf": [{next}, {next}]}},"#)
+        };
+        let levels: String = (0..count).map(level).collect();
+        let last =
+            format!(r#""d{count}": {{"$anchor": "d{count}", "not": {{"required": ["a"]}}}}"#);
+        let schema = format!(r#"{{"$ref": "{reference}0", "$defs": {{{levels}{last}}}}}"#);
+        sandbox.write("c/values.schema.json", schema);
+        sandbox.run(&["render", "c"])
+    };
+    for reference in ["#/$defs/d", "#/%24defs/d", "#d"] {
+        assert_eq!(with_levels(8, reference).status, 0);
+        assert_refused(&with_levels(60, reference), "limit of 1000000 steps");
+    }
+}
+
+#[test]
 fn encoders_and_decoders_refuse_what_would_fill_the_memory() {
     let sandbox = chart();
     let shared =

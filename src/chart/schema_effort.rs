@@ -1,0 +1,117 @@
+//! How much work validating some values against a schema can take.
+//!
+//! The validator cannot be stopped, and references that branch at every level double its work each
+//! time. So every subschema that it might apply is counted first.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+pub const MOST_STEPS: usize = 1_000_000;
+pub const DEEPEST: usize = 2_000;
+
+pub fn is_bearable(schema: &Value, values: &Value) -> bool {
+    let mut walk = Walk { resources: vec![schema], ..Walk::default() };
+    walk.index(schema);
+    walk.apply(schema, values).is_some()
+}
+
+#[derive(Default)]
+struct Walk<'a> {
+    /// What a pointer may start from: the root, and each subschema with an identifier.
+    resources: Vec<&'a Value>,
+    anchors: FxHashMap<&'a str, Vec<&'a Value>>,
+    under_way: Vec<(*const Value, *const Value)>,
+    steps: usize,
+}
+
+impl<'a> Walk<'a> {
+    fn index(&mut self, schema: &'a Value) {
+        for keyword in ["$id", "id", "$anchor", "$dynamicAnchor"] {
+            let Some(name) = schema.get(keyword).and_then(Value::as_str) else { continue };
+            match name.split_once('#') {
+                Some((_, anchor)) if !anchor.is_empty() => self.anchor(anchor, schema),
+                _ if keyword.ends_with("nchor") => self.anchor(name, schema),
+                _ if std::ptr::eq(schema, self.resources[0]) => {}
+                _ => self.resources.push(schema),
+            }
+        }
+        children(schema).for_each(|child| self.index(child));
+    }
+
+    fn anchor(&mut self, name: &'a str, schema: &'a Value) {
+        self.anchors.entry(name).or_default().push(schema);
+    }
+
+    /// Whatever a reference could mean. Base addresses are not resolved, so this may be too much.
+    fn targets(&mut self, reference: &str) -> Vec<&'a Value> {
+        let (document, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+        let fragment = percent_decoded(fragment);
+        if !fragment.is_empty() && !fragment.starts_with('/') {
+            return self.anchors.get(fragment.as_str()).cloned().unwrap_or_default();
+        }
+        self.steps += self.resources.len() / 64;
+        let name = document.rsplit('/').next().unwrap_or_default();
+        let is_meant = |resource: &&&Value| {
+            let id = resource.get("$id").or_else(|| resource.get("id")).and_then(Value::as_str);
+            id.is_none_or(|id| id.trim_end_matches('#').ends_with(name))
+        };
+        self.resources.iter().filter(is_meant).filter_map(|it| it.pointer(&fragment)).collect()
+    }
+
+    fn apply(&mut self, schema: &'a Value, value: &Value) -> Option<()> {
+        self.steps += 1;
+        (self.steps < MOST_STEPS && self.under_way.len() < DEEPEST).then_some(())?;
+        let pair = (schema as *const _, value as *const _);
+        let mut on_this_value = self.under_way.iter().rev().take_while(|it| it.1 == pair.1);
+        // The validator ends a loop of references itself.
+        if on_this_value.any(|it| *it == pair) {
+            return Some(());
+        }
+        self.under_way.push(pair);
+        for (keyword, argument) in schema.as_object().into_iter().flatten() {
+            self.keyword(keyword, argument, value)?;
+        }
+        self.under_way.pop();
+        Some(())
+    }
+
+    fn keyword(&mut self, keyword: &str, argument: &'a Value, value: &Value) -> Option<()> {
+        let on_each = |walk: &mut Self, schema| {
+            children(value).try_for_each(|child| walk.apply(schema, child))
+        };
+        match keyword {
+            "$ref" | "$dynamicRef" | "$recursiveRef" => {
+                let targets = self.targets(argument.as_str().unwrap_or_default());
+                targets.into_iter().try_for_each(|target| self.apply(target, value))
+            }
+            "not" | "if" | "then" | "else" => self.apply(argument, value),
+            "allOf" | "anyOf" | "oneOf" | "dependencies" | "dependentSchemas" => {
+                children(argument).try_for_each(|schema| self.apply(schema, value))
+            }
+            "properties" => argument.as_object().into_iter().flatten().try_for_each(|(key, it)| {
+                value.get(key).map_or(Some(()), |child| self.apply(it, child))
+            }),
+            "items" | "prefixItems" if argument.is_array() => children(argument)
+                .zip(children(value))
+                .try_for_each(|(schema, item)| self.apply(schema, item)),
+            "patternProperties" => children(argument).try_for_each(|it| on_each(self, it)),
+            "propertyNames" => children(value).try_for_each(|_| self.apply(argument, &Value::Null)),
+            "items" | "additionalItems" | "unevaluatedItems" | "contains" if value.is_array() => {
+                on_each(self, argument)
+            }
+            "additionalProperties" | "unevaluatedProperties" if value.is_object() => {
+                on_each(self, argument)
+            }
+            _ => Some(()),
+        }
+    }
+}
+
+fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    let entries = value.as_object().into_iter().flat_map(|object| object.values());
+    entries.chain(value.as_array().into_iter().flatten())
+}
+
+fn percent_decoded(fragment: &str) -> String {
+    percent_encoding::percent_decode_str(fragment).decode_utf8_lossy().into_owned()
+}
