@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::action::Direction;
-use super::paint::overlaps;
+use crate::text::overlaps;
 
 pub fn is_in(query: &str, text: &str) -> bool {
     query.is_empty() || !matches(query, text.as_bytes(), 0..text.len(), &[]).is_empty()

@@ -14,7 +14,9 @@ use super::Analysis;
 use crate::consumer::{Config, Slot};
 use crate::data::{Node, is_password_like};
 use crate::dialect::Reading;
-use crate::text::{Event, Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, ValuePath};
+use crate::text::{
+    Event, Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, ValuePath, joined,
+};
 
 /// What stands in for a secret of any length.
 pub const MASK: &str = "********";
@@ -252,16 +254,6 @@ fn is_misspelt_password(path: &ValuePath) -> bool {
 /// Replacing a common word wherever it stands would garble messages, and give the word away.
 fn is_distinct(word: &str) -> bool {
     word.len() >= 6 && !word.chars().all(char::is_alphabetic)
-}
-
-fn joined(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    ranges.sort_by_key(|range| range.start);
-    ranges.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
-        touches
-    });
-    ranges
 }
 
 fn masked(bytes: &[u8], hidden: &[Range<usize>]) -> String {

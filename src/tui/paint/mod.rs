@@ -9,4 +9,4 @@ pub mod theme;
 pub use canvas::{Canvas, Heading, Tab};
 pub use prose::{BULLETS, clipped, on_one_line, tail, with_bullets, wrapped};
 pub use scroller::Scroller;
-pub use spelling::{Spelling, by_line, joined, overlaps};
+pub use spelling::{Spelling, by_line};

@@ -7,8 +7,7 @@ use indexmap::IndexMap;
 use super::{Branch, Scene, Spot, ancestors};
 use crate::analysis::Analysis;
 use crate::consumer::ConfigId;
-use crate::text::{Origin, Role, ValuePath};
-use crate::tui::paint::overlaps;
+use crate::text::{Origin, Role, ValuePath, overlaps};
 
 /// Bytes that a value decided, in the innermost listed config that holds them.
 #[derive(Clone)]

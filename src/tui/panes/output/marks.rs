@@ -7,8 +7,8 @@ use ratatui::style::Style;
 
 use crate::consumer::{Config, ConfigId};
 use crate::data::Node;
+use crate::text::{joined, overlaps};
 use crate::tui::paint::theme::{self, Mark};
-use crate::tui::paint::{joined, overlaps};
 use crate::tui::scene::{Scene, ancestors, projected};
 
 #[derive(Default)]

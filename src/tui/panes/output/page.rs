@@ -8,8 +8,9 @@ use super::sheet::Sheet;
 use crate::analysis::arrivals;
 use crate::consumer::ConfigId;
 use crate::dialect::Dialect;
+use crate::text::joined;
 use crate::tui::model::{Model, Version};
-use crate::tui::paint::{Canvas, Scroller, joined, theme};
+use crate::tui::paint::{Canvas, Scroller, theme};
 use crate::tui::scene::{ancestors, projected};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

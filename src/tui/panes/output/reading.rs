@@ -10,10 +10,10 @@ use super::sheet::Sheet;
 use crate::analysis::Arrival;
 use crate::consumer::Config;
 use crate::data::{Node, Type};
-use crate::text::{Segment, Text, ValuePath};
+use crate::text::{Segment, Text, ValuePath, overlaps};
 use crate::tui::model::Model;
 use crate::tui::paint::theme::{self, Mark};
-use crate::tui::paint::{BULLETS, Canvas, Scroller, on_one_line, overlaps, tail, wrapped};
+use crate::tui::paint::{BULLETS, Canvas, Scroller, on_one_line, tail, wrapped};
 
 pub struct Setting {
     key: String,

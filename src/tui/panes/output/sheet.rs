@@ -6,10 +6,10 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::marks::Marks;
-use crate::text::Text;
+use crate::text::{Text, overlaps};
 use crate::tui::model::Model;
+use crate::tui::paint::Spelling;
 use crate::tui::paint::theme::{self, Mark, Provenance};
-use crate::tui::paint::{Spelling, overlaps};
 use crate::tui::search;
 
 pub struct Row {
