@@ -28,7 +28,14 @@ impl Glob {
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        ends(&self.0, name, vec![0]).last() == Some(&name.len())
+        let fits = |piece: Option<&Piece>, character| match piece {
+            Some(Piece::Literal(wanted)) => Some(*wanted) == character,
+            _ => true,
+        };
+        // Most names are ruled out by their first or last character.
+        fits(self.0.first(), name.chars().next())
+            && fits(self.0.last(), name.chars().next_back())
+            && ends(&self.0, name, vec![0]).last() == Some(&name.len())
     }
 }
 

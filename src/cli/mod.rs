@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod deferred;
 mod diff;
 mod explain;
 mod helm_flags;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::template::STACK_SIZE;
+use deferred::Deferred;
 use report_flags::ReportFlags;
 use setup::InputFlags;
 
@@ -49,11 +51,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Print what `helm template` prints
-    Render(Box<render::Arguments>),
+    Render(Deferred<render::Arguments>),
     /// Show what a change does, to manifests and to the configs inside them
-    Diff(Box<diff::Arguments>),
+    Diff(Deferred<diff::Arguments>),
     /// Compare charts with their approved output in snapshots/, or approve it
-    Snapshot(Box<snapshot::Arguments>),
+    Snapshot(Deferred<snapshot::Arguments>),
     /// Print what a consumer reads from one config file
     Read(read::Arguments),
     /// Print a rule's page, or list the rules
@@ -103,17 +105,15 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
 /// Templates recurse deeply, on the command's own thread and on rayon's.
 fn on_large_stacks(
     is_interactive: bool,
-    command: impl FnOnce() -> anyhow::Result<Status> + Send,
+    command: impl FnOnce() -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
-    // A thread less to start, and none to wake for each parallel step. But the TUI mostly waits.
-    if !is_interactive {
-        let run = AssertUnwindSafe(|| rayon::scope(|_| command()));
-        return catch_unwind(run).unwrap_or(Ok(Status::Trouble));
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE);
+    // As one of a pool this thread neither starts a stand-in nor waits for the others to start.
+    // But the TUI's work comes from threads of its own.
+    match is_interactive {
+        true => threads.build_global()?,
+        false => std::mem::forget(threads.use_current_thread().build()?),
     }
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, command)?;
-        thread.join().unwrap_or(Ok(Status::Trouble))
-    })
+    stacker::grow(STACK_SIZE, || catch_unwind(AssertUnwindSafe(command)))
+        .unwrap_or(Ok(Status::Trouble))
 }

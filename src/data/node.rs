@@ -167,6 +167,11 @@ impl Node {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Tells it from every other node that is alive, if more than one place holds it.
+    pub fn shared_id(&self) -> Option<usize> {
+        (Arc::strong_count(&self.0) > 1).then_some(Arc::as_ptr(&self.0) as usize)
+    }
+
     pub fn as_scalar(&self) -> Option<&Scalar> {
         match self.content() {
             Content::Scalar(scalar) => Some(scalar),

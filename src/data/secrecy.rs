@@ -42,7 +42,9 @@ pub fn is_password_like(name: &str) -> bool {
     let mut letters: smallvec::SmallVec<[u8; 64]> =
         name.bytes().filter(u8::is_ascii_alphabetic).collect();
     letters.make_ascii_lowercase();
-    let ends = |ending: &&str| letters.ends_with(ending.as_bytes());
+    let (letters, last) = (letters.as_slice(), letters.last());
+    let ends =
+        |ending: &&str| ending.as_bytes().last() == last && letters.ends_with(ending.as_bytes());
     let holds_one = ENDINGS.iter().any(ends)
         || (ends(&"pass") && !["bypass", "proxypass", "compass"].iter().any(ends));
     let starts = |start: &&str| letters.starts_with(start.as_bytes());

@@ -1,22 +1,24 @@
 //! Backslash escapes that several formats have in common.
 
+use std::borrow::Cow;
+
 /// How JSON and TOML both spell a character, if it cannot stand for itself.
-pub fn escape(character: char) -> Option<String> {
-    let letter = match character {
-        '"' | '\\' => character,
-        '\x08' => 'b',
-        '\x0C' => 'f',
-        '\n' => 'n',
-        '\r' => 'r',
-        '\t' => 't',
+pub fn escape(character: char) -> Option<Cow<'static, str>> {
+    Some(Cow::Borrowed(match character {
+        '"' => "\\\"",
+        '\\' => "\\\\",
+        '\x08' => "\\b",
+        '\x0C' => "\\f",
+        '\n' => "\\n",
+        '\r' => "\\r",
+        '\t' => "\\t",
         ..' ' => return Some(unicode_escape(character)),
         _ => return None,
-    };
-    Some(format!("\\{letter}"))
+    }))
 }
 
-pub fn unicode_escape(character: char) -> String {
-    format!("\\u{:04x}", u32::from(character))
+pub fn unicode_escape(character: char) -> Cow<'static, str> {
+    format!("\\u{:04x}", u32::from(character)).into()
 }
 
 /// What the letter after a backslash stands for in JSON, TOML and HCL.

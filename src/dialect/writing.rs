@@ -3,12 +3,16 @@
 //! A value's own bytes, escapes and line breaks keep its origin. Quote marks, punctuation and
 //! indentation have none.
 
+use std::borrow::Cow;
+
 use crate::data::Node;
 use crate::text::{Text, TextBuilder, first_character};
 
 /// An emitter gives up once it has written more than this: a tree that shares its parts can stand
 /// for far more text than memory holds.
 pub const LONGEST_OUTPUT: usize = 64 << 20;
+/// Or more origins than this, which take more memory than their bytes.
+pub const MOST_RUNS: usize = 2_000_000;
 
 /// Writes a number or a bool with its node's origin.
 pub fn push_spelling(out: &mut TextBuilder, node: &Node, spelling: &str) {
@@ -29,7 +33,7 @@ pub fn push_spaces(out: &mut TextBuilder, count: usize) {
 pub fn push_escaped(
     out: &mut TextBuilder,
     text: &Text,
-    escape: impl Fn(Option<char>) -> Option<String>,
+    escape: impl Fn(Option<char>) -> Option<Cow<'static, str>>,
 ) {
     let (bytes, mut copied, mut at) = (text.as_bytes(), 0, 0);
     while let Some(plain) = bytes[at..].iter().position(|byte| !IS_PLAIN[usize::from(*byte)]) {
@@ -38,7 +42,7 @@ pub fn push_escaped(
         let end = at + character.map_or(1, char::len_utf8);
         if let Some(replacement) = escape(character) {
             out.push_slice(text, copied..at);
-            out.push_for(replacement, text, at);
+            out.push_for(&*replacement, text, at);
             copied = end;
         }
         at = end;
@@ -56,11 +60,11 @@ static IS_PLAIN: [bool; 256] = {
 };
 
 /// `text` with U+FFFD for each byte that is not UTF-8, as Go's JSON package leaves it.
-pub fn made_valid(text: &Text) -> Text {
-    if text.as_str().is_some() {
-        return text.clone();
+pub fn made_valid(text: Text) -> Text {
+    if text.as_bytes().is_ascii() || text.as_str().is_some() {
+        return text;
     }
     let mut out = TextBuilder::new();
-    push_escaped(&mut out, text, |character| character.is_none().then(|| "\u{FFFD}".to_owned()));
+    push_escaped(&mut out, &text, |character| character.is_none().then(|| "\u{FFFD}".into()));
     out.finish()
 }

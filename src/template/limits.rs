@@ -62,6 +62,14 @@ impl Budget {
         self.spend(bytes / BYTES_A_STEP)
     }
 
+    /// For a text that has just been made. Each of its origins takes memory too.
+    pub fn spend_text(&self, text: &Text) -> Result<(), Fault> {
+        if text.runs().len() > MOST_ITEMS {
+            return Err(Fault::limit(format!("the text has more than {MOST_ITEMS} parts")));
+        }
+        self.spend_bytes(text.len())
+    }
+
     /// Counts the output of a file, which is kept, and is then parsed into something much larger.
     pub fn keep(&self, output: &Text) -> Result<(), Fault> {
         let (bytes, lines) = self.output.get();

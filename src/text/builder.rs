@@ -119,6 +119,11 @@ impl TextBuilder {
         }
     }
 
+    /// A copy without origins.
+    pub fn bytes_since(&self, start: usize) -> Text {
+        Text::plain(&self.0.bytes[start..])
+    }
+
     pub fn finish(self) -> Text {
         Text((!self.is_empty()).then(|| Arc::new(self.0)))
     }

@@ -92,6 +92,8 @@ struct Link {
     earlier: Option<Origin>,
     /// The first of the chain, unless this is it.
     root: Option<Origin>,
+    /// The newest of the earlier steps that changed the value.
+    changed_by: Option<Origin>,
     flags: u8,
     length: u8,
 }
@@ -135,7 +137,8 @@ impl Origin {
 
     fn link(event: Event, earlier: Option<Self>, flags: u8, length: u8) -> Self {
         let root = earlier.as_ref().map(|earlier| earlier.root().clone());
-        Self(Arc::new(Link { event, earlier, root, flags, length }))
+        let changed_by = earlier.as_ref().and_then(Self::last_change).cloned();
+        Self(Arc::new(Link { event, earlier, root, changed_by, flags, length }))
     }
 
     /// The origin of something computed from `inputs`, or `None` if none of them matters.
@@ -305,11 +308,16 @@ impl Origin {
 
     /// What the value is after the last function.
     pub fn stage(&self) -> Option<&[u8]> {
-        self.events().find_map(|event| match event {
+        match self.last_change().unwrap_or(self.root()).event() {
             Event::Step { result, .. } => result.as_deref(),
             Event::Value(value) => Some(value.typed.as_bytes()),
             _ => None,
-        })
+        }
+    }
+
+    fn last_change(&self) -> Option<&Self> {
+        let is_change = matches!(self.event(), Event::Step { result: Some(_), .. });
+        is_change.then_some(self).or(self.0.changed_by.as_ref())
     }
 
     /// What the value was as typed and after each function, oldest first, each with the number of

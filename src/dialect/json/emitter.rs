@@ -1,12 +1,16 @@
 //! Writing trees as `toJson` and its kin do.
 
+use rustc_hash::FxHashMap;
+
 use crate::data::{Content, Node, Type};
-use crate::dialect::writing::{LONGEST_OUTPUT, push_escaped, push_spaces, push_spelling};
+use crate::dialect::writing::{
+    LONGEST_OUTPUT, MOST_RUNS, push_escaped, push_spaces, push_spelling,
+};
 use crate::dialect::{backslash, go_syntax};
 use crate::text;
 use crate::text::{Text, TextBuilder};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layout {
     indents: bool,
     escapes_html: bool,
@@ -20,9 +24,28 @@ impl Layout {
 
 /// The JSON, with keys sorted and no last line break; or Go's error for a NaN or an infinity.
 pub fn emit(node: &Node, layout: Layout) -> Result<Text, Text> {
-    let mut emitter = Emitter { out: TextBuilder::new(), layout };
-    emitter.node(node, 0)?;
-    Ok(emitter.out.finish())
+    Emitter { out: TextBuilder::new(), layout, memory: None }.whole(node)
+}
+
+/// Writes compact JSON without origins, and copies what it wrote before for a list or map that it meets again.
+#[derive(Default)]
+pub struct Remembering {
+    /// Each node is kept, so that no other gets its id.
+    written: FxHashMap<usize, (Node, Text)>,
+    bytes: usize,
+}
+
+impl Remembering {
+    const WORTH_KEEPING: usize = 256;
+    /// Past this much text it starts afresh.
+    const MOST_BYTES: usize = 2 << 20;
+
+    pub fn emit(&mut self, node: &Node) -> Result<Text, Text> {
+        if self.bytes > Self::MOST_BYTES {
+            *self = Self::default();
+        }
+        Emitter { out: TextBuilder::new(), layout: Layout::COMPACT, memory: Some(self) }.whole(node)
+    }
 }
 
 /// As JavaScript spells a number.
@@ -35,13 +58,38 @@ pub fn float_spelling(float: f64) -> Result<String, Text> {
     }
 }
 
-struct Emitter {
+struct Emitter<'a> {
     out: TextBuilder,
     layout: Layout,
+    memory: Option<&'a mut Remembering>,
 }
 
-impl Emitter {
+impl Emitter<'_> {
+    fn whole(mut self, node: &Node) -> Result<Text, Text> {
+        self.node(node, 0)?;
+        Ok(self.out.finish())
+    }
+
     fn node(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
+        let id = node.shared_id().filter(|_| node.as_scalar().is_none());
+        let Some((id, memory)) = id.and_then(|id| Some((id, self.memory.take()?))) else {
+            return self.content(node, depth);
+        };
+        if let Some((_, text)) = memory.written.get(&id) {
+            self.out.push_text(text);
+        } else {
+            let start = self.out.len();
+            self.content(node, depth)?;
+            if self.out.len() - start >= Remembering::WORTH_KEEPING {
+                memory.bytes += self.out.len() - start;
+                memory.written.insert(id, (node.clone(), self.out.bytes_since(start)));
+            }
+        }
+        self.memory = Some(memory);
+        Ok(())
+    }
+
+    fn content(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
         match node.content() {
             Content::Scalar(scalar) => self.scalar(node, scalar.kind),
             Content::List(items) => {
@@ -70,7 +118,7 @@ impl Emitter {
         let is_empty = parts.len() == 0;
         self.out.push(open);
         for (index, (key, value)) in parts.enumerate() {
-            if self.out.len() > LONGEST_OUTPUT {
+            if self.out.len() > LONGEST_OUTPUT || self.out.run_count() > MOST_RUNS {
                 break;
             }
             self.out.push(if index > 0 { "," } else { "" });

@@ -3,7 +3,7 @@
 mod emitter;
 mod parser;
 
-pub use emitter::{Layout, emit, float_spelling};
+pub use emitter::{Layout, Remembering, emit, float_spelling};
 pub use parser::{is_out_of_range, read};
 
 use super::{Dialect, Shape};

@@ -174,9 +174,11 @@ impl Parser<'_> {
     fn string(&mut self) -> Node {
         let (start, mut out) = (self.at, TextBuilder::new());
         self.at += 1;
+        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..b' ');
         while self.error.is_none() {
             let from = self.at;
-            while self.eat(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')) {}
+            let rest = self.bytes.get(from..).unwrap_or_default();
+            self.at += rest.iter().position(is_special).unwrap_or(rest.len());
             out.push_slice(self.text, from..self.at);
             if self.eat(|byte| byte == b'"') {
                 break;
@@ -188,7 +190,7 @@ impl Parser<'_> {
                 out.push_for(character.encode_utf8(&mut [0; 4]), self.text, at);
             }
         }
-        Node::string(made_valid(&out.finish()), Style::DoubleQuoted, start..self.at)
+        Node::string(made_valid(out.finish()), Style::DoubleQuoted, start..self.at)
     }
 
     fn escape(&mut self) -> Option<char> {

@@ -145,7 +145,7 @@ impl Emitter {
         }
         round_trip::string(text, is_key).unwrap_or_else(|refusal| {
             self.refusal.get_or_insert(refusal);
-            made_valid(text)
+            made_valid(text.clone())
         })
     }
 

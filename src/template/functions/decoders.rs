@@ -2,6 +2,10 @@
 //!
 //! Helm's forms never fail. They give the error under the key `Error`, or as a list's only item.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::encoders::check_tree;
 use crate::data::{Content, Node, Type};
 use crate::dialect::{Reading, json, toml, yaml};
@@ -59,13 +63,33 @@ fn read(context: &Context, text: &Text, parse: fn(&Text) -> Reading) -> Result<R
         return Err(Fault::limit(format!("the text to decode is longer than {limit} MiB")));
     }
     context.budget.spend_bytes(text.len())?;
-    let reading = parse(text);
-    reading.documents.iter().try_for_each(check_tree)?;
-    Ok(reading)
+    Ok(parse(text))
+}
+
+/// Templates can only return text, so some pass the same structures around as JSON over and over.
+#[derive(Default)]
+struct KnownJson {
+    trees: FxHashMap<Text, Node>,
+    bytes: usize,
+}
+
+impl KnownJson {
+    /// Past this much text it starts afresh.
+    const MOST_BYTES: usize = 1 << 20;
+
+    fn add(&mut self, text: &Text, tree: &Node) {
+        if self.bytes + text.len() > Self::MOST_BYTES {
+            *self = Self::default();
+        }
+        self.bytes += text.len();
+        self.trees.insert(text.clone(), tree.clone());
+    }
 }
 
 fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
     let reading = read(context, text, yaml::read_kubernetes_first)?;
+    // Aliases can stand for far more than the text holds.
+    reading.documents.iter().try_for_each(check_tree)?;
     if let Some(error) = reading.error {
         // Helm's output has no advice in it.
         let advice = memchr::memmem::find(error.message.as_bytes(), b" (a tab:");
@@ -83,6 +107,13 @@ fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
 }
 
 fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
+    // With origins, equal bytes do not give equal trees.
+    let known = (!context.settings.traced).then(|| context.cache::<RefCell<KnownJson>>());
+    let tree = known.as_ref().and_then(|known| known.borrow().trees.get(text).cloned());
+    if let Some(tree) = tree.filter(|tree| wanted.mismatch(tree).is_none()) {
+        context.budget.spend_bytes(text.len())?;
+        return Ok(Value::from_node(&tree));
+    }
     let Reading { documents, error, .. } = read(context, text, json::read)?;
     let root = &documents[0];
     Ok(match (error, wanted.mismatch(root)) {
@@ -94,7 +125,13 @@ fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
             map.insert("Error", error.message);
             value
         }
-        (None, None) if !root.is_null() => Value::from_decoded(root),
+        (None, None) if !root.is_null() => {
+            let value = Value::from_decoded(root);
+            if let Some((known, tree)) = known.zip(value.untouched()) {
+                known.borrow_mut().add(text, tree);
+            }
+            value
+        }
         (None, None) if wanted == Wanted::Map => Map::nil().into(),
         (None, None) => List::nil(ListType::Any).into(),
     })

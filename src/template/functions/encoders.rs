@@ -3,9 +3,11 @@
 //! Where the encoder refuses a value, the `must` forms fail the render. The others print nothing,
 //! except for `toToml`, which prints the error, and `toRawJson`, which fails too.
 
+use std::cell::RefCell;
+
 use self::Format::{Json, PrettyYaml, Toml, Yaml};
 use crate::data::Node;
-use crate::dialect::json::{self, Layout};
+use crate::dialect::json::{self, Layout, Remembering};
 use crate::dialect::toml::{self, Floats};
 use crate::dialect::yaml;
 use crate::template::limits::check_length;
@@ -55,7 +57,11 @@ impl Format {
         let encoded = match self {
             Yaml => yaml::emit_checked(&tree(value)?).map(without_last_break).map_err(in_half),
             PrettyYaml => Ok(without_last_break(yaml::emit_pretty(&tree(&nil_as_empty(value))?))),
-            Json(layout) => json::emit(&tree(value)?, layout),
+            // These need no look ahead, since they stop just past the limits.
+            Json(Layout::COMPACT) if !context.settings.traced => {
+                context.cache::<RefCell<Remembering>>().borrow_mut().emit(&value.to_node()?)
+            }
+            Json(layout) => json::emit(&value.to_node()?, layout),
             Toml if value.is_nil() => {
                 return Err(Fault::new("reflect: call of reflect.Value.Type on zero Value"));
             }
@@ -66,8 +72,7 @@ impl Format {
             }
         };
         if let Ok(text) = &encoded {
-            check_length(text.len())?;
-            context.budget.spend_bytes(text.len())?;
+            context.budget.spend_text(text)?;
         }
         Ok(encoded)
     }

@@ -124,7 +124,7 @@ impl Function {
     pub fn call(self, call: &Call) -> Outcome {
         let result = (self.definition.run)(call)?;
         match &result.kind {
-            Kind::String(text) => call.context.budget.spend_bytes(text.len())?,
+            Kind::String(text) => call.context.budget.spend_text(text)?,
             Kind::List(list) => call.context.budget.spend(list.made_items())?,
             _ => {}
         }

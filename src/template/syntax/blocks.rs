@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::scanner::{Scanner, Symbol, Token, refuse};
-use super::{Block, Body, Extent, Keyword, Parsed, Statement, SyntaxError, Tree, literal};
+use super::{
+    Block, Body, Command, Extent, Keyword, Operand, Parsed, Statement, SyntaxError, Tree, literal,
+};
 use crate::template::limits::DEEPEST_SYNTAX;
 use crate::text::Text;
 
@@ -16,6 +18,7 @@ pub fn parse(source: &[u8]) -> Parsed<Tree> {
         defines: IndexMap::default(),
         depth: 0,
         needs_helm_4: None,
+        unfinished: Unfinished::default(),
     };
     let main = parser.body(None)?;
     Ok(Tree {
@@ -32,6 +35,16 @@ pub(super) struct Parser<'a> {
     defines: IndexMap<Text, Body, FxBuildHasher>,
     depth: usize,
     pub needs_helm_4: Option<Extent>,
+    pub unfinished: Unfinished,
+}
+
+/// The parts of the lists that are being read, innermost last. Each list is then allocated once, at
+/// its exact size.
+#[derive(Default)]
+pub(super) struct Unfinished {
+    statements: Vec<Statement>,
+    pub commands: Vec<Command>,
+    pub operands: Vec<Operand>,
 }
 
 /// What is known inside one template.
@@ -127,29 +140,29 @@ impl<'a> Parser<'a> {
     }
 
     fn statements(&mut self) -> Parsed<(Box<[Statement]>, Ending)> {
-        let mut statements = Vec::new();
+        let first = self.unfinished.statements.len();
         let ending = loop {
             let (text, has_action) = self.scanner.text();
             if text.start < text.end {
-                statements.push(Statement::Text(text));
+                self.unfinished.statements.push(Statement::Text(text));
             }
             if !has_action {
                 break Ending::Source;
             }
             if !self.scanner.comment()?
-                && let Some(ending) = self.statement(&mut statements)?
+                && let Some(ending) = self.statement()?
             {
                 break ending;
             }
         };
-        Ok((statements.into(), ending))
+        Ok((self.unfinished.statements.drain(first..).collect(), ending))
     }
 
     /// Parses the action that has just been opened, and the block that it may begin.
-    fn statement(&mut self, statements: &mut Vec<Statement>) -> Parsed<Option<Ending>> {
+    fn statement(&mut self) -> Parsed<Option<Ending>> {
         let word = self.peek_word()?;
         let first = self.peeked.take();
-        statements.push(match word {
+        let statement = match word {
             b"end" => return self.close("end").map(|()| Some(Ending::End)),
             b"else" => return Ok(Some(Ending::Else)),
             b"define" if self.depth == 0 => {
@@ -168,7 +181,8 @@ impl<'a> Parser<'a> {
                 let pipeline = self.pipeline("command", Symbol::Close)?;
                 Statement::Action(self.action(), pipeline)
             }
-        });
+        };
+        self.unfinished.statements.push(statement);
         Ok(None)
     }
 

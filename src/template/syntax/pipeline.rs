@@ -66,32 +66,33 @@ impl Parser<'_> {
     }
 
     fn commands(&mut self, place: &str, end: Symbol) -> Parsed<Box<[Command]>> {
-        let mut commands: SmallVec<[Command; 4]> = SmallVec::new();
+        let first = self.unfinished.commands.len();
         loop {
-            let token = self.next()?;
+            let (token, stage) = (self.next()?, self.unfinished.commands.len() - first + 1);
             match token.symbol {
-                symbol if symbol == end && commands.is_empty() => {
+                symbol if symbol == end && stage == 1 => {
                     return refuse(format!("missing value for {place}"), token.extent);
                 }
-                symbol if symbol == end => return Ok(commands.into_boxed_slice()),
+                symbol if symbol == end => {
+                    return Ok(self.unfinished.commands.drain(first..).collect());
+                }
                 Symbol::Close => return refuse("unclosed left paren", token.extent),
                 Symbol::RightParen => return refuse("unexpected right paren", token.extent),
                 _ => {}
             }
             let command = self.command(token, place)?;
-            if !commands.is_empty() && !command.head.is_executable() {
-                let stage = commands.len() + 1;
+            if stage > 1 && !command.head.is_executable() {
                 let message = format!("non executable command in pipeline stage {stage}");
                 return refuse(message, command.extent);
             }
-            commands.push(command);
+            self.unfinished.commands.push(command);
         }
     }
 
     /// Reads a command and the `|` after it, if there is one.
     fn command(&mut self, first: Token, place: &str) -> Parsed<Command> {
         let head = self.operand(first, place)?;
-        let mut arguments: SmallVec<[Operand; 6]> = SmallVec::new();
+        let first = self.unfinished.operands.len();
         loop {
             let token = self.next()?;
             match token.symbol {
@@ -100,19 +101,25 @@ impl Parser<'_> {
                     self.peeked = Some(token);
                     break;
                 }
-                _ if token.after_space => arguments.push(self.operand(token, "operand")?),
+                _ if token.after_space => {
+                    let operand = self.operand(token, "operand")?;
+                    self.unfinished.operands.push(operand);
+                }
                 _ => return self.unexpected(token, "operand"),
             }
         }
+        let arguments: Box<[_]> = self.unfinished.operands.drain(first..).collect();
         let extent = Extent { end: arguments.last().unwrap_or(&head).extent.end, ..head.extent };
-        Ok(Command { head, arguments: arguments.into_boxed_slice(), extent })
+        Ok(Command { head, arguments, extent })
     }
 
     fn operand(&mut self, first: Token, place: &str) -> Parsed<Operand> {
         let name = |field: Token| Extent { start: field.extent.start + 1, ..field.extent };
         let mut fields: SmallVec<[Extent; 8]> = SmallVec::new();
         let term = self.term(first, place)?;
-        fields.extend((first.symbol == Symbol::Field).then(|| name(first)));
+        if first.symbol == Symbol::Field {
+            fields.push(name(first));
+        }
         let mut extent = self.scanner.since(first.extent.start as usize);
         let has_fields = !fields.is_empty() || term.can_have_fields();
         while let token @ Token { symbol: Symbol::Field, after_space: false, .. } = self.peek()? {
@@ -123,7 +130,7 @@ impl Parser<'_> {
             fields.push(name(self.next()?));
             extent.end = token.extent.end;
         }
-        Ok(Operand { term, fields: fields.into_boxed_slice(), extent })
+        Ok(Operand { term, fields: fields.as_slice().into(), extent })
     }
 
     fn term(&mut self, token: Token, place: &str) -> Parsed<Term> {

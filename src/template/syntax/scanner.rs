@@ -40,6 +40,15 @@ fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
+static IS_IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone)]
 pub struct Scanner<'a> {
     pub source: &'a [u8],
@@ -69,7 +78,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip(&mut self, wanted: impl Fn(u8) -> bool) -> usize {
-        let count = self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+        let rest = self.rest();
+        let count = rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
         self.at += count;
         count
     }
@@ -174,10 +184,10 @@ impl<'a> Scanner<'a> {
     fn name(&mut self, prefix: usize) -> Parsed<bool> {
         self.at += prefix;
         let start = self.at;
-        self.skip(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        self.skip(|byte| IS_IN_NAME[usize::from(byte)]);
         while self.rest().first().is_some_and(|byte| !byte.is_ascii()) && self.letter_width() > 0 {
             self.at += self.letter_width();
-            self.skip(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            self.skip(|byte| IS_IN_NAME[usize::from(byte)]);
         }
         match self.rest() {
             [] | [b'.' | b',' | b'|' | b':' | b'(' | b')', ..] | [b'}', b'}', ..] => {}

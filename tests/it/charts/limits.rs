@@ -152,6 +152,15 @@ fn a_schema_whose_references_multiply_is_refused() {
 }
 
 #[test]
+fn a_text_that_doubles_is_refused_before_its_origins_fill_the_memory() {
+    let sandbox = chart();
+    let template = "{{ $s := `x` }}{{ range until 27 }}{{ $s = print $s $s }}{{ end }}";
+    sandbox.write("c/templates/t.yaml", template);
+    let outcome = sandbox.run(&["--check", "c"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("2000000 parts"), "{outcome:?}");
+}
+
+#[test]
 fn encoders_and_decoders_refuse_what_would_fill_the_memory() {
     let sandbox = chart();
     let shared =
