@@ -219,7 +219,11 @@ impl Place<'_> {
     /// What becomes of it, if every byte of it was meant to arrive.
     fn literal_fate(&self, passed_on: impl Fn(usize) -> bool) -> Fate {
         let expansions = self.config.reading.expansions.iter().map(|expansion| &expansion.range);
-        let mut own = expansions.filter(|range| self.range.contains(&range.start)).peekable();
+        let mut own = expansions
+            .filter(|range| {
+                self.range.contains(&range.start) && !intent::is_written_by_template(self, range)
+            })
+            .peekable();
         if let Some(first) = own.peek().copied() {
             let accident = own.find(|range| !intent::is_placeholder(self, range));
             return Fate::Expanded(accident.unwrap_or(first).clone());

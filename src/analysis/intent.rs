@@ -135,7 +135,7 @@ fn is_fragment(place: &Place<'_>) -> bool {
     match place.dialect.shape {
         Shape::Tree => {
             let is_key = after.starts_with(b":") || after.starts_with(b"=");
-            (is_structure && !is_named_as_text(place))
+            (is_structure && !is_named_as_text(place) && !is_ipv6_address(written))
                 || (starts_line && !is_key)
                 || (before == b"-" && written.contains(&b'\n'))
         }
@@ -157,6 +157,19 @@ fn is_named_as_text(place: &Place<'_>) -> bool {
     endings.iter().any(|ending| name.ends_with(ending))
         && !place.written.contains(&b'"')
         && !place.written.contains(&b'\'')
+}
+
+fn is_ipv6_address(written: &[u8]) -> bool {
+    let [b'[', address @ .., b']'] = written else { return false };
+    str::from_utf8(address).is_ok_and(|address| address.parse::<std::net::Ipv6Addr>().is_ok())
+}
+
+/// Whether an expansion is the template's way to spell a character: nginx's `${dollar}`.
+pub(super) fn is_written_by_template(place: &Place<'_>, range: &Range<usize>) -> bool {
+    let spelling = &place.config.text.as_bytes()[range.clone()];
+    spelling.ends_with(b"}")
+        && place.origin.steps().any(|(function, _)| function == "replace")
+        && memchr::memmem::find(place.value.typed.as_bytes(), &spelling[1..]).is_none()
 }
 
 /// `extraFlags: --a --b`, or `save: 900 1`: several words, standing as words of their own.

@@ -3,7 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
-use crate::finding::Finding;
+use crate::finding::{Finding, Related};
+
+/// The rules whose fault is that something is absent, which one edit mends for all its uses.
+const ABOUT_ABSENCE: &[&str] =
+    &["render/failed", "type/printed-nil", "reference/missing-key", "reference/missing-object"];
 
 /// Takes the findings in the order of their rules, causes first.
 pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
@@ -35,7 +39,47 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
             kept.push(finding);
         }
     }
+    without_repeats(kept)
+}
+
+/// Folds into one finding the uses of what is absent, and the failures of a value that was cut off.
+fn without_repeats(findings: Vec<Finding>) -> Vec<Finding> {
+    let is_cut_on_loading =
+        |it: &Finding| it.rule() == "comment/value-cut-short" && it.marks.is_empty();
+    let (mut kept, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_cut_on_loading);
+    let cut: FxHashMap<_, _> = kept.iter().map(|it| it.value.clone()).zip(0..).collect();
+    let mut absent = FxHashMap::default();
+    for finding in rest {
+        let cause = cut.get(&finding.value).filter(|_| is_about_absence(&finding)).copied();
+        let at = cause.or_else(|| {
+            let fault = (finding.rule(), finding.value.clone(), finding.message.clone());
+            is_about_absence(&finding).then(|| *absent.entry(fault).or_insert(kept.len()))
+        });
+        match at.and_then(|at| kept.get_mut(at)) {
+            Some(first) => absorb(first, finding),
+            None => kept.push(finding),
+        }
+    }
     kept
+}
+
+fn is_about_absence(finding: &Finding) -> bool {
+    let is_nil =
+        || finding.rule() == "type/bad-format" && finding.message.to_str().contains("<nil>");
+    (ABOUT_ABSENCE.contains(&finding.rule()) || is_nil())
+        && (finding.value.is_some() || finding.family() == "reference")
+}
+
+fn absorb(first: &mut Finding, other: Finding) {
+    let message = if other.rule() == first.rule() { "also here".into() } else { other.message };
+    first.severity = first.severity.max(other.severity);
+    first.marks.extend(other.marks);
+    for place in other.span.map(|span| Related { span, message }).into_iter().chain(other.related) {
+        let is_known = first.related.iter().any(|known| known.span == place.span);
+        if !is_known && first.span.as_ref() != Some(&place.span) {
+            first.related.push(place);
+        }
+    }
 }
 
 /// The config that a finding is about, if that does not parse. Notes about its values aside, the

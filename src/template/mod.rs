@@ -26,5 +26,5 @@ pub use functions::{Call, Outcome};
 pub use limits::STACK_SIZE;
 pub use mentions::Mention;
 pub use set::{Template, TemplateSet};
-pub use trace::{Branch, PassedOver, Read, Trace, Traces};
+pub use trace::{Branch, Mishap, MishapKind, PassedOver, Read, Trace, Traces};
 pub use value::{Kind, List, ListType, Map, MapType, Object, Value};

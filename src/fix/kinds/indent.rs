@@ -3,7 +3,8 @@
 use crate::fix::action::edit;
 use crate::fix::proposal::{Aim, Fault, Proposal};
 
-const RULES: &[&str] = &["reference/unknown-field", "reference/misindented-text"];
+const RULES: &[&str] =
+    &["reference/unknown-field", "reference/misindented-text", "reference/block-beside-key"];
 
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let span = fault.finding.span.as_ref().filter(|_| fault.is(RULES))?;

@@ -109,8 +109,15 @@ fn action_in_comment(config: &Config, comment: &Range<usize>, tail: &Range<usize
     let mark = config.text.origin_at(comment.start)?;
     let printed = config.text.origin_at(tail.start)?;
     // Nearly every comment is followed by more of the same template.
-    if mark.file().is_none() || config.text.runs_in(comment.start..tail.start + 1).len() == 1 {
+    if config.text.runs_in(comment.start..tail.start + 1).len() == 1 {
         return None;
+    }
+    // Whoever wrote the mark, `printf` for one, another value may span the line break.
+    let last = config.text.origin_at(comment.end - 1)?.root();
+    let runs_on = last.carries_value() && last == printed.root() && last != mark.root();
+    let spanning = printed.action().filter(|_| runs_on);
+    if mark.file().is_none() {
+        return spanning;
     }
     let mark = config.text.written_at(comment.start..comment.start + 1)?;
     let line = mark.range().start..mark.file.line_range(mark.start().line).end;
@@ -122,7 +129,7 @@ fn action_in_comment(config: &Config, comment: &Range<usize>, tail: &Range<usize
         let sites = origin.writers().map(|(site, _)| site).chain(calls.map(|frame| &frame.site));
         sites.filter_map(|site| site.span()).find(is_on_line)
     };
-    if let Some(action) = action_of(printed) {
+    if let Some(action) = action_of(printed).or(spanning) {
         return Some(action);
     }
     // An included template's own text does not know who included it.

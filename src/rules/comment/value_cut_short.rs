@@ -3,7 +3,7 @@ use crate::data::{Node, Style, is_password_like};
 use crate::dialect;
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
-use crate::text::{Origin, ValueOrigin};
+use crate::text::{Event, Origin, Text, ValueOrigin};
 
 rule! {
     /// A ` #` in a value starts a YAML comment, which cuts the value short.
@@ -51,6 +51,20 @@ impl Rule for ValueCutShort {
                     .help("pass it through `quote`");
             }
         }
+        for (id, output) in analysis.outputs() {
+            for run in output.text.runs() {
+                let Some((value, kept)) = cut_by_from_yaml(&run.origin) else { continue };
+                let message = format!("`fromYaml` reads `{}` only up to its `#`", value.path);
+                let staged = |bytes| Text::with_origin(bytes, Some(run.origin.clone()));
+                let first = run.origin.writers().filter_map(|(site, _)| site.span()).last();
+                report
+                    .add(Severity::Warning, first, message)
+                    .config(id, run.range())
+                    .origin(&run.origin)
+                    .compared(staged(value.typed.as_bytes()), staged(kept))
+                    .help("pass it through `quote`");
+            }
+        }
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
         for layer in layers.filter(|layer| layer.values_file().is_some()) {
             layer.tree(analysis.input.options.helm).walk(&mut |_, node| {
@@ -66,6 +80,18 @@ impl Rule for ValueCutShort {
             });
         }
     }
+}
+
+/// A one-line value that a template printed into YAML and decoded again, and what is left of it.
+fn cut_by_from_yaml(origin: &Origin) -> Option<(&ValueOrigin, &[u8])> {
+    let value = origin.value()?;
+    let typed = value.typed.as_bytes();
+    let kept = origin.events().find_map(|event| match event {
+        Event::Step { function: "fromYaml" | "fromYamlArray", result, .. } => result.as_deref(),
+        _ => None,
+    })?;
+    let lost = typed.strip_prefix(kept).filter(|lost| lost.starts_with(b" "))?;
+    (lost.trim_ascii_start().starts_with(b"#") && !typed.contains(&b'\n')).then_some((value, kept))
 }
 
 /// Whether what YAML takes for a comment in a values file is more likely the value, or its end.

@@ -1,5 +1,7 @@
 //! A value is not spelt the way that its consumer needs.
 
+mod bare_delimiter;
+mod delimiters;
 mod eaten_by_tpl;
 mod encoded_twice;
 mod not_encoded;
@@ -9,6 +11,7 @@ mod value_breaks_config;
 mod value_changed;
 mod verbatim;
 
+pub use bare_delimiter::BareDelimiter;
 pub use eaten_by_tpl::EatenByTpl;
 pub use encoded_twice::EncodedTwice;
 pub use not_encoded::NotEncoded;

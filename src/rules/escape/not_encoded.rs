@@ -53,7 +53,8 @@ impl Rule for NotEncoded {
                     }
                     None => (Severity::Error, " is not base64, so the API server refuses it"),
                     Some(decoded)
-                        if decoded != written && origin.is_some_and(|o| is_garbled(o, decoded)) =>
+                        if decoded != written
+                            && origin.is_some_and(|o| is_garbled(o, written, decoded)) =>
                     {
                         (Severity::Warning, " was not encoded, and the pod gets unreadable bytes")
                     }
@@ -78,13 +79,18 @@ fn is_for_a_tool(text: &Text) -> bool {
 }
 
 /// Keys and keystores are binary, but a password or a user's name is text.
-fn is_garbled(origin: &Origin, decoded: &Text) -> bool {
+fn is_garbled(origin: &Origin, written: &Text, decoded: &Text) -> bool {
+    const BINARY: &[&str] =
+        &["encryption", "signing", "private", "master", "fernet", "shared", "salt", "cookie"];
     let name = origin
         .value()
         .and_then(|value| value.path.keys().next())
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let is_text = ["pass", "user", "token"].iter().any(|word| name.contains(word));
+    let is_text = ["pass", "user", "token"].iter().any(|word| name.contains(word))
+        || (origin.value().is_some_and(|value| value.password_like)
+            && !BINARY.iter().any(|word| name.contains(word))
+            && !written.as_bytes().ends_with(b"="));
     let is_readable = decoded.as_str().is_some_and(|text| !text.trim().contains(char::is_control));
     is_text && !is_readable && !name.contains("64")
 }

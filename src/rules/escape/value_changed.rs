@@ -54,11 +54,23 @@ impl Rule for ValueChanged {
             let (Some(dialect), Some(label)) = (config.dialect(), cause(config, arrival)) else {
                 continue;
             };
-            wording::report_damage(analysis, report, *id, arrival)
-                .label(label)
-                .help(dialect.advice);
+            let finding = wording::report_damage(analysis, report, *id, arrival);
+            if keeps_a_plus(config, arrival) {
+                finding
+                    .label("`urlquery` writes a space as `+`, which only a URL's query undoes")
+                    .help("add `| replace \"+\" \"%20\"` after `urlquery`");
+            } else {
+                finding.label(label).help(dialect.advice);
+            }
         }
     }
+}
+
+/// `urlquery` writes a real `+` as `%2B`, so a bare one was a space.
+fn keeps_a_plus(config: &Config, arrival: &Arrival) -> bool {
+    config.is_read_as(&crate::dialect::URL)
+        && arrival.origin.steps().any(|(function, _)| function == "urlquery")
+        && config.text.as_bytes()[arrival.range.clone()].contains(&b'+')
 }
 
 /// What the parser stumbled on, or `None` if another rule speaks of it.

@@ -10,10 +10,43 @@ use crate::text::{Span, ValuePath};
 /// The keys that switch their neighbours on.
 const SWITCHES: &[&str] = &["enabled", "enable", "create", "install", "deploy"];
 
+/// What charts hand on to Kubernetes as it is. None of these needs another.
+const INDEPENDENT: &[&str] = &[
+    "affinity",
+    "annotations",
+    "hostAliases",
+    "imagePullSecrets",
+    "labels",
+    "nodeSelector",
+    "podAnnotations",
+    "podLabels",
+    "podSecurityContext",
+    "priorityClassName",
+    "resources",
+    "securityContext",
+    "tolerations",
+    "topologySpreadConstraints",
+];
+
 pub struct Dormant {
     /// The value that is to blame, and what it is: `false`, `not set`.
     pub switch: Option<(ValuePath, &'static str)>,
     pub read_at: Option<Span>,
+}
+
+impl Dormant {
+    /// Whether its switch is only a neighbour of `key`, as when a block was copied with its `if`.
+    pub fn has_wrong_guard(&self, key: &ValuePath) -> bool {
+        let is_field =
+            |path: &ValuePath| path.keys().next().is_some_and(|name| INDEPENDENT.contains(&name));
+        self.switch.as_ref().is_some_and(|(switch, state)| {
+            matches!(*state, "empty" | "not set")
+                && switch != key
+                && switch.parent() == key.parent()
+                && is_field(switch)
+                && is_field(key)
+        })
+    }
 }
 
 pub struct Dormancy<'a> {

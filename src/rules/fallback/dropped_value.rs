@@ -13,6 +13,8 @@ rule! {
     /// To `default`, `coalesce`, `or` and `merge` these are empty, and something else takes their
     /// place. `with` and `if` leave the setting out, so that the consumer's own default applies;
     /// that is a warning where that default is known or likely to differ, and otherwise a note.
+    /// It is likely to for a `0` in a variable, a flag or a setting that the chart leaves unset, and
+    /// for a `false` that leaves a bare `--flag`.
     ///
     /// ## Bad
     ///
@@ -161,7 +163,12 @@ fn left_out(
     let (body, closing) = short_body(&rest)?;
     let own_name = format!(".{}", value.path.keys().next()?);
     let condition = opening.source();
-    let spelling = condition.split([' ', '(', ')', '}']).find(|word| word.ends_with(&own_name))?;
+    let mut words =
+        condition.split([' ', '(', ')', '{', '}']).filter(|it| !matches!(*it, "" | "-"));
+    let spelling = match words.clone().collect::<Vec<_>>()[..] {
+        [_, variable] if variable.starts_with('$') => variable,
+        _ => words.find(|word| word.ends_with(&own_name))?,
+    };
     let prints_it = |action: &&str| {
         let is_it = |word: &str| word == spelling || (word == "." && keyword == "with");
         action
@@ -171,12 +178,21 @@ fn left_out(
     };
     body.split("{{").skip(1).find(prints_it).filter(|action| !action.contains("fail "))?;
     let field = body.trim_start().trim_start_matches("- ").split(':').next().unwrap_or_default();
+    let otherwise =
+        closing.strip_prefix("else").and_then(|rest| short_body(rest.split_once("}}")?.1));
+    if otherwise.is_some_and(|(body, _)| spells(body, value)) {
+        return None;
+    }
     let default = chart_default(analysis, &value.path);
+    let is_unset = default.as_ref().is_none_or(|it| it.is_null() || it.as_str() == Some(""));
     let is_sure = match value.role {
         Role::String => {
             field == "storageClassName" && default.is_none_or(|default| default.is_null())
         }
         _ if EMPTY_IS_NOT_ABSENT.contains(&field) => true,
+        // `--flag{{ if $value }}={{ $value }}{{ end }}`
+        _ if body.starts_with('=') => true,
+        Role::Number if is_unset && is_for_a_program(body) => true,
         _ => closing.starts_with("else") || default.is_some_and(|default| !is_empty(&default)),
     };
     let severity =
@@ -184,6 +200,19 @@ fn left_out(
     let effect =
         if closing.starts_with("else") { "takes its `else`" } else { "leaves the setting out" };
     (is_sure || value.role != Role::String).then(|| (severity, Text::from(effect), Text::default()))
+}
+
+/// Whether template text ends in the very word that the value is.
+fn spells(body: &str, value: &ValueOrigin) -> bool {
+    let last =
+        body.trim_end().trim_end_matches(['"', '\'', ';']).rsplit([' ', '=', '"', '\'']).next();
+    value.role != Role::String && last.is_some_and(|word| value.typed == word)
+}
+
+/// Whether a setting is a variable, a flag or a line of a config, and no field of Kubernetes.
+fn is_for_a_program(body: &str) -> bool {
+    let start = body.split("{{").next().unwrap_or_default().trim_start();
+    start.starts_with("- name:") || start.starts_with("- -") || start.contains(['=', '_'])
 }
 
 /// The text up to the next `end` or `else`, and what follows, if that text is one setting.

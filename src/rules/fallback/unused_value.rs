@@ -14,7 +14,8 @@ rule! {
     /// finding suggests the nearest real key, and is confirmed by changing the value and rendering
     /// again. It is a note if the value repeats the chart's default, or if it belongs to a feature
     /// that is switched off. `global`, the holders of YAML anchors and the conditions of
-    /// dependencies are left alone.
+    /// dependencies are left alone. One field of a pod is no switch for another, so `tolerations`
+    /// under `if .Values.nodeSelector` is a warning.
     ///
     /// ## Bad
     ///
@@ -59,7 +60,7 @@ impl Rule for UnusedValue {
         for unread in &all {
             let nearest = real_keys.nearest(chart, &unread.key.path, unread.path());
             match dormancy.excuse(unread, nearest.as_ref()) {
-                Some(dormant) => report_dormant(report, unread, dormant),
+                Some(dormant) => report_dormant(analysis, report, unread, dormant),
                 None if unread.asks_for_nothing_new(
                     analysis,
                     nearest.as_ref().filter(|it| it.slip != Slip::Parent).map(|it| &it.path),
@@ -81,16 +82,24 @@ impl Rule for UnusedValue {
     }
 }
 
-fn report_dormant(report: &mut Report<'_>, unread: &Unread, dormant: Dormant) {
+fn report_dormant(analysis: &Analysis, report: &mut Report<'_>, unread: &Unread, dormant: Dormant) {
     let key = &unread.key.path;
     let message = match &dormant.switch {
         Some((switch, state)) => format!("`{key}` has no effect while `{switch}` is {state}"),
         None => format!("`{key}` has no effect: the part of the chart that reads it did not run"),
     };
-    report
-        .add(Severity::Note, unread.key.span.clone(), message)
+    let is_slip = dormant.has_wrong_guard(key) && !unread.asks_for_nothing_new(analysis, None);
+    let finding = report
+        .add(
+            if is_slip { Severity::Warning } else { Severity::Note },
+            unread.key.span.clone(),
+            message,
+        )
         .path(unread.path())
         .related(dormant.read_at, "it would be read here");
+    if is_slip {
+        finding.help(format!("let the condition around it ask for `{key}`"));
+    }
 }
 
 fn report_unused(
@@ -129,14 +138,19 @@ fn report_unused(
 /// The first settings and variables of the output that are named as the value is.
 fn namesakes(analysis: &Analysis, path: &ValuePath) -> Vec<Span> {
     let name = folded(path.keys().next().unwrap_or_default());
+    // A name such as `path` or `port` is everywhere, so its setting must hold the chart's default.
+    let is_telling = name.len() > 4 && name != "enabled";
+    let default = super::chart_default(analysis, path).filter(|it| !it.text().is_empty());
+    let holds_default = |node: &Node| default.as_ref().is_some_and(|it| it.text() == node.text());
     let mut found = Vec::new();
-    for (_, config) in analysis.configs().filter(|_| name.len() > 4 && name != "enabled") {
+    for (_, config) in analysis.configs().filter(|_| is_telling || default.is_some()) {
         for root in &config.reading.documents {
             root.walk(&mut |key, node| {
                 let setting =
                     if key.is_some_and(|key| key.text() == "name") { Some(node) } else { key };
                 let is_alike = |setting: &&Node| {
-                    setting.text().len() >= name.len()
+                    (is_telling || holds_default(node))
+                        && setting.text().len() >= name.len()
                         && folded(&setting.text().to_str()).ends_with(&name)
                 };
                 if let Some(setting) = setting.filter(|_| found.len() < 2).filter(is_alike) {

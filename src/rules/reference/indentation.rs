@@ -25,26 +25,6 @@ impl<'a> Shift<'a> {
         self.resource.indented_by(self.node.range().start)
     }
 
-    /// The call that would put the line right and the one that is there: `nindent 12`, `nindent 10`.
-    fn calls(&self) -> Option<(String, String)> {
-        let source = self.action()?.source().into_owned();
-        let (before, after) = source.rsplit_once("indent ")?;
-        let width: usize = after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-        let function = if before.ends_with('n') { "nindent" } else { "indent" };
-        Some((
-            format!("{function} {}", width.checked_add_signed(self.columns)?),
-            format!("{function} {width}"),
-        ))
-    }
-
-    fn repair(&self) -> String {
-        let way = if self.columns < 0 { "less" } else { "more" };
-        match self.calls() {
-            Some((right, _)) => format!("use `{right}`"),
-            None => format!("indent it by {} columns {way}", self.columns.unsigned_abs()),
-        }
-    }
-
     /// A finding at the action that indented the line. `goal` is where the repair puts it.
     pub fn report<'r>(
         &self,
@@ -59,11 +39,34 @@ impl<'a> Shift<'a> {
             .add(severity, self.action().or_else(|| resource.span_of(node)), message)
             .resource(resource, node)
             .related(resource.span_of(node), "written here")
-            .help(crate::text![self.repair(), ", so that it is ", goal]);
-        let finding = self
-            .calls()
+            .help(crate::text![
+                repair(self.action().as_ref(), self.columns),
+                ", so that it is ",
+                goal
+            ]);
+        let finding = calls(self.action().as_ref(), self.columns)
             .into_iter()
             .fold(finding, |finding, (right, wrong)| finding.compared(right, wrong));
         manifest::value_behind(resource, line).into_iter().fold(finding, Draft::origin)
+    }
+}
+
+/// The call that would move a line by `columns`, and the one that is there: `nindent 12`, `nindent 10`.
+pub fn calls(action: Option<&Span>, columns: isize) -> Option<(String, String)> {
+    let source = action?.source();
+    let (before, after) = source.rsplit_once("indent ")?;
+    let width: usize = after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+    let function = if before.ends_with('n') { "nindent" } else { "indent" };
+    Some((
+        format!("{function} {}", width.checked_add_signed(columns)?),
+        format!("{function} {width}"),
+    ))
+}
+
+pub fn repair(action: Option<&Span>, columns: isize) -> String {
+    let way = if columns < 0 { "less" } else { "more" };
+    match calls(action, columns) {
+        Some((right, _)) => format!("use `{right}`"),
+        None => format!("indent it by {} columns {way}", columns.unsigned_abs()),
     }
 }

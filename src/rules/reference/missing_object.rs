@@ -5,6 +5,7 @@ use crate::finding::{Report, Severity};
 use crate::kube::{Objects, Resource, Selector};
 use crate::rules::{Rule, manifest, wording};
 use crate::text;
+use crate::text::Layer;
 
 rule! {
     /// A manifest names an object that the release makes under another name.
@@ -137,6 +138,21 @@ impl<'a> Link<'a> {
         is_for_existing && name.origins().all(|origin| origin.carries_value())
     }
 
+    /// `shop-env` and `demo-app-env`: the user's value starts only one name, and both end alike.
+    fn differs_by_override(&self, other: &Resource) -> bool {
+        let Some(theirs) = other.node.at(&["metadata", "name"]) else { return false };
+        let ends_like = |renamed: &Node, kept: &Node| {
+            let start = renamed.text().placements().next().filter(|it| {
+                it.range().start == 0 && it.origin().value().is_some_and(|v| v.layer == Layer::User)
+            });
+            start.is_some_and(|start| {
+                let ending = &renamed.text().as_bytes()[start.range().end..];
+                !ending.is_empty() && kept.text().as_bytes().ends_with(ending)
+            })
+        };
+        ends_like(theirs, self.name) || ends_like(self.name, theirs)
+    }
+
     fn meant<'b>(&self, objects: &Objects<'b>, links: &[Link<'_>]) -> Option<&'b Resource> {
         let likeness = |it: &Resource| labels::likeness(it.name(), &self.name.text().to_str());
         let is_used = |it: &Resource| {
@@ -146,8 +162,8 @@ impl<'a> Link<'a> {
             links.iter().any(|link| link.kind == self.kind && link.name.text() == it.name())
                 || (is_data && objects.rendered.iter().any(is_named_by))
         };
-        let alike =
-            objects.beside(self.from).filter(|it| it.kind() == self.kind && likeness(it) >= ALIKE);
+        let is_alike = |it: &Resource| likeness(it) >= ALIKE || self.differs_by_override(it);
+        let alike = objects.beside(self.from).filter(|it| it.kind() == self.kind && is_alike(it));
         // Most StatefulSets never use their Service, so only one that is made for it counts.
         let is_for_pods = |it: &Resource| {
             let is_headless =

@@ -1,5 +1,7 @@
 //! A manifest names a field, an API, an object, a key, a port or a label that is not there.
 
+mod block_beside_key;
+mod defined_later;
 mod indentation;
 mod labels;
 mod misindented_text;
@@ -14,6 +16,8 @@ mod sources;
 mod unknown_field;
 mod unserved_api;
 
+pub use block_beside_key::BlockBesideKey;
+pub use defined_later::DefinedLater;
 pub use misindented_text::MisindentedText;
 pub use missing_key::MissingKey;
 pub use missing_object::MissingObject;

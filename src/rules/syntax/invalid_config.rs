@@ -51,8 +51,8 @@ impl Rule for InvalidConfig {
             let (reader, title) = (wording::reader(config), wording::title(config));
             let message = text![format!("{reader} refuses {title}: "), &error.message];
             let mut finding = report.in_config(severity, id, error.range.clone(), message);
-            // The byte at fault may be a quote that the same action put before its value.
-            let near = [0, 1].map(|ahead| config.text.origin_at(error.range.start + ahead));
+            // The byte at fault may be a quote or a `- ` that the same action put before its value.
+            let near = [0, 1, 2, 3].map(|ahead| config.text.origin_at(error.range.start + ahead));
             let value = near
                 .into_iter()
                 .flatten()
@@ -67,6 +67,9 @@ impl Rule for InvalidConfig {
                     .related(wording::typed_at(config, error.range.clone()), "typed here")
                     .origin(origin);
             }
+            let line_break = config.text.line_around(error.range.start).start.checked_sub(1);
+            let placed_by = line_break.and_then(|at| config.text.origin_at(at)?.action());
+            finding = finding.related(placed_by, "this starts its line");
             if let Some((path, span)) = blame::blank_near(analysis, config) {
                 finding = finding.path(&path).related(span, format!("`{path}` prints nothing"));
                 finding = finding.help(format!("set `{path}`, or give it a `default`"));

@@ -1,6 +1,7 @@
 //! A value changes its type or its spelling on the way, or is printed in Go's own syntax.
 
 mod bad_format;
+mod false_is_true;
 mod integer_as_float;
 mod landing;
 mod lost_in_conversion;
@@ -12,6 +13,7 @@ mod spelling;
 mod wrong_type;
 
 pub use bad_format::BadFormat;
+pub use false_is_true::FalseIsTrue;
 pub use integer_as_float::IntegerAsFloat;
 pub use lost_in_conversion::LostInConversion;
 pub use printed_collection::PrintedCollection;

@@ -13,7 +13,8 @@ rule! {
     /// A string is printed without quotes, and its consumer reads a number, a bool or null.
     ///
     /// The quotes in a values file do not reach the output. In a YAML config `"1.10"` is then 1.1,
-    /// `"0123"` is 83 and `"no"` is false.
+    /// `"0123"` is 83 and `"no"` is false. The same happens in text that a template prints and then
+    /// reads with `fromYaml`.
     ///
     /// Charts often keep numbers and bools as strings on purpose, so `"8080"` and `"true"` are fine,
     /// unless the setting is a password, an ID or the like.
@@ -51,10 +52,15 @@ rule! {
 impl Rule for RetypedInConfig {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for landing in landings(analysis, is_string_like_other_type) {
-            let Some((value, kind)) = landing.origin.value().zip(landing.read_as()) else {
+            let Some(value) = landing.origin.value() else { continue };
+            let is_decoded = value.typed != landing.text();
+            let decoded = is_decoded.then(|| yaml::plain_type(value.typed.as_bytes()));
+            let Some(kind) = decoded.or_else(|| landing.read_as()) else { continue };
+            // A schema lets null pass.
+            if !is_decoded && kind != Type::Null && landing.has_schema(analysis) {
                 continue;
-            };
-            let Some(severity) = severity(analysis, &landing, value, kind) else { continue };
+            }
+            let Some(severity) = severity(&landing, value, kind) else { continue };
             let (what, spelling) = match kind {
                 Type::Bool(truth) => ("the bool", truth.to_string()),
                 Type::Int(number) => ("the number", number.to_string()),
@@ -65,7 +71,7 @@ impl Rule for RetypedInConfig {
             let read = Text::with_origin(spelling, Some(landing.origin.clone()));
             let start = format!(
                 "{} reads the string {} as {what}",
-                wording::reader(landing.config),
+                if is_decoded { "`fromYaml`".into() } else { wording::reader(landing.config) },
                 landing.subject()
             );
             landing
@@ -75,29 +81,33 @@ impl Rule for RetypedInConfig {
                     severity,
                     text![start.trim_end(), " ", wording::quoted(&read)],
                 )
-                .compared(landing.text(), read)
+                .compared(
+                    Text::with_origin(value.typed.as_bytes(), Some(landing.origin.clone())),
+                    read,
+                )
                 .help("pass it through `quote`");
         }
     }
 }
 
+/// As it was typed, or as the number or bool that `fromYaml` made of it.
 fn is_string_like_other_type(origin: &Origin, bytes: &[u8]) -> bool {
-    origin
-        .value()
-        .is_some_and(|value| value.role == Role::String && value.typed.as_bytes() == bytes)
-        && yaml::plain_type(bytes) != Type::String
+    let Some(value) = origin.value().filter(|value| value.role == Role::String) else {
+        return false;
+    };
+    let typed = value.typed.as_bytes();
+    if typed != bytes && !origin.steps().any(|(function, _)| function.starts_with("fromYaml")) {
+        return false;
+    }
+    match (yaml::plain_type(typed), yaml::plain_type(bytes)) {
+        (Type::String, _) => false,
+        (before, after) => {
+            before == after || before.number().is_some_and(|it| Some(it) == after.number())
+        }
+    }
 }
 
-fn severity(
-    analysis: &Analysis,
-    landing: &Landing<'_>,
-    value: &ValueOrigin,
-    kind: Type,
-) -> Option<Severity> {
-    // A schema lets null pass.
-    if kind != Type::Null && landing.has_schema(analysis) {
-        return None;
-    }
+fn severity(landing: &Landing<'_>, value: &ValueOrigin, kind: Type) -> Option<Severity> {
     let typed = value.typed.to_str();
     let meaning =
         if value.password_like { Meaning::Identifier } else { Meaning::of(&landing.context()) };

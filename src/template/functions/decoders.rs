@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::encoders::check_tree;
 use crate::data::{Content, Node, Type};
 use crate::dialect::{Reading, json, toml, yaml};
-use crate::template::{Context, Fault, List, ListType, Map, Value};
+use crate::template::{Context, Fault, List, ListType, Map, MishapKind, Value};
 use crate::text;
 use crate::text::Text;
 
@@ -86,6 +86,14 @@ impl KnownJson {
     }
 }
 
+/// Records that `text` could not be decoded, and returns the error.
+fn noted(context: &Context, text: &Text, error: Text, at: Option<usize>) -> Text {
+    if let Some(mut recorder) = context.recorder() {
+        recorder.mishap(text.clone(), MishapKind::Undecoded { error: error.clone(), at });
+    }
+    error
+}
+
 fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
     let reading = read(context, text, yaml::read_kubernetes_first)?;
     // Aliases can stand for far more than the text holds.
@@ -94,13 +102,17 @@ fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
         // Helm's output has no advice in it.
         let advice = memchr::memmem::find(error.message.as_bytes(), b" (a tab:");
         let message = error.message.slice(0..advice.unwrap_or(error.message.len()));
-        return Ok(wanted.holding(text!["error converting YAML to JSON: ", message]));
+        let message = text!["error converting YAML to JSON: ", message];
+        return Ok(wanted.holding(noted(context, text, message, Some(error.range.start))));
     }
     Ok(match reading.root().filter(|root| !root.is_null()) {
         None if wanted == Wanted::Map => Map::new().into(),
         None => Vec::<Value>::new().into(),
         Some(root) => match wanted.mismatch(root) {
-            Some(e) => wanted.holding(text!["error unmarshaling JSON: while decoding JSON: ", e]),
+            Some(mismatch) => {
+                let message = text!["error unmarshaling JSON: while decoding JSON: ", mismatch];
+                wanted.holding(noted(context, text, message, None))
+            }
             None => Value::from_decoded(root),
         },
     })
@@ -117,8 +129,10 @@ fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
     let Reading { documents, error, .. } = read(context, text, json::read)?;
     let root = &documents[0];
     Ok(match (error, wanted.mismatch(root)) {
-        (Some(error), _) if !json::is_out_of_range(&error) => wanted.holding(error.message),
-        (_, Some(mismatch)) => wanted.holding(mismatch),
+        (Some(error), _) if !json::is_out_of_range(&error) => {
+            wanted.holding(noted(context, text, error.message, Some(error.range.start)))
+        }
+        (_, Some(mismatch)) => wanted.holding(noted(context, text, mismatch, None)),
         (Some(error), None) => {
             let value = Value::from_decoded(root);
             let Some(map) = value.as_map() else { return Ok(wanted.holding(error.message)) };
@@ -148,7 +162,9 @@ fn must_from_json(context: &Context, text: &Text) -> Result<Value, Fault> {
 fn from_toml(context: &Context, text: &Text) -> Result<Value, Fault> {
     let reading = read(context, text, toml::read)?;
     Ok(match reading.error {
-        Some(error) => Wanted::Map.holding(error.message),
+        Some(error) => {
+            Wanted::Map.holding(noted(context, text, error.message, Some(error.range.start)))
+        }
         None => reading.root().map_or(Value::NIL, Value::from_node),
     })
 }

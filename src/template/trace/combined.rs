@@ -31,6 +31,7 @@ impl Deref for Traces {
             passed_over: self
                 .distinct(|it| &it.passed_over, |it| (place(&it.site), Source::of(&it.origin))),
             branches: self.branches(),
+            mishaps: self.distinct(|it| &it.mishaps, |it| (place(&it.site), &it.text)),
         })
     }
 }

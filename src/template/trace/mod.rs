@@ -19,6 +19,7 @@ pub struct Trace {
     pub misses: Vec<Miss>,
     pub passed_over: Vec<PassedOver>,
     pub branches: Vec<Branch>,
+    pub mishaps: Vec<Mishap>,
 }
 
 /// A value that a template fetched. The maps on the way to it are not listed.
@@ -47,6 +48,23 @@ pub struct PassedOver {
     /// What was taken instead, the first time. `with` and `if` take nothing.
     pub stand_in: Option<Node>,
     pub site: Site,
+}
+
+/// A text that a template took for something else than it says, without an error.
+#[derive(Clone, Debug)]
+pub struct Mishap {
+    pub site: Site,
+    pub text: Text,
+    pub kind: MishapKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum MishapKind {
+    /// `fromYaml` or one of its kin gave `error` as its result. `at` is the byte at fault, unless
+    /// the text parses and is only of the wrong shape.
+    Undecoded { error: Text, at: Option<usize> },
+    /// The text `false` made an `if` run its body, whose `{{ end }}` starts at `end`.
+    TakenForTrue { end: u32 },
 }
 
 /// An `if`, `else if`, `with` or `range` that was reached.

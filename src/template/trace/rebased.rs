@@ -1,8 +1,8 @@
 //! A trace under the origins that its values have after an edit.
 
-use super::{Branch, Comparison, Miss, PassedOver, Read, Trace};
+use super::{Branch, Comparison, Mishap, MishapKind, Miss, PassedOver, Read, Trace};
 use crate::data::Node;
-use crate::text::{Origin, Rebase, Site};
+use crate::text::{Origin, Rebase, Site, Text};
 
 impl Trace {
     pub(in crate::template) fn rebased(&self, rebase: &mut Rebase) -> Self {
@@ -12,6 +12,7 @@ impl Trace {
             misses: self.misses.iter().map(|old| new.miss(old)).collect(),
             passed_over: self.passed_over.iter().map(|old| new.passed_over(old)).collect(),
             branches: self.branches.iter().map(|old| new.branch(old)).collect(),
+            mishaps: self.mishaps.iter().map(|old| new.mishap(old)).collect(),
         }
     }
 }
@@ -36,8 +37,7 @@ impl Renewal<'_> {
     }
 
     fn miss(&mut self, old: &Miss) -> Miss {
-        let key = self.0.text(&old.key).unwrap_or_else(|| old.key.clone());
-        Miss { map: old.map.clone(), key, site: self.site(&old.site) }
+        Miss { map: old.map.clone(), key: self.text(&old.key), site: self.site(&old.site) }
     }
 
     fn passed_over(&mut self, old: &PassedOver) -> PassedOver {
@@ -47,6 +47,18 @@ impl Renewal<'_> {
             site: self.site(&old.site),
             ..*old
         }
+    }
+
+    fn text(&mut self, old: &Text) -> Text {
+        self.0.text(old).unwrap_or_else(|| old.clone())
+    }
+
+    fn mishap(&mut self, old: &Mishap) -> Mishap {
+        let mut kind = old.kind.clone();
+        if let MishapKind::Undecoded { error, .. } = &mut kind {
+            *error = self.text(error);
+        }
+        Mishap { site: self.site(&old.site), text: self.text(&old.text), kind }
     }
 
     fn comparison(&mut self, old: &Comparison) -> Comparison {

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Branch, Comparison, Miss, PassedOver, Read, Trace};
+use super::{Branch, Comparison, Mishap, MishapKind, Miss, PassedOver, Read, Trace};
 use crate::data::Node;
 use crate::template::Value;
 use crate::template::syntax::Block;
-use crate::text::{Event, Origin, Site, Text};
+use crate::text::{Event, Origin, Role, Site, Text};
 
 /// Where the evaluator is. Cheaper than a [`Site`], and enough to tell two apart.
 #[derive(Clone, Default)]
@@ -56,6 +56,20 @@ struct Condition {
     /// The arguments of `and` and `or` that did not become their result.
     operands: Vec<Origin>,
     comparisons: Vec<Comparison>,
+}
+
+impl Condition {
+    /// The result, or a string among the operands of an `and`, if it spells `false`.
+    fn false_text(&self, result: &Value) -> Option<Text> {
+        let is_false = |bytes: &[u8]| bytes.trim_ascii().eq_ignore_ascii_case(b"false");
+        let operand = |origin: &Origin| {
+            let value = origin.value().filter(|it| it.role == Role::String)?;
+            is_false(value.typed.as_bytes())
+                .then(|| Text::with_origin(value.typed.as_bytes(), Some(origin.clone())))
+        };
+        let result = result.as_text().filter(|text| is_false(text.as_bytes()));
+        result.map(Text::trim).or_else(|| self.operands.iter().find_map(operand))
+    }
 }
 
 impl Recorder {
@@ -110,6 +124,16 @@ impl Recorder {
         }
     }
 
+    pub fn mishap(&mut self, text: Text, kind: MishapKind) {
+        /// Each keeps a text alive, and a loop can make any number of them.
+        const MOST: usize = 32;
+        let (site, known) = (self.place.site(), &mut self.trace.mishaps);
+        let is_known = |it: &Mishap| it.site.range == site.range && it.text == text;
+        if known.len() < MOST && !known.iter().any(is_known) {
+            known.push(Mishap { site, text, kind });
+        }
+    }
+
     pub fn begin_condition(&mut self) {
         self.conditions.push(Condition::default());
     }
@@ -134,6 +158,9 @@ impl Recorder {
     pub fn end_condition(&mut self, block: &Block, value: Option<&Value>) {
         let Some((condition, value)) = self.conditions.pop().zip(value) else { return };
         let entered = value.is_true();
+        if entered && let Some(text) = condition.false_text(value) {
+            self.mishap(text, MishapKind::TakenForTrue { end: block.end });
+        }
         let (place, branches) = (&self.place, &mut self.trace.branches);
         let at = *self.branches.entry(place.key()).or_insert_with(|| {
             branches.push(Branch {

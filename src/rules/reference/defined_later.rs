@@ -1,0 +1,86 @@
+use crate::analysis::Analysis;
+use crate::consumer::Slot;
+use crate::data::Node;
+use crate::dialect;
+use crate::finding::{Report, Severity};
+use crate::rules::{Rule, manifest, wording};
+use crate::text;
+
+rule! {
+    /// An env entry uses `$(NAME)` before the entry that defines it.
+    ///
+    /// The kubelet goes through the list once, in order, and leaves such a reference as it is. A
+    /// `range` over a map gives the entries in the order of their names.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/pod.yaml
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata:
+    ///   name: api
+    /// spec:
+    ///   containers:
+    ///     - name: api
+    ///       image: api:1.4
+    ///       env:
+    ///         - {name: DB_ADDR, value: "$(DB_HOST):5432"}
+    ///         - {name: DB_HOST, value: postgres}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/pod.yaml
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata:
+    ///   name: api
+    /// spec:
+    ///   containers:
+    ///     - name: api
+    ///       image: api:1.4
+    ///       env:
+    ///         - {name: DB_HOST, value: postgres}
+    ///         - {name: DB_ADDR, value: "$(DB_HOST):5432"}
+    /// ```
+    pub struct DefinedLater = "reference/defined-later";
+}
+
+impl Rule for DefinedLater {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for (resource, container) in analysis.containers() {
+            let env = container.list("env");
+            for (nth, entry) in env.iter().enumerate() {
+                let value = entry.get("value").filter(|it| it.text().as_bytes().contains(&b'$'));
+                let Some(value) = value else { continue };
+                for reference in (dialect::KUBELET.read)(value.text()).expansions {
+                    let range = reference.range;
+                    let name = value.text().slice(range.start + 2..range.end - 1);
+                    let mut later = env[nth + 1..].iter().filter_map(|it| it.get("name"));
+                    let Some(definition) = later.find(|it| *it.text() == name) else { continue };
+                    if is_expanded(analysis, value, range.start) {
+                        continue;
+                    }
+                    let message = text![
+                        wording::quoted(&value.text().slice(range)),
+                        " stays as it is, because its variable is defined later in the list"
+                    ];
+                    let finding =
+                        manifest::report_at(report, Severity::Warning, resource, value, message);
+                    let other = (resource, definition);
+                    manifest::with_other_end(finding, (resource, value), other, "defined here")
+                        .help(text!["move ", wording::quoted(&name), " above this entry"]);
+                }
+            }
+        }
+    }
+}
+
+/// Whether an earlier entry, or `envFrom`, defines the reference at `at` of `value` as well.
+fn is_expanded(analysis: &Analysis, value: &Node, at: usize) -> bool {
+    analysis.configs().any(|(_, config)| {
+        config.slot == Slot::Expanded
+            && config.holder.as_ref().is_some_and(|holder| holder.is(value))
+            && config.reading.expansions.iter().any(|found| found.range.start == at)
+    })
+}
