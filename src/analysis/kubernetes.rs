@@ -1,8 +1,5 @@
 //! What the API server would make of the resources.
 
-use memchr::memmem;
-use rayon::prelude::*;
-
 use super::Analysis;
 use crate::data::Node;
 use crate::kube::schema::{self, Misfit, Schema};
@@ -75,25 +72,13 @@ impl Analysis {
         let Some(chart) = self.input.chart().filter(|_| !kinds.is_empty()) else {
             return Vec::new();
         };
-        let defines = |text: &[u8], kind: &&str| {
-            let line = format!("    kind: {kind}");
-            memmem::find_iter(text, &line)
-                .any(|at| text.get(at + line.len()).is_none_or(u8::is_ascii_whitespace))
+        let parse = |bytes: &[u8]| {
+            let manifests = Manifest::split("", &Text::plain(bytes));
+            let sound = manifests.iter().filter(|it| it.reading.error.is_none());
+            sound.filter_map(|it| it.reading.root().cloned()).collect()
         };
-        let charts = chart.all();
-        let assets = charts
-            .iter()
-            .flat_map(|chart| chart.assets().iter())
-            .filter(|it| it.path.starts_with("crds/"));
-        let files: Vec<_> = assets
-            .map(|it| it.file.bytes())
-            .filter(|file| kinds.iter().any(|kind| defines(file, kind)))
-            .collect();
-        let manifests =
-            files.par_iter().flat_map_iter(|file| Manifest::split("", &Text::plain(file)));
-        manifests
-            .filter(|it| it.reading.error.is_none())
-            .filter_map(|it| it.reading.root().cloned())
-            .collect()
+        let assets = chart.all().into_iter().flat_map(|chart| chart.assets().iter());
+        let wanted = assets.filter(|asset| kinds.iter().any(|kind| asset.may_define(kind)));
+        wanted.flat_map(|asset| asset.documents(parse)).cloned().collect()
     }
 }

@@ -16,13 +16,31 @@ pub use rule_pattern::RulePattern;
 pub use settings::{FailOn, Root, Settings};
 pub use spelling::did_you_mean;
 
+use rayon::prelude::*;
+
 use crate::analysis::Analysis;
 use crate::finding::{Finding, Page, Report};
-use crate::rules::RULES;
+use crate::rules::{RULES, Rule};
 
 /// The findings of an analysis, the worst first and then by place.
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    let mut findings = check_rules(analysis, |_| true);
+    with_comments(analysis, check_rules(analysis, |_| true))
+}
+
+/// As [`check`]. While it waits, this thread may run other jobs, so it must hold no lock.
+pub fn check_on_all_cores(analysis: &Analysis) -> Vec<Finding> {
+    let rules = RULES.par_iter().with_max_len(1);
+    let findings = rules.flat_map_iter(|(page, rule)| run(analysis, page, *rule)).collect();
+    with_comments(analysis, merge::one_for_each_fault(analysis, findings))
+}
+
+fn run(analysis: &Analysis, page: &'static Page, rule: &dyn Rule) -> Vec<Finding> {
+    let mut report = Report::new(analysis, page);
+    rule.check(analysis, &mut report);
+    report.finish()
+}
+
+fn with_comments(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.extend(policy::faulty_comments(&analysis.input));
     sort(&mut findings);
     findings
@@ -30,12 +48,8 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
 
 /// [`check`] with only some of the rules.
 pub fn check_rules(analysis: &Analysis, wanted: impl Fn(&Page) -> bool) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (page, rule) in RULES.iter().filter(|(page, _)| wanted(page)) {
-        let mut report = Report::new(analysis, page);
-        rule.check(analysis, &mut report);
-        findings.extend(report.finish());
-    }
+    let rules = RULES.iter().filter(|(page, _)| wanted(page));
+    let findings = rules.flat_map(|(page, rule)| run(analysis, page, *rule)).collect();
     let mut findings = merge::one_for_each_fault(analysis, findings);
     sort(&mut findings);
     findings

@@ -31,7 +31,7 @@ pub struct Sifted {
 impl Policy {
     /// The findings of an analysis, as the user configured them.
     pub fn check(&self, analysis: &Analysis) -> Vec<Finding> {
-        self.apply(super::check(analysis)).findings
+        self.apply(super::check_on_all_cores(analysis)).findings
     }
 
     pub fn apply(&self, findings: Vec<Finding>) -> Sifted {

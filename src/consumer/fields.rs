@@ -12,8 +12,8 @@ const BOOKKEEPING: [&str; 2] = [ANNOTATION, "kubectl.kubernetes.io/last-applied-
 impl<'a> Search<'a> {
     /// Everything under `node`, whose key is `key`. The resource's own pod is left out.
     pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &str, node: &'a Node) {
-        let pod = self.resources[self.resource].pod();
-        if pod.is_some_and(|pod| pod.spec.is(node)) {
+        let pod = || self.resources[self.resource].pod();
+        if node.get("containers").is_some() && pod().is_some_and(|pod| pod.spec.is(node)) {
             return;
         }
         for item in node.items() {

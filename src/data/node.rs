@@ -224,6 +224,13 @@ impl Node {
 
     /// The entries that count, in source order.
     pub fn effective_entries(&self) -> Vec<&Entry> {
+        /// Up to here, comparing is quicker than hashing.
+        const FEW: usize = 8;
+        let all = self.entries();
+        if all.len() <= FEW {
+            let is_last = |at: usize| all[at + 1..].iter().all(|it| it.name() != all[at].name());
+            return (0..all.len()).filter(|at| is_last(*at)).map(|at| &all[at]).collect();
+        }
         let mut seen = FxHashSet::default();
         let mut entries: Vec<_> = self
             .entries()

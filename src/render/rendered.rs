@@ -33,7 +33,8 @@ pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rende
 }
 
 /// Gives what [`render`] gives, but runs only the templates that can tell this render from the
-/// `earlier` one, and parses only the manifests that changed.
+/// `earlier` one, and parses only the manifests that changed. After an earlier one it stays on this
+/// thread and takes up no other job, so a caller may hold a lock.
 pub fn render_after(
     earlier: Option<&Rendered>,
     chart: &Arc<Chart>,
@@ -53,7 +54,9 @@ pub fn render_after(
     };
     let resolved = beside(earlier.is_none(), |aside| {
         // Which subcharts take part is not known yet.
-        aside.run(|| parse(chart.templates().iter()));
+        if earlier.is_none() {
+            aside.run(|| parse(chart.templates().iter()));
+        }
         resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)
     });
     match resolved {

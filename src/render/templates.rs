@@ -40,7 +40,6 @@ impl<'a> Plan<'a> {
     }
 
     fn template_set(&self) -> TemplateSet {
-        parse(self.0.iter().map(|(_, template)| *template));
         TemplateSet::new(self.parsed().cloned())
     }
 
@@ -56,14 +55,17 @@ impl<'a> Plan<'a> {
         options: &Options,
         earlier: Option<&Memory>,
     ) -> (Memory, Vec<RenderError>) {
-        let surroundings = Surroundings::of(top, options);
+        let (surroundings, is_first) = (Surroundings::of(top, options), earlier.is_none());
         let earlier = earlier.filter(|earlier| earlier.surroundings.reads_as(options));
         let alike = earlier.filter(|earlier| earlier.surroundings == surroundings);
+        if is_first {
+            parse(self.0.iter().map(|(_, template)| *template));
+        }
         let same_set = earlier.map(|it| &it.set).filter(|set| set.is_of(self.parsed()));
         let set = same_set.cloned().unwrap_or_else(|| Arc::new(self.template_set()));
         let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
         let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
-        beside(earlier.is_none(), |aside| {
+        beside(is_first, |aside| {
             let dots = Dots::new(top, values, options);
             let mut evaluator = Evaluator::new(&set, settings(options));
             evaluator.set_built_ins(&dots.built_ins);

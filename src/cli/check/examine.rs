@@ -35,7 +35,7 @@ impl ExamineFlags {
         analysis: &Analysis,
         shows_progress: bool,
     ) -> (Vec<Finding>, Option<Coverage>) {
-        let mut findings = check::check(analysis);
+        let mut findings = check::check_on_all_cores(analysis);
         if !self.probe || analysis.rendered.is_none() {
             return (findings, None);
         }
