@@ -4,9 +4,11 @@
   entry: helmloupe --check --changed-files
   language: rust
   require_serial: true
+  always_run: true
 - id: helmloupe-system
   name: helmloupe
   description: Check the Helm charts that a commit affects, with the helmloupe on PATH.
   entry: helmloupe --check --changed-files
   language: system
   require_serial: true
+  always_run: true

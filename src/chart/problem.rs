@@ -33,7 +33,7 @@ impl LoadError {
     pub fn in_yaml(file: &Arc<SourceFile>, error: &ParseError) -> Self {
         let span = Span::new(file, error.range.clone());
         let says = |words| error.message.to_str().contains(words);
-        if says("exceeded max depth") || says("excessive aliasing") {
+        if error.is_past_a_limit() {
             return Self { span: Some(span), ..Self::limit(&error.message) };
         }
         let cause = likely_cause(file, span.start().line).filter(|_| !says("a tab:"));

@@ -1,9 +1,14 @@
 //! `helmloupe completions`.
 
-use clap::{Args, CommandFactory};
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Status, console};
+use crate::rules;
 
 #[derive(Args, Debug)]
 #[command(after_help = "\
@@ -17,14 +22,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    let pages = rules::pages();
+    let names = pages.iter().flat_map(|page| [page.family(), page.name]);
+    let names = Vec::from_iter(BTreeSet::from_iter(names));
+    let offer = |rule: Arg| rule.value_parser(PossibleValuesParser::new(&names));
+    let mut command = super::Arguments::command()
+        .mut_subcommand("explain", |explain| explain.mut_arg("rule", offer));
     // clap_complete panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut super::Arguments::command(),
-        "helmloupe",
-        &mut script,
-    );
+    clap_complete::generate(arguments.shell, &mut command, "helmloupe", &mut script);
+    if arguments.shell == Shell::Fish {
+        // For fish, it completes flags only.
+        let condition = "__fish_seen_subcommand_from explain";
+        writeln!(script, "complete -c helmloupe -n '{condition}' -f -a '{}'", names.join(" "))?;
+    }
     console::print(script)?;
     Ok(Status::Success)
 }

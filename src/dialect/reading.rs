@@ -21,6 +21,12 @@ impl ParseError {
         Self { message: message.into(), range }
     }
 
+    /// Whether YAML nests too deeply, or its aliases expand too far.
+    pub fn is_past_a_limit(&self) -> bool {
+        let message = self.message.to_str();
+        message.contains("exceeded max depth") || message.contains("excessive aliasing")
+    }
+
     /// For a library's message, which knows no origins: each part between quote marks that is
     /// found in `source` gets the origins that it has there, on the line at fault if possible.
     pub fn quoting(message: &str, source: &Text, range: Range<usize>) -> Self {

@@ -104,10 +104,11 @@ impl Manifest {
             runs.clone().rfind(|run| run.range().start <= error.range.start).or(runs.next());
         let range = nearest.map_or(error.range.clone(), |run| run.range());
         let message = crate::text!["YAML parse error on ", &*self.template, ": ", &error.message];
+        let kind = if error.is_past_a_limit() { ErrorKind::Limit } else { ErrorKind::Failed };
         Some(RenderError {
             value: nearest.and_then(|run| Some(run.origin.value()?.path.clone())),
             template: Some(self.template.clone()),
-            ..RenderError::new(ErrorKind::Failed, message, self.text.written_at(range))
+            ..RenderError::new(kind, message, self.text.written_at(range))
         })
     }
 }

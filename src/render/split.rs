@@ -24,9 +24,11 @@ pub(super) fn as_helm(bytes: &[u8], helm: Helm) -> Vec<Range<usize>> {
     }
 }
 
-/// As kubectl cuts a file: before each line that is a YAML document marker.
+/// As kubectl cuts a file: before each line that is a YAML document marker. A lone CR ends a line
+/// here, as it does in YAML, so that what kubectl would pass over is checked too.
 pub(super) fn as_kubectl(bytes: &[u8]) -> Vec<Range<usize>> {
-    let markers = memchr::memmem::find_iter(bytes, b"\n---").map(|at| at + 1);
+    let markers = memchr::memmem::find_iter(bytes, b"---");
+    let markers = markers.filter(|at| matches!(bytes[..*at], [.., b'\n' | b'\r']));
     let markers = markers.filter(|at| bytes.get(at + 3).is_none_or(u8::is_ascii_whitespace));
     let mut start = 0;
     let documents = markers.chain([bytes.len()]).map(|end| std::mem::replace(&mut start, end)..end);

@@ -15,8 +15,10 @@ use crate::text::{SourceFile, Text};
 pub struct Changes(Vec<PathBuf>);
 
 impl Changes {
+    /// These files, and those whose deletion is staged: pre-commit never names a deleted file.
     pub fn of(files: &[PathBuf]) -> Self {
-        Self(files.iter().map(|file| located(file)).collect())
+        let deleted = staged_deletions().unwrap_or_default();
+        Self(files.iter().chain(&deleted).map(|file| located(file)).collect())
     }
 
     /// What differs from the commit at which the branch left `revision`, committed or not.
@@ -55,6 +57,14 @@ impl Changes {
         let is_new = fs::canonicalize(path).is_ok_and(|real| seen.insert(real));
         self.touch(path) || (is_new && leads(path).iter().any(|next| self.reach(next, seen)))
     }
+}
+
+fn staged_deletions() -> anyhow::Result<Vec<PathBuf>> {
+    let top = git(Path::new("."), &["rev-parse", "--show-toplevel"])?;
+    let top = Path::new(top.trim_end_matches('\n'));
+    let names =
+        git(top, &["diff", "--cached", "--name-only", "--no-renames", "--diff-filter=D", "-z"])?;
+    Ok(names.split_terminator('\0').map(|name| top.join(name)).collect())
 }
 
 /// The symbolic links below a folder, and the `file://` dependencies of the charts there.

@@ -1,5 +1,7 @@
 //! Checks one chart in each of its environments, or one file of manifests.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 
 use super::examine::{Examiner, Render};
@@ -73,8 +75,14 @@ impl Runner<'_> {
         if let Some((status, error)) = obstacle(job, render) {
             return unchecked(target, status, reason(&error.message, &error.span, &mask));
         }
-        if analysis.rendered.is_none() && analysis.renders() && analysis.resources.is_empty() {
-            return unchecked(target, Status::NotChecked, "it holds no manifests".into());
+        if analysis.rendered.is_none() && analysis.renders() {
+            // A command that failed upstream leaves nothing, or its error. That must not pass.
+            let is_all_there_is = self.plan.jobs.len() == 1 || job.path == Path::new("-");
+            let has_object = analysis.resources.iter().any(|it| !it.kind().is_empty());
+            if !has_object && (is_all_there_is || analysis.resources.is_empty()) {
+                let status = if is_all_there_is { Status::Failed } else { Status::NotChecked };
+                return unchecked(target, status, "it holds no Kubernetes object".into());
+            }
         }
         let sifted = match self.examiner.examine(render, &mut target) {
             Ok(sifted) => sifted,
@@ -108,11 +116,18 @@ impl Runner<'_> {
 }
 
 /// What keeps a render from being judged at all.
-pub fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a RenderError)> {
+pub fn obstacle(job: &Job, render: &Render<'_>) -> Option<(Status, RenderError)> {
+    for (_, manifest) in render.analysis.manifests() {
+        if let Some(error) = manifest.reading.error.as_ref().filter(|it| it.is_past_a_limit()) {
+            let span = manifest.text.written_at(error.range.clone());
+            let error = RenderError::new(ErrorKind::Limit, error.message.clone(), span);
+            return Some((Status::Failed, error));
+        }
+    }
     let errors = &render.analysis.rendered.as_ref()?.errors;
     let of_kind = |kind| errors.iter().find(|error| error.kind == kind);
     if let Some(error) = of_kind(ErrorKind::Limit) {
-        return Some((Status::Failed, error));
+        return Some((Status::Failed, error.clone()));
     }
     // A chart that was only found may need values that nobody has given, unless it is broken anyway.
     let lacks_value = |error: &&RenderError| {
@@ -122,7 +137,7 @@ pub fn obstacle<'a>(job: &Job, render: &Render<'a>) -> Option<(Status, &'a Rende
     let asks = asks.filter(|_| !render.environment.is_declared);
     let excuse = of_kind(ErrorKind::Library).or(asks);
     let is_excused = job.was_found && of_kind(ErrorKind::Parse).is_none();
-    excuse.filter(|_| is_excused).map(|error| (Status::NotChecked, error))
+    excuse.filter(|_| is_excused).map(|error| (Status::NotChecked, error.clone()))
 }
 
 /// An error on one line.

@@ -19,7 +19,7 @@ pub struct PlanFlags {
     /// Only the charts that changes since the branch left this git revision may affect
     #[arg(long, value_name = "REF", requires = "check")]
     changed_since: Option<String>,
-    /// Take each INPUT as a file that changed, and check the charts that it may affect
+    /// Only the charts that the INPUT files, or deletions staged in git, may affect
     #[arg(long, requires = "check", conflicts_with = "changed_since")]
     changed_files: bool,
     /// Only the I-th of N equal shares of the charts, counted from 1

@@ -10,7 +10,8 @@ use crate::text::Text;
 
 pub fn read(text: &Text) -> Reading {
     let mut reading = parse(text, Flavor::Serde, Extent::Stream);
-    if reading.error.as_ref().is_some_and(is_past_a_limit) {
+    // serde_yaml refuses such a text too, but may take far longer to find that out.
+    if reading.error.as_ref().is_some_and(ParseError::is_past_a_limit) {
         return reading;
     }
     let ours = reading.error.take();
@@ -29,12 +30,6 @@ pub fn read(text: &Text) -> Reading {
         }
     }
     reading
-}
-
-/// serde_yaml refuses such a text too, but may take far longer to find that out.
-fn is_past_a_limit(error: &ParseError) -> bool {
-    let message = error.message.to_str();
-    message.contains("exceeded max depth") || message.contains("excessive aliasing")
 }
 
 /// `value`, with the ranges, styles and origins of `spelt` wherever the two have the same shape.

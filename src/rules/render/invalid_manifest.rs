@@ -1,13 +1,19 @@
-use crate::analysis::Analysis;
+use std::sync::Arc;
+
+use crate::analysis::{Analysis, Subject};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame};
 use crate::text;
+use crate::text::{SourceFile, Span};
 
 rule! {
     /// A manifest is not YAML, so Helm refuses the whole release.
     ///
     /// Helm names a line of output that nobody can see. This finding names the template line, and
     /// the value that broke it if the manifest parses once that value is harmless.
+    ///
+    /// In a file of plain manifests it also reports what kubectl cannot apply: a document without a
+    /// `kind`, and documents that only a carriage return separates.
     ///
     /// ## Bad
     ///
@@ -39,6 +45,9 @@ rule! {
 
 impl Rule for InvalidManifest {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        if let Subject::Manifests(file) = &analysis.input.subject {
+            check_plain(analysis, file, report);
+        }
         for (id, manifest) in analysis.manifests() {
             let Some(error) = &manifest.reading.error else { continue };
             let culprit = blame::culprit(analysis, id);
@@ -65,6 +74,24 @@ impl Rule for InvalidManifest {
                     }
                 }
             }
+        }
+    }
+}
+
+fn check_plain(analysis: &Analysis, file: &Arc<SourceFile>, report: &mut Report<'_>) {
+    if let Some(at) = memchr::memmem::find(file.bytes(), b"\r---") {
+        let message =
+            text!["kubectl starts no new document at a `---` after a lone carriage return"];
+        report
+            .add(Severity::Error, Some(Span::new(file, at + 1..at + 4)), message)
+            .help("save the file with LF or CRLF line ends");
+    }
+    for (id, manifest) in analysis.manifests().filter(|(_, it)| it.reading.error.is_none()) {
+        let Some(root) = manifest.reading.root().filter(|root| root.is_map()) else { continue };
+        if root.get("kind").is_none_or(|kind| kind.is_null() || kind.text().is_empty()) {
+            let first = root.entries().first().map_or(root, |entry| &entry.key);
+            let message = text!["this document has no `kind`, so it is no Kubernetes object"];
+            report.in_config(Severity::Error, id, first.range(), message);
         }
     }
 }

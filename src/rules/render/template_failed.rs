@@ -7,9 +7,10 @@ use crate::text;
 rule! {
     /// The chart does not render.
     ///
-    /// A template does not parse, fails while it runs, or refuses the values with `fail` or
-    /// `required`; or the values do not meet the chart's schema. The finding gives the line, each
-    /// `include` on the way there, and the value involved. The other templates are still checked.
+    /// Helm stops here too. The cause is in the values, which are not YAML or do not meet the
+    /// chart's schema, or in a template, which does not parse, fails while it runs, or refuses the
+    /// values with `fail` or `required`. For a template, the finding gives the line, each `include`
+    /// on the way there, and the value involved, and the other templates are still checked.
     ///
     /// ## Bad
     ///

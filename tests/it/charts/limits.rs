@@ -258,3 +258,17 @@ fn a_chart_cannot_name_itself_out_of_the_output_folder() {
     }
     assert!(!sandbox.path("out").exists());
 }
+
+#[test]
+fn a_manifest_past_a_limit_is_refused() {
+    let sandbox = chart();
+    let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
+    let bomb = "a0: &a0 x\n".to_owned() + &(1..9).map(level).collect::<String>();
+    for (output, cause) in [(bomb, "excessive aliasing"), ("[".repeat(100_000), "max depth")] {
+        sandbox.write("c/templates/t.yaml", output);
+        for input in ["c", "c/templates/t.yaml"] {
+            let outcome = sandbox.run(&["--check", input]);
+            assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
+        }
+    }
+}

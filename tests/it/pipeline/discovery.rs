@@ -88,6 +88,10 @@ fn a_change_selects_the_charts_that_it_may_affect() {
     let since = ["--changed-since", "trunk"];
     assert!(targets(&sandbox, &since).is_empty());
 
+    git(&sandbox, &["rm", "untouched/values.yaml"]);
+    assert_eq!(targets(&sandbox, &["--changed-files"]), ["untouched"]);
+    git(&sandbox, &["reset", "--hard"]);
+
     sandbox.write("common/values.yaml", "name: Other\n");
     git(&sandbox, &["commit", "-am", "b"]);
     sandbox.write("edited/new file.txt", "");
@@ -102,12 +106,29 @@ fn a_change_selects_the_charts_that_it_may_affect() {
 #[test]
 fn input_without_manifests_is_not_called_clean() {
     let sandbox = repository(&[]);
-    for input in ["", "# nothing\n"] {
+    for input in ["", "# nothing\n", "Error: UPGRADE FAILED\n"] {
         let outcome = run_in(&sandbox.path(""), &["--check", "-"], input.as_bytes());
-        assert!(outcome.stdout.contains("it holds no manifests"), "{outcome:?}");
+        assert!(outcome.stderr.contains("it holds no Kubernetes object"), "{outcome:?}");
+        assert_eq!(outcome.status, 2);
     }
     assert!(refusal(&sandbox, &[]).contains("no Chart.yaml"));
     assert!(refusal(&sandbox, &["missing"]).contains("cannot read missing"));
+}
+
+#[test]
+fn documents_that_kubectl_would_not_apply_are_errors() {
+    let sandbox = repository(&[]);
+    let check = |input: &str| run_in(&sandbox.path(""), &["--check", "-"], input.as_bytes());
+    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  a.json: '{}'\n";
+    assert_eq!(check(&format!("# none\n---\n{map}---\n")).status, 0);
+    let outcome = check(&format!("Pulled: a\n---\n{map}"));
+    assert!(outcome.status == 1 && outcome.stdout.contains("has no `kind`"), "{outcome:?}");
+    let outcome = check(
+        &format!("{map}---\n{}", map.replace("a.json: '{}'", "b.json: '{'")).replace('\n', "\r"),
+    );
+    for words in ["lone carriage return", "2 configs checked"] {
+        assert!(outcome.stdout.contains(words), "{outcome:?}");
+    }
 }
 
 #[test]

@@ -45,6 +45,7 @@ fn completions_know_the_flags_and_the_formats() {
     for shell in ["bash", "zsh", "fish"] {
         let script = Sandbox::with(&[]).run(&["completions", shell]).stdout;
         assert!(script.contains("changed-since") && script.contains("sarif"), "{shell}");
+        assert!(script.contains("render/invalid-manifest"), "{shell}");
     }
 }
 
