@@ -6,15 +6,15 @@ use anyhow::Context;
 use clap::Args;
 use rayon::prelude::*;
 
+use super::Status;
 use super::check::{Job, Render, jobs, obstacle, reason};
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup, is_chart};
-use super::{Status, console};
 use crate::analysis::Analysis;
 use crate::chart::{Helm, LoadError, LoadErrorKind};
 use crate::check::{self, Environment};
 use crate::finding::Finding;
-use crate::report::{self, Comparison, Mask, Report, ShownFinding, Target};
+use crate::report::{self, Approval, Comparison, Mask, Report, ShownFinding, Target};
 use crate::rules::TemplateFailed;
 use crate::snapshot::{Approved, Header, KEY_VARIABLE, Key, Store, Verdict};
 use crate::text::typed_name;
@@ -52,7 +52,8 @@ struct Outcome {
     target: Target,
     /// Its snapshot, if it got that far.
     path: Option<PathBuf>,
-    was_written: bool,
+    /// `None` unless it was approved.
+    was_written: Option<bool>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
@@ -91,15 +92,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
             stale => loose.push(stale.unwrap_or_else(|| approved.passed_over())),
         }
     }
-    if arguments.update {
-        let written = outcomes.iter().filter(|it| it.was_written).flat_map(|it| &it.path);
-        let lines = written
-            .map(|path| ("wrote", path))
-            .chain(deleted.into_iter().map(|path| ("deleted", path)));
-        lines.for_each(|(verb, path)| console::complain(&format!("{verb} {}", typed_name(path))));
-    }
-    let loose = snapshots.shown(loose, &flags);
-    flags.print(&Report::with_loose(outcomes.into_iter().map(|it| it.target).collect(), loose))
+    let mask = flags.mask(None);
+    let name = |path: &PathBuf| mask.name(&typed_name(path));
+    let approved = |is_new| {
+        let outcomes = outcomes.iter().filter(|it| it.was_written == Some(is_new));
+        outcomes.flat_map(|it| &it.path).map(name).collect()
+    };
+    let approval = arguments.update.then(|| Approval {
+        written: approved(true),
+        unchanged: approved(false),
+        deleted: deleted.into_iter().map(name).collect(),
+    });
+    let targets = outcomes.into_iter().map(|it| it.target).collect();
+    flags.print(&Report { approval, ..Report::with_loose(targets, snapshots.shown(loose, &flags)) })
 }
 
 impl<'a> Snapshots<'a> {
@@ -185,7 +190,7 @@ impl<'a> Snapshots<'a> {
                     return Outcome {
                         target: not_loaded(target, error, flags),
                         path: None,
-                        was_written: false,
+                        was_written: None,
                     };
                 }
             };
@@ -195,7 +200,7 @@ impl<'a> Snapshots<'a> {
         // A chart that has a snapshot once rendered, so it has no excuse.
         let obstacle = obstacle(job, &render)
             .filter(|(status, _)| *status == report::Status::Failed || !path.exists());
-        let mut was_written = false;
+        let mut was_written = None;
         let judged = match obstacle {
             Some((status, error)) => {
                 Ok(target.clone().with_status(status, reason(&error.message, &error.span, &mask)))
@@ -205,7 +210,7 @@ impl<'a> Snapshots<'a> {
                 Ok(target.clone().with_findings(&findings, &mask))
             }
             None if update => self.store.approve(&analysis, &header).map(|is_new| {
-                was_written = is_new;
+                was_written = Some(is_new);
                 target.clone()
             }),
             None => self

@@ -1,5 +1,9 @@
 //! From a diff to the masked strings of a report.
 
+use std::cell::RefCell;
+
+use indexmap::IndexSet;
+
 use super::mask::{inert, one_line};
 use super::{ChangeKind, Comparison, Mask, Place, Restart, ShownChange, ShownFinding};
 use crate::analysis::MASK;
@@ -41,11 +45,19 @@ impl Comparison {
 
 fn shown_change(pair: &Pair<'_>, change: &Change, mask: &Mask<'_>) -> ShownChange {
     let position = |at: usize| Some(format!("position {}", at + 1));
-    let (kind, [before, after]) = match change.kind {
-        Kind::Added => (ChangeKind::Added, sides(pair, change, mask)),
-        Kind::Removed => (ChangeKind::Removed, sides(pair, change, mask)),
-        Kind::Changed => (ChangeKind::Changed, sides(pair, change, mask)),
-        Kind::Moved(from, to) => (ChangeKind::Moved, [position(from), position(to)]),
+    let kind = match change.kind {
+        Kind::Added => ChangeKind::Added,
+        Kind::Removed => ChangeKind::Removed,
+        Kind::Changed => ChangeKind::Changed,
+        Kind::Moved(..) => ChangeKind::Moved,
+    };
+    let secrets = RefCell::new(IndexSet::new());
+    // It has the length and the first character of the mask, so YAML lays both out alike.
+    let numbered =
+        |it: &Text| format!("*{:07}", secrets.borrow_mut().insert_full(it.as_bytes().to_vec()).0);
+    let ([before, after], told_apart) = match change.kind {
+        Kind::Moved(from, to) => ([position(from), position(to)], [None, None]),
+        _ => (sides(pair, change, mask, &|_| MASK.into()), sides(pair, change, mask, &numbered)),
     };
     ShownChange {
         resource: mask.name(pair.title()),
@@ -53,15 +65,21 @@ fn shown_change(pair: &Pair<'_>, change: &Change, mask: &Mask<'_>) -> ShownChang
         kind,
         before,
         after,
+        told_apart,
         value: change.cause.value.as_ref().map(|path| mask.name(&path.to_string())),
         harmless: change.weight < Weight::Real,
         place: change.cause.span.as_ref().map(Place::of),
     }
 }
 
-fn sides(pair: &Pair<'_>, change: &Change, mask: &Mask<'_>) -> [Option<String>; 2] {
+fn sides(
+    pair: &Pair<'_>,
+    change: &Change,
+    mask: &Mask<'_>,
+    stand_in: &dyn Fn(&Text) -> String,
+) -> [Option<String>; 2] {
     let replace =
-        |why, _: &Text| if why == Hidden::Unstable { "(random)" } else { MASK }.to_owned();
+        |why, text: &Text| if why == Hidden::Unstable { "(random)".into() } else { stand_in(text) };
     let least = if mask.shows_secrets() { Hidden::Unstable } else { Hidden::Secret };
     let conceal = |object: &Option<Object<'_>>, node: &Option<Node>, is_secret| {
         let concealer = Concealer {

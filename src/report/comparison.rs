@@ -35,6 +35,9 @@ pub struct ShownChange {
     pub kind: ChangeKind,
     pub before: Option<String>,
     pub after: Option<String>,
+    /// `before` and `after` with a number in place of each mask, the same for the same secret.
+    #[serde(skip)]
+    pub(super) told_apart: [Option<String>; 2],
     /// The value that caused it.
     pub value: Option<String>,
     /// Whether no program will notice it. It is counted, and listed only on request.
@@ -94,9 +97,10 @@ impl ShownChange {
     /// What was and what is, at most `most` lines of it.
     pub fn lines(&self, most: usize) -> Vec<DiffLine> {
         let [before, after] = [&self.before, &self.after].map(Option::as_deref);
+        let [old, new] = self.told_apart.each_ref().map(|it| it.as_deref().unwrap_or_default());
         let mut lines = match before.zip(after) {
-            Some((before, after)) if before != after => DiffLine::between(before, after),
-            // A secret changed, or the line breaks at the end did.
+            Some(shown) if old != new => DiffLine::between_masked(shown.into(), [old, new]),
+            // Something random changed, or the line breaks at the end did.
             _ => {
                 let sides = [('-', before), ('+', after)].into_iter();
                 let sides =

@@ -21,7 +21,16 @@ impl DiffLine {
     }
 
     pub fn between(before: &str, after: &str) -> Vec<Self> {
-        let diff = TextDiff::from_lines(before, after);
+        Self::between_masked([before, after], [before, after])
+    }
+
+    /// Compares the lines of `told_apart`, and gives the lines of `shown` that stand in their places.
+    pub fn between_masked(shown: [&str; 2], told_apart: [&str; 2]) -> Vec<Self> {
+        let split = |text| Vec::from_iter(str::split_inclusive(text, '\n'));
+        let (shown, told_apart) = (shown.map(split), told_apart.map(split));
+        let is_parallel = shown.iter().zip(&told_apart).all(|(a, b)| a.len() == b.len());
+        let [before, after] = if is_parallel { &told_apart } else { &shown };
+        let diff = TextDiff::from_slices(before, after);
         let mut lines = Vec::new();
         for group in diff.grouped_ops(CONTEXT) {
             lines.extend((!lines.is_empty()).then(|| Self { sign: ' ', text: "…".into() }));
@@ -31,7 +40,9 @@ impl DiffLine {
                     ChangeTag::Insert => '+',
                     ChangeTag::Equal => ' ',
                 };
-                lines.push(Self { sign, text: change.value().trim_end_matches('\n').into() });
+                let old = change.old_index().map(|at| shown[0][at]);
+                let text = old.or(change.new_index().map(|at| shown[1][at])).unwrap_or_default();
+                lines.push(Self { sign, text: text.trim_end_matches('\n').into() });
             }
         }
         lines

@@ -28,6 +28,7 @@ pub use model::Report;
 pub use output::ShownDocument;
 pub use place::Place;
 pub use shown::{ShownConfig, ShownFinding};
+pub use summary::Approval;
 pub use target::{ProbeCoverage, Status, Target};
 
 /// `1 chart`, `2 charts`.

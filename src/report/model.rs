@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::shown::ShownRelated;
-use super::summary::{Summary, headline};
+use super::summary::{Approval, Summary, headline};
 use super::{Comparison, Place, ShownConfig, ShownFinding, Status, Target, fingerprint};
 use crate::finding::Severity;
 
@@ -22,6 +22,7 @@ pub struct Report {
     pub ignored: usize,
     /// How many findings the baseline took out.
     pub accepted: usize,
+    pub approval: Option<Approval>,
 }
 
 /// The findings of several targets, each kept once.

@@ -5,8 +5,9 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Report, Status, counted};
+use super::{Comparison, Report, ShownFinding, Status, counted};
 use crate::finding::Severity;
+use crate::rules::DiffersEveryUpgrade;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Summary {
@@ -60,6 +61,16 @@ impl Summary {
         }
     }
 
+    /// A sentence for the findings that are not listed, and one for the renders without a verdict.
+    fn exceptions(&self) -> String {
+        let gone =
+            [(self.fixed, "fixed"), (self.ignored, "ignored"), (self.accepted, "in the baseline")];
+        let left = [(self.targets_not_checked, "skipped"), (self.targets_failed, "given up")];
+        let of = |noun| move |count, fate: &str| format!("{} {fate}", counted(count, noun));
+        let sentences = [listed(gone, of("finding")), listed(left, of("render"))];
+        sentences.into_iter().flatten().map(|sentence| format!(" {sentence}.")).collect()
+    }
+
     /// `2 errors, 1 note`.
     fn found(&self) -> Option<String> {
         listed([(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")], counted)
@@ -81,40 +92,80 @@ impl fmt::Display for Summary {
                 write!(f, ". {checked} checked, {} not checked.", self.configs_not_checked)?;
             }
         }
-        let gone =
-            [(self.fixed, "fixed"), (self.ignored, "ignored"), (self.accepted, "in the baseline")];
-        let left = [(self.targets_not_checked, "skipped"), (self.targets_failed, "given up")];
-        let of = |noun| move |count, fate: &str| format!("{} {fate}", counted(count, noun));
-        let sentences = [listed(gone, of("finding")), listed(left, of("render"))];
-        sentences.into_iter().flatten().try_for_each(|sentence| write!(f, " {sentence}."))
+        f.write_str(&self.exceptions())
     }
 }
 
 /// The line that ends a report.
 pub fn headline(report: &Report) -> String {
     let summary = Summary::of(report);
+    if let Some(approval) = &report.approval {
+        let found = summary.found().map(|found| format!(" {found}."));
+        return format!("{approval}{}{}", found.unwrap_or_default(), summary.exceptions());
+    }
     let Some(comparison) = report.comparison() else { return summary.to_string() };
-    let changes = match comparison.changes.len() {
-        0 => "No changes.".to_owned(),
-        count => {
-            let resources = counted(comparison.by_resource().count(), "resource");
-            let restarts = match comparison.restarts.len() {
-                // A snapshot has no checksums to tell by.
-                0 if report.findings.iter().any(|it| it.family == "snapshot") => String::new(),
-                0 => "; nothing restarts".to_owned(),
-                1 => "; 1 workload restarts".to_owned(),
-                many => format!("; {many} workloads restart"),
-            };
-            format!("{} in {resources}{restarts}.", counted(count, "change"))
-        }
-    };
+    let changes = changes(report, &comparison);
     if !report.configs.is_empty() {
         return format!("{changes} {summary}");
     }
-    let new = summary.found().map_or("No new findings".to_owned(), |found| format!("New: {found}"));
-    let old = [(comparison.gone.len(), "gone"), (comparison.unchanged.len(), "unchanged")];
+    // As a note, this rule tells of something that was so before the change.
+    let is_standing = |it: &&ShownFinding| {
+        it.rule == DiffersEveryUpgrade::PAGE.name && it.severity == Severity::Note
+    };
+    let standing = report.findings.iter().filter(is_standing).count();
+    let new = Summary { notes: summary.notes - standing, ..summary }.found();
+    let new = new.map_or("No new findings".to_owned(), |found| format!("New: {found}"));
+    let unchanged = comparison.unchanged.len() + standing;
+    let old = [(comparison.gone.len(), "gone"), (unchanged, "unchanged")];
     let old = listed(old, |count, fate| format!("{} {fate}", counted(count, "finding")));
     format!("{changes} {new}{}.", old.map(|old| format!("; {old}")).unwrap_or_default())
+}
+
+/// `2 changes in 1 resource; 1 workload restarts.` Routine changes are listed only on request, so
+/// they are counted apart.
+fn changes(report: &Report, comparison: &Comparison) -> String {
+    let real = comparison.listed(false).count();
+    let routine = counted(comparison.changes.len() - real, "routine change");
+    let resources = comparison.by_resource().filter(|all| all.iter().any(|it| !it.harmless));
+    let listed =
+        format!("{} in {}", counted(real, "change"), counted(resources.count(), "resource"));
+    let restarts = match comparison.restarts.len() {
+        1 => "1 workload restarts".to_owned(),
+        many => format!("{many} workloads restart"),
+    };
+    let changes = match comparison.changes.len() {
+        0 if comparison.restarts.is_empty() => return "No changes.".to_owned(),
+        0 => return format!("No changes, but {restarts} on every upgrade."),
+        _ if real == 0 => format!("Only {routine}"),
+        all if all == real => listed,
+        _ => format!("{listed}, and {routine}"),
+    };
+    match comparison.restarts.len() {
+        // A snapshot has no checksums to tell by.
+        0 if report.findings.iter().any(|it| it.family == "snapshot") => format!("{changes}."),
+        0 => format!("{changes}; nothing restarts."),
+        _ => format!("{changes}; {restarts}."),
+    }
+}
+
+/// What `snapshot --update` did to each file.
+#[derive(Clone, Debug, Default)]
+pub struct Approval {
+    pub written: Vec<String>,
+    pub unchanged: Vec<String>,
+    pub deleted: Vec<String>,
+}
+
+impl fmt::Display for Approval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fates = [
+            (self.written.len(), "written"),
+            (self.unchanged.len(), "already up to date"),
+            (self.deleted.len(), "deleted"),
+        ];
+        let fates = listed(fates, |count, fate| format!("{} {fate}", counted(count, "snapshot")));
+        write!(f, "{}.", fates.as_deref().unwrap_or("No snapshot was written"))
+    }
 }
 
 /// The counts that are not zero, in words.

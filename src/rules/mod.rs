@@ -36,7 +36,7 @@ mod syntax;
 mod types;
 mod wording;
 
-pub use change::CHANGE_RULES;
+pub use change::{CHANGE_RULES, DiffersEveryUpgrade};
 pub use comment::UnusedIgnore;
 pub use render::TemplateFailed;
 

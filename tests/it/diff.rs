@@ -156,3 +156,23 @@ fn a_revision_gives_the_chart_and_the_values_files() {
     let unknown = sandbox.run(&["diff", "web", "--before-ref=nowhere"]);
     assert!(unknown.status == 2 && unknown.stderr.contains("no such commit"), "{unknown:?}");
 }
+
+#[test]
+fn a_changed_secret_among_other_lines_shows_as_changed() {
+    let template = "{kind: ConfigMap, apiVersion: v1, metadata: {name: a}, \
+        data: {notes: {{ printf \"%s\\nis %s\\nis %s\" .Values.token .Values.password .Values.user | quote }} }}";
+    let sandbox = Sandbox::with(&[
+        ("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}"),
+        ("c/templates/a.yaml", template),
+        ("c/values.yaml", "{token: kept, password: old, user: ann}"),
+        ("broken.yaml", "password: *plain"),
+    ]);
+    let diff = |before| {
+        sandbox.run(&["diff", "c", "--set", "password=new,user=bob", "--before-values", before])
+    };
+    let shown = diff("/dev/null").stdout;
+    let lines = ["- is ********", "- is ann", "+ is ********", "+ is bob"];
+    assert!(shown.contains(&lines.join("\n    ")), "{shown}");
+    let refusal = diff("broken.yaml").stderr;
+    assert!(refusal.contains("unknown anchor '********'"), "{refusal}");
+}

@@ -104,7 +104,10 @@ fn a_snapshot_made_with_a_values_file_is_compared_until_it_is_stale() {
     fs::remove_file(sandbox.path("prod.yaml")).unwrap();
     assert!(sandbox.run(&["snapshot"]).stdout.contains("is stale: prod.yaml is gone"));
     sandbox.write("snapshots/web/notes.yaml", "mine: true\n");
-    assert_eq!(sandbox.run(&["snapshot", "--update"]).stderr, "deleted snapshots/web/prod.yaml\n");
+    assert_eq!(
+        sandbox.run(&["snapshot", "--update"]).stdout,
+        "deleted snapshots/web/prod.yaml\n\n1 snapshot already up to date, 1 snapshot deleted.\n"
+    );
     assert!(sandbox.path("snapshots/web/notes.yaml").exists());
 }
 

@@ -22,8 +22,19 @@ pub struct Churn {
     pub restarts: bool,
     pub trail: Trail,
     pub text: Text,
-    /// `genCA`, `randAlphaNum`.
-    pub functions: Vec<&'static str>,
+    functions: Vec<&'static str>,
+}
+
+impl Churn {
+    /// What makes it unstable: `` `randAlphaNum`, a generated certificate ``.
+    pub fn sources(&self) -> String {
+        let words = |function: &&str| match *function {
+            // The engine has one name for all the functions that make certificates.
+            "genCert" => "a generated certificate".to_owned(),
+            _ => format!("`{function}`"),
+        };
+        self.functions.iter().map(words).collect::<Vec<_>>().join(", ")
+    }
 }
 
 pub fn churn(analysis: &Analysis) -> Vec<Churn> {
@@ -50,11 +61,6 @@ fn unstable_parts(analysis: &Analysis) -> Vec<Churn> {
         object.each_scalar(&mut |trail, node| {
             let mut functions = unstable::functions(node.text());
             functions.retain(|it| restarts || !(SALTED.contains(it) || *it == "now"));
-            // The engine has one name for all that make certificates.
-            functions
-                .iter_mut()
-                .filter(|it| **it == "genCert")
-                .for_each(|it| *it = "genCA/gen…Cert");
             let counts = if restarts {
                 trail.is_within("spec.template")
             } else {

@@ -81,7 +81,7 @@ fn reasons(
         reasons.push(format!("{} changes, and Reloader watches it", config.title()).into());
     }
     if let Some(random) = churn.iter().find(|it| it.restarts && it.resource == pair.title()) {
-        let function = format!(" differs on every upgrade (`{}`)", random.functions.join("`, `"));
+        let function = format!(" differs on every upgrade ({})", random.sources());
         reasons.push(text![random.trail.inside_pod().text(), function]);
     }
     reasons

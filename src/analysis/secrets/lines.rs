@@ -73,6 +73,19 @@ pub fn password_settings(bytes: &[u8]) -> Vec<Range<usize>> {
     hidden
 }
 
+/// The parts of `range` that [`password_settings`] would hide, without reading all of a long file.
+pub fn password_settings_in(bytes: &[u8], range: Range<usize>) -> Vec<Range<usize>> {
+    // No value goes on past a line that is not indented.
+    let mut starts = memchr::memrchr_iter(b'\n', &bytes[..range.start]).map(|at| at + 1);
+    let is_flush = |at: &usize| bytes.get(*at).is_some_and(|byte| !byte.is_ascii_whitespace());
+    let start = starts.find(is_flush).unwrap_or(0);
+    let end = memchr::memchr(b'\n', &bytes[range.end..]).map_or(bytes.len(), |at| range.end + at);
+    let found = password_settings(&bytes[start..end]).into_iter();
+    let parts =
+        found.map(|it| (start + it.start).max(range.start)..(start + it.end).min(range.end));
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
 /// The later settings of a line of JSON, or of a YAML map in braces.
 fn in_flow<'a>(line: &'a Line<'a>, first: usize) -> impl Iterator<Item = Range<usize>> {
     let signs = memchr::memchr_iter(b':', line.text).filter(move |sign| *sign > first);

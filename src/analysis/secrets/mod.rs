@@ -76,6 +76,11 @@ impl Secrets {
         self
     }
 
+    /// Masks these parts of a file too, for a version of it that could not be analysed.
+    pub fn note_spelt(&mut self, file: &SourceFile, ranges: &[Range<usize>]) {
+        self.spelt.entry(file.name().to_owned()).or_default().extend_from_slice(ranges);
+    }
+
     fn note_value(&mut self, node: &Node) {
         let set = node.origin().and_then(Origin::value).filter(|value| value.layer == Layer::User);
         self.paths
@@ -182,13 +187,26 @@ impl Secrets {
     fn hidden_in_message(&self, text: &Text) -> Vec<Range<usize>> {
         let mut hidden = self.hidden_in_runs(text);
         hidden.extend(self.words_in(text.as_bytes()));
+        // A file that does not parse has no values, so what is quoted from it is judged by its line.
+        for run in text.runs().iter().filter(|_| !self.is_off) {
+            let (range, Some(file)) = (run.range(), run.origin.file()) else { continue };
+            let start = run.offset_of(range.start);
+            let spelt = start..start + range.len();
+            if spelt.end <= file.bytes().len() {
+                let found = lines::password_settings_in(file.bytes(), spelt).into_iter();
+                hidden.extend(
+                    found.map(|it| range.start + it.start - start..range.start + it.end - start),
+                );
+            }
+        }
         joined(hidden)
     }
 
     /// The parts of a manifest or a config to mask, in order and apart.
     pub fn hidden_in(&self, text: &Text) -> Vec<Range<usize>> {
-        let mut hidden = self.hidden_in_message(text);
-        hidden.extend(self.password_settings(text.as_bytes()));
+        let mut hidden = self.hidden_in_runs(text);
+        hidden
+            .extend(self.words_in(text.as_bytes()).chain(self.password_settings(text.as_bytes())));
         joined(hidden)
     }
 

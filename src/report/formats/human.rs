@@ -41,7 +41,7 @@ pub fn render(report: &Report, look: Look) -> String {
     blocks.extend(report.fixed.iter().map(|finding| page.fixed(finding)));
     let listed = report.findings.iter().filter(|it| look.lists(it.severity));
     blocks.extend(listed.map(|finding| page.finding(finding)));
-    blocks.extend([page.not_checked(), page.coverage(), page.last_line()]);
+    blocks.extend([page.approval(), page.not_checked(), page.coverage(), page.last_line()]);
     blocks.retain(|block| !block.is_empty());
     without_commands(&(blocks.join("\n\n") + "\n"))
 }
@@ -156,6 +156,17 @@ impl Page<'_> {
         }
         let lines = lines.iter().map(|line| format!("  {}", self.diff_line(line)));
         std::iter::once(change.title() + &cause).chain(lines).collect()
+    }
+
+    fn approval(&self) -> String {
+        let Some(approval) = &self.report.approval else { return String::new() };
+        let unchanged = if self.look.verbose { &approval.unchanged[..] } else { &[] };
+        let fates =
+            [("kept", unchanged), ("wrote", &approval.written), ("deleted", &approval.deleted)];
+        let lines = fates.into_iter().flat_map(|(verb, paths)| {
+            paths.iter().map(move |path| format!("{} {path}", self.paint(BOLD, verb)))
+        });
+        lines.collect::<Vec<_>>().join("\n")
     }
 
     fn not_checked(&self) -> String {

@@ -56,7 +56,6 @@ impl ChangeRule for DiffersEveryUpgrade {
         for parts in diff.churn.chunk_by(|a, b| a.resource == b.resource) {
             let new = parts.iter().find(|part| is_introduced(diff, part, &earlier));
             let part = new.unwrap_or(&parts[0]);
-            let functions = format!("`{}`", part.functions.join("`, `"));
             let message = match part.restarts {
                 true => text![format!("{} restarts on every upgrade", part.resource)],
                 false => text![
@@ -73,7 +72,7 @@ impl ChangeRule for DiffersEveryUpgrade {
             };
             let draft = report
                 .add(severity, run.and_then(|run| part.text.written_at(run.range())), message)
-                .label(format!("this depends on {functions}"))
+                .label(format!("this depends on {}", part.sources()))
                 .help(help);
             draft.finding.value = unset.cloned();
             draft.finding.resource = Some(part.resource.clone());

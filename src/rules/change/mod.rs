@@ -11,6 +11,8 @@ mod ports;
 mod storage_replaced;
 mod superseded;
 
+pub use differs_every_upgrade::DiffersEveryUpgrade;
+
 use crate::analysis::diff::{Change, Diff, Pair};
 use crate::finding::{Draft, Page, Report, Severity};
 use crate::text::Text;
