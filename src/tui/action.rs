@@ -81,6 +81,7 @@ pub enum Action {
     OpenTab(Slot, usize),
     CycleTab(Direction),
     ScrollDetails(isize),
+    Fold,
     Zoom,
     Back,
     Accept,

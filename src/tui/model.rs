@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::paint::{by_line, on_one_line, with_bullets};
 use super::sandbox::Sandbox;
 use super::scene::{Landing, Scene, Spot, ancestors, projected};
@@ -93,8 +95,12 @@ impl Model {
             (self.scene, self.secrets) = (scene, secrets);
         } else {
             findings.iter_mut().for_each(|finding| finding.marks.clear());
-            self.secrets = Arc::new(Secrets::clone(&secrets).and(self.scene.analysis.secrets()));
+            let mut secrets = Secrets::clone(&secrets).and(self.scene.analysis.secrets());
+            // The scene knows where secrets were. Only the buffers know where edits moved them.
+            self.quoted.iter().for_each(|(file, hidden)| secrets.note_spelt(file, hidden));
+            self.secrets = Arc::new(secrets);
         }
+        group_notes(&mut findings);
         (self.findings, self.has_rendered, self.traced) = (findings, true, None);
         self.revision += 1;
     }
@@ -208,6 +214,14 @@ impl Model {
         };
         self.findings.iter().position(|finding| finding.marks.iter().any(covers))
     }
+}
+
+/// Puts the notes of each rule together, those of the rarest rule first.
+fn group_notes(findings: &mut [Finding]) {
+    let first = findings.partition_point(Finding::is_loud);
+    let mut counts = FxHashMap::<_, usize>::default();
+    findings[first..].iter().for_each(|note| *counts.entry(note.rule()).or_default() += 1);
+    findings[first..].sort_by_key(|note| (counts[note.rule()], note.rule()));
 }
 
 /// Something worked out from a key, kept until the key changes.

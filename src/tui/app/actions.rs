@@ -59,11 +59,12 @@ impl App {
             }
             Action::CycleTab(direction) => self.cycle_tab(direction),
             Action::ScrollDetails(rows) => self.details.scroll(rows),
+            Action::Fold => self.panes.findings.toggle_fold(&self.model),
             Action::Zoom => self.is_zoomed ^= true,
             Action::Back => self.back(),
             Action::Accept => {}
             Action::Search => self.start_search(),
-            Action::SearchAgain(direction) => self.search(direction),
+            Action::SearchAgain(direction) => _ = self.search(direction),
             Action::CycleFinding(direction) => self.cycle_finding(direction),
             Action::Fallbacks => self.open_list(List::Fallbacks),
             Action::Landings => self.list_landings(),

@@ -98,7 +98,7 @@ impl App {
                 self.target != Target::Nothing
             }
             Action::Repair => {
-                matches!(self.described, Target::Finding(at) if self.model.findings[at].is_loud())
+                self.finding_to_repair().is_some_and(|at| self.model.findings[at].is_loud())
             }
             Action::CycleFocus(_) => self.overlay.is_none(),
             Action::Accept => {

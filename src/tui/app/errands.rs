@@ -42,9 +42,10 @@ impl App {
     }
 
     pub(super) fn repair(&mut self) {
-        let Some(finding) =
-            self.target_finding().filter(|_| self.progress == super::Progress::Idle)
-        else {
+        if self.progress != super::Progress::Idle {
+            return self.complain("The findings are not up to date yet. Try again in a moment.");
+        }
+        let Some(finding) = self.finding_to_repair() else {
             return self.complain("Move to a finding first; n does that.");
         };
         let finding = Box::new(self.model.findings[finding].clone());
@@ -80,7 +81,8 @@ impl App {
                 ));
             }
             Answer::Probed { findings, .. } => {
-                self.panes.findings.scroller.at = self.model.add_latent(findings);
+                let first = self.model.add_latent(findings);
+                self.panes.findings.choose(first, &self.model);
                 self.open_list(List::Findings);
             }
             Answer::Repaired(None) => self.complain("No repair could be proven for this finding."),

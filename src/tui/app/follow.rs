@@ -23,7 +23,7 @@ impl App {
             |finding: &Finding| finding.is_loud() && !known.iter().any(|it| is_alike(it, finding));
         match self.model.findings.iter().position(is_new) {
             Some(new) => {
-                self.panes.findings.scroller.at = new;
+                self.panes.findings.choose(new, &self.model);
                 self.panes.list = List::Findings;
                 self.show_finding(new, is_first);
             }
@@ -38,6 +38,8 @@ impl App {
             Editor::go_to_value(self.model.sandbox.buffer_mut(), false);
         }
         self.target = self.panes.at(self.focus).target(&self.model);
+        // Those of a search under way are places in the old scene.
+        self.set_bookmarks();
         if let Some(request) = self.postponed.take() {
             self.ask(request);
         }
@@ -100,11 +102,11 @@ impl App {
         if self.model.findings.is_empty() {
             return self.notify("There are no findings.");
         }
-        let at = &mut self.panes.findings.scroller.at;
+        let (list, count) = (&mut self.panes.findings, self.model.findings.len());
+        let at = list.chosen().min(count - 1);
         // The first press goes to the chosen finding, unless that is being described already.
-        if self.described == Target::Finding(*at) {
-            *at = direction.next(*at, self.model.findings.len());
-        }
+        let moves_on = self.described == Target::Finding(at) && !list.is_on_fold();
+        list.choose(if moves_on { direction.next(at, count) } else { at }, &self.model);
         self.open_list(List::Findings);
     }
 
@@ -132,6 +134,16 @@ impl App {
             }
             Target::Nothing => on_line().or(first),
         }
+    }
+
+    /// The finding at the cursor, unless that is only a passing note and one fault stands alone.
+    pub(super) fn finding_to_repair(&self) -> Option<usize> {
+        let (findings, at_cursor) = (&self.model.findings, self.target_finding());
+        let is_meant = |at: &usize| findings[*at].is_loud() || self.target == Target::Finding(*at);
+        let worst = findings.first().filter(|worst| worst.is_loud());
+        let is_alone = worst
+            .is_some_and(|worst| findings.get(1).is_none_or(|next| next.severity < worst.severity));
+        at_cursor.filter(is_meant).or(is_alone.then_some(0)).or(at_cursor)
     }
 
     pub(super) fn target_value(&self) -> Option<ValuePath> {

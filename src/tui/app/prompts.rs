@@ -13,7 +13,9 @@ use crate::tui::overlays::Prompt;
 use crate::tui::sandbox::{Burst, Role, assign, inline, text_of, typed_value};
 
 pub enum Purpose {
-    Search,
+    Search {
+        has_failed: bool,
+    },
     Assign(Assignment),
     /// The open buffer needs a file.
     SaveAs,
@@ -33,7 +35,9 @@ pub struct Assignment {
 
 impl App {
     pub(super) fn prompt(&mut self, label: impl Into<String>, text: &str, purpose: Purpose) {
-        self.overlay = Some(Overlay::Prompt(Box::new(Prompt::new(label, text)), purpose));
+        let mut prompt = Box::new(Prompt::new(label, text));
+        prompt.is_selected = matches!(purpose, Purpose::Assign(_) | Purpose::Revision);
+        self.overlay = Some(Overlay::Prompt(prompt, purpose));
     }
 
     pub(super) fn act_on_prompt(
@@ -51,7 +55,7 @@ impl App {
                 self.prompt_changed();
             }
             Action::Reveal | Action::SearchAgain(_) => {
-                let applies = action == Action::Reveal || matches!(purpose, Purpose::Search);
+                let applies = action == Action::Reveal || matches!(purpose, Purpose::Search { .. });
                 self.overlay = Some(Overlay::Prompt(prompt, purpose));
                 return applies.then_some(action);
             }
@@ -63,10 +67,7 @@ impl App {
     pub(super) fn prompt_changed(&mut self) {
         let Some(Overlay::Prompt(prompt, purpose)) = &self.overlay else { return };
         match purpose {
-            Purpose::Search => {
-                self.model.query = prompt.text().into();
-                self.search(Direction::Here);
-            }
+            Purpose::Search { .. } => self.search_afresh(prompt.text().into()),
             Purpose::Assign(Assignment { path, before, merged, stays_string, .. }) => {
                 match assign(before, path, &typed_value(prompt.text(), *stays_string), merged) {
                     Some(text) => self.model.sandbox.buffer_mut().replace(Burst::Assigning, &text),
@@ -80,10 +81,14 @@ impl App {
 
     fn finish_prompt(&mut self, text: &str, purpose: Purpose) {
         match purpose {
-            Purpose::Search if self.focus == Slot::Output => {
+            Purpose::Search { has_failed: true } => {
+                self.cancel_prompt(purpose);
+                self.complain(format!("No match for `{text}`."));
+            }
+            Purpose::Search { .. } if self.focus == Slot::Output => {
                 self.panes.output.settle_on_value(&self.model)
             }
-            Purpose::Search => {}
+            Purpose::Search { .. } => {}
             Purpose::Assign(assignment) => {
                 self.model.sandbox.buffer_mut().end_burst();
                 self.panes.tree.go_to(&assignment.path, &self.model);
@@ -97,8 +102,9 @@ impl App {
 
     fn cancel_prompt(&mut self, purpose: Purpose) {
         match purpose {
-            Purpose::Search => {
+            Purpose::Search { .. } => {
                 self.model.query.clear();
+                self.go_to_bookmarks();
                 self.panes.at(self.focus).clear_filter();
             }
             Purpose::Assign(Assignment { before, .. }) => {
@@ -113,16 +119,42 @@ impl App {
 
     pub(super) fn start_search(&mut self) {
         self.model.query.clear();
-        self.prompt(" /", "", Purpose::Search);
+        self.set_bookmarks();
+        self.prompt(" /", "", Purpose::Search { has_failed: false });
     }
 
-    pub(super) fn search(&mut self, direction: Direction) {
-        if !self.panes.at(self.focus).search(direction, &mut self.model)
-            && !self.model.query.is_empty()
-        {
+    /// The output follows whichever pane is searched, so it has its way back too.
+    pub(super) fn set_bookmarks(&mut self) {
+        for slot in [self.focus, Slot::Output] {
+            self.panes.at(slot).set_bookmark(&self.model);
+        }
+    }
+
+    fn go_to_bookmarks(&mut self) {
+        for slot in [self.focus, Slot::Output] {
+            self.panes.at(slot).go_to_bookmark(&mut self.model);
+        }
+    }
+
+    /// From where the search began, and not from where the first letters of `query` led.
+    fn search_afresh(&mut self, query: String) {
+        self.go_to_bookmarks();
+        self.model.query = query;
+        let is_found = self.search(Direction::Here);
+        if let Some(Overlay::Prompt(prompt, Purpose::Search { has_failed })) = &mut self.overlay {
+            *has_failed = !is_found && !prompt.text().is_empty();
+        }
+    }
+
+    /// Tells whether there is a match.
+    pub(super) fn search(&mut self, direction: Direction) -> bool {
+        let is_found = self.panes.at(self.focus).search(direction, &mut self.model);
+        if is_found {
+            self.moved_in(self.focus);
+        } else if !self.model.query.is_empty() {
             self.complain("No match.");
         }
-        self.moved_in(self.focus);
+        is_found
     }
 
     pub(super) fn edit_in_tree(&mut self) {

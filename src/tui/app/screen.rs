@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::layout::Areas;
 use super::prompts::Purpose;
-use super::{App, Overlay};
+use super::{App, List, Overlay};
 use crate::tui::action::{Action, Slot};
 use crate::tui::overlays::evaluation;
 use crate::tui::paint::{Canvas, Tab, theme};
@@ -18,7 +18,13 @@ impl App {
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
         let [header, body, footer] = Layout::vertical(rows).areas(frame.area());
         let mut canvas = Canvas::new(frame.buffer_mut());
-        self.areas = Areas::new(body, self.focus, self.is_zoomed);
+        let list = match self.panes.list {
+            List::Findings => {
+                self.panes.findings.height(&self.model, Areas::left(body, self.focus))
+            }
+            List::Fallbacks | List::Landings => u16::MAX,
+        };
+        self.areas = Areas::new(body, self.focus, self.is_zoomed, list);
         self.draw_header(&mut canvas, header);
         for slot in Slot::ALL {
             self.draw_pane(&mut canvas, slot);
@@ -78,7 +84,8 @@ impl App {
                     matches!(purpose, Purpose::Assign(assignment) if assignment.is_secret);
                 let is_masked = is_secret && !self.model.look.reveals_secrets;
                 if prompt.label.is_empty() {
-                    prompt.draw(canvas, self.panes.tree.value_area, is_masked);
+                    let rest = self.panes.tree.draw_key_to_edit(canvas, &self.model);
+                    prompt.draw(canvas, rest, is_masked);
                     return footer;
                 }
                 if let Purpose::Expression(result) = purpose {

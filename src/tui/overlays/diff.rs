@@ -23,8 +23,11 @@ pub fn of(
     rows.section("Restarts", &comparison.restarts, |rows, it| {
         rows.add(2, vec![on_one_line(&it.description()).into()])
     });
+    // A checksum says nothing that the restarts do not, unless nothing else changed.
+    let has_real_one = comparison.changes.iter().any(|change| !change.harmless);
     for changes in comparison.by_resource() {
-        rows.section(&changes[0].resource, changes, Rows::change);
+        let listed = Vec::from_iter(changes.iter().filter(|it| !(it.harmless && has_real_one)));
+        rows.section(&changes[0].resource, &listed, |rows, change| rows.change(change));
     }
     let rows = Vec::from_iter(rows.lines.into_iter().map(|line| (line, None)));
     (!rows.is_empty()).then(|| Picker::new(format!("The sandbox against {with}"), rows, 0))

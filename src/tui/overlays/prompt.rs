@@ -1,6 +1,6 @@
 //! One line of input.
 
-use crossterm::event::KeyEvent;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Position, Rect};
 use ratatui::text::Span;
 use ratatui_textarea::{CursorMove, TextArea};
@@ -23,6 +23,8 @@ pub const PROMPTING: Keymap = Keymap {
 
 pub struct Prompt {
     pub label: String,
+    /// Whether typing replaces the whole text. A key that moves the cursor keeps it.
+    pub is_selected: bool,
     input: TextArea<'static>,
 }
 
@@ -30,7 +32,7 @@ impl Prompt {
     pub fn new(label: impl Into<String>, text: &str) -> Self {
         let mut input = TextArea::new(vec![text.to_owned()]);
         input.move_cursor(CursorMove::End);
-        Self { label: label.into(), input }
+        Self { label: label.into(), is_selected: false, input }
     }
 
     pub fn text(&self) -> &str {
@@ -39,16 +41,24 @@ impl Prompt {
 
     /// Tells whether the text changed.
     pub fn type_key(&mut self, key: KeyEvent) -> bool {
-        let has_changed = self.input.input(key);
+        let is_text = matches!(key.code, KeyCode::Char(_))
+            && !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT);
+        let replaces = is_text || matches!(key.code, KeyCode::Backspace | KeyCode::Delete);
+        let was_cleared = std::mem::take(&mut self.is_selected) && replaces && self.input.clear();
+        let has_changed = self.input.input(key) || was_cleared;
         // Ctrl-M is a line break too.
         has_changed && (self.input.lines().len() == 1 || !self.input.undo())
     }
 
     pub fn paste(&mut self, text: &str) {
+        if self.is_selected {
+            self.clear();
+        }
         self.input.insert_str(text.trim_end_matches(['\r', '\n']).replace(['\r', '\n'], " "));
     }
 
     pub fn clear(&mut self) {
+        self.is_selected = false;
         self.input.clear();
     }
 
@@ -62,7 +72,8 @@ impl Prompt {
         let before = text.chars().take(self.input.cursor().1).map(char::len_utf8).sum();
         let (column, width) = (spelling.width(0..before), usize::from(row.width));
         let left = (column + 1).saturating_sub(width);
-        canvas.row(row, 0, spelling.line(0..text.len(), left..left + width, |_| theme::PLAIN));
+        let style = if self.is_selected { theme::SELECTED } else { theme::PLAIN };
+        canvas.row(row, 0, spelling.line(0..text.len(), left..left + width, |_| style));
         let x = u16::try_from(column.saturating_sub(left)).unwrap_or_default();
         canvas.cursor = (!row.is_empty()).then_some(Position::new(row.x + x, row.y));
     }

@@ -75,6 +75,8 @@ pub fn wrapped(spans: Vec<Span<'static>>, width: usize, indent: usize) -> Vec<Li
                 }
                 end_row(&mut row);
             }
+            // A space past the edge would make the row look cut.
+            let rest = if row.width() + rest.width() > width { rest.trim_end() } else { rest };
             row.push_span(Span::styled(rest.to_owned(), span.style));
             if word.ends_with('\n') {
                 end_row(&mut row);
@@ -100,5 +102,6 @@ mod tests {
         let rows = wrapped(vec!["see a/very/long/path now\nthen".into()], 10, 2);
         let rows: Vec<_> = rows.iter().map(|row| row.to_string().trim_end().to_owned()).collect();
         assert_eq!(rows, ["see a/very", "  /long/pa", "  th now", "  then"]);
+        assert_eq!(wrapped(vec!["just full next".into()], 9, 0)[0].to_string(), "just full");
     }
 }

@@ -66,6 +66,14 @@ impl Scroller {
         self.top..rows.min(self.top + self.height)
     }
 
+    /// The same for a cursor of several rows. If they do not all fit, the first ones show.
+    pub fn window_on(&mut self, cursor: Range<usize>, rows: usize, height: u16) -> Range<usize> {
+        self.at = cursor.start;
+        self.window(rows, height);
+        self.top = self.top.max(cursor.end.saturating_sub(self.height)).min(cursor.start);
+        self.top..rows.min(self.top + self.height)
+    }
+
     /// `3 of 12`.
     pub fn place(&self, rows: usize) -> String {
         if rows == 0 { String::new() } else { format!("{} of {rows}", (self.at + 1).min(rows)) }

@@ -35,6 +35,11 @@ pub trait Pane {
     /// Goes to a match of the model's query, or filters by it, and tells whether there is one.
     fn search(&mut self, direction: Direction, model: &mut Model) -> bool;
 
+    /// Remembers where the cursor is, for a search to start from.
+    fn set_bookmark(&mut self, model: &Model);
+
+    fn go_to_bookmark(&mut self, model: &mut Model);
+
     /// Takes away the filter, and tells whether there was one.
     fn clear_filter(&mut self) -> bool {
         false

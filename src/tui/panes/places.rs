@@ -38,6 +38,7 @@ pub struct Places {
     rows: Vec<Row>,
     version: Option<Version>,
     scroller: Scroller,
+    bookmark: Scroller,
 }
 
 impl Places {
@@ -137,6 +138,14 @@ impl Pane for Places {
     fn search(&mut self, direction: Direction, model: &mut Model) -> bool {
         let matches = |at: usize| search::is_in(&model.query, &self.rows[at].text(model));
         self.scroller.find(self.rows.len(), direction, matches)
+    }
+
+    fn set_bookmark(&mut self, _: &Model) {
+        self.bookmark = self.scroller;
+    }
+
+    fn go_to_bookmark(&mut self, _: &mut Model) {
+        self.scroller = self.bookmark;
     }
 
     fn target(&mut self, model: &Model) -> Target {

@@ -28,6 +28,7 @@ pub struct Resources {
     rows: Vec<usize>,
     version: Option<Version>,
     scroller: Scroller,
+    bookmark: Scroller,
     filter: String,
 }
 
@@ -149,6 +150,14 @@ impl Pane for Resources {
     fn clear_filter(&mut self) -> bool {
         self.version = None;
         !std::mem::take(&mut self.filter).is_empty()
+    }
+
+    fn set_bookmark(&mut self, _: &Model) {
+        self.bookmark = self.scroller;
+    }
+
+    fn go_to_bookmark(&mut self, _: &mut Model) {
+        self.scroller = self.bookmark;
     }
 
     fn target(&mut self, model: &Model) -> Target {

@@ -41,11 +41,12 @@ pub struct Tree {
     /// What `rows` were made from.
     version: Option<Version>,
     scroller: Scroller,
+    bookmark: (Scroller, Option<ValuePath>),
     /// What the user folded or unfolded. Otherwise, whatever holds a value of theirs is unfolded.
     unfolded: FxHashMap<ValuePath, bool>,
     filter: String,
-    /// Where the value under the cursor was last drawn.
-    pub value_area: Rect,
+    /// Where the row under the cursor was last drawn.
+    chosen_area: Rect,
 }
 
 impl Tree {
@@ -147,7 +148,7 @@ impl Tree {
         ])
     }
 
-    fn draw_row(&self, canvas: &mut Canvas<'_>, area: Rect, row: &Row, model: &Model) -> Rect {
+    fn draw_row(&self, canvas: &mut Canvas<'_>, area: Rect, row: &Row, model: &Model) {
         let value_area = canvas.row(area, 0, self.key(row, model, area.width.into()));
         let (is_used, is_leaf) = (model.scene.is_used(&row.node), !has_children(&row.node));
         let set_at = row
@@ -173,7 +174,21 @@ impl Tree {
         if !is_used {
             canvas.restyle(area, theme::DIM.not_bold());
         }
-        if value_area.width < 12 { area } else { value_area }
+    }
+
+    /// Draws the key under the cursor again, and returns the room for its value. A key that is deep
+    /// or long gives way, but keeps its end.
+    pub fn draw_key_to_edit(&self, canvas: &mut Canvas<'_>, model: &Model) -> Rect {
+        let (area, width) = (self.chosen_area, usize::from(self.chosen_area.width));
+        let Some(row) = self.rows.get(self.scroller.at) else { return area };
+        let mut key = self.key(row, model, width);
+        if key.width() > width / 2 {
+            let name = tail(&model.name(&row.path), (width / 2).saturating_sub(3));
+            let name = Span::styled(format!(" {name}"), theme::KEY);
+            key = vec![name, Span::styled(": ", theme::DIM)].into();
+        }
+        canvas.clear(area);
+        canvas.row(area, 0, key)
     }
 }
 
@@ -201,10 +216,10 @@ impl Pane for Tree {
     ) -> Heading {
         self.refresh(model);
         for (at, row) in self.scroller.window(self.rows.len(), area.height).zip(area.rows()) {
-            let value_area = self.draw_row(canvas, row, &self.rows[at], model);
+            self.draw_row(canvas, row, &self.rows[at], model);
             if at == self.scroller.at {
                 canvas.select(row, 0, has_focus);
-                self.value_area = value_area;
+                self.chosen_area = row;
             }
         }
         if self.rows.is_empty() && model.has_rendered {
@@ -252,6 +267,17 @@ impl Pane for Tree {
         }
         self.version = None;
         !std::mem::take(&mut self.filter).is_empty()
+    }
+
+    fn set_bookmark(&mut self, _: &Model) {
+        self.bookmark =
+            (self.scroller, self.rows.get(self.scroller.at).map(|row| row.path.clone()));
+    }
+
+    fn go_to_bookmark(&mut self, model: &mut Model) {
+        let (scroller, path) = self.bookmark.clone();
+        self.scroller = scroller;
+        path.inspect(|path| self.go_to(path, model));
     }
 
     fn target(&mut self, model: &Model) -> Target {

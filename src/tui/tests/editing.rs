@@ -126,3 +126,32 @@ fn quitting_with_unsaved_edits_asks() {
     assert!(!bench.has_quit);
     assert!(bench.press("d").has_quit);
 }
+
+#[test]
+fn a_parser_quotes_no_part_of_a_secret_that_an_edit_moved() {
+    let mut bench = Bench::with_defaults();
+    bench.press("v").paste("smtp:\n  password: plain").press("← ← ← ← ←").type_text("*");
+    bench.shows("unknown anchor '••••••••' referenced");
+}
+
+#[test]
+fn typing_replaces_a_value_in_the_tree_whose_key_stays_in_sight() {
+    let mut bench = Bench::with_defaults();
+    bench.resize(64, 24).press("/").type_text("smtp.fromName").press("Enter Enter");
+    bench.type_text("Ops").shows("fromName: Ops").press("Enter Enter End").type_text("2");
+    assert_eq!(bench.press("Enter").text(), "smtp:\n  fromName: Ops2\n");
+}
+
+#[test]
+fn the_file_is_scrolled_sideways_only_while_it_is_edited() {
+    let mut bench = Bench::with_values_file();
+    bench.resize(80, 24).press("j j j j a").shows("‹").press("Esc").hides("‹");
+    bench.press("h").shows("‹").press("4").hides("‹");
+}
+
+#[test]
+fn the_only_error_is_repaired_from_anywhere() {
+    let mut bench = Bench::with_values_file();
+    bench.press("j j i").type_text("*").press("Esc j j").shows("1 error");
+    bench.press("r").shows("In the sandbox").hides("1 error");
+}

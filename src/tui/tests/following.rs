@@ -75,3 +75,25 @@ fn a_click_picks_a_byte_or_a_tab() {
     bench.mouse(click, bench.find("alerts@localhost")).shows("smtp.fromAddress is empty");
     bench.mouse(click, bench.find("manifest")).shows("kind: ConfigMap");
 }
+
+#[test]
+fn a_search_that_fails_ends_where_it_began() {
+    for keys in ["1 j j", "1 v j j", "2 j", "3", "f", "4 j"] {
+        let mut bench = Bench::with_values_file();
+        let panes =
+            |bench: &Bench| bench.screen().trim_end().rsplit_once('\n').unwrap().0.to_owned();
+        let before = panes(bench.press(keys));
+        bench.press("/").type_text("hostess").press("Enter").shows("No match for `hostess`");
+        assert_eq!(panes(&bench), before, "{keys}");
+    }
+}
+
+#[test]
+fn the_notes_of_one_rule_are_folded() {
+    let mut bench = Bench::with_defaults();
+    let second = "  sign: {{ .Values.sign | default `Yours` }}\n";
+    bench.press("3 t G a End Enter Home").paste(second).press("Esc 3 G");
+    bench.shows("▸ 2 fallback/default-used").press("Enter").shows("▾ 2 fallback/default-used");
+    bench.press("j").shows("▌○ fallback/default-used").press("h").shows("▌▸ 2");
+    bench.press("n").shows("▌○ fallback/default-used");
+}

@@ -6,7 +6,7 @@ use crate::tui::keys::{EVERYWHERE, Keymap, MOVING};
 use crate::tui::overlays::{PICKING, PROMPTING};
 use crate::tui::panes::{editor, findings, output, places, resources, tree};
 
-const KEYMAPS: [&Keymap; 13] = [
+const KEYMAPS: [&Keymap; 14] = [
     &EVERYWHERE,
     &MOVING,
     &editor::KEYS,
@@ -15,6 +15,7 @@ const KEYMAPS: [&Keymap; 13] = [
     &tree::KEYS,
     &resources::KEYS,
     &findings::KEYS,
+    &findings::ON_FOLD,
     &findings::ON_COUNTEREXAMPLE,
     &places::KEYS,
     &output::KEYS,

@@ -41,8 +41,11 @@ pub const KEYS: Keymap = Keymap {
 pub struct Editor {
     pub is_editing: bool,
     scroller: Scroller,
+    bookmark: (Scroller, usize),
     /// The first column on the screen.
     left: usize,
+    /// Where the user last sent the cursor along a line. Outside editing, only that scrolls sideways.
+    sought: Option<usize>,
     completion: Option<Completion>,
     clipboard: String,
 }
@@ -82,12 +85,17 @@ impl Editor {
     }
 
     /// Scrolls sideways so that the cursor shows, and returns its column.
-    fn follow_cursor(&mut self, model: &Model, width: usize) -> usize {
+    fn follow_cursor(&mut self, model: &Model, width: usize, has_focus: bool) -> usize {
         let buffer = model.sandbox.buffer();
         let before = |spelling: Spelling<'_>, line: &YamlLine| {
             spelling.width(line.range.start..buffer.cursor())
         };
         let column = self.spelt(model, buffer.line(), before);
+        self.sought.take_if(|at| !has_focus || *at != buffer.cursor());
+        if !self.is_editing && self.sought.is_none() {
+            self.left = 0;
+            return column.min(width.saturating_sub(1));
+        }
         let margin = (width / 4).min(6);
         if column + margin < width {
             self.left = 0;
@@ -130,6 +138,7 @@ impl Editor {
     pub fn drag(&mut self, at: Position, model: &mut Model) {
         let offset = self.offset_at(at, model);
         model.sandbox.buffer_mut().select_to(offset);
+        self.sought = Some(offset);
     }
 
     fn note(&self, buffer: &Buffer) -> Line<'static> {
@@ -162,7 +171,7 @@ impl Pane for Editor {
         let buffer = model.sandbox.buffer();
         let gutter = Self::gutter_width(buffer);
         let width = usize::from(area.width).saturating_sub(gutter);
-        let column = self.follow_cursor(model, width);
+        let column = self.follow_cursor(model, width, has_focus);
         self.scroller.at = buffer.line() - 1;
         let window = self.scroller.window(buffer.lines(), area.height);
         canvas.rows(area, window.clone().map(|row| self.row(model, row + 1, width, has_focus)));
@@ -194,6 +203,7 @@ impl Pane for Editor {
         };
         if matches!(motion, Motion::Left | Motion::Right) {
             let next = self.spelt(model, buffer.line(), glyphs).unwrap_or(buffer.cursor());
+            self.sought = Some(next);
             return model.sandbox.buffer_mut().move_to(next);
         }
         self.scroller.at = buffer.line() - 1;
@@ -207,6 +217,7 @@ impl Pane for Editor {
     fn click(&mut self, at: Position, model: &mut Model) {
         let offset = self.offset_at(at, model);
         model.sandbox.buffer_mut().move_to(offset);
+        self.sought = Some(offset).filter(|_| self.left > 0);
         self.completion = None;
     }
 
@@ -218,7 +229,17 @@ impl Pane for Editor {
         let from = if direction == Direction::Here { line.start } else { buffer.cursor() };
         let found =
             search::nearest(&matches, from, direction).or(search::outermost(&matches, direction));
+        self.sought = found;
         found.inspect(|at| model.sandbox.buffer_mut().move_to(*at)).is_some()
+    }
+
+    fn set_bookmark(&mut self, model: &Model) {
+        self.bookmark = (self.scroller, model.sandbox.buffer().cursor());
+    }
+
+    fn go_to_bookmark(&mut self, model: &mut Model) {
+        self.scroller = self.bookmark.0;
+        model.sandbox.buffer_mut().move_to(self.bookmark.1);
     }
 
     fn target(&mut self, model: &Model) -> Target {

@@ -54,6 +54,7 @@ pub struct Output {
     chosen: View,
     trial: Option<&'static Dialect>,
     scroller: Scroller,
+    bookmark: (Scroller, Spot, Option<&'static Dialect>),
     /// The byte that the scroller was last moved to.
     placed: Option<(PageKey, usize)>,
     page: Cached<PageKey, Page>,
@@ -290,6 +291,15 @@ impl Pane for Output {
         };
         let found = near.map(|at| Spot { at, ..self.cursor }).or_else(far);
         found.inspect(|spot| self.show(*spot, scene)).is_some()
+    }
+
+    fn set_bookmark(&mut self, _: &Model) {
+        self.bookmark = (self.scroller, self.cursor, self.trial);
+    }
+
+    fn go_to_bookmark(&mut self, _: &mut Model) {
+        (self.scroller, self.cursor, self.trial) = self.bookmark;
+        self.placed = None;
     }
 
     fn target(&mut self, model: &Model) -> Target {
