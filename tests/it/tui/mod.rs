@@ -98,7 +98,7 @@ fn saving_changes_nothing_but_the_edit() {
 fn quitting_asks_and_the_scratch_layer_gets_a_file() {
     let sandbox = mailer();
     let mut terminal = Terminal::open(&sandbox.path("mailer"), &[], &[]);
-    terminal.wait_until("a render", is_sound).send("\r there\rq").wait_for("not saved");
+    terminal.wait_until("a render", is_sound).send("\r\x1b[F there\rq").wait_for("not saved");
     terminal.send("s").wait_for("Save as").send("\x15values.yaml\r").wait_for("already exists");
     assert!(terminal.send("\x15../mine.yaml\r").finish().success());
     assert_eq!(read(&sandbox, "mine.yaml"), "greeting: hello there\n");
