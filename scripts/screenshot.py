@@ -140,7 +140,9 @@ def capture_screen(program: Path) -> str:
             return subprocess.check_output(command, cwd=CHART, env=environment, encoding="utf-8")
 
         size = ("-x", str(COLUMNS), "-y", str(ROWS))
-        tmux("new-session", "-d", *size, str(program), "-f", "ci/prod-values.yaml")
+        # The example is about the first character of its password, which a mask would hide.
+        arguments = ("-f", "ci/prod-values.yaml", "--show-secrets")
+        tmux("new-session", "-d", *size, str(program), *arguments)
         try:
             deadline = time.monotonic() + PATIENCE
             while "escape/" not in tmux("capture-pane", "-p"):
