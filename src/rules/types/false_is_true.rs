@@ -83,7 +83,7 @@ fn is_switch(value: &ValueOrigin) -> bool {
     value.path.keys().next().is_some_and(|name| name.to_ascii_lowercase().contains("enable"))
 }
 
-/// Whether the block is a `with`, or names again what its condition names.
+/// Whether the block is a `with`, compares the text, or names again what its condition names.
 fn only_asks_for_presence(mishap: &Mishap, end: u32) -> bool {
     let (source, opening) = (mishap.site.source.as_bytes(), &mishap.site.range);
     let part = |from: u32, to: u32| {
@@ -103,5 +103,8 @@ fn only_asks_for_presence(mishap: &Mishap, end: u32) -> bool {
     }
     let is_used =
         |word: &str| names.iter().any(|name| word.ends_with(name.trim_start_matches("$.")));
-    condition.split(is_break).any(|word| word == "with") || body.split(is_break).any(is_used)
+    let has = |words: &[&str]| condition.split(is_break).any(|word| words.contains(&word));
+    has(&["with"])
+        || (has(&["eq", "ne"]) && has(&["\"true\"", "\"false\""]))
+        || body.split(is_break).any(is_used)
 }
