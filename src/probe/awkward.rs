@@ -1,6 +1,6 @@
 //! The values that are tried: realistic for their kind, and dangerous where they land.
 
-use super::kind::{Kind, names_a_map};
+use super::kind::{Kind, holds_names, names_a_map};
 use super::landing::{Cover, Landing};
 use crate::data::{Entry, Node, Style, Type};
 use crate::dialect::{self, Dialect, Shape};
@@ -20,10 +20,13 @@ const BY_DIALECT: &[(&str, &[&str])] = &[
     ("configparser", &["a%b"]),
     ("properties", &["a\\b"]),
     ("dotenv", &["a$B", "a'b", "a\"b", "a\\b", "a #b"]),
-    ("shell", &["a$b", "a'b", "a\"b", "a;b", "a b", "a\\b"]),
+    ("shell", &["a$b", "a'b", "a\"b", "a;b", "a b", "a\\b", "a&b"]),
     ("url", &["a/b", "a#b", "a%b", "a&b", "a b"]),
     ("kubelet", &["a$$b"]),
 ];
+
+/// What ends a value in source code, SQL, `.pgpass` or `rabbitmq.conf`, which have no dialect.
+const DELIMITERS: &[&str] = &["a'b", "a\"b", "a:b", "a#b"];
 
 const JSON_TEXT: &str = r#"{"a":"b c"}"#;
 const PEM: &str = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n";
@@ -31,16 +34,26 @@ const HARMLESS: &str = "sample";
 
 /// The dangerous strings for a value at one place, the shortest first.
 pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
-    // It may have become part of the format.
-    let is_formatted = landing.site.as_ref().is_some_and(|site| site.source().contains("printf ("));
-    let percent = (is_formatted && kind <= Kind::FreeText).then(|| "a%b".to_owned());
-    percent.into_iter().chain(for_parser(kind, current, landing)).collect()
+    let is_alert = || landing.origin.path().is_some_and(|it| it.to_string().contains("alert"));
+    let is_for_grafana = landing.dialect.is_some_and(|it| it.name == "grafana-yaml");
+    // No quoting helps against these.
+    let despite_quotes = [
+        // It may have become part of the format.
+        ("a%b", kind <= Kind::FreeText && landing.is_printed_by("printf (")),
+        ("a$b", kind == Kind::Password && is_for_grafana),
+        ("at {{ .Value }}", kind == Kind::FreeText && landing.is_printed_by("tpl ") && is_alert()),
+    ];
+    let own = despite_quotes.into_iter().filter(|(_, applies)| *applies);
+    own.map(|(text, _)| text.to_owned()).chain(for_parser(kind, current, landing)).collect()
 }
 
 fn for_parser(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     let is_exposed =
         landing.cover != Cover::Safe && (landing.cover != Cover::Block || kind == Kind::Pem);
     let Some(dialect) = landing.dialect.filter(|_| is_exposed) else {
+        if kind == Kind::Password && landing.cover == Cover::Unknown {
+            return DELIMITERS.iter().map(|it| (*it).to_owned()).collect();
+        }
         // `toJson` is safe for any text, but wrong for text that is JSON already.
         let is_json = kind == Kind::Json || landing.is_json_file;
         return if is_json { vec![JSON_TEXT.into()] } else { Vec::new() };
@@ -49,15 +62,26 @@ fn for_parser(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     let retyped = if is_bare_yaml { RETYPED } else { &[] };
     let fixed = match kind {
         Kind::Password => [punctuated(dialect, landing.cover), retyped].concat(),
-        Kind::FreeText => punctuated(dialect, landing.cover).to_vec(),
+        Kind::Expression
+            if matches!(landing.cover, Cover::Bare | Cover::PartOfBare) && dialect.is_yaml() =>
+        {
+            Vec::new()
+        }
+        Kind::FreeText | Kind::Expression => punctuated(dialect, landing.cover).to_vec(),
         _ if *dialect == dialect::KUBELET => Vec::new(),
         Kind::Json => vec![JSON_TEXT],
         Kind::Pem => vec![PEM],
         Kind::Url | Kind::Endpoint => return addresses(current, dialect),
         Kind::DirectoryUser if !is_bare_yaml => vec!["CORP\\tom"],
         Kind::DirectoryUser | Kind::User | Kind::Name | Kind::Word => retyped.to_vec(),
-        Kind::Host if is_bare_yaml => vec!["*.example.com"],
-        Kind::Schedule if is_bare_yaml => vec!["*/5 * * * *"],
+        Kind::Host | Kind::Domain if is_bare_yaml => vec!["*.example.com"],
+        Kind::Listener if is_bare_yaml => {
+            vec![if current.contains(':') { "[::]:8080" } else { "[::]" }]
+        }
+        Kind::Schedule if is_bare_yaml || landing.is_unquoted_in_shell() => vec!["*/5 * * * *"],
+        Kind::Header if is_bare_yaml => vec!["X-Team: a"],
+        Kind::Directives if dialect.shape != Shape::Tree => vec!["max-age=60; includeSubDomains"],
+        Kind::Flags if landing.is_assigned() => vec!["-a -b"],
         _ => Vec::new(),
     };
     fixed.into_iter().map(str::to_owned).collect()
@@ -100,12 +124,13 @@ fn punctuated(dialect: &Dialect, cover: Cover) -> &'static [&'static str] {
 }
 
 /// The dangerous keys for a map whose keys a template prints.
-pub fn keys(landing: &Landing) -> &'static [&'static str] {
+pub fn keys(map: &ValuePath, landing: &Landing) -> &'static [&'static str] {
     // The name of a variable holds neither.
     let has_variables = |dialect: &Dialect| {
         matches!(dialect.shape, Shape::Statements | Shape::Inline) || *dialect == dialect::DOTENV
     };
     match landing.dialect {
+        Some(dialect) if *dialect == dialect::PROPERTIES && holds_names(map) => &["a:b"],
         Some(dialect) if landing.cover > Cover::Block && !has_variables(dialect) => &["a.b", "a/b"],
         _ => &[],
     }
@@ -128,7 +153,7 @@ pub fn harmless(path: &ValuePath, current: Option<&Node>) -> Option<Node> {
         _ => {}
     }
     Some(match Kind::of(path, current) {
-        Kind::Fragment => return None,
+        Kind::Fragment | Kind::Flags => return None,
         Kind::Switch => switch(true),
         Kind::Port => number(8080),
         Kind::Size | Kind::Count => number(2),
@@ -136,7 +161,7 @@ pub fn harmless(path: &ValuePath, current: Option<&Node>) -> Option<Node> {
         Kind::Password => string("changeit"),
         Kind::Json => string("{}"),
         Kind::Url | Kind::Endpoint => string("https://example.com/"),
-        Kind::Host => string("example.com"),
+        Kind::Host | Kind::Domain => string("example.com"),
         Kind::Schedule => string("0 3 * * *"),
         _ => string(HARMLESS),
     })

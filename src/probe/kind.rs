@@ -1,11 +1,13 @@
 //! What a value is for, told from its name and its default. It decides what is realistic.
 
 use crate::data::{Node, Type, is_password_like};
-use crate::text::{Origin, ValuePath};
+use crate::text::{Origin, Segment, ValuePath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Password,
+    /// A filter or a directory name: it has punctuation, but no `#` and no leading `*`.
+    Expression,
     FreeText,
     Json,
     Pem,
@@ -14,12 +16,22 @@ pub enum Kind {
     /// A login that may start with a Windows domain.
     DirectoryUser,
     User,
+    /// A host among those that are served or allowed, which may be a wildcard.
+    Domain,
+    /// The address to listen on, which may be IPv6.
+    Listener,
+    Schedule,
+    /// A whole line of an HTTP header.
+    Header,
+    /// The value of an HTTP header that has several parts.
+    Directives,
+    /// Flags that a script keeps in a variable.
+    Flags,
     /// A name, a tag, a bucket: what its user is free to choose.
     Name,
     /// The address of a service, which seldom has a query.
     Endpoint,
     Host,
-    Schedule,
     /// A string that nothing explains. It is tried like a name, but never worth a warning.
     Word,
     /// One of a few fixed words, a quantity, a path, or base64: no parser misreads any of them.
@@ -41,9 +53,10 @@ const BY_WORD: &[(Kind, &str)] = &[
     (
         Kind::FreeText,
         "description message title banner subject comment note motd text greeting summary reason \
-         footer slogan organization company caption tagline signature regex regexp pattern filter \
-         expression expr query dn csp channel",
+         footer slogan organization company caption tagline signature regex regexp pattern \
+         expression expr query csp channel",
     ),
+    (Kind::Expression, "filter dn"),
     (
         Kind::Name,
         "name tag version bucket database db namespace id prefix suffix tenant project group topic \
@@ -51,6 +64,7 @@ const BY_WORD: &[(Kind, &str)] = &[
     ),
     (Kind::Host, "host hostname domain fqdn"),
     (Kind::Schedule, "schedule cron"),
+    (Kind::Directives, "hsts"),
     (Kind::Port, "port"),
     (
         Kind::Fragment,
@@ -70,10 +84,16 @@ const BY_WORD: &[(Kind, &str)] = &[
 const SIZES: &str = "size byte limit max maximum length buffer memory quota ms milli millisecond";
 const COUNTS: &str = "count replica number worker thread connection retrie second minute day \
                       weight priority threshold available unavailable percentage";
+/// Even the most of these are far fewer than a million.
+const FEW: &str = "conn connection replica worker thread retrie attempt unavailable surge";
 const SWITCHES: &str = "enable enabled create use disable disabled skip allow insecure debug";
 const PEMS: &str = "cert certificate crt ca key pem";
 const DIRECTORIES: &str = "ldap ad smb smtp vcenter vsphere proxy mssql windows";
-const WITH_QUERY: &str = "dsn jdbc webhook connection database db mongodb callback";
+const WITH_QUERY: &str = "dsn jdbc webhook hook connection database db mongodb callback";
+const DISPLAYED: &str = "display from sender full site org organization company brand";
+const WITH_WILDCARDS: &str = "ingress tls allowed cors certificate dns";
+const FLAGS: &str = "arg flag opt option";
+const OF_NAMES: &str = "label annotation tag role user group mapping";
 const MAPS: &str = "annotation label selector resource affinity context";
 
 impl Kind {
@@ -85,6 +105,7 @@ impl Kind {
         let ends = |list: &str| words.last().is_some_and(|word| is_in(word, list));
         let says = |phrases: &[&str]| node.is_some_and(|node| is_documented_as(node, phrases));
         let inside = |list: &str| path.keys().flat_map(self::words).any(|word| is_in(&word, list));
+        let is_item = matches!(path.last(), Some(Segment::Index(_)));
         let value = node.and_then(Node::origin).and_then(Origin::value);
         let text = node.and_then(Node::as_str).unwrap_or_default();
         match node.and_then(Node::kind).filter(|kind| *kind != Type::Null) {
@@ -108,11 +129,7 @@ impl Kind {
                 Self::Port
             }
             Some(Type::Int(_) | Type::Uint(_) | Type::Float(_)) => {
-                if has(SIZES) || text.len() > 4 {
-                    Self::Size
-                } else {
-                    Self::Count
-                }
+                if has(SIZES) && !ends(FEW) || text.len() > 4 { Self::Size } else { Self::Count }
             }
             None if ends(SWITCHES) || words.first().is_some_and(|it| is_in(it, SWITCHES)) => {
                 Self::Switch
@@ -123,18 +140,24 @@ impl Kind {
             {
                 Self::FreeText
             }
-            _ if ends("name")
-                && has("display from sender full site org organization company brand")
-                && !has("override") =>
-            {
+            _ if ends("name") && has(DISPLAYED) && !has("override") => Self::FreeText,
+            _ if key == "name" && path.parent().is_some_and(|it| is_named(it, DISPLAYED)) => {
                 Self::FreeText
             }
+            _ if ends("header") && (is_item || text.contains(": ")) => Self::Header,
+            _ if text.starts_with("max-age=") => Self::Directives,
+            _ if text.starts_with("0.0.0.0") && !text.contains('/') => Self::Listener,
             _ => match Self::of_words(&ends, text) {
+                // `subPathExpr: $(POD_NAME)` and `clientMinMessages: error`.
+                Self::FreeText if has("path level min") => Self::Plain,
                 Self::Name if has("api kube") => Self::Plain,
                 Self::Endpoint
                     if inside(WITH_QUERY) || text.contains('?') || text.starts_with("jdbc:") =>
                 {
                     Self::Url
+                }
+                Self::Host if is_item && (inside(WITH_WILDCARDS) || is_public(text)) => {
+                    Self::Domain
                 }
                 Self::User if inside(DIRECTORIES) => Self::DirectoryUser,
                 kind => kind,
@@ -167,8 +190,27 @@ impl Kind {
 
 /// Whether a key that holds nothing is meant to hold a map.
 pub fn names_a_map(path: &ValuePath) -> bool {
+    is_named(path, MAPS)
+}
+
+pub fn names_flags(path: &ValuePath) -> bool {
+    is_named(path, FLAGS)
+}
+
+/// Whether the keys of a map are names that its user chooses, and not a program's settings.
+pub fn holds_names(map: &ValuePath) -> bool {
+    is_named(map, OF_NAMES)
+}
+
+/// Whether the last word of its key is in the list.
+fn is_named(path: &ValuePath, list: &str) -> bool {
     let key = path.keys().next().unwrap_or_default();
-    words(key).last().is_some_and(|word| is_in(word, MAPS))
+    words(key).last().is_some_and(|word| is_in(word, list))
+}
+
+/// `shop.example.com`, as opposed to a service of the cluster.
+fn is_public(host: &str) -> bool {
+    [".com", ".org", ".net", ".example"].iter().any(|ending| host.ends_with(ending))
 }
 
 /// A plural counts as its singular.
@@ -233,6 +275,11 @@ mod tests {
             ("port: '80'", Kind::Port),
             ("maxUploadBytes: 1024", Kind::Size),
             ("replicaCount: 1", Kind::Count),
+            ("maxIdleConns: 100", Kind::Count),
+            ("subPathExpr: ''", Kind::Plain),
+            ("clientMinMessages: error", Kind::Plain),
+            ("searchFilter: ''", Kind::Expression),
+            ("listen: 0.0.0.0", Kind::Listener),
             ("enabled: ~", Kind::Switch),
         ];
         for (line, kind) in table {

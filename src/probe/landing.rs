@@ -44,6 +44,24 @@ impl Landing {
         self.dialect.is_some_and(|it| *it == dialect::KUBERNETES_YAML || *it == dialect::KUBELET)
     }
 
+    /// Whether it follows `NAME=` in a script, without quotes.
+    pub fn is_assigned(&self) -> bool {
+        let follows_name = |site: &Span| {
+            matches!(site.file.bytes()[..site.range().start], [.., b'A'..=b'Z', b'='])
+        };
+        self.is_unquoted_in_shell() && self.site.as_ref().is_some_and(follows_name)
+    }
+
+    pub fn is_unquoted_in_shell(&self) -> bool {
+        self.dialect == Some(&dialect::SHELL)
+            && matches!(self.cover, Cover::Bare | Cover::PartOfBare)
+    }
+
+    /// Whether the action that printed it has this in its source.
+    pub fn is_printed_by(&self, call: &str) -> bool {
+        self.site.as_ref().is_some_and(|site| site.source().contains(call))
+    }
+
     pub fn role(&self) -> Option<Role> {
         self.origin.value().map(|value| value.role)
     }

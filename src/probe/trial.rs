@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Change;
 use super::awkward;
-use super::kind::Kind;
+use super::kind::{Kind, names_flags};
 use super::landing::{Cover, Landing, landings};
 use super::scenario::Scenario;
 use crate::data::{Node, Type};
@@ -150,7 +150,7 @@ impl Planner {
         let Some(map) = path.parent() else { return Default::default() };
         let (mut with_keys, mut password) = (Series::new(), Series::new());
         for place in keys.iter().filter(|it| it.cover != Cover::Safe && self.is_new(map, it)) {
-            for key in awkward::keys(place) {
+            for key in awkward::keys(map, place) {
                 add(&mut with_keys, &map.key(key), awkward::impersonal(node), Kind::Name, place);
             }
             let in_config = |it: &&&Landing| it.dialect == place.dialect && !it.is_in_manifest();
@@ -212,20 +212,34 @@ impl Planner {
 
 /// Where a value lands may say more than its name.
 pub fn kind_at(path: &ValuePath, node: Option<&Node>, places: &[Landing]) -> Kind {
+    let text = node.and_then(Node::as_str);
+    let has_path = text.is_some_and(|it| it.trim_end_matches('/').matches('/').count() > 2);
+    let is_word = |it: &Landing| it.is_unquoted_in_shell() && it.cover == Cover::Bare;
     match Kind::of(path, node) {
         Kind::Password | Kind::Word if places.iter().any(|it| it.is_json_file) => Kind::Json,
-        Kind::Password | Kind::FreeText if places.iter().any(|it| it.is_reference) => Kind::Name,
+        Kind::Password | Kind::FreeText | Kind::Expression
+            if places.iter().any(|it| it.is_reference) =>
+        {
+            Kind::Name
+        }
+        Kind::Fragment if names_flags(path) && places.iter().any(Landing::is_assigned) => {
+            Kind::Flags
+        }
+        // Nothing is added to it, so it is a whole address and not the base of one.
+        Kind::Endpoint if has_path && places.iter().any(is_word) => Kind::Url,
         kind => kind,
     }
 }
 
 fn standing(kind: Kind, place: &Landing, has_trials: bool) -> Standing {
     match (kind, place.cover) {
+        (Kind::Password | Kind::FreeText | Kind::Expression | Kind::Json, Cover::Unknown) => {
+            Standing::OutOfReach
+        }
         _ if has_trials => Standing::ToProbe,
         (_, Cover::Safe | Cover::Block) => Standing::Safe,
         _ if place.dialect == Some(&dialect::KUBELET) => Standing::Safe,
-        (Kind::Fragment, _) => Standing::OutOfReach,
-        (Kind::Password | Kind::FreeText | Kind::Json, Cover::Unknown) => Standing::OutOfReach,
+        (Kind::Fragment | Kind::Flags, _) => Standing::OutOfReach,
         _ => Standing::Safe,
     }
 }

@@ -5,11 +5,14 @@ use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
 use super::confirm::{Evidence, confirm};
+use super::kind::Kind;
 use super::reproduce::counterexample;
 use super::scenario::Scenario;
 use super::screen::Suspect;
+use super::trial::Trial;
 use crate::analysis::Analysis;
 use crate::check;
+use crate::consumer::Slot;
 use crate::finding::{Finding, Related, Severity};
 use crate::rules::latent;
 use crate::text::{Span, Text, ValuePath};
@@ -85,7 +88,7 @@ fn findings_in(given: &Analysis, evidence: &Evidence, suspect: &Suspect) -> Vec<
         .any(|it| latent::page_for(analysis, it) == latent::BreaksRelease::PAGE);
     let latent = |cause| {
         let mut finding = latent::finding(analysis, cause, example.clone(), trial.is_key);
-        if !trial.is_likely() || is_refused {
+        if !trial.is_likely() || is_refused || is_for_a_schema(analysis, trial, cause) {
             finding.severity = Severity::Note;
         }
         let set_here = set_at.clone().map(|span| Related { span, message: Text::from("set here") });
@@ -95,6 +98,14 @@ fn findings_in(given: &Analysis, evidence: &Evidence, suspect: &Suspect) -> Vec<
     // What Helm refuses, no consumer gets to misread.
     let is_met = |it: &Finding| analysis.renders() || it.page == latent::BreaksRelease::PAGE;
     evidence.findings.iter().map(latent).filter(is_met).collect()
+}
+
+/// A name that becomes a number or a bool in a custom resource is not silent: its definition
+/// nearly always gives the field a type.
+fn is_for_a_schema(analysis: &Analysis, trial: &Trial, cause: &Finding) -> bool {
+    trial.kind != Kind::Password
+        && cause.rule() == "type/retyped-in-config"
+        && cause.marks.iter().any(|mark| analysis.configs[mark.config].slot == Slot::Manifest)
 }
 
 struct Found<'a> {

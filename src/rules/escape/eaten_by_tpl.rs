@@ -81,7 +81,11 @@ impl Rule for EatenByTpl {
             report
                 .add(
                     Severity::Warning,
-                    value.typed.spelt_at(action).or_else(|| value.span.clone()),
+                    value
+                        .typed
+                        .spelt_at(action)
+                        .or_else(|| value.span.clone())
+                        .or_else(|| run.origin.action()),
                     message,
                 )
                 .config(id, run.range())

@@ -17,7 +17,10 @@ use crate::text::{Layer, Text, TextBuilder, ValueOrigin, ValuePath};
 pub fn is_cause(page: &Page, is_falsy: bool) -> bool {
     match is_falsy {
         true => page.name == "fallback/dropped-value",
-        false => matches!(page.family(), "render" | "comment" | "type" | "escape"),
+        false => {
+            matches!(page.family(), "render" | "comment" | "type" | "escape")
+                || page.name == "syntax/decoding-failed"
+        }
     }
 }
 
