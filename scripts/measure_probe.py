@@ -56,19 +56,24 @@ def measure_finding(program: Path, cases: list[Path]) -> bool:
             found += 1
         else:
             print(f"{case.name}: not found")
-        for message in warnings_about(probe(program, case, "fixed")[1], value):
-            print(f"{case.name}: once repaired, {message}")
+        if (case / "fixed").is_dir():
+            for message in warnings_about(probe(program, case, "fixed")[1], value):
+                print(f"{case.name}: once repaired, {message}")
     print(f"--probe finds {found} of {len(escapes)} escape faults")
     return found >= 0.9 * len(escapes)
 
 
 def measure_repairing(program: Path, helm: Path, cases: list[Path]) -> bool:
-    """Does each case pass after --fix, does Helm render it, and does a second run leave it?"""
-    repaired, is_sound = 0, True
+    """Does each case fail, and pass after --fix? Does Helm render it, and a second run leave it?"""
+    flagged, repaired, is_sound = 0, 0, True
     for case in cases:
         with TemporaryDirectory() as scratch:
             copy = Path(shutil.copytree(case, Path(scratch, "case"), copy_function=shutil.copyfile))
             inputs = ["broken", "-f", "values.yaml"]
+            if run(copy, program, "--check", *inputs).status != 1:
+                print(f"{case.name}: not flagged")
+                continue
+            flagged += 1
             run(copy, program, "--check", *inputs, "--fix")
             second = run(copy, program, "--check", *inputs, "--fix", "--format", "json")
             if json.loads(second.output)["fixed"] or run(copy, helm, "template", *inputs).status:
@@ -78,7 +83,7 @@ def measure_repairing(program: Path, helm: Path, cases: list[Path]) -> bool:
                 print(f"{case.name}: not repaired")
             else:
                 repaired += 1
-    print(f"--fix repairs {repaired} of {len(cases)} cases")
+    print(f"--fix repairs {repaired} of {len(cases)} cases; --check flags {flagged}")
     return is_sound and repaired >= 0.6 * len(cases)
 
 
