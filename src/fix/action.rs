@@ -60,6 +60,47 @@ impl Action {
         (0..self.stages.len()).find(calls)
     }
 
+    /// The function and the arguments of the command at `at`.
+    pub fn words(&self, at: usize) -> Vec<String> {
+        let stage = self.stage(at);
+        let (bytes, mut words, mut from, mut depth, mut at) =
+            (stage.as_bytes(), Vec::new(), 0, 0, 0);
+        while at < bytes.len() {
+            match bytes[at] {
+                b'(' => depth += 1,
+                b')' => depth -= 1,
+                b'"' | b'`' | b'\'' => at = string_end(bytes, at),
+                byte if byte.is_ascii_whitespace() && depth == 0 => {
+                    words.push(&stage[std::mem::replace(&mut from, at + 1)..at]);
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        words.push(&stage[from..]);
+        words.into_iter().filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// Puts `command` in the place of the one at `at`, arguments and all.
+    pub fn rewrite(&self, at: usize, command: &str) -> Edit {
+        edit(&self.span, self.stages[at].clone(), command)
+    }
+
+    /// The width of the white space before it, if nothing else is before it on its line.
+    pub fn indentation(&self) -> Option<usize> {
+        let line = self.span.file.line_range(self.span.start().line);
+        let before = &self.span.file.bytes()[line.start..self.span.range().start];
+        before.trim_ascii().is_empty().then_some(before.len())
+    }
+
+    /// The edit that makes it start with `{{-`, if it does not yet.
+    pub fn trimming(&self) -> Option<Edit> {
+        let source = self.span.source();
+        let marker = if source.starts_with("{{ ") { "-" } else { "- " };
+        (!source.starts_with("{{- "))
+            .then(|| insertion(&self.span, self.span.range().start + 2, marker))
+    }
+
     pub fn count(&self) -> usize {
         self.stages.len()
     }
@@ -95,7 +136,7 @@ impl Action {
     pub fn replace(&self, at: usize, pipeline: &str) -> Vec<Edit> {
         match at {
             0 => [vec![self.remove(0)], self.insert(1, pipeline)].concat(),
-            _ => vec![edit(&self.span, self.stages[at].clone(), pipeline)],
+            _ => vec![self.rewrite(at, pipeline)],
         }
     }
 

@@ -4,6 +4,7 @@ mod action;
 mod files;
 mod kinds;
 mod mend;
+mod operand;
 mod proof;
 mod proposal;
 mod readings;

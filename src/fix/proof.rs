@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::files::{edited, with_files};
 use super::proposal::{Aim, Fault, Proposal};
 use super::readings::{self, Licence};
-use crate::analysis::{Analysis, Fate};
+use crate::analysis::{Analysis, Arrival, Fate};
 use crate::check::{check, check_rules};
 use crate::consumer::ConfigId;
 use crate::data::{Node, Style};
@@ -17,6 +17,9 @@ use crate::text::{Role, SourceFile, Text, ValuePath};
 
 /// A spelling that carries this carries any password.
 const WORST_VALUE: &str = r#"a$$b$C'd"e\f #g;h%i&j<k/l"#;
+
+/// Any quoting carries this. Escapes that do not are meant for quotes which are not there.
+const MILD_VALUE: &str = "a b;c#d&e";
 
 const MOST_CULPRITS: usize = 8;
 
@@ -87,7 +90,7 @@ fn is_alike(a: &Finding, b: &Finding) -> bool {
 }
 
 /// The first proposal that is proven. Of the spellings of a value, one that would carry any other
-/// value too is preferred.
+/// value too is preferred, and one in the template to one in the values.
 pub fn best(
     finding: &Finding,
     proposals: Vec<Proposal>,
@@ -97,20 +100,25 @@ pub fn best(
     let fault = Fault { analysis: showing.analysis, finding };
     let mut second_best = None;
     for proposal in proposals {
-        let Some(files) = edited(&proposal.edits) else { continue };
         let (rule, aim) = (finding.rule(), &proposal.aim);
+        if matches!(aim, Aim::Respelling) && second_best.is_some() {
+            break;
+        }
+        let Some(files) = edited(&proposal.edits) else { continue };
         let Some(after) = showing.after(&files, rule, aim, Some(finding)) else { continue };
-        let must_deliver = matches!(aim, Aim::Delivery);
+        let must_deliver = matches!(aim, Aim::Delivery | Aim::Respelling);
         let after = if must_deliver { without_other_culprits(fault, after) } else { after };
         if must_deliver && !delivers(fault, &after)
             || others.iter().any(|other| other.after(&files, rule, aim, None).is_none())
         {
             continue;
         }
-        if !must_deliver || carries_anything(fault, &after) {
+        if !matches!(aim, Aim::Delivery) || carries_anything(fault, &after) {
             return Some(proposal);
         }
-        second_best.get_or_insert(proposal);
+        if second_best.is_none() && !spoils_mild_text(fault, &after) {
+            second_best = Some(proposal);
+        }
     }
     second_best
 }
@@ -153,6 +161,18 @@ fn carries_anything(fault: Fault<'_>, after: &Analysis) -> bool {
     tried.is_some_and(|tried| reads(fault, &tried).iter().any(|read| read == WORST_VALUE))
 }
 
+fn spoils_mild_text(fault: Fault<'_>, after: &Analysis) -> bool {
+    let (Some(path), Some(mark)) = (&fault.finding.value, fault.finding.marks.first()) else {
+        return false;
+    };
+    after.with_values(&[(path.clone(), string(MILD_VALUE))]).is_some_and(|tried| {
+        fault.analysis.counterpart(mark.config, &tried).is_some_and(|(id, config)| {
+            let is_spoilt = |it: &Arrival| it.origin.path() == Some(path) && it.fate.is_damage();
+            config.reading.error.is_some() || tried.arrivals(id).iter().any(is_spoilt)
+        })
+    })
+}
+
 /// What the last consumers on its way read of the value, in the marked config or inside it.
 fn reads(fault: Fault<'_>, after: &Analysis) -> Vec<Text> {
     let path = fault.finding.value.as_ref();
@@ -171,5 +191,11 @@ fn reads_in(analysis: &Analysis, id: ConfigId, path: Option<&ValuePath>) -> Vec<
         it.origin.path() == path && matches!(it.fate, Fate::Intact | Fate::Interpreted)
     });
     let inner = analysis.children(id).flat_map(|(child, _)| reads_in(analysis, child, path));
-    own.map(|arrival| arrival.read).chain(inner).collect()
+    // In Grafana's provisioning files a scalar keeps the `$$` that stands for a dollar sign.
+    let is_doubled = analysis.configs[id].dialect().is_some_and(|it| it.name == "grafana-yaml");
+    let read = |it: Arrival| match is_doubled {
+        true => Text::from(it.read.to_str().replace("$$", "$")),
+        false => it.read,
+    };
+    own.map(read).chain(inner).collect()
 }

@@ -1,5 +1,7 @@
 //! A repair before its proof.
 
+use indexmap::IndexSet;
+
 use crate::analysis::Analysis;
 use crate::consumer::Config;
 use crate::data::Node;
@@ -20,6 +22,8 @@ pub enum Aim {
     Marks,
     /// Nothing, and the marked value must then arrive as it was written.
     Delivery,
+    /// As for `Delivery`, by an edit of the value itself, which does nothing for any other value.
+    Respelling,
     /// Whatever holds these values, or stands in for them.
     Values(Vec<ValuePath>),
     /// Whatever this action printed.
@@ -96,6 +100,20 @@ impl<'a> Fault<'a> {
         let mut spans: Vec<_> = self.finding.span.iter().cloned().collect();
         spans.extend(writers.filter_map(|(site, _)| site.span()));
         spans.dedup();
+        spans.iter().filter_map(Action::at).collect()
+    }
+
+    /// The actions that printed the marked line and the two before it, the last first. A parser
+    /// often gives up only after the fault.
+    pub fn actions_near(self) -> Vec<Action> {
+        let (Some(config), Some(mark)) = (self.config(), self.finding.marks.first()) else {
+            return Vec::new();
+        };
+        let line = config.text.line_around(mark.range.start);
+        let above = |start: usize| config.text.line_around(start.saturating_sub(1)).start;
+        let runs = config.text.runs_in(above(above(line.start))..line.end);
+        let writers = runs.iter().rev().flat_map(|run| run.origin.writers());
+        let spans: IndexSet<_> = writers.filter_map(|(site, _)| site.span()).collect();
         spans.iter().filter_map(Action::at).collect()
     }
 

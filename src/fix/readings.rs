@@ -10,7 +10,7 @@ use crate::analysis::Analysis;
 use crate::consumer::{Config, ConfigId};
 use crate::data::{Node, Type};
 use crate::finding::Mark;
-use crate::text::{Event, Origin, Text};
+use crate::text::{Event, Origin, Span, Text};
 
 /// One scalar as its consumer reads it, or one line of a file that nobody is known to read.
 struct Leaf {
@@ -57,13 +57,20 @@ impl Licence<'_> {
         let overlaps = |mark: &&Mark| {
             mark.config == id && mark.range.start <= range.end && range.start < mark.range.end
         };
+        // A literal that an action prints as it stands knows only its place in the file.
+        let is_in = |action: &Span| {
+            config.text.spelt_at(range.clone()).is_some_and(|it| {
+                it.file.name() == action.file.name() && action.range().contains(&it.range().start)
+            })
+        };
         self.marks.iter().any(overlaps)
+            || matches!(self.aim, Aim::Output(action) if is_in(action))
             || config.text.runs_in(range.clone()).iter().any(|run| self.covers_origin(&run.origin))
     }
 
     fn covers_origin(&self, origin: &Origin) -> bool {
         match self.aim {
-            Aim::Marks | Aim::Delivery => false,
+            Aim::Marks | Aim::Delivery | Aim::Respelling => false,
             Aim::Output(action) => {
                 origin.writers().any(|(site, _)| site.span().as_ref() == Some(action))
             }

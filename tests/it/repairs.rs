@@ -96,7 +96,8 @@ fn a_packaged_dependency_is_never_edited() {
     sandbox.write("c/charts/sub-1.0.0.tgz", &packed);
     let outcome = sandbox.run(FIX);
     assert!(outcome.stdout.contains("comment/value-cut-short"), "{outcome:?}");
-    assert_eq!(outcome.status, 1);
+    assert_eq!(outcome.status, 0);
+    assert_eq!(read(&sandbox, "prod.yaml"), r#"sub: {title: '"A #1"'}"#);
     assert_eq!(fs::read(sandbox.path("c/charts/sub-1.0.0.tgz")).unwrap(), packed);
 }
 
@@ -111,9 +112,12 @@ fn a_repair_that_harms_another_environment_is_not_made() {
         ("c/ci/a-values.yaml", "limit: 'A #1'"),
         ("c/ci/b-values.yaml", "limit: 5"),
     ]);
-    assert_eq!(sandbox.run(&["--check", "--fix"]).status, 1);
+    assert_eq!(sandbox.run(&["--check", "--fix"]).status, 0);
+    assert_eq!(read(&sandbox, "c/templates/a.yaml"), template);
+    sandbox.write("c/ci/a-values.yaml", "limit: 'A #1'");
     sandbox.write("c/ci/b-values.yaml", "limit: five");
     assert_eq!(sandbox.run(&["--check", "--fix"]).status, 0);
+    assert_eq!(read(&sandbox, "c/templates/a.yaml"), template.replace(" }}", " | quote }}"));
 }
 
 #[test]

@@ -8,9 +8,17 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let action =
         fault.actions().into_iter().next().filter(|_| fault.is(&["type/printed-collection"]))?;
     // Anywhere else, only the chart's author knows how the consumer wants a list.
-    let takes_json =
-        fault.config()?.dialect()?.shape == Shape::Tree && action.find(QUOTERS).is_none();
-    let aim = Aim::Output(action.span.clone());
-    takes_json
-        .then(|| vec![Proposal::new("pass it through `toJson`", action.append("toJson"), aim)])
+    let edits = match action.find(QUOTERS) {
+        None if fault.config()?.dialect()?.shape == Shape::Tree => action.append("toJson"),
+        Some(at) if is_map(fault) => action.insert(at, "toJson"),
+        _ => return None,
+    };
+    Some(vec![Proposal::new("pass it through `toJson`", edits, Aim::Output(action.span.clone()))])
+}
+
+fn is_map(fault: Fault<'_>) -> bool {
+    let marked = fault.config().zip(fault.finding.marks.first());
+    marked.is_some_and(|(config, mark)| {
+        config.text.as_bytes()[mark.range.start..].starts_with(b"map[")
+    })
 }

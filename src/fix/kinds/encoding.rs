@@ -1,5 +1,6 @@
 //! Taking out an encoding too many, or adding the one that is missing.
 
+use crate::dialect::Shape;
 use crate::fix::action::{Action, QUOTERS};
 use crate::fix::proposal::{Aim, Fault, Proposal};
 
@@ -13,6 +14,10 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
             Some(actions.iter().flat_map(with_one_less).collect())
         }
         "escape/not-encoded" => Some(actions.iter().map(|it| with_base64(fault, it)).collect()),
+        "type/wrong-type" => Some(actions.iter().filter_map(unquoted).collect()),
+        "syntax/invalid-config" if !fault.config()?.dialect()?.is_yaml() => {
+            Some(fault.actions_near().iter().filter_map(|it| as_json(fault, it)).collect())
+        }
         _ => None,
     }
 }
@@ -37,4 +42,19 @@ fn with_base64(fault: Fault<'_>, action: &Action) -> Proposal {
     let at = action.find(QUOTERS).unwrap_or(action.count());
     let edits = action.insert(at, &fault.guarded(&action.span, "b64enc"));
     Proposal::new("pass it through `b64enc`", edits, Aim::Marks)
+}
+
+fn unquoted(action: &Action) -> Option<Proposal> {
+    let removed = || Some(vec![action.remove(action.find(&["quote", "squote"])?)]);
+    let edits = action.without_quotes().or_else(removed)?;
+    Some(Proposal::new("print it without quotes", edits, Aim::Marks))
+}
+
+/// JSON's lists and strings are TOML's and HCL's too.
+fn as_json(fault: Fault<'_>, action: &Action) -> Option<Proposal> {
+    let at = action.find(&["toYaml"])?;
+    let edits = vec![action.rewrite(at, &action.stage(at).replacen("toYaml", "toJson", 1))];
+    let aim = Aim::Output(action.span.clone());
+    (fault.config()?.dialect()?.shape == Shape::Tree)
+        .then(|| Proposal::new("use `toJson` in place of `toYaml`", edits, aim))
 }

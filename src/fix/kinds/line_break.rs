@@ -33,7 +33,11 @@ fn untrimmed(fault: Fault<'_>, swallowed: &Span) -> Vec<Proposal> {
     markers.sort_unstable();
     markers.truncate(MOST_MARKERS);
     // The last one gives back the setting's own indentation.
-    let remove = |at| vec![edit(comment, at..at + 1, "")];
+    let remove = |at: usize| {
+        // Nothing may stand between `*/` and `}}`.
+        let space = usize::from(comment.file.bytes()[..at].ends_with(b"*/ "));
+        vec![edit(comment, at - space..at + 1, "")]
+    };
     markers
         .into_iter()
         .rev()

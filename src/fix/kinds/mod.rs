@@ -2,14 +2,20 @@
 
 mod collection;
 mod comment_tail;
+mod continuation;
 mod domain;
 mod duplicate;
 mod encoding;
+mod foreign_action;
+mod format;
 mod indent;
 mod key;
 mod line_break;
 mod number;
+mod precedence;
 mod presence;
+mod reference;
+mod respelling;
 mod spelling;
 mod typed_value;
 mod white_space;
@@ -32,6 +38,13 @@ const KINDS: &[Propose] = &[
     key::propose,
     duplicate::propose,
     domain::propose,
+    format::propose,
+    precedence::propose,
+    continuation::propose,
+    foreign_action::propose,
+    reference::propose,
+    // It helps only one user, so it comes last.
+    respelling::propose,
 ];
 
 /// Only a file on disk can be edited, which leaves out flags and packaged dependencies.

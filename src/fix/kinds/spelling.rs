@@ -3,6 +3,7 @@
 use crate::dialect::Dialect;
 use crate::finding::Edit;
 use crate::fix::action::{Action, QUOTERS, insertion};
+use crate::fix::operand::{piped, piped_after, reads};
 use crate::fix::proposal::{Aim, Fault, Proposal};
 use crate::text::{Role, Span};
 
@@ -15,23 +16,24 @@ const RULES: &[&str] = &[
     "type/wrong-type",
 ];
 
-/// How many of the places that read a value are tried, if its own action will not do.
-const MOST_READS: usize = 3;
-
 #[derive(Clone, Copy)]
 enum Spelling {
     /// A pipeline that brings its own quotes.
     Quote(&'static str),
     /// A pipeline for a value inside whatever the template has around it.
     Escape(&'static str),
+    /// A pipeline for the value with its quotes, which are for a consumer further in.
+    Outer(&'static str),
     /// Marks to put around the action.
     Wrap(&'static str),
 }
 
-use Spelling::{Escape, Quote, Wrap};
+use Spelling::{Escape, Outer, Quote, Wrap};
 
 const IN_DOUBLE_QUOTES: &str = r#"replace "\\" "\\\\" | replace "\"" "\\\"""#;
-const FOR_KUBELET: &str = r#"replace "$" "$$""#;
+const DOUBLED_DOLLAR: &str = r#"replace "$" "$$""#;
+
+const SPACE_IN_URL: &str = r#"replace "+" "%20""#;
 
 const SHELL: &[Spelling] = &[
     Quote(r#"replace "'" "'\\''" | squote"#),
@@ -39,10 +41,24 @@ const SHELL: &[Spelling] = &[
     Escape(r#"replace "'" "'\\''""#),
     Escape(r#"replace "'" "'\\''" | replace "$" "$$""#),
     Escape(r#"replace "\\" "\\\\" | replace "\"" "\\\"" | replace "$" "\\$" | replace "`" "\\`""#),
+    // In a here-document.
+    Outer(r#"replace "\\" "\\\\" | replace "$" "\\$" | replace "`" "\\`""#),
+    // In `sh -c '…'`.
+    Quote(r#"quote | replace "$" "\\$" | replace "`" "\\`" | replace "'" "'\\''""#),
+];
+
+const PROPERTIES: &[Spelling] = &[
+    Escape(r#"replace "\\" "\\\\""#),
+    Escape(r#"replace "\\" "\\\\" | replace "\n" "\\n""#),
+    // In a key.
+    Escape(r#"replace ":" "\\:" | replace "=" "\\=" | replace " " "\\ ""#),
 ];
 
 fn spellings(dialect: &Dialect) -> Vec<Spelling> {
     match dialect.name {
+        "grafana-yaml" => {
+            vec![Quote(r#"replace "$" "$$" | quote"#), Quote("quote"), Escape(DOUBLED_DOLLAR)]
+        }
         _ if dialect.is_yaml() => {
             vec![Quote("quote"), Escape(IN_DOUBLE_QUOTES), Escape(r#"replace "'" "''""#)]
         }
@@ -51,10 +67,10 @@ fn spellings(dialect: &Dialect) -> Vec<Spelling> {
         "url" => vec![Escape(r#"urlquery | replace "+" "%20""#)],
         "go-ini" | "grafana-ini" => vec![Wrap(r#"""""#)],
         "configparser" => vec![Escape(r#"replace "%" "%%""#)],
-        "properties" => vec![Escape(r#"replace "\\" "\\\\""#)],
+        "properties" => PROPERTIES.to_vec(),
         "dotenv" => vec![Quote(r#"quote | replace "$" "\\$""#), Quote("squote")],
         "shell" | "haproxy" => SHELL.to_vec(),
-        "kubelet" => [&[Escape(FOR_KUBELET)], SHELL].concat(),
+        "kubelet" => [&[Escape(DOUBLED_DOLLAR)], SHELL].concat(),
         _ => vec![Quote("quote"), Escape(IN_DOUBLE_QUOTES)],
     }
 }
@@ -75,9 +91,14 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
             ways(fault, action, spelling).into_iter().for_each(|edits| add(title(spelling), edits));
         }
     }
+    let reads = reads(fault);
+    // `urlquery` alone writes a space as `+`.
+    for edits in reads.iter().filter_map(|read| piped_after(read, "urlquery", SPACE_IN_URL)) {
+        add(title(Escape(SPACE_IN_URL)), edits);
+    }
     for spelling in spellings(dialect) {
         let (Quote(pipeline) | Escape(pipeline)) = spelling else { continue };
-        reads(fault)
+        reads
             .iter()
             .for_each(|read| add(title(spelling), piped(read, &fault.guarded(read, pipeline))));
     }
@@ -101,7 +122,9 @@ fn lacks_quotes(fault: Fault<'_>) -> bool {
 
 fn title(spelling: Spelling) -> String {
     match spelling {
-        Quote(pipeline) | Escape(pipeline) => format!("pass it through `{pipeline}`"),
+        Quote(pipeline) | Escape(pipeline) | Outer(pipeline) => {
+            format!("pass it through `{pipeline}`")
+        }
         Wrap(mark) => format!("wrap it in `{mark}`"),
     }
 }
@@ -121,8 +144,12 @@ fn ways(fault: Fault<'_>, action: &Action, spelling: Spelling) -> Vec<Vec<Edit>>
         (Quote(pipeline), None) => {
             vec![[unquoted, action.insert(layout, &guarded(pipeline))].concat()]
         }
-        // `urlquery` alone writes a space as `+`.
-        (Escape(pipeline), _) if let Some(at) = action.find(&["urlquery"]) => {
+        (Outer(pipeline), Some(_)) => vec![action.insert(layout, pipeline)],
+        (Outer(pipeline), None) => vec![action.insert(layout, &guarded(pipeline))],
+        (Escape(pipeline), _)
+            if pipeline.starts_with("urlquery")
+                && let Some(at) = action.find(&["urlquery"]) =>
+        {
             vec![action.replace(at, pipeline)]
         }
         (Escape(pipeline), _) => vec![action.insert(quoter.unwrap_or(layout), &guarded(pipeline))],
@@ -135,49 +162,10 @@ fn ways(fault: Fault<'_>, action: &Action, spelling: Spelling) -> Vec<Vec<Edit>>
 
 /// `nindent` for text of several lines, of which the template indents only the first.
 fn indented(fault: Fault<'_>, action: &Action) -> Option<Vec<Edit>> {
-    let span = &action.span;
-    let line = span.file.line_range(span.start().line);
-    let before = &span.file.bytes()[line.start..span.range().start];
+    let (trim, width) = (action.trimming()?, action.indentation()?);
     let is_block = fault.value()?.typed.as_bytes().trim_ascii().contains(&b'\n')
-        && before.trim_ascii().is_empty()
-        && span.source().starts_with("{{ ")
         && action.find(&["indent", "nindent"]).is_none();
-    let trim = insertion(span, span.range().start + 2, "-");
-    is_block.then(|| [vec![trim], action.append(&format!("nindent {}", before.len()))].concat())
-}
-
-/// Where the value is fetched in the files that print it, the nearest first. That is the place
-/// for a value that `printf` joins with others.
-fn reads(fault: Fault<'_>) -> Vec<Span> {
-    let printed: Vec<_> = fault.actions().into_iter().map(|action| action.span).collect();
-    let distance = |read: &Span| {
-        let near = printed.iter().filter(|it| it.file.name() == read.file.name());
-        near.filter_map(|it| it.range().end.checked_sub(read.range().end)).min()
-    };
-    let all = fault.analysis.rendered.iter().flat_map(|rendered| &rendered.trace.reads);
-    let own = all.filter(|read| read.origin.path() == fault.finding.value.as_ref());
-    let mut spans: Vec<_> = own.filter_map(|read| read.site.span()).collect();
-    spans.retain(|span| span.source().starts_with(['.', '$']) && distance(span).is_some());
-    spans.sort_by_key(distance);
-    spans.dedup();
-    spans.truncate(MOST_READS);
-    spans
-}
-
-fn piped(operand: &Span, pipeline: &str) -> Vec<Edit> {
-    let (before, after) = operand.file.bytes().split_at(operand.range().start);
-    let after = after[operand.range().len()..].trim_ascii_start();
-    let is_alone =
-        [&b"{{"[..], b"{{-", b"=", b"("].iter().any(|it| before.trim_ascii_end().ends_with(it))
-            && after.first().is_some_and(|byte| b"|)}-".contains(byte));
-    let end = operand.range().end;
-    match is_alone {
-        true => vec![insertion(operand, end, &format!(" | {pipeline}"))],
-        false => vec![
-            insertion(operand, operand.range().start, "("),
-            insertion(operand, end, &format!(" | {pipeline})")),
-        ],
-    }
+    is_block.then(|| [vec![trim], action.append(&format!("nindent {width}"))].concat())
 }
 
 /// `key: before-{{ .Values.x }}` becomes `key: "before-{{ .Values.x | … }}"`.

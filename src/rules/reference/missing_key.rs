@@ -112,6 +112,9 @@ fn check_key(
     let likeness = |entry: &&Entry| labels::likeness(&entry.name().to_str(), &key.text().to_str());
     if let Some(nearest) = entries(holder).into_iter().map(|(entry, _)| entry).max_by_key(likeness)
     {
+        if entries(holder).len() == 1 && likeness(&nearest) >= 50 {
+            finding = finding.compared(nearest.name().clone(), key.text().clone());
+        }
         finding = manifest::with_other_end(
             finding,
             (resource, key),

@@ -65,6 +65,7 @@ impl Rule for MissingObject {
             let their_name = meant.node.at(&["metadata", "name"]).unwrap_or(name);
             let finding = manifest::report_at(report, Severity::Warning, from, name, message);
             manifest::with_other_end(finding, (from, name), (meant, their_name), "named here")
+                .compared(their_name.text().clone(), name.text().clone())
                 .help(text!["nothing refers to its ", wording::quoted(their_name.text())]);
         }
     }

@@ -183,7 +183,10 @@ fn describe<'r>(
         "its ports: ",
         labels::nearest(port.text(), existing.iter().map(|it| it.text().clone()))
     ];
-    let finding = manifest::report_at(report, severity, resource, port, message).help(help);
+    let mut finding = manifest::report_at(report, severity, resource, port, message).help(help);
+    if let ([only], true) = (&existing[..], wish.is_by_name() && wish.declared.len() == 1) {
+        finding = finding.compared(only.text().clone(), port.text().clone());
+    }
     let nearest = existing
         .iter()
         .rev()
