@@ -96,7 +96,9 @@ impl Walk<'_> {
         let text = &self.config.text;
         for placement in text.placements() {
             let is_whole = placement.range().len() >= text.trim().len();
-            let is_unknown = self.config.is_file() && !is_whole;
+            let is_named_as_file =
+                self.config.slot == Slot::Entry && self.config.name.contains('.');
+            let is_unknown = (self.config.is_file() || is_named_as_file) && !is_whole;
             let cover = if is_unknown { Cover::Unknown } else { Cover::Safe };
             self.add(placement.origin(), None, cover, ["", ""]);
         }
