@@ -12,7 +12,7 @@ pub fn run() -> anyhow::Result<()> {
     let generated = generated::chart(Size::ORDINARY)?;
     let given = env::var_os("CHART").map(PathBuf::from);
     let chart = given.as_deref().unwrap_or(generated.path());
-    let setting = env::var("SETTING").unwrap_or_else(|_| "level: debug@".into());
+    let setting = env::var("SETTING").unwrap_or_else(|_| "upstream: app@".into());
     let overrides = |checked: &Checked, at: usize| {
         checked.with_overrides(&setting.replace('@', &at.to_string()))
     };

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 #[derive(Clone, Copy)]
 pub struct Size {
+    /// Each a ConfigMap, a Deployment and a Service.
     pub templates: usize,
     /// Of one map of the values, each read by its name.
     pub keys: usize,
@@ -53,6 +54,29 @@ spec:
     {{- end }}{{ end }}
 "#;
 
+/// A workload that mounts the ConfigMap of its name, and its Service.
+const APP: &str = "---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: NAME}
+spec:
+  selector: {matchLabels: {app: NAME}}
+  template:
+    metadata: {labels: {app: NAME}}
+    spec:
+      volumes: [{name: config, configMap: {name: NAME}}]
+      containers:
+      - name: app
+        image: app:1
+        ports: [{name: http, containerPort: 80}]
+        volumeMounts: [{name: config, mountPath: /etc/app}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: NAME}
+spec: {selector: {app: NAME}, ports: [{port: 80, targetPort: http}]}
+";
+
 fn config_map(name: &str, data: &str) -> String {
     let labels = r#"{{- include "labels" . | nindent 4 }}"#;
     format!(
@@ -66,17 +90,22 @@ pub fn chart(size: Size) -> std::io::Result<TempDir> {
     fs::create_dir(folder.path().join("templates"))?;
     write("Chart.yaml", "apiVersion: v2\nname: generated\nversion: 1.0.0\n")?;
     let settings = lines(size.keys, |at| format!("  key{at}: value {at}"));
-    write("values.yaml", &format!("{}level: info\nsettings:\n{settings}", services(size.items)))?;
+    write(
+        "values.yaml",
+        &format!("{}upstream: http://app:80/a\nsettings:\n{settings}", services(size.items)),
+    )?;
     write("templates/_helpers.tpl", HELPERS)?;
     write("templates/pod.yaml", POD)?;
     let keys =
         lines(size.keys, |at| format!("  k{at}: {{{{ .Values.settings.key{at} | quote }}}}"));
     write("templates/settings.yaml", &config_map("settings", &keys))?;
-    let ini = lines(size.config_lines, |at| format!("    k{at} = {{{{ .Values.level }}}}"));
+    let ini = lines(size.config_lines, |at| format!("    k{at} = {{{{ .Values.upstream }}}}"));
     write("templates/ini.yaml", &config_map("ini", &format!("  app.ini: |\n    [app]\n{ini}")))?;
     for at in 0..size.templates {
         let data = "  app.json: |\n    {\"title\": {{ toJson .Values.title }}, \"retries\": 3}\n";
-        write(&format!("templates/map{at}.yaml"), &config_map(&format!("map{at}"), data))?;
+        let name = format!("app{at}");
+        let template = config_map(&name, data) + &APP.replace("NAME", &name);
+        write(&format!("templates/{name}.yaml"), &template)?;
     }
     Ok(folder)
 }

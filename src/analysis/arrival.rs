@@ -1,12 +1,14 @@
 //! The central check: does the consumer read, at a value's place, the value that the user wrote?
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::intent;
+use super::scalars::{Piece, Scalars};
 use crate::consumer::Config;
-use crate::data::{Node, Style};
+use crate::data::Style;
 use crate::dialect::{self, Dialect, Shape};
-use crate::text::{Effect, Origin, Placement, Role, Text, TextBuilder, ValueOrigin};
+use crate::text::{Effect, Origin, Placement, Role, Text, ValueOrigin};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -74,7 +76,12 @@ pub fn arrivals(
     let Some(dialect) = config.dialect().filter(|_| config.reading.error.is_none()) else {
         return Vec::new();
     };
-    let mut scalars = None;
+    let scalars = LazyCell::new(|| Scalars::of(config));
+    let expansions = LazyCell::new(|| {
+        let mut ranges: Vec<_> = config.reading.expansions.iter().map(|it| &it.range).collect();
+        ranges.sort_by_key(|range| range.start);
+        ranges
+    });
     let judge = |placement: Placement<'_>| {
         let (origin, range) = (placement.origin(), placement.range());
         let value = origin.value().filter(|_| origin.artifact().is_none())?;
@@ -82,9 +89,21 @@ pub fn arrivals(
         let stages = origin.stages();
         let written = placement.bytes();
         stages.iter().any(|(stage, _)| same(stage, &written)).then_some(())?;
-        let pieces = pieces_of(scalars.get_or_insert_with(|| scalars_of(config)), origin, &range);
-        let place =
-            Place { config, dialect, value, origin, range, written: &written, stages, pieces };
+        let pieces = scalars.pieces(origin, &range);
+        let [first, end] =
+            [range.start, range.end].map(|at| expansions.partition_point(|it| it.start < at));
+        let expansions = &expansions[first..end];
+        let place = Place {
+            config,
+            dialect,
+            value,
+            origin,
+            range,
+            written: &written,
+            stages,
+            pieces,
+            expansions,
+        };
         let fate = place.fate(&passed_on);
         let read = match (&fate, place.pieces.first()) {
             (Fate::KeepsQuotes, Some(piece)) => piece.node.text().clone(),
@@ -107,74 +126,6 @@ fn same(a: &[u8], b: &[u8]) -> bool {
     a[..body(a)] == b[..body(b)]
 }
 
-/// Every key and scalar that holds a value, by its start, each with the furthest end so far.
-fn scalars_of(config: &Config) -> Vec<(&Node, usize)> {
-    let mut scalars = Vec::new();
-    for document in &config.reading.documents {
-        document.walk(&mut |key, node| {
-            let holds_value = |node: &&Node| node.text().origins().any(Origin::carries_value);
-            scalars.extend(
-                [key, Some(node)].into_iter().flatten().filter(holds_value).map(|n| (n, 0)),
-            );
-        });
-    }
-    scalars.sort_by_key(|(node, _)| node.range().start);
-    scalars.dedup_by_key(|(node, _)| node.range());
-    let mut furthest = 0;
-    for (node, reach) in &mut scalars {
-        furthest = node.range().end.max(furthest);
-        *reach = furthest;
-    }
-    scalars
-}
-
-/// The part of a value that one scalar holds.
-pub(super) struct Piece<'a> {
-    pub node: &'a Node,
-    pub text: Text,
-    /// Where it lies in the scalar's text.
-    pub within: Range<usize>,
-}
-
-fn pieces_of<'a>(
-    scalars: &[(&'a Node, usize)],
-    origin: &Origin,
-    range: &Range<usize>,
-) -> Vec<Piece<'a>> {
-    let before_end =
-        &scalars[..scalars.partition_point(|(node, _)| node.range().start < range.end)];
-    let near = &before_end[before_end.partition_point(|(_, reach)| *reach <= range.start)..];
-    let piece = |&(node, _): &(&'a Node, usize)| {
-        let mut text = TextBuilder::new();
-        let mut within: Option<Range<usize>> = None;
-        let mut offset = 0;
-        for run in node.text().runs().iter().filter(|run| run.origin == *origin) {
-            // One action in a loop can print the same value twice into one scalar.
-            if within.is_some() && run.offset_of(0) <= offset {
-                break;
-            }
-            offset = run.offset_of(0);
-            text.push_slice(node.text(), run.range());
-            within.get_or_insert(run.range()).end = run.range().end;
-        }
-        within.filter(|_| node.range().end > range.start).map(|within| Piece {
-            node,
-            text: text.finish(),
-            within,
-        })
-    };
-    let mut pieces: Vec<_> = near.iter().filter_map(piece).collect();
-    // A shell word holds the spelling of the commands substituted in it, whose own words count.
-    while let [outer, inner, ..] = &pieces[..]
-        && outer.node.range().start < range.start
-        && inner.node.range().end < outer.node.range().end
-        && inner.node.range().start <= range.start
-    {
-        pieces.remove(0);
-    }
-    pieces
-}
-
 /// A value at its place, with all that is needed to judge it.
 pub(super) struct Place<'a> {
     pub config: &'a Config,
@@ -185,6 +136,8 @@ pub(super) struct Place<'a> {
     pub written: &'a [u8],
     pub stages: Vec<(&'a [u8], usize)>,
     pub pieces: Vec<Piece<'a>>,
+    /// Those that start inside it.
+    expansions: &'a [&'a Range<usize>],
 }
 
 impl Place<'_> {
@@ -218,12 +171,8 @@ impl Place<'_> {
 
     /// What becomes of it, if every byte of it was meant to arrive.
     fn literal_fate(&self, passed_on: impl Fn(usize) -> bool) -> Fate {
-        let expansions = self.config.reading.expansions.iter().map(|expansion| &expansion.range);
-        let mut own = expansions
-            .filter(|range| {
-                self.range.contains(&range.start) && !intent::is_written_by_template(self, range)
-            })
-            .peekable();
+        let expansions = self.expansions.iter().copied();
+        let mut own = expansions.filter(|it| !intent::is_written_by_template(self, it)).peekable();
         if let Some(first) = own.peek().copied() {
             let accident = own.find(|range| !intent::is_placeholder(self, range));
             return Fate::Expanded(accident.unwrap_or(first).clone());
@@ -273,7 +222,6 @@ impl Place<'_> {
         };
         let half_decoded = encodings > 0
             && self.stages.last().is_some_and(|(_, outermost)| *outermost == encodings)
-            && !before.iter().any(|byte| is_quote(&[*byte]))
             && (*self.dialect == dialect::XML
                 || piece
                     .node
@@ -290,7 +238,8 @@ impl Place<'_> {
                 .steps()
                 .find(|(_, effect)| *effect == Effect::Encode)
                 .is_some_and(is_quoting)
-            && same(self.written, piece.text.as_bytes());
+            && same(self.written, piece.text.as_bytes())
+            && !before.iter().any(|byte| is_quote(&[*byte]));
         (!half_decoded || passed_on(piece.node.range().start)).then_some(Fate::Intact)
     }
 }

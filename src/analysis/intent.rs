@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::arrival::{Fate, Piece, Place};
+use super::arrival::{Fate, Place};
+use super::scalars::Piece;
 use crate::data::Style;
 use crate::dialect::{self, Shape};
 use crate::text::{Effect, Layer, Role, Segment};

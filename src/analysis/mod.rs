@@ -11,6 +11,7 @@ mod incremental_tests;
 mod input;
 mod intent;
 mod kubernetes;
+mod scalars;
 mod secrets;
 mod usage;
 
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 pub use arrival::{Arrival, Fate, arrivals};
 pub use input::{Input, Subject};
 pub use intent::has_placeholder;
+pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets};
 pub use usage::{Course, Naming, Usage};
 

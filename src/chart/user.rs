@@ -136,10 +136,9 @@ impl UserValues {
 
     /// For experiments: sets one path above every layer. An item of a list that only the chart's
     /// defaults supply is set in a copy of that list.
-    pub fn with_value(&self, path: &ValuePath, value: Node) -> Self {
-        let mut changed = self.clone();
-        changed.experiments.push(Assignment::unspelt(path, value));
-        changed
+    pub fn with_value(mut self, path: &ValuePath, value: Node) -> Self {
+        self.experiments.push(Assignment::unspelt(path, value));
+        self
     }
 
     /// All layers merged, without the chart's defaults and without experiments.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::discover::{Candidate, Search, entries};
+use super::discover::{Candidate, Search, entries, entry_text};
 use super::table::Verdict;
 use super::{Basis, ConfigId, Consumer, Slot, sniff};
 use crate::data::Node;
@@ -170,8 +170,7 @@ impl<'a> Search<'a> {
     fn referenced(&self, variable: &Node) -> Option<Text> {
         let from = variable.get("valueFrom")?;
         let (resource, reference) = self.source(from, "configMapKeyRef", "secretKeyRef")?;
-        let key = reference.get("key")?.text();
-        entries(resource).into_iter().rfind(|(entry, _)| entry.name() == key)?.1
+        entry_text(resource, &reference.get("key")?.text().to_str())
     }
 
     /// The resource that `from` refers to under one of two fields, and that reference.
@@ -185,7 +184,7 @@ impl<'a> Search<'a> {
         let (kind, reference) =
             fields.into_iter().find_map(|(kind, field)| Some((kind, from.get(field)?)))?;
         let name = reference.get("name")?.as_str()?;
-        Some((self.resources.iter().find(|it| it.kind() == kind && it.name() == name)?, reference))
+        Some((self.by_name.get(&(kind, name)).copied()?, reference))
     }
 }
 

@@ -53,6 +53,7 @@ pub fn discover_after<'a>(
     let mounts = Mounts::of(&resources);
     let mut search = Search {
         resources: &resources,
+        by_name: resources.iter().rev().map(|it| ((it.kind(), it.name()), it)).collect(),
         mounts,
         earlier: earlier.iter().map(|it| ((it.name.as_str(), it.text.len()), it)).collect(),
         choices: Choices::default(),
@@ -73,6 +74,8 @@ pub fn discover_after<'a>(
 
 pub(super) struct Search<'a> {
     pub resources: &'a [Resource],
+    /// The first of each kind and name.
+    pub by_name: FxHashMap<(&'a str, &'a str), &'a Resource>,
     pub mounts: Mounts<'a>,
     /// By their names and lengths.
     earlier: FxHashMap<(&'a str, usize), &'a Config>,
@@ -95,16 +98,28 @@ pub(super) struct Candidate<'a> {
 /// The entries of a ConfigMap or Secret, each with what a pod gets from it. An entry that should
 /// be base64 and is not has no text.
 pub fn entries(resource: &Resource) -> Vec<(&Entry, Option<Text>)> {
-    let (plain, encoded) = match resource.kind() {
-        "ConfigMap" if resource.is_built_in() => ("data", "binaryData"),
-        "Secret" if resource.is_built_in() => ("stringData", "data"),
-        _ => return Vec::new(),
-    };
+    let Some((plain, encoded)) = data_fields(resource) else { return Vec::new() };
     let under = |field| resource.node.get(field).map(Node::effective_entries).unwrap_or_default();
     let decoded = under(encoded).into_iter().map(|entry| (entry, from_base64(entry.value.text())));
     decoded
         .chain(under(plain).into_iter().map(|entry| (entry, Some(entry.value.text().clone()))))
         .collect()
+}
+
+/// What a pod gets from one of the [`entries`].
+pub(super) fn entry_text(resource: &Resource, key: &str) -> Option<Text> {
+    let (plain, encoded) = data_fields(resource)?;
+    let under = |field| resource.node.at(&[field, key]).map(Node::text);
+    under(plain).cloned().or_else(|| from_base64(under(encoded)?))
+}
+
+/// The field for plain text, and the one for base64.
+fn data_fields(resource: &Resource) -> Option<(&'static str, &'static str)> {
+    match resource.kind() {
+        "ConfigMap" if resource.is_built_in() => Some(("data", "binaryData")),
+        "Secret" if resource.is_built_in() => Some(("stringData", "data")),
+        _ => None,
+    }
 }
 
 /// Decodes as Go does, which skips line breaks.

@@ -1,7 +1,8 @@
+use std::cell::LazyCell;
+
 use super::delimiters::{self, Spot};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Scalars};
 use crate::consumer::{Config, ConfigId, Slot};
-use crate::data::Node;
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 use crate::text::{Placement, Role};
@@ -47,24 +48,20 @@ rule! {
 impl Rule for BareDelimiter {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for (id, config) in analysis.configs().filter(|(_, it)| it.reading.error.is_none()) {
+            let scalars = LazyCell::new(|| Scalars::of(config));
             for placement in config.text.placements().filter(|it| is_suspect(config, it)) {
                 let (origin, range) = (placement.origin(), placement.range());
                 let Some(value) = origin.value() else { continue };
                 let (text, within) = if config.consumer.is_none() {
                     (&config.text, range.clone())
                 } else {
-                    let scalar = scalar_at(config, range.start);
-                    let Some(text) = scalar.map(Node::text) else { continue };
-                    let mut inside = text.placements().filter(|it| it.origin() == origin);
-                    match inside.next() {
-                        Some(it) if !has_further_to_go(analysis, id, range.start) => {
-                            (text, it.range())
-                        }
-                        _ => continue,
-                    }
+                    let pieces = scalars.pieces(origin, &range);
+                    let Some(piece) = pieces.into_iter().next() else { continue };
+                    (piece.node.text(), piece.within)
                 };
                 let spot = Spot { config, at: range.start, text, within, value };
-                let Some(fault) = delimiters::fault(&spot) else { continue };
+                let is_last = |_: &_| !has_further_to_go(analysis, id, range.start);
+                let Some(fault) = delimiters::fault(&spot).filter(is_last) else { continue };
                 let message = format!("`{}` holds {}", value.path, fault.what);
                 report
                     .in_config(Severity::Warning, id, range, message)
@@ -91,22 +88,10 @@ fn is_suspect(config: &Config, placement: &Placement<'_>) -> bool {
     })
 }
 
-/// The innermost scalar around a byte.
-fn scalar_at(config: &Config, at: usize) -> Option<&Node> {
-    let mut found = None;
-    for root in &config.reading.documents {
-        root.walk(&mut |_, node| {
-            if node.as_scalar().is_some() && node.range().contains(&at) {
-                found = Some(node);
-            }
-        });
-    }
-    found
-}
-
 /// Whether the scalar at `at` is a config too, and is judged as that.
 fn has_further_to_go(analysis: &Analysis, id: ConfigId, at: usize) -> bool {
     let holds_it =
         |child: &Config| child.holder.as_ref().is_some_and(|it| it.range().contains(&at));
-    analysis.children(id).any(|(_, child)| holds_it(child))
+    analysis.configs[id].consumer.is_some()
+        && analysis.children(id).any(|(_, child)| holds_it(child))
 }

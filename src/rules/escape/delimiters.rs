@@ -134,7 +134,7 @@ fn in_rabbitmq(spot: &Spot<'_>) -> Option<Fault> {
     let is_quoted = spot.bytes().starts_with(b"'") || matches!(spot.open_quote(), Some((b'\'', _)));
     (is_value && !is_quoted && spot.bytes().contains(&b'#')).then(|| Fault {
         what: "a `#`, which starts a comment in rabbitmq.conf".into(),
-        help: "wrap it in single quotes".into(),
+        help: "use one without `#`; only recent versions of RabbitMQ heed single quotes".into(),
     })
 }
 

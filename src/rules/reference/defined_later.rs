@@ -1,3 +1,7 @@
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+
 use crate::analysis::Analysis;
 use crate::consumer::Slot;
 use crate::data::Node;
@@ -50,14 +54,19 @@ impl Rule for DefinedLater {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for (resource, container) in analysis.containers() {
             let env = container.list("env");
+            let last_definitions = LazyCell::new(|| {
+                let names =
+                    env.iter().enumerate().filter_map(|(at, it)| Some((at, it.get("name")?)));
+                names.map(|(at, name)| (name.text(), (at, name))).collect::<FxHashMap<_, _>>()
+            });
             for (nth, entry) in env.iter().enumerate() {
                 let value = entry.get("value").filter(|it| it.text().as_bytes().contains(&b'$'));
                 let Some(value) = value else { continue };
                 for reference in (dialect::KUBELET.read)(value.text()).expansions {
                     let range = reference.range;
                     let name = value.text().slice(range.start + 2..range.end - 1);
-                    let mut later = env[nth + 1..].iter().filter_map(|it| it.get("name"));
-                    let Some(definition) = later.find(|it| *it.text() == name) else { continue };
+                    let later = last_definitions.get(&name).filter(|(at, _)| *at > nth);
+                    let Some(&(_, definition)) = later else { continue };
                     if is_expanded(analysis, value, range.start) {
                         continue;
                     }

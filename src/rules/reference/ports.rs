@@ -61,7 +61,10 @@ fn of_monitor<'a>(objects: &Objects<'a>, monitor: &'a Resource) -> Vec<Wish<'a>>
         ("podMetricsEndpoints", objects.selected(&selector, monitor))
     } else {
         let is_picked = |it: &&Resource| it.is_core("Service") && selector.matches(it.labels());
-        ("endpoints", objects.watched_by(monitor).filter(is_picked).collect())
+        (
+            "endpoints",
+            objects.candidates(&selector, monitor).into_iter().filter(is_picked).collect(),
+        )
     };
     monitor
         .spec_list(field)

@@ -218,7 +218,8 @@ impl<'a> Search<'a> {
         }
         let live = self.objects.in_cluster_beside(self.resource);
         let matches = |it: &'a Resource| self.against(it).is_some_and(|miss| miss.unmet.is_empty());
-        if self.objects.watched_by(self.resource).chain(live).any(matches) {
+        let rendered = self.objects.candidates(&self.selector, self.resource);
+        if rendered.into_iter().chain(live).any(matches) {
             return None;
         }
         let lasting = self
