@@ -85,7 +85,8 @@ const SIZES: &str = "size byte limit max maximum length buffer memory quota ms m
 const COUNTS: &str = "count replica number worker thread connection retrie second minute day \
                       weight priority threshold available unavailable percentage";
 /// Even the most of these are far fewer than a million.
-const FEW: &str = "conn connection replica worker thread retrie attempt unavailable surge";
+const FEW: &str = "conn connection replica worker thread retrie attempt unavailable surge \
+                   cnxn mb gb";
 const SWITCHES: &str = "enable enabled create use disable disabled skip allow insecure debug";
 const PEMS: &str = "cert certificate crt ca key pem";
 const DIRECTORIES: &str = "ldap ad smb smtp vcenter vsphere proxy mssql windows";

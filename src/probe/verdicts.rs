@@ -88,7 +88,13 @@ fn findings_in(given: &Analysis, evidence: &Evidence, suspect: &Suspect) -> Vec<
         .any(|it| latent::page_for(analysis, it) == latent::BreaksRelease::PAGE);
     let latent = |cause| {
         let mut finding = latent::finding(analysis, cause, example.clone(), trial.is_key);
-        if !trial.is_likely() || is_refused || is_for_a_schema(analysis, trial, cause) {
+        // Only generated passwords have `$$` in them by chance.
+        let is_far_fetched = trial.kind != Kind::Password && trial.spelling().contains("$$");
+        if !trial.is_likely()
+            || is_far_fetched
+            || is_refused
+            || is_for_a_schema(analysis, trial, cause)
+        {
             finding.severity = Severity::Note;
         }
         let set_here = set_at.clone().map(|span| Related { span, message: Text::from("set here") });

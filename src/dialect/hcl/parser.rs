@@ -176,7 +176,7 @@ impl Parser<'_> {
             while let Some(open @ (b'(' | b'[')) = self.continuing_sign() {
                 operands.push(self.group(if open == b'(' { b')' } else { b']' }, depth + 1));
             }
-            if !self.operator() {
+            if self.lexer.error.is_some() || !self.operator() {
                 break;
             }
         }

@@ -57,6 +57,13 @@ proptest! {
 }
 
 #[test]
+fn an_operator_in_the_place_of_an_operand_ends_the_reading() {
+    for input in ["a = .b", "a {\nb =.c = false\n}"] {
+        assert!((crate::dialect::HCL.read)(&input.into()).error.is_some(), "{input}");
+    }
+}
+
+#[test]
 fn deep_nesting() {
     let openings = ["(", "{ ", "[", "a {", "$(", "\"${a:-", "if ", "f() ", "<a>", "- ", "$(<<A\n"];
     for opening in openings {

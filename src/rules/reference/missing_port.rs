@@ -132,8 +132,11 @@ fn severity(analysis: &Analysis, resource: &Resource, wish: &Wish<'_>) -> Option
         }
         // Health endpoints often have a port of their own that nobody declares.
         _ => {
-            !wish.declared.is_empty()
-                && (service_ports.any(|it| is_port(it, wish.port)) || follows_user(wish))
+            let is_translated = |it: &Node| {
+                is_port(it, wish.port)
+                    && target_of(it).is_some_and(|target| target.text() != wish.port.text())
+            };
+            !wish.declared.is_empty() && (service_ports.any(is_translated) || follows_user(wish))
         }
     };
     (is_sure && !is_mentioned(analysis, wish)).then_some(Severity::Warning)
