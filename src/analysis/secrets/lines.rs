@@ -2,10 +2,13 @@
 //! inside a fragment, or in a file that does not parse.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use crate::data::is_password_like;
+use crate::text::{SourceFile, joined};
 
 /// A line without the white space around it.
 #[derive(Clone, Copy)]
@@ -73,17 +76,23 @@ pub fn password_settings(bytes: &[u8]) -> Vec<Range<usize>> {
     hidden
 }
 
-/// The parts of `range` that [`password_settings`] would hide, without reading all of a long file.
-pub fn password_settings_in(bytes: &[u8], range: Range<usize>) -> Vec<Range<usize>> {
-    // No value goes on past a line that is not indented.
-    let mut starts = memchr::memrchr_iter(b'\n', &bytes[..range.start]).map(|at| at + 1);
-    let is_flush = |at: &usize| bytes.get(*at).is_some_and(|byte| !byte.is_ascii_whitespace());
-    let start = starts.find(is_flush).unwrap_or(0);
-    let end = memchr::memchr(b'\n', &bytes[range.end..]).map_or(bytes.len(), |at| range.end + at);
-    let found = password_settings(&bytes[start..end]).into_iter();
-    let parts =
-        found.map(|it| (start + it.start).max(range.start)..(start + it.end).min(range.end));
-    parts.filter(|part| !part.is_empty()).collect()
+/// [`password_settings`] of each file that messages quote, worked out once.
+#[derive(Clone, Debug, Default)]
+pub struct InFiles(Arc<Mutex<FxHashMap<usize, Scanned>>>);
+
+/// The file is kept, so that no other gets its address.
+type Scanned = (Arc<SourceFile>, Vec<Range<usize>>);
+
+impl InFiles {
+    /// The parts of `range` to hide.
+    pub fn within(&self, file: &Arc<SourceFile>, range: Range<usize>) -> Vec<Range<usize>> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let scan = || (Arc::clone(file), joined(password_settings(file.bytes())));
+        let (_, all) = known.entry(Arc::as_ptr(file) as usize).or_insert_with(scan);
+        let near = &all[all.partition_point(|it| it.end <= range.start)..];
+        let overlapping = near.iter().take_while(|it| it.start < range.end);
+        overlapping.map(|it| it.start.max(range.start)..it.end.min(range.end)).collect()
+    }
 }
 
 /// The later settings of a line of JSON, or of a YAML map in braces.

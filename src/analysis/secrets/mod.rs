@@ -30,6 +30,7 @@ pub struct Secrets {
     spelt: FxHashMap<String, Vec<Range<usize>>>,
     /// The user's secrets themselves, for messages from libraries that quote without origins.
     words: Vec<String>,
+    by_look: lines::InFiles,
 }
 
 impl Secrets {
@@ -193,7 +194,7 @@ impl Secrets {
             let start = run.offset_of(range.start);
             let spelt = start..start + range.len();
             if spelt.end <= file.bytes().len() {
-                let found = lines::password_settings_in(file.bytes(), spelt).into_iter();
+                let found = self.by_look.within(file, spelt).into_iter();
                 hidden.extend(
                     found.map(|it| range.start + it.start - start..range.start + it.end - start),
                 );
