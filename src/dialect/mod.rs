@@ -46,5 +46,6 @@ pub use registry::{Dialect, Shape};
 pub use shell::SHELL;
 pub use toml::TOML;
 pub use url::URL;
+pub use writing::{LONGEST_OUTPUT, MOST_RUNS};
 pub use xml::XML;
 pub use yaml::{GO_YAML, GO_YAML_V3, KUBERNETES_YAML, SERDE_YAML};

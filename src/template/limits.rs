@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::value::containers_alive;
 use super::{ErrorKind, Fault};
+use crate::dialect::{LONGEST_OUTPUT, MOST_RUNS};
 use crate::text::Text;
 
 /// The stack that a thread needs to parse and render any input, in a debug build too. Only the
@@ -18,8 +19,9 @@ pub const DEEPEST_SYNTAX: usize = 1000;
 pub const DEEPEST_EVALUATION: usize = 12_000;
 /// Calls of one template inside itself. This is Helm's own limit.
 pub const DEEPEST_INCLUDE: usize = 1000;
-/// The bytes of one string, and of all the output of one render.
-pub const LONGEST_TEXT: usize = 64 << 20;
+/// The bytes of one string, and of all the output of one render. An emitter stops just past its own
+/// limits, so these must refuse whatever it cut short.
+pub const LONGEST_TEXT: usize = LONGEST_OUTPUT;
 /// The items of one list, or the nodes of one tree.
 pub const MOST_ITEMS: usize = 2_000_000;
 
@@ -64,8 +66,8 @@ impl Budget {
 
     /// For a text that has just been made. Each of its origins takes memory too.
     pub fn spend_text(&self, text: &Text) -> Result<(), Fault> {
-        if text.runs().len() > MOST_ITEMS {
-            return Err(Fault::limit(format!("the text has more than {MOST_ITEMS} parts")));
+        if text.runs().len() > MOST_RUNS {
+            return Err(Fault::limit(format!("the text has more than {MOST_RUNS} parts")));
         }
         self.spend_bytes(text.len())
     }

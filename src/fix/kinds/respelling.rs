@@ -1,18 +1,11 @@
 //! Quoting or escaping a value in the user's own file, where the template cannot do it: one that
 //! prints any entry of a map, or that is part of a packaged dependency.
 
+use super::spelling::RULES;
 use crate::dialect::Dialect;
 use crate::fix::action::edit;
 use crate::fix::proposal::{Aim, Fault, Proposal};
 use crate::text::{Layer, Role};
-
-const RULES: &[&str] = &[
-    "escape/value-changed",
-    "escape/value-breaks-config",
-    "comment/value-cut-short",
-    "render/invalid-manifest",
-    "type/retyped-in-config",
-];
 
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let dialect = fault.config()?.dialect().filter(|_| fault.is(RULES))?;

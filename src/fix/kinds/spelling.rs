@@ -7,13 +7,13 @@ use crate::fix::operand::{piped, piped_after, reads};
 use crate::fix::proposal::{Aim, Fault, Proposal};
 use crate::text::{Role, Span};
 
-const RULES: &[&str] = &[
+/// The faults that another spelling may cure, in the template or in the values.
+pub(super) const RULES: &[&str] = &[
     "escape/value-changed",
     "escape/value-breaks-config",
     "comment/value-cut-short",
     "render/invalid-manifest",
     "type/retyped-in-config",
-    "type/wrong-type",
 ];
 
 #[derive(Clone, Copy)]
@@ -76,7 +76,8 @@ fn spellings(dialect: &Dialect) -> Vec<Spelling> {
 }
 
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let dialect = fault.config()?.dialect().filter(|_| fault.is(RULES) || lacks_quotes(fault))?;
+    let applies = fault.is(RULES) || fault.is(&["type/wrong-type"]) || lacks_quotes(fault);
+    let dialect = fault.config()?.dialect().filter(|_| applies)?;
     let is_text = matches!(fault.value()?.role, Role::String | Role::Key);
     let mut all = Vec::new();
     let mut add = |title: String, edits| {
