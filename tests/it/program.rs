@@ -59,3 +59,13 @@ impl Sandbox {
         run_in(self.0.path(), arguments, b"")
     }
 }
+
+/// Whether a test must be passed over, because this machine lacks a program that it drives.
+pub fn lacks(program: &str) -> bool {
+    let started = Command::new(program).arg("--version").output();
+    let is_missing = started.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
+    if is_missing {
+        eprintln!("skipped: {program} is not installed");
+    }
+    is_missing
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use super::{FAULTY, RULE, SOUND, repository};
-use crate::program::{PROGRAM, Sandbox, project};
+use crate::program::{PROGRAM, Sandbox, lacks, project};
 
 fn yaml(path: &str) -> serde_json::Value {
     serde_yaml::from_slice(&fs::read(project(path)).unwrap()).unwrap()
@@ -116,6 +116,9 @@ fn the_pre_commit_hooks_check_the_charts_of_the_files_that_they_are_given() {
 
 #[test]
 fn the_action_annotates_and_writes_a_summary() {
+    if lacks("bash") {
+        return;
+    }
     let sandbox = repository(&[("a", SOUND)]);
     sandbox.write("my values.yaml", FAULTY);
     let inputs = [
