@@ -3,6 +3,7 @@
 use crate::analysis::Analysis;
 use crate::analysis::diff::{Diff, Matching};
 use crate::check::{self, Policy};
+use crate::cores;
 use crate::finding::{Finding, Report};
 use crate::rules::CHANGE_RULES;
 
@@ -16,9 +17,9 @@ pub struct Compared<'a> {
 }
 
 pub fn compare<'a>(before: &'a Analysis, after: &'a Analysis, policy: &Policy) -> Compared<'a> {
-    let (diff, (was, is)) = rayon::join(
+    let (diff, (was, is)) = cores::join(
         || Diff::of(before, after),
-        || rayon::join(|| policy.check(before), || policy.check(after)),
+        || cores::join(|| policy.check(before), || policy.check(after)),
     );
     let matching = same_faults(&was, &is);
     let gone = matching.gone().into_iter().map(|at| was[at].clone()).collect();

@@ -12,6 +12,7 @@ mod check;
 mod cli;
 mod compare;
 mod consumer;
+mod cores;
 mod data;
 mod dialect;
 mod finding;

@@ -8,7 +8,7 @@ use crate::data::Node;
 use crate::text::{SourceFile, read_sized};
 
 /// Helm's own limit.
-const LARGEST_FILE: u64 = 5 << 20;
+pub(super) const LARGEST_FILE: u64 = 5 << 20;
 /// Twice what Helm unpacks from one archive.
 pub(super) const LARGEST_CHART: u64 = 200 << 20;
 const MOST_ENTRIES: u64 = 50_000;

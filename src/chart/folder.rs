@@ -4,13 +4,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::LoadError;
-use super::budget::{Budget, read_file};
+use super::budget::{Budget, LARGEST_FILE};
 use super::ignore::Ignore;
 use super::package::RawFile;
-use crate::text::{SourceFile, typed_name};
+use crate::cores;
+use crate::text::{SourceFile, read_whole, typed_name};
+
+const MOST_FILES_FOR_ONE_CORE: usize = 200;
 
 /// Which symbolic links in a chart folder are followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,8 +63,10 @@ pub(super) fn read(top: &Path, links: Links, budget: &Budget) -> Result<Vec<RawF
         walk.ignore = Ignore::parse(&SourceFile::read(&rules).map_err(unreadable(&rules))?)?;
     }
     walk.folder(top, real, "")?;
-    let files: Vec<_> = walk.files.into_par_iter().map(|file| load(file, budget)).collect();
-    files.into_iter().collect()
+    if walk.files.len() > MOST_FILES_FOR_ONE_CORE {
+        cores::engage();
+    }
+    cores::map(walk.files, |file| load(file, budget)).into_iter().collect()
 }
 
 fn load((disk, path): (PathBuf, String), budget: &Budget) -> Result<RawFile, LoadError> {
@@ -71,7 +74,8 @@ fn load((disk, path): (PathBuf, String), budget: &Budget) -> Result<RawFile, Loa
     // Once the chart is too large, no more of it is read.
     budget.spend(&name, 0)?;
     let file = File::open(&disk).map_err(unreadable(&disk))?;
-    let bytes = read_file(&name, &file, file.metadata().map_or(0, |it| it.len()))?;
+    let bytes =
+        read_whole(&file, LARGEST_FILE).map_err(|why| LoadError::unreadable(&name, &why))?;
     budget.spend(&name, bytes.len() as u64)?;
     Ok(RawFile { path, name, disk: Some(disk), bytes })
 }

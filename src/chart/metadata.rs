@@ -229,6 +229,9 @@ fn lines(fields: Fields, name: &str) -> Result<Vec<String>, ParseError> {
 }
 
 fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     spaced.filter(|c| !c.is_control()).collect()
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
 use super::budget::Budget;
 use super::table::empty;
 use super::{Helm, LoadError, Metadata, Schema, ValuesFile, Warning, WarningKind, archive};
+use crate::cores;
 use crate::data::Node;
 use crate::text::{Charset, SourceFile, Span, Text, without_mark};
 
 const DEEPEST_SUBCHART: usize = 32;
+const MOST_BYTES_FOR_ONE_CORE: usize = 400_000;
 
 pub(super) struct RawFile {
     /// Inside the chart, with forward slashes.
@@ -24,6 +24,10 @@ pub(super) struct RawFile {
 }
 
 impl RawFile {
+    fn bytes_to_parse(&self) -> usize {
+        if self.path.ends_with(".md") { 0 } else { self.bytes.len() }
+    }
+
     fn into_text(self) -> Arc<SourceFile> {
         SourceFile::decoded(self.name, self.disk, self.bytes)
     }
@@ -103,6 +107,9 @@ impl Package {
             let cause = format!("subcharts nest more than the limit of {DEEPEST_SUBCHART} deep");
             return Err(LoadError::limit(format!("{name}: {cause}")));
         }
+        if files.iter().map(RawFile::bytes_to_parse).sum::<usize>() > MOST_BYTES_FOR_ONE_CORE {
+            cores::engage();
+        }
         let mut sorted = Sorted::default();
         files.into_iter().for_each(|file| sorted.add(file));
         let Sorted { chart_file, requirements, values, schema, templates, mut assets, subcharts } =
@@ -118,9 +125,9 @@ impl Package {
         let subchart = |(folder, files): (String, _)| {
             Self::subchart(&format!("{name}/charts/{folder}"), files, budget, depth + 1)
         };
-        let (values, subcharts): (_, Vec<_>) = rayon::join(
+        let (values, subcharts) = cores::join(
             || values.map(ValuesFile::of_chart).transpose(),
-            || subcharts.into_par_iter().map(subchart).collect(),
+            || cores::map(subcharts, subchart),
         );
         Ok(Arc::new(Self {
             metadata,

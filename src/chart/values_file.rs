@@ -7,7 +7,7 @@ use super::table::{empty, overlay};
 use super::{Fields, Helm, LoadError, Release, Warning, WarningKind};
 use crate::data::{Content, Entry, Node, Scalar, Style, Type, stamp};
 use crate::dialect::{Reading, yaml};
-use crate::text::{Charset, Layer, SourceFile, Span, Text, ValuePath};
+use crate::text::{Charset, Layer, SourceFile, Span, Text, ValuePath, with_changes};
 
 #[derive(Debug)]
 pub struct ValuesFile {
@@ -137,19 +137,25 @@ fn merged<'a>(documents: impl Iterator<Item = &'a Node>) -> Node {
 
 /// A tree after Helm's detour through JSON: each key once, and every number a float.
 pub(super) fn as_json(node: &Node) -> Node {
-    let float = |scalar: &Scalar, number| {
-        Content::Scalar(Scalar { kind: Type::Float(number), ..scalar.clone() })
-    };
-    node.with_content(match node.content() {
-        Content::Scalar(scalar) => match scalar.kind {
-            Type::Int(number) => float(scalar, number as f64),
-            Type::Uint(number) => float(scalar, number as f64),
-            _ => return node.clone(),
-        },
-        Content::List(items) => Content::List(items.iter().map(as_json).collect()),
+    changed_by_json(node).unwrap_or_else(|| node.clone())
+}
+
+fn changed_by_json(node: &Node) -> Option<Node> {
+    let changed =
+        |entry: &Entry| Some(Entry { value: changed_by_json(&entry.value)?, ..entry.clone() });
+    Some(node.with_content(match node.content() {
+        Content::Scalar(scalar) => {
+            let is_integer = matches!(scalar.kind, Type::Int(_) | Type::Uint(_));
+            let number = scalar.kind.number().filter(|_| is_integer)?;
+            Content::Scalar(Scalar { kind: Type::Float(number), ..scalar.clone() })
+        }
+        Content::List(items) => Content::List(with_changes(items, changed_by_json)?),
+        Content::Map(entries) if !node.repeats_a_key() => {
+            Content::Map(with_changes(entries, changed)?)
+        }
         Content::Map(_) => {
-            let converted = |entry: &Entry| Entry { value: as_json(&entry.value), ..entry.clone() };
+            let converted = |entry: &Entry| changed(entry).unwrap_or_else(|| entry.clone());
             Content::Map(node.effective_entries().into_iter().map(converted).collect())
         }
-    })
+    }))
 }

@@ -16,9 +16,8 @@ pub use rule_pattern::RulePattern;
 pub use settings::{FailOn, Root, Settings};
 pub use spelling::did_you_mean;
 
-use rayon::prelude::*;
-
 use crate::analysis::Analysis;
+use crate::cores;
 use crate::finding::{Finding, Page, Report};
 use crate::rules::{RULES, Rule};
 
@@ -29,8 +28,8 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
 
 /// As [`check`]. While it waits, this thread may run other jobs, so it must hold no lock.
 pub fn check_on_all_cores(analysis: &Analysis) -> Vec<Finding> {
-    let rules = RULES.par_iter().with_max_len(1);
-    let findings = rules.flat_map_iter(|(page, rule)| run(analysis, page, *rule)).collect();
+    let findings = cores::map(RULES, |(page, rule)| run(analysis, page, *rule));
+    let findings = findings.into_iter().flatten().collect();
     with_comments(analysis, merge::one_for_each_fault(analysis, findings))
 }
 

@@ -13,6 +13,7 @@ use super::setup::{InputFlags, Setup};
 use crate::analysis::{Analysis, Input, Subject};
 use crate::chart::{LoadError, LoadErrorKind};
 use crate::compare;
+use crate::cores;
 use crate::git;
 use crate::render::ErrorKind;
 use crate::report::{self, Comparison, Mask, Report, ShownDocument, Target};
@@ -115,7 +116,8 @@ fn compared(
     flags: &ReportFlags,
     target: Target,
 ) -> Target {
-    let (before, after) = rayon::join(|| Analysis::of(before), || Analysis::of(after));
+    cores::engage();
+    let (before, after) = cores::join(|| Analysis::of(before), || Analysis::of(after));
     let mask = Mask::of_both(&before, &after, flags.show_secrets);
     let mut target = target.of_input(&after.input);
     let compared = compare::compare(&before, &after, setup.policy());

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::template::STACK_SIZE;
+use crate::cores::{self, STACK_SIZE};
 use deferred::Deferred;
 use report_flags::ReportFlags;
 use setup::InputFlags;
@@ -48,6 +48,14 @@ struct Arguments {
     check_flags: check::CheckFlags,
 }
 
+/// What [`Arguments`] reads if a subcommand comes first, but sooner: it has no flags to describe.
+#[derive(Parser)]
+#[command(name = "helmloupe")]
+struct OnlyCommand {
+    #[command(subcommand)]
+    command: Command,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Print what `helm template` prints
@@ -57,7 +65,7 @@ enum Command {
     /// Compare charts with their approved output in snapshots/, or approve it
     Snapshot(Deferred<snapshot::Arguments>),
     /// Print what a consumer reads from one config file
-    Read(read::Arguments),
+    Read(Deferred<read::Arguments>),
     /// Print a rule's page, or list the rules
     Explain(explain::Arguments),
     /// Print a script that completes helmloupe's arguments in a shell
@@ -75,23 +83,37 @@ enum Status {
 
 /// Runs the program with this process's arguments.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
-    let is_interactive = arguments.command.is_none() && !arguments.check;
-    let status = on_large_stacks(is_interactive, || dispatch(arguments)).unwrap_or_else(|error| {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    let status = if first == "render" {
+        let OnlyCommand { command } = OnlyCommand::parse();
+        on_large_stacks(false, || command.run())
+    } else {
+        let arguments = Arguments::parse();
+        on_large_stacks(arguments.command.is_none() && !arguments.check, || dispatch(arguments))
+    };
+    let status = status.unwrap_or_else(|error| {
         console::complain(&format!("error: {error:#}"));
         Status::Trouble
     });
     ExitCode::from(status as u8)
 }
 
+impl Command {
+    fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Self::Completions(arguments) => completions::run(&arguments),
+            Self::Diff(arguments) => diff::run(&arguments),
+            Self::Snapshot(arguments) => snapshot::run(&arguments),
+            Self::Explain(arguments) => explain::run(&arguments),
+            Self::Read(arguments) => read::run(&arguments),
+            Self::Render(arguments) => render::run(&arguments),
+        }
+    }
+}
+
 fn dispatch(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
-        Some(Command::Completions(arguments)) => completions::run(&arguments),
-        Some(Command::Diff(arguments)) => diff::run(&arguments),
-        Some(Command::Snapshot(arguments)) => snapshot::run(&arguments),
-        Some(Command::Explain(arguments)) => explain::run(&arguments),
-        Some(Command::Read(arguments)) => read::run(&arguments),
-        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(command) => command.run(),
         None if arguments.check => check::run(
             &arguments.inputs,
             &arguments.check_flags,
@@ -107,12 +129,9 @@ fn on_large_stacks(
     is_interactive: bool,
     command: impl FnOnce() -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE);
-    // As one of a pool this thread neither starts a stand-in nor waits for the others to start.
-    // But the TUI's work comes from threads of its own.
     match is_interactive {
-        true => threads.build_global()?,
-        false => std::mem::forget(threads.use_current_thread().build()?),
+        true => cores::begin_together()?,
+        false => cores::begin_alone(),
     }
     stacker::grow(STACK_SIZE, || catch_unwind(AssertUnwindSafe(command)))
         .unwrap_or(Ok(Status::Trouble))

@@ -11,6 +11,7 @@ use clap::Args;
 use super::helm_flags::{HelmFlags, release_name};
 use super::{Status, console};
 use crate::chart::{Chart, LoadError, LoadErrorKind, UserValues};
+use crate::cores;
 use crate::render::{ErrorKind, Options, Purpose, RenderError, Rendered, render};
 use crate::text::{Span, write_atomically};
 
@@ -42,7 +43,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         options.release = release_name(name).map_err(|cause| anyhow!("{name:?}: {cause}"))?;
     }
     let (chart, user) =
-        match rayon::join(|| flags.load_chart(&arguments.chart), || flags.user_values()) {
+        match cores::join(|| flags.load_chart(&arguments.chart), || flags.user_values()) {
             (Ok(chart), Ok(user)) => (chart, user),
             (Err(error), _) | (_, Err(error)) => return refuse_input(error),
         };

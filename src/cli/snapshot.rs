@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
-use rayon::prelude::*;
 
 use super::Status;
 use super::check::{Job, Render, jobs, obstacle, reason};
@@ -13,6 +12,7 @@ use super::setup::{InputFlags, Setup, is_chart};
 use crate::analysis::Analysis;
 use crate::chart::{Helm, LoadError, LoadErrorKind};
 use crate::check::{self, Environment};
+use crate::cores;
 use crate::finding::Finding;
 use crate::report::{self, Approval, Comparison, Mask, Report, ShownFinding, Target};
 use crate::rules::TemplateFailed;
@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let visit = |(job, environment): &(&Job, Environment)| {
         snapshots.visit(job, environment, arguments.update, &flags)
     };
-    let outcomes: Vec<_> = renders.par_iter().with_max_len(1).map(visit).collect();
+    let outcomes = cores::map_long(&renders, visit);
 
     known.retain(|approved| outcomes.iter().all(|it| it.path.as_ref() != Some(&approved.path)));
     let (mut loose, mut deleted) = (Vec::new(), Vec::new());

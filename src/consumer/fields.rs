@@ -2,7 +2,7 @@
 
 use super::discover::{Candidate, Search};
 use super::{ANNOTATION, Basis, ConfigId, Consumer, Slot, decide, sniff};
-use crate::data::Node;
+use crate::data::{Node, Sought};
 use crate::dialect;
 use crate::kube::{Container, Stage};
 
@@ -10,30 +10,45 @@ use crate::kube::{Container, Stage};
 const BOOKKEEPING: [&str; 2] = [ANNOTATION, "kubectl.kubernetes.io/last-applied-configuration"];
 
 impl<'a> Search<'a> {
-    /// Everything under `node`, whose key is `key`. The resource's own pod is left out.
-    pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &str, node: &'a Node) {
-        let pod = || self.resources[self.resource].pod();
-        if node.get("containers").is_some() && pod().is_some_and(|pod| pod.spec.is(node)) {
-            return;
+    /// Everything under `node`, whose key is `key`. The resource's own pod is left out. Says
+    /// whether there was a config, or a container that could have one in another release.
+    pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &str, node: &'a Node) -> bool {
+        let (before, mut found) = (self.configs.len(), false);
+        if node.is_map() {
+            return match self.choices.is_empty() {
+                true => node
+                    .unless_searched_in_vain(Sought::ConfigInField, || self.in_map(manifest, node)),
+                false => self.in_map(manifest, node),
+            };
         }
         for item in node.items() {
             // Operators pass these on to the pods that they make.
-            match key {
+            found |= match key {
                 "containers" | "initContainers" if item.is_map() => {
                     let stage = if key == "containers" { Stage::Main } else { Stage::Init };
                     self.in_container(manifest, Container { node: item, stage });
+                    true
                 }
                 _ => self.in_fields(manifest, key, item),
-            }
-        }
-        for entry in node.effective_entries() {
-            // A variable goes by its name: `{name: CONFIG, value: …}`.
-            let name = node.get("name").filter(|_| entry.name() == "value").unwrap_or(&entry.key);
-            self.in_fields(manifest, name.as_str().unwrap_or_default(), &entry.value);
+            };
         }
         if let Some(text) = node.as_str().filter(|_| !BOOKKEEPING.contains(&key)) {
             self.in_field(manifest, key, node, text);
         }
+        found || self.configs.len() > before
+    }
+
+    fn in_map(&mut self, manifest: ConfigId, map: &'a Node) -> bool {
+        let pod = || self.resources[self.resource].pod();
+        if map.get("containers").is_some() && pod().is_some_and(|pod| pod.spec.is(map)) {
+            return true;
+        }
+        map.effective_positions().map(|at| &map.entries()[at]).fold(false, |found, entry| {
+            // A variable goes by its name: `{name: CONFIG, value: …}`.
+            let name = (entry.name() == "value").then(|| map.get("name")).flatten();
+            let key = name.unwrap_or(&entry.key).as_str().unwrap_or_default();
+            self.in_fields(manifest, key, &entry.value) || found
+        })
     }
 
     /// Most fields are not configs, so one counts only if the user names it or it looks like one.

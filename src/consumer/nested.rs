@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::containers::script_position;
 use super::discover::{Candidate, Search};
 use super::{Basis, ConfigId, Consumer, Slot, decide, sniff};
-use crate::data::{Node, Style};
+use crate::data::{Node, Sought, Style};
 use crate::dialect::{self, Shape};
-use crate::text::Text;
+use crate::text::{Origin, Text};
 
 /// How many configs may lie inside one another. Real charts reach five.
 const DEEPEST: usize = 8;
@@ -17,9 +17,8 @@ const DEEPEST: usize = 8;
 /// A quick test that spares most scalars the real one.
 pub fn may_hold_config(text: &Text) -> bool {
     let bytes = text.as_bytes();
-    memchr::memchr3(b'\n', b'{', b'[', bytes).is_some()
-        || bytes.starts_with(b"<")
-        || memchr::memmem::find(bytes, b"://").is_some()
+    let has_scheme = || memchr::memchr_iter(b':', bytes).any(|at| bytes[at..].starts_with(b"://"));
+    memchr::memchr3(b'\n', b'{', b'[', bytes).is_some() || bytes.starts_with(b"<") || has_scheme()
 }
 
 impl Search<'_> {
@@ -36,24 +35,25 @@ impl Search<'_> {
         };
         // Nothing can be said of a scalar that holds no value, unless it is a file of its own.
         let is_worth_it = |text: &Text| {
-            may_hold_config(text)
-                && (text.placements().next().is_some() || text.as_bytes().contains(&b'\n'))
+            (text.origins().any(Origin::carries_value) || text.as_bytes().contains(&b'\n'))
+                && may_hold_config(text)
         };
         // YAML's aliases repeat a scalar, which would multiply at each level of nesting.
         let mut searched = FxHashSet::default();
-        for document in &documents {
-            document.walk(&mut |key, node| {
-                if *dialect == dialect::SHELL {
-                    self.in_statement(id, node, &name);
-                }
-                let is_word =
-                    dialect.shape == Shape::Statements && node.text().as_bytes().contains(&b'\n');
-                if is_worth_it(node.text()) && !is_word && searched.insert(node.range()) {
-                    let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
-                    self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
-                }
-            });
-        }
+        let mut visit = |key: Option<&Node>, node: &Node| {
+            if *dialect == dialect::SHELL {
+                self.in_statement(id, node, &name);
+            }
+            let is_word =
+                dialect.shape == Shape::Statements && node.text().as_bytes().contains(&b'\n');
+            let is_worth_it = is_worth_it(node.text());
+            if is_worth_it && !is_word && searched.insert(node.range()) {
+                let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
+                self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
+            }
+            is_worth_it || dialect.shape == Shape::Statements
+        };
+        documents.iter().for_each(|document| _ = document.search(Sought::NestedConfig, &mut visit));
     }
 
     /// A script for another shell, or a here-document that becomes a file.

@@ -3,12 +3,17 @@
 //! A tree is immutable and shares its parts. It keeps what a plain data model drops: where each
 //! node was spelt, scalars as they were typed, and every one of several equal keys.
 
+mod keys;
+mod lookup;
 mod node;
 mod rebased;
+mod search;
 mod secrecy;
 mod stamp;
 
+pub use keys::{FEW_KEYS, KeyIndex};
 pub use node::{Content, Entry, Node, Scalar, Style, Type};
+pub use search::Sought;
 pub use secrecy::is_password_like;
 pub use stamp::stamp;
 

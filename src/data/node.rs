@@ -1,11 +1,14 @@
 //! Nodes, and ways to look inside them.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
 
-use rustc_hash::FxHashSet;
+use once_cell::race::OnceBox;
 
-use crate::text::{Origin, Segment, Text, ValuePath, narrow, with_changes};
+use super::{FEW_KEYS, KeyIndex};
+use crate::text::{Origin, Text, ValuePath, narrow, with_changes};
 
 /// What a scalar means to the parser that read it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,13 +82,42 @@ pub enum Content {
     Map(Vec<Entry>),
 }
 
-#[derive(Clone, Debug)]
 struct Inner {
     content: Content,
     range: Range<u32>,
     origin: Option<Origin>,
     anchored: bool,
     is_struct: bool,
+    /// Made when a map of many keys is first asked for one.
+    index: OnceBox<KeyIndex>,
+    /// A bit for each [`Sought`](super::Sought).
+    searched_in_vain: AtomicU8,
+}
+
+impl Inner {
+    #[inline]
+    fn new(content: Content, range: Range<u32>) -> Self {
+        let (origin, anchored, is_struct, index, searched_in_vain) = Default::default();
+        Self { content, range, origin, anchored, is_struct, index, searched_in_vain }
+    }
+
+    fn with_content(&self, content: Content) -> Self {
+        let Self { anchored, is_struct, .. } = *self;
+        let origin = self.origin.clone();
+        Self { origin, anchored, is_struct, ..Self::new(content, self.range.clone()) }
+    }
+}
+
+impl Clone for Inner {
+    fn clone(&self) -> Self {
+        self.with_content(self.content.clone())
+    }
+}
+
+impl fmt::Debug for Inner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (&self.content, &self.range, &self.origin, self.anchored, self.is_struct).fmt(f)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,9 +125,9 @@ pub struct Node(Arc<Inner>);
 
 impl Node {
     /// `range` is the bytes of the parsed text that spelt it, quotes and brackets included.
+    #[inline]
     pub fn new(content: Content, range: Range<usize>) -> Self {
-        let range = narrow(range.start)..narrow(range.end);
-        Self(Arc::new(Inner { content, range, origin: None, anchored: false, is_struct: false }))
+        Self(Arc::new(Inner::new(content, narrow(range.start)..narrow(range.end))))
     }
 
     pub fn scalar(text: Text, kind: Type, style: Style, range: Range<usize>) -> Self {
@@ -120,12 +152,17 @@ impl Node {
 
     /// This node, with its place and origin, holding something else.
     pub fn with_content(&self, content: Content) -> Self {
-        let (range, origin) = (self.0.range.clone(), self.0.origin.clone());
-        Self(Arc::new(Inner { content, range, origin, ..*self.0 }))
+        Self(Arc::new(self.0.with_content(content)))
+    }
+
+    /// This node, with its place, as a value that holds `content`.
+    pub(super) fn with_content_from(&self, content: Content, origin: Origin) -> Self {
+        Self(Arc::new(Inner { origin: Some(origin), ..self.0.with_content(content) }))
     }
 
     pub fn with_origin(mut self, origin: Option<Origin>) -> Self {
-        Arc::make_mut(&mut self.0).origin = origin;
+        let inner = Arc::make_mut(&mut self.0);
+        (inner.origin, inner.searched_in_vain) = (origin, AtomicU8::new(0));
         self
     }
 
@@ -160,6 +197,16 @@ impl Node {
 
     pub fn is_anchored(&self) -> bool {
         self.0.anchored
+    }
+
+    pub(super) fn searched_in_vain(&self) -> &AtomicU8 {
+        &self.0.searched_in_vain
+    }
+
+    pub(super) fn index(&self) -> Option<&KeyIndex> {
+        let all = self.entries();
+        let make = || Box::new(KeyIndex::of(all.len(), |at| all[at].name()));
+        (all.len() > FEW_KEYS).then(|| self.0.index.get_or_init(make))
     }
 
     /// Whether both are one shared node, and so certainly equal.
@@ -220,57 +267,6 @@ impl Node {
             Content::Map(entries) => entries,
             _ => &[],
         }
-    }
-
-    /// The entries that count, in source order.
-    pub fn effective_entries(&self) -> Vec<&Entry> {
-        /// Up to here, comparing is quicker than hashing.
-        const FEW: usize = 8;
-        let all = self.entries();
-        if all.len() <= FEW {
-            let is_last = |at: usize| all[at + 1..].iter().all(|it| it.name() != all[at].name());
-            return (0..all.len()).filter(|at| is_last(*at)).map(|at| &all[at]).collect();
-        }
-        let mut seen = FxHashSet::default();
-        let mut entries: Vec<_> = self
-            .entries()
-            .iter()
-            .rev()
-            .filter(|entry| seen.insert(entry.name().as_bytes()))
-            .collect();
-        entries.reverse();
-        entries
-    }
-
-    /// The entries that count, in the order of their keys.
-    pub fn sorted_entries(&self) -> Vec<&Entry> {
-        if self.entries().is_sorted_by(|a, b| a.name() < b.name()) {
-            return self.entries().iter().collect();
-        }
-        let mut entries: Vec<_> = self.entries().iter().rev().collect();
-        entries.sort_by_key(|entry| entry.name());
-        entries.dedup_by_key(|entry| entry.name());
-        entries
-    }
-
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries().iter().rfind(|entry| entry.name() == key)
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Self> {
-        self.entry(key).map(|entry| &entry.value)
-    }
-
-    /// Follows map keys: `node.at(&["spec", "template"])`.
-    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
-        keys.iter().try_fold(self, |node, key| node.get(key))
-    }
-
-    pub fn at_path(&self, path: &ValuePath) -> Option<&Self> {
-        path.segments().into_iter().try_fold(self, |node, segment| match segment {
-            Segment::Key(key) => node.get(key),
-            Segment::Index(index) => node.items().get(*index),
-        })
     }
 
     /// Visits this node and all below it, parents first, with each one's key if it has one.

@@ -39,15 +39,17 @@ const REFERENCES: &[&str] =
 
 /// Whether a values key, an env var or a config setting of this name holds a credential.
 pub fn is_password_like(name: &str) -> bool {
-    let mut letters: smallvec::SmallVec<[u8; 64]> =
-        name.bytes().filter(u8::is_ascii_alphabetic).collect();
-    letters.make_ascii_lowercase();
-    let (letters, last) = (letters.as_slice(), letters.last());
-    let ends =
-        |ending: &&str| ending.as_bytes().last() == last && letters.ends_with(ending.as_bytes());
+    let letters = || name.bytes().filter(u8::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase());
+    // The last two letters rule out most names.
+    let mut backwards = letters().rev();
+    let (Some(last), Some(before)) = (backwards.next(), backwards.next()) else { return false };
+    let ends = |ending: &&str| {
+        ending.as_bytes().ends_with(&[before, last])
+            && letters().rev().take(ending.len()).eq(ending.bytes().rev())
+    };
     let holds_one = ENDINGS.iter().any(ends)
         || (ends(&"pass") && !["bypass", "proxypass", "compass"].iter().any(ends));
-    let starts = |start: &&str| letters.starts_with(start.as_bytes());
+    let starts = |start: &&str| letters().take(start.len()).eq(start.bytes());
     holds_one && (starts(&"user") || !REFERENCES.iter().any(starts))
 }
 

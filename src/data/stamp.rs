@@ -37,12 +37,13 @@ impl Stamp<'_> {
             Content::Map(entries) => {
                 // In `{name: DB_PASSWORD, value: …}` and `password: {value: …}` the telling word
                 // is not the value's own key.
+                let name = entries.iter().rfind(|it| it.name() == "name").map(|it| &it.value);
                 let named_secret =
-                    secret || node.get("name").and_then(Node::as_str).is_some_and(is_password_like);
+                    secret || name.and_then(Node::as_str).is_some_and(is_password_like);
                 Content::Map(entries.iter().map(|e| self.entry(e, path, named_secret)).collect())
             }
         };
-        node.with_content(content).with_origin(Some(origin))
+        node.with_content_from(content, origin)
     }
 
     fn entry(&self, entry: &Entry, map: &ValuePath, named_secret: bool) -> Entry {
@@ -52,7 +53,7 @@ impl Stamp<'_> {
         let key = match entry.key.as_scalar() {
             Some(scalar) => {
                 let origin = self.origin(&entry.key, &path, Role::Key, key_span.clone(), false);
-                entry.key.with_content(carrying(scalar, &origin)).with_origin(Some(origin))
+                entry.key.with_content_from(carrying(scalar, &origin), origin)
             }
             None => entry.key.clone(),
         };

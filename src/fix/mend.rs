@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::files::{Rewrite, with_files};
 use super::{Prover, defaults_of, edited_files};
 use crate::analysis::{Analysis, Input, Secrets};
+use crate::cores;
 use crate::finding::{Finding, Repair};
 use crate::text::SourceFile;
 
@@ -36,7 +35,7 @@ pub trait Brief: Sync {
 
 /// Repairs one chart under all its sets of values, until nothing more can be.
 pub fn mend(inputs: &[Input], brief: &impl Brief) -> Mended {
-    let mut analyses: Vec<_> = inputs.par_iter().cloned().map(Analysis::of).collect();
+    let mut analyses = cores::map_long(inputs.iter().cloned(), Analysis::of);
     let mut mended = Mended::default();
     for _ in 0..MOST_PASSES {
         let done = mended.repaired.len();
@@ -83,7 +82,7 @@ impl Mended {
         let edit = |analysis: &Analysis| {
             with_files(&analysis.input, &files).map(|input| analysis.again(input))
         };
-        let next = analyses.par_iter().map(edit).collect::<Option<_>>()?;
+        let next = cores::map_long(analyses.iter(), edit).into_iter().collect::<Option<_>>()?;
         for after in files {
             let name = after.name();
             if let Some(known) = self.rewrites.iter_mut().find(|it| it.before.name() == name) {

@@ -11,13 +11,12 @@ mod readings;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub use files::save;
 pub use mend::{Brief, Mended, mend};
 
 use crate::analysis::{Analysis, Subject};
 use crate::chart::UserValues;
+use crate::cores;
 use crate::finding::{Finding, Repair};
 use crate::text::SourceFile;
 use proof::Witness;
@@ -42,7 +41,7 @@ pub fn attach(analysis: &Analysis, findings: &mut [Finding]) {
     if !hopeful.is_empty() {
         let defaults = defaults_of(analysis);
         let prover = Prover::new(&[analysis], &defaults);
-        hopeful.into_par_iter().for_each(|finding| finding.repair = prover.repair(0, finding));
+        cores::map_long(hopeful, |finding| finding.repair = prover.repair(0, finding));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use rayon::prelude::*;
+use crate::cores;
 
 use super::Change;
 use crate::analysis::Analysis;
@@ -59,7 +59,7 @@ impl<'a> Budget<'a> {
                 let mut own = Self::new(share, self.progress);
                 (work(job, &mut own), share - own.left)
             };
-            for (result, spent) in wave.par_iter().with_max_len(1).map(run).collect::<Vec<_>>() {
+            for (result, spent) in cores::map_long(wave, run) {
                 self.left -= spent;
                 results.push(result);
             }

@@ -23,9 +23,8 @@ mod verdicts;
 pub use budget::Progress;
 pub use coverage::Coverage;
 
-use rayon::prelude::*;
-
 use crate::analysis::Analysis;
+use crate::cores;
 use crate::data::Node;
 use crate::finding::Finding;
 use crate::text::ValuePath;
@@ -120,5 +119,5 @@ fn lanes(
 fn samples<'s, 'a>(scenarios: &'s [Scenario<'a>]) -> Vec<(&'s Scenario<'a>, Suspect)> {
     let spoilt =
         |scenario| screen::spoilt_samples(scenario).into_iter().map(move |it| (scenario, it));
-    scenarios[1..].par_iter().flat_map_iter(spoilt).collect()
+    cores::map_long(&scenarios[1..], spoilt).into_iter().flatten().collect()
 }

@@ -1,8 +1,7 @@
 //! What Helm adds to templates: built-in objects, file and manifest order, hooks, 3 against 4.
 //!
-//! Nothing here does I/O. A thread that renders needs [`STACK_SIZE`](crate::template::STACK_SIZE).
+//! Nothing here does I/O. A thread that renders needs [`STACK_SIZE`](crate::cores::STACK_SIZE).
 
-mod aside;
 mod capabilities;
 mod chart_object;
 mod dots;

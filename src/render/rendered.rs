@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::aside::beside;
 use super::memory::Memory;
 use super::templates::{Plan, parse};
 use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
 use crate::chart::{Chart, Dependencies, Enabled, Resolved, UserValues, Warning, resolve};
+use crate::cores::beside;
 use crate::data::Node;
 use crate::template::Traces;
 use crate::text::{SourceFile, Text};

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ErrorKind, Options, Purpose, render};
 use crate::chart::{Chart, Helm, Links, UserValues};
-use crate::template::STACK_SIZE;
+use crate::cores::STACK_SIZE;
 use crate::text::SourceFile;
 
 #[derive(Debug, PartialEq)]

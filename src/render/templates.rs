@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::aside::beside;
 use super::dots::Dots;
 use super::lookup::lookup;
 use super::memory::{File, Memory, Surroundings};
 use super::{ErrorKind, Manifest, Options, Purpose, RenderError};
 use crate::chart::{Chart, Enabled, Helm, TemplateFile};
+use crate::cores::{self, beside};
 use crate::data::Node;
 use crate::template::{Evaluator, Settings, Template, TemplateSet};
 use crate::text::Text;
@@ -124,8 +123,7 @@ impl<'a> Plan<'a> {
 
 /// Parses those that are not parsed yet, on all cores.
 pub(super) fn parse<'a>(templates: impl Iterator<Item = &'a Arc<TemplateFile>>) {
-    let unparsed: Vec<_> = templates.filter(|template| !template.is_parsed()).collect();
-    unparsed.par_iter().with_max_len(4).for_each(|template| _ = template.parsed());
+    cores::map(templates.filter(|it| !it.is_parsed()), |template| _ = template.parsed());
 }
 
 fn read(name: &str, output: &Text, earlier: Option<&File>, options: &Options) -> Arc<[Manifest]> {

@@ -9,10 +9,6 @@ use super::{ErrorKind, Fault};
 use crate::dialect::{LONGEST_OUTPUT, MOST_RUNS};
 use crate::text::Text;
 
-/// The stack that a thread needs to parse and render any input, in a debug build too. Only the
-/// pages that are touched cost memory.
-pub const STACK_SIZE: usize = 256 << 20;
-
 /// Blocks and parentheses inside one another, in one file.
 pub const DEEPEST_SYNTAX: usize = 1000;
 /// Blocks, parentheses and calls of templates that are under way at once.

@@ -5,7 +5,9 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Template;
-use super::syntax::{Block, Callee, Command, Keyword, Operand, Pipeline, Statement, Term};
+use super::syntax::{
+    Block, Callee, Command, Keyword, Operand, Parts, Pipeline, Statement, Store, Term,
+};
 
 /// Functions that look at a map without using what is in it.
 const ONLY_ASK: &[&str] = &["and", "not", "empty", "hasKey", "kindIs", "typeIs", "kindOf"];
@@ -42,18 +44,20 @@ pub struct Mention<'a> {
 
 impl Template {
     pub fn mentions(&self) -> Vec<Mention<'_>> {
-        let mut walk = Walk { source: self.source.as_bytes(), ..Walk::default() };
+        let (source, store) = (self.source.as_bytes(), &self.tree.store);
+        let (variables, guards, found) = Default::default();
+        let mut walk = Walk { source, store, variables, guards, found };
         for body in self.tree.defines.iter().map(|(_, body)| body).chain([&self.tree.main]) {
             walk.variables = vec![Route::default(); body.slots];
-            walk.statements(&body.statements, &Route::default());
+            walk.statements(body.statements, &Route::default());
         }
         walk.found
     }
 }
 
-#[derive(Default)]
 struct Walk<'a> {
     source: &'a [u8],
+    store: &'a Store,
     variables: Vec<Route<'a>>,
     guards: SmallVec<[Guard; 4]>,
     found: Vec<Mention<'a>>,
@@ -64,16 +68,21 @@ impl<'a> Walk<'a> {
         str::from_utf8(&self.source[range]).unwrap_or_default()
     }
 
-    fn statements(&mut self, statements: &'a [Statement], dot: &Route<'a>) {
-        for statement in statements {
-            match statement {
-                Statement::Action(_, pipeline)
-                | Statement::Template { argument: Some(pipeline), .. } => {
-                    let route = self.pipeline(pipeline, dot, pipeline.targets.is_empty());
-                    self.assign(pipeline, &route);
+    fn statements(&mut self, statements: Parts<Statement>, dot: &Route<'a>) {
+        let store = self.store;
+        for statement in &store[statements] {
+            let pipeline = match statement {
+                Statement::Action(_, pipeline) => Some(pipeline),
+                Statement::Template(invocation) => store[*invocation].argument.as_ref(),
+                Statement::Block(block) => {
+                    self.block(&store[*block], dot);
+                    None
                 }
-                Statement::Block(block) => self.block(block, dot),
-                _ => {}
+                _ => None,
+            };
+            if let Some(pipeline) = pipeline {
+                let route = self.pipeline(pipeline, dot, pipeline.targets.is_empty());
+                self.assign(pipeline, &route);
             }
         }
     }
@@ -84,8 +93,7 @@ impl<'a> Walk<'a> {
         let route = if is_loop { Route::default() } else { route };
         self.assign(&block.condition, &route);
         let inner = if block.keyword == Keyword::If { dot } else { &route };
-        for (body, dot, is_in_else) in [(&block.body, inner, false), (&block.otherwise, dot, true)]
-        {
+        for (body, dot, is_in_else) in [(block.body, inner, false), (block.otherwise, dot, true)] {
             self.guards.push(Guard { start: block.extent.range().start, is_in_else });
             self.statements(body, dot);
             self.guards.pop();
@@ -93,7 +101,7 @@ impl<'a> Walk<'a> {
     }
 
     fn assign(&mut self, pipeline: &Pipeline, route: &Route<'a>) {
-        for slot in pipeline.targets.iter().filter_map(|target| target.slot) {
+        for slot in self.store[pipeline.targets].iter().filter_map(|target| target.slot) {
             if let Some(variable) = self.variables.get_mut(slot as usize) {
                 variable.clone_from(route);
             }
@@ -102,25 +110,28 @@ impl<'a> Walk<'a> {
 
     /// Returns the route to its result, if it only fetches something.
     fn pipeline(&mut self, pipeline: &'a Pipeline, dot: &Route<'a>, is_used: bool) -> Route<'a> {
-        let is_alone = pipeline.commands.len() == 1;
+        let commands = &self.store[pipeline.commands];
+        let is_alone = commands.len() == 1;
         let mut route = Route::default();
-        for command in &pipeline.commands {
+        for command in commands {
             route = self.command(command, dot, is_used || !is_alone);
         }
         if is_alone { route } else { Route::default() }
     }
 
     fn command(&mut self, command: &'a Command, dot: &Route<'a>, is_used: bool) -> Route<'a> {
-        let is_call = matches!(command.head.term, Term::Callee(_));
-        if !is_call && command.arguments.is_empty() {
-            return self.operand(&command.head, dot, is_used);
+        let (store, source) = (self.store, self.source);
+        let [head, arguments @ ..] = &store[command.operands] else { return Route::default() };
+        let is_call = matches!(head.term, Term::Callee(_));
+        if !is_call && arguments.is_empty() {
+            return self.operand(head, dot, is_used);
         }
-        let name = self.spelling(command.head.extent.range());
+        let name = self.spelling(head.extent.range());
         let constant = |operand: &'a Operand| match &operand.term {
-            Term::String(key) => key.as_str(),
+            Term::String(key) => store[*key].text(&source[operand.extent.range()]).as_str(),
             _ => None,
         };
-        let look_up = match &command.arguments[..] {
+        let look_up = match arguments {
             [map, keys @ ..] if LOOK_UP.contains(&name) => Some((map, keys)),
             [keys @ .., _, map] if name == "dig" => Some((map, keys)),
             _ => None,
@@ -133,9 +144,9 @@ impl<'a> Walk<'a> {
             self.record(&route, is_used && name != "hasKey", command.extent.range());
             return route;
         }
-        let is_or = matches!(command.head.term, Term::Callee(Callee::Or));
+        let is_or = matches!(head.term, Term::Callee(Callee::Or));
         let uses_arguments = !ONLY_ASK.contains(&name) && (is_used || !is_or);
-        for argument in &command.arguments {
+        for argument in arguments {
             self.operand(argument, dot, uses_arguments);
         }
         Route::default()
@@ -144,16 +155,16 @@ impl<'a> Walk<'a> {
     fn operand(&mut self, operand: &'a Operand, dot: &Route<'a>, is_used: bool) -> Route<'a> {
         let mut route = match &operand.term {
             Term::Dot => dot.clone(),
-            Term::Variable(variable) => {
-                let known = variable.slot.and_then(|slot| self.variables.get(slot as usize));
+            Term::Variable(slot) => {
+                let known = slot.and_then(|slot| self.variables.get(slot as usize));
                 known.cloned().unwrap_or_default()
             }
             Term::Pipeline(inner) => {
-                self.pipeline(inner, dot, is_used && operand.fields.is_empty())
+                self.pipeline(&self.store[*inner], dot, is_used && !operand.has_fields())
             }
             _ => return Route::default(),
         };
-        operand.fields.iter().for_each(|field| route.descend(self.spelling(field.range())));
+        operand.fields(self.source).for_each(|field| route.descend(self.spelling(field.range())));
         self.record(&route, is_used, operand.extent.range());
         route
     }

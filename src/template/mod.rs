@@ -1,7 +1,8 @@
 //! Go templates with Sprig's and Helm's functions, keeping the origin of every byte.
 //!
 //! A [`Template`] and a [`TemplateSet`] are immutable and shared between threads. An [`Evaluator`]
-//! and its [`Value`]s belong to one render on one thread, which needs [`STACK_SIZE`] of stack.
+//! and its [`Value`]s belong to one render on one thread, which needs a
+//! [large stack](crate::cores::STACK_SIZE).
 
 mod context;
 mod error;
@@ -23,7 +24,6 @@ pub use context::{Context, Settings};
 pub use error::{ErrorKind, Fault, TemplateError};
 pub use eval::{Evaluator, Recording};
 pub use functions::{Call, Outcome};
-pub use limits::STACK_SIZE;
 pub use mentions::Mention;
 pub use set::{Template, TemplateSet};
 pub use trace::{Branch, Mishap, MishapKind, PassedOver, Read, Trace, Traces};

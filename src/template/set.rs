@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{self, Body, Tree};
+use super::syntax::{self, Body, Store, Tree};
 use super::{ErrorKind, Fault, TemplateError};
 use crate::text::{SourceFile, Text};
 
@@ -12,14 +12,14 @@ use crate::text::{SourceFile, Text};
 pub struct Template {
     name: Text,
     pub(super) source: Text,
-    pub(super) tree: Arc<Tree>,
+    pub(super) tree: Tree,
 }
 
 impl Template {
     /// `name` is what `include` knows the file by: `demo/templates/service.yaml`.
     pub fn parse(name: &str, file: &Arc<SourceFile>) -> Result<Arc<Self>, TemplateError> {
         let source = Text::of_file(file);
-        let tree = Arc::new(parse(&source)?);
+        let tree = parse(&source)?;
         Ok(Arc::new(Self { name: name.into(), source, tree }))
     }
 
@@ -57,6 +57,7 @@ impl TemplateSet {
     pub fn new(templates: impl IntoIterator<Item = Arc<Template>>) -> Self {
         let files: Vec<_> = templates.into_iter().collect();
         let mut by_name = FxHashMap::default();
+        by_name.reserve(files.iter().map(|file| file.tree.defines.len() + 1).sum());
         for (at, file) in files.iter().enumerate() {
             let defines = file.tree.defines.iter().enumerate();
             let defines = defines.map(|(define, (name, body))| (name, body, Some(define)));
@@ -75,10 +76,18 @@ impl TemplateSet {
         templates.map(Arc::as_ptr).eq(self.files.iter().map(Arc::as_ptr))
     }
 
-    /// A template and the source that its ranges refer to.
-    pub(super) fn get(&self, name: &[u8]) -> Option<(&Body, &Text)> {
+    pub(super) fn get(&self, name: &[u8]) -> Option<Defined<'_>> {
         let (file, define) = *self.by_name.get(name)?;
         let Template { source, tree, .. } = &*self.files[file];
-        Some((define.map_or(&tree.main, |at| &tree.defines[at].1), source))
+        let body = define.map_or(&tree.main, |at| &tree.defines[at].1);
+        Some(Defined { body, store: &tree.store, source })
     }
+}
+
+/// A template, with what its positions and ranges refer to.
+#[derive(Clone, Copy)]
+pub(super) struct Defined<'a> {
+    pub body: &'a Body,
+    pub store: &'a Store,
+    pub source: &'a Text,
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::string::Content;
 use super::{Origin, Run, Text, narrow};
 
@@ -122,6 +124,23 @@ impl TextBuilder {
     /// A copy without origins.
     pub fn bytes_since(&self, start: usize) -> Text {
         Text::plain(&self.0.bytes[start..])
+    }
+
+    /// A text without spare room, which stays here for the next one unless it is huge.
+    pub fn take(&mut self) -> Text {
+        const HUGE: usize = 64 << 10;
+        if self.is_empty() {
+            return Text::EMPTY;
+        } else if self.len() >= HUGE {
+            return std::mem::take(self).finish();
+        }
+        let (bytes, mut runs) = (SmallVec::from_slice(&self.0.bytes), SmallVec::new());
+        if !self.0.runs.is_empty() {
+            runs.reserve_exact(self.run_count());
+            runs.append(&mut self.0.runs);
+        }
+        self.0.bytes.clear();
+        Text(Some(Arc::new(Content { bytes, runs })))
     }
 
     pub fn finish(self) -> Text {

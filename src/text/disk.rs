@@ -25,6 +25,24 @@ pub fn read_sized(reader: impl Read, expected: u64, limit: u64) -> io::Result<Ve
     Ok(bytes)
 }
 
+/// As [`read_at_most`], in as few calls of the system as may be.
+pub fn read_whole(mut file: &File, limit: u64) -> io::Result<Vec<u8>> {
+    let Some(size) = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()) else {
+        return read_at_most(file, limit);
+    };
+    // Getting its whole size and no more, when asked for more, shows that a file has ended.
+    let mut bytes = vec![0; size.min(limit) as usize + 1];
+    let count = file.read(&mut bytes).or_else(|error| match error.kind() {
+        io::ErrorKind::Interrupted => Ok(0),
+        _ => Err(error),
+    })?;
+    bytes.truncate(count);
+    match count as u64 == size && (1..=limit).contains(&size) {
+        true => Ok(bytes),
+        false => read_sized(bytes.chain(file), size, limit),
+    }
+}
+
 impl SourceFile {
     /// Reads and decodes a text file, or standard input if the path is `-`.
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
@@ -36,7 +54,7 @@ impl SourceFile {
     pub fn read_exactly(path: &Path) -> io::Result<Arc<Self>> {
         Ok(match path.to_str() {
             Some("-") => Self::new("<stdin>", read_at_most(io::stdin(), LARGEST_INPUT)?),
-            _ => Self::on_disk(path, read_at_most(File::open(path)?, LARGEST_INPUT)?),
+            _ => Self::on_disk(path, read_whole(&File::open(path)?, LARGEST_INPUT)?),
         })
     }
 
@@ -49,7 +67,7 @@ impl SourceFile {
 
 /// A path as the user would type it.
 pub fn typed_name(path: &Path) -> String {
-    path.strip_prefix(".").unwrap_or(path).display().to_string()
+    path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// Replaces a file's content in one step, or creates the file and its folders. A symbolic link

@@ -1,10 +1,10 @@
 //! The values that differ between two states, and what each of them does.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Object, Pair, pairs};
 use crate::analysis::Analysis;
+use crate::cores;
 use crate::data::Node;
 use crate::text::{Layer, Origin, Text, ValueOrigin, ValuePath};
 
@@ -119,5 +119,5 @@ pub fn try_out(
 ) {
     let chosen: Vec<_> =
         edits.iter_mut().filter(|edit| wanted(edit)).take(MOST_EXPERIMENTS).collect();
-    chosen.into_par_iter().for_each(|edit| edit.effect = edit.try_out(before, after));
+    cores::map_long(chosen, |edit| edit.effect = edit.try_out(before, after));
 }

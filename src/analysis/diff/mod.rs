@@ -35,6 +35,7 @@ pub use restarts::{Delivery, Restart, Way, deliveries, waits};
 pub use trail::{Step, Trail};
 
 use super::Analysis;
+use crate::cores;
 
 pub struct Diff<'a> {
     pub before: &'a Analysis,
@@ -54,7 +55,7 @@ impl<'a> Diff<'a> {
             pairs = self::pairs(&Object::all_of(before), &Object::all_of(after));
             edits = edits::between(before, after);
             let explain = || cause::explain(&mut pairs, &mut edits, before, after);
-            churn = rayon::join(explain, || churn::churn(after)).1;
+            churn = cores::join(explain, || churn::churn(after)).1;
         }
         let restarts = restarts::restarts(&pairs, &churn);
         Self { before, after, pairs, edits, churn, restarts }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::lines::is_reference;
 use super::Analysis;
 use crate::consumer::{Config, Slot};
-use crate::data::{Node, is_password_like};
+use crate::data::{Node, Sought, is_password_like};
 use crate::dialect::Reading;
 use crate::text::{
     Event, Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, ValuePath, joined,
@@ -44,7 +44,11 @@ impl Secrets {
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
         let trees = layers.map(|layer| layer.tree(analysis.input.options.helm));
         for tree in trees.chain(analysis.rendered.as_ref().map(|rendered| &rendered.values)) {
-            tree.walk(&mut |_, node| secrets.note_value(node));
+            tree.search(Sought::Secret, &mut |_, node| {
+                let value = node.origin().and_then(Origin::value);
+                let may_be_secret = value.filter(|it| it.password_like || it.layer == Layer::User);
+                may_be_secret.map(|value| secrets.note_value(value)).is_some()
+            });
         }
         analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
         if analysis.rendered.is_none() {
@@ -82,14 +86,13 @@ impl Secrets {
         self.spelt.entry(file.name().to_owned()).or_default().extend_from_slice(ranges);
     }
 
-    fn note_value(&mut self, node: &Node) {
-        let set = node.origin().and_then(Origin::value).filter(|value| value.layer == Layer::User);
-        self.paths
-            .extend(set.map(|value| &value.path).filter(|it| is_misspelt_password(it)).cloned());
-        let Some(value) = node.origin().and_then(Origin::value).filter(|v| self.is_secret(v))
-        else {
+    fn note_value(&mut self, value: &ValueOrigin) {
+        if value.layer == Layer::User && is_misspelt_password(&value.path) {
+            self.paths.insert(value.path.clone());
+        }
+        if !self.is_secret(value) {
             return;
-        };
+        }
         self.note_span(value.span.clone());
         let word = value.typed.to_str();
         if value.layer == Layer::User && value.password_like && is_distinct(&word) {

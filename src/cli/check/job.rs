@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::examine::{Examiner, Render};
 use super::ignores::IgnoreUse;
 use super::plan::{Job, Plan};
 use crate::analysis::{Analysis, Subject};
 use crate::chart::{LoadError, LoadErrorKind};
 use crate::check::{Environment, Sifted};
+use crate::cores;
 use crate::finding::Severity;
 use crate::render::{ErrorKind, RenderError};
 use crate::report::{Mask, ShownDocument, Status, Target};
@@ -35,10 +34,7 @@ impl Runner<'_> {
         let check = |environment: &Environment| {
             self.check(job, &loaded, environment, job.target(environment))
         };
-        match job.environments.as_slice() {
-            [only] => vec![check(only)],
-            many => many.par_iter().map(check).collect(),
-        }
+        cores::map_long(&job.environments, check)
     }
 
     fn check(

@@ -13,12 +13,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rayon::prelude::*;
 
 use super::Status;
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup};
 use super::snapshot::Snapshots;
+use crate::cores;
 use crate::report::{Report, ShownFinding, Target};
 use accept::{Accepted, BaselineFlags};
 use examine::{ExamineFlags, Examiner};
@@ -85,7 +85,7 @@ fn run_all(runner: &Runner<'_>) -> anyhow::Result<Vec<(Target, IgnoreUse)>> {
         progress.inc(1);
         outcomes
     };
-    Ok(jobs.par_iter().with_max_len(1).flat_map_iter(run).collect())
+    Ok(cores::map_long(jobs, run).into_iter().flatten().collect())
 }
 
 /// The ignores in the configuration that nothing needed.

@@ -24,7 +24,9 @@ impl Layout {
 
 /// The JSON, with keys sorted and no last line break; or Go's error for a NaN or an infinity.
 pub fn emit(node: &Node, layout: Layout) -> Result<Text, Text> {
-    Emitter { out: TextBuilder::new(), layout, memory: None }.whole(node)
+    let mut out = TextBuilder::new();
+    Emitter { out: &mut out, layout, memory: None }.node(node, 0)?;
+    Ok(out.finish())
 }
 
 /// Writes compact JSON without origins, and copies what it wrote before for a list or map that it meets again.
@@ -40,11 +42,15 @@ impl Remembering {
     /// Past this much text it starts afresh.
     const MOST_BYTES: usize = 2 << 20;
 
-    pub fn emit(&mut self, node: &Node) -> Result<Text, Text> {
+    pub fn push(&mut self, out: &mut TextBuilder, node: &Node) -> Result<(), Text> {
         if self.bytes > Self::MOST_BYTES {
             *self = Self::default();
         }
-        Emitter { out: TextBuilder::new(), layout: Layout::COMPACT, memory: Some(self) }.whole(node)
+        Emitter { out, layout: Layout::COMPACT, memory: Some(self) }.node(node, 0)
+    }
+
+    pub fn push_string(out: &mut TextBuilder, text: &Text) {
+        Emitter { out, layout: Layout::COMPACT, memory: None }.string(text);
     }
 }
 
@@ -59,17 +65,12 @@ pub fn float_spelling(float: f64) -> Result<String, Text> {
 }
 
 struct Emitter<'a> {
-    out: TextBuilder,
+    out: &'a mut TextBuilder,
     layout: Layout,
     memory: Option<&'a mut Remembering>,
 }
 
 impl Emitter<'_> {
-    fn whole(mut self, node: &Node) -> Result<Text, Text> {
-        self.node(node, 0)?;
-        Ok(self.out.finish())
-    }
-
     fn node(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
         let id = node.shared_id().filter(|_| node.as_scalar().is_none());
         let Some((id, memory)) = id.and_then(|id| Some((id, self.memory.take()?))) else {
@@ -139,7 +140,7 @@ impl Emitter<'_> {
     fn new_line(&mut self, depth: usize) {
         if self.layout.indents {
             self.out.push("\n");
-            push_spaces(&mut self.out, 2 * depth);
+            push_spaces(self.out, 2 * depth);
         }
     }
 
@@ -147,10 +148,10 @@ impl Emitter<'_> {
         match kind {
             Type::Null => self.out.push("null"),
             Type::String => self.string(node.text()),
-            Type::Bool(bool) => push_spelling(&mut self.out, node, &bool.to_string()),
-            Type::Int(int) => push_spelling(&mut self.out, node, &int.to_string()),
-            Type::Uint(int) => push_spelling(&mut self.out, node, &int.to_string()),
-            Type::Float(float) => push_spelling(&mut self.out, node, &float_spelling(float)?),
+            Type::Bool(bool) => push_spelling(self.out, node, &bool.to_string()),
+            Type::Int(int) => push_spelling(self.out, node, &int.to_string()),
+            Type::Uint(int) => push_spelling(self.out, node, &int.to_string()),
+            Type::Float(float) => push_spelling(self.out, node, &float_spelling(float)?),
         }
         Ok(())
     }
@@ -158,7 +159,7 @@ impl Emitter<'_> {
     fn string(&mut self, text: &Text) {
         let escapes_html = self.layout.escapes_html;
         self.out.push("\"");
-        push_escaped(&mut self.out, text, |character| match character {
+        push_escaped(self.out, text, |character| match character {
             None => Some(backslash::unicode_escape(char::REPLACEMENT_CHARACTER)),
             Some(c @ ('<' | '>' | '&')) => escapes_html.then(|| backslash::unicode_escape(c)),
             Some(c @ ('\u{2028}' | '\u{2029}')) => Some(backslash::unicode_escape(c)),

@@ -7,7 +7,7 @@ use crate::dialect::backslash::{escaped_by, hexadecimal};
 use crate::dialect::writing::made_valid;
 use crate::dialect::{ParseError, Reading};
 use crate::text;
-use crate::text::{Text, TextBuilder};
+use crate::text::{Text, TextBuilder, leading_spaces, length_before};
 
 const OUT_OF_RANGE: &str = "json: cannot unmarshal number ";
 
@@ -47,8 +47,13 @@ impl Parser<'_> {
     }
 
     fn next_token(&mut self) -> Option<u8> {
-        while self.eat(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')) {}
-        self.byte()
+        loop {
+            match self.byte() {
+                Some(b'\n') => self.at += 1 + leading_spaces(&self.bytes[self.at + 1..]),
+                Some(b' ' | b'\t' | b'\r') => self.at += 1,
+                token => return token,
+            }
+        }
     }
 
     fn eat_token(&mut self, token: u8) -> bool {
@@ -172,13 +177,20 @@ impl Parser<'_> {
     }
 
     fn string(&mut self) -> Node {
-        let (start, mut out) = (self.at, TextBuilder::new());
+        let start = self.at;
         self.at += 1;
-        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..b' ');
+        let rest = self.bytes.get(self.at..).unwrap_or_default();
+        let length = ordinary_length(rest);
+        if rest.get(length) == Some(&b'"') {
+            self.at += length + 1;
+            let text = made_valid(self.text.slice(start + 1..self.at - 1));
+            return Node::string(text, Style::DoubleQuoted, start..self.at);
+        }
+        let mut out = TextBuilder::new();
         while self.error.is_none() {
             let from = self.at;
             let rest = self.bytes.get(from..).unwrap_or_default();
-            self.at += rest.iter().position(is_special).unwrap_or(rest.len());
+            self.at += ordinary_length(rest);
             out.push_slice(self.text, from..self.at);
             if self.eat(|byte| byte == b'"') {
                 break;
@@ -219,6 +231,11 @@ impl Parser<'_> {
         }
         Some(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
     }
+}
+
+/// How many bytes of a string stand for themselves.
+fn ordinary_length(bytes: &[u8]) -> usize {
+    length_before(bytes, |byte| (byte == b'"') | (byte == b'\\') | (byte < b' '))
 }
 
 fn number_type(spelling: &str) -> Option<Type> {

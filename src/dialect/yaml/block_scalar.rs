@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::cursor::{Break, Cursor, is_blank};
 use super::fault::{Fault, Lexed};
 use super::lexer::Token;
-use crate::text::TextBuilder;
+use crate::text::{TextBuilder, leading_spaces};
 
 struct Header {
     folds: bool,
@@ -90,7 +90,7 @@ fn skip_empty_lines(
 ) -> Lexed<usize> {
     let (margin, mut widest) = (margin.unwrap_or(usize::MAX), 0);
     loop {
-        cursor.at += cursor.rest().iter().take(margin).take_while(|&&byte| byte == b' ').count();
+        cursor.at += leading_spaces(cursor.rest()).min(margin);
         widest = widest.max(cursor.column());
         if cursor.byte() == b'\t' && cursor.column() < margin {
             let problem = "found a tab character where an indentation space is expected";

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fault::{Fault, Lexed};
-use crate::text::{Text, TextBuilder};
+use crate::text::{Text, TextBuilder, leading_spaces, length_before};
 
 /// Walks bytes that are known to be printable UTF-8, so a zero can stand for their end.
 #[derive(Clone, Copy)]
@@ -82,6 +82,19 @@ impl<'a> Cursor<'a> {
         self.since(start)
     }
 
+    /// For long runs; see [`length_before`].
+    #[inline]
+    pub fn eat_until(&mut self, stops: impl Fn(u8) -> bool) -> &'a [u8] {
+        let start = self.at;
+        self.at += length_before(self.rest(), stops);
+        self.since(start)
+    }
+
+    #[inline]
+    pub fn eat_spaces(&mut self) {
+        self.at += leading_spaces(self.rest());
+    }
+
     pub fn eat_blanks(&mut self) {
         self.eat_while(is_blank);
     }
@@ -126,7 +139,7 @@ impl<'a> Cursor<'a> {
     pub fn eat_line(&mut self) -> Range<usize> {
         let start = self.at;
         loop {
-            self.eat_while(|byte| !matches!(byte, b'\n' | b'\r' | 0xC2 | 0xE2));
+            self.eat_until(may_break);
             if self.at_line_end() {
                 return start..self.at;
             }
@@ -170,6 +183,11 @@ impl Break {
             out.push_for("\n", source, self.at);
         }
     }
+}
+
+/// Whether a line break can start with it.
+pub fn may_break(byte: u8) -> bool {
+    (byte == b'\n') | (byte == b'\r') | (byte == 0xC2) | (byte == 0xE2)
 }
 
 pub fn is_blank(byte: u8) -> bool {

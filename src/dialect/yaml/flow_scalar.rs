@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Flavor;
-use super::cursor::{Cursor, is_blank};
+use super::cursor::{Cursor, is_blank, may_break};
 use super::fault::{Fault, Lexed};
 use super::lexer::Token;
 use crate::dialect::backslash::hexadecimal;
@@ -40,6 +40,10 @@ impl Plain {
     pub fn read(&self, cursor: &mut Cursor, flavor: Flavor, token: &mut Token) -> Lexed<bool> {
         let mut folded: Option<TextBuilder> = None;
         let mut line = self.words(cursor, flavor);
+        if cursor.byte() == b':' {
+            token.range.end = line.end;
+            return Ok(false);
+        }
         let ended_line = loop {
             let mut gap = *cursor;
             self.skip_breaks(cursor, token.line)?;
@@ -52,34 +56,30 @@ impl Plain {
             line = self.words(cursor, flavor);
         };
         token.range.end = line.end;
-        token.text = match folded {
-            None => cursor.text.slice(line),
-            Some(mut out) => {
-                out.push_slice(cursor.text, line);
-                out.finish()
-            }
-        };
+        if let Some(mut out) = folded {
+            out.push_slice(cursor.text, line);
+            token.text = out.finish();
+        }
         Ok(ended_line)
     }
 
     /// The part of the scalar that is on this line.
     fn words(&self, cursor: &mut Cursor, flavor: Flavor) -> Range<usize> {
-        let mut words = cursor.at..cursor.at;
+        let (start, in_flow) = (cursor.at, self.in_flow);
+        // Setting a bit makes braces of brackets.
+        let in_brackets =
+            |it| (it == b',') | (it == b'?') | (it | 0x20 == b'{') | (it | 0x20 == b'}');
         loop {
-            if !cursor.eat_while(|byte| INERT[usize::from(byte)]).is_empty() {
-                words.end = cursor.at;
+            cursor.eat_until(|it| {
+                (it == b':') | (it == b'#') | may_break(it) | (in_flow & in_brackets(it))
+            });
+            let read = cursor.since(start);
+            let is_comment = cursor.byte() == b'#' && read.last().copied().is_some_and(is_blank);
+            if is_comment || self.stops(cursor, flavor) {
+                let blanks = read.iter().rev().take_while(|byte| is_blank(**byte)).count();
+                return start..cursor.at - blanks;
             }
-            if is_blank(cursor.byte()) {
-                cursor.eat_blanks();
-                if cursor.byte() == b'#' {
-                    return words;
-                }
-            } else if self.stops(cursor, flavor) {
-                return words;
-            } else {
-                cursor.at += 1;
-                words.end = cursor.at;
-            }
+            cursor.at += 1;
         }
     }
 
@@ -94,7 +94,7 @@ impl Plain {
 
     fn skip_breaks(&self, cursor: &mut Cursor, began: usize) -> Lexed<()> {
         while cursor.eat_break().is_some() {
-            cursor.eat_while(|byte| byte == b' ');
+            cursor.eat_spaces();
             if cursor.byte() == b'\t' && cursor.column() < self.margin {
                 let problem = "found a tab character that violates indentation";
                 return Err(Fault::in_token(problem, cursor.character(), cursor.line, began));
@@ -111,17 +111,6 @@ impl Plain {
             && !self.stops(cursor, flavor)
     }
 }
-
-/// The bytes that can never end a plain scalar.
-static INERT: [bool; 256] = {
-    let mut inert = [true; 256];
-    let mut special: &[u8] = b"\0 \t\r\n:,[]{}?\xC2\xE2";
-    while let [byte, rest @ ..] = special {
-        inert[*byte as usize] = false;
-        special = rest;
-    }
-    inert
-};
 
 /// Reads line breaks and indentation. One break becomes a space; of several, the first is dropped.
 fn fold(cursor: &mut Cursor, out: &mut TextBuilder) {
@@ -157,9 +146,7 @@ pub fn quoted(cursor: &mut Cursor, flavor: Flavor, token: &mut Token) -> Lexed<(
             return Err(unclosed("found unexpected document indicator", cursor));
         }
         let start = cursor.at;
-        let run = cursor.eat_while(|byte| {
-            byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r' | 0xC2 | 0xE2)
-        });
+        let run = cursor.eat_until(|byte| (byte == quote) | (byte == b'\\') | may_break(byte));
         let kept = if cursor.at_line_end() { run.trim_ascii_end() } else { run };
         out.push_slice(cursor.text, start..start + kept.len());
         match cursor.byte() {

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::cursor::{Cursor, is_blank};
+use super::cursor::Cursor;
 use super::fault::{Fault, Lexed};
 use super::{Flavor, block_scalar, flow_scalar, property};
 use crate::data::Style;
@@ -46,7 +46,7 @@ pub struct Token {
     kind: Kind,
     pub range: Range<usize>,
     pub line: usize,
-    /// What a scalar decodes to. Other tokens are read from their range.
+    /// What a scalar decodes to, unless it is plain and on one line. All else is read from its range.
     pub text: Text,
     dedents: usize,
     indents: bool,
@@ -250,8 +250,10 @@ impl<'a> Lexer<'a> {
     fn skip_gap(&mut self) {
         loop {
             // Where a block could open, a tab would be indentation.
-            let tabs = self.in_flow() || !self.key_may_start;
-            self.cursor.eat_while(|byte| byte == b' ' || (tabs && is_blank(byte)));
+            self.cursor.eat_spaces();
+            if self.cursor.byte() == b'\t' && (self.in_flow() || !self.key_may_start) {
+                self.cursor.eat_blanks();
+            }
             while self.cursor.byte() == b'#' {
                 self.comments.push(self.cursor.eat_line());
                 if self.flavor == Flavor::V3 {

@@ -20,7 +20,8 @@ pub struct Meaning<'a> {
     flavor: Flavor,
     pub error: Option<ParseError>,
     /// Whether there was an infinity or a NaN, which JSON cannot hold.
-    pub has_non_finite: bool,
+    has_non_finite: bool,
+    has_merge: bool,
 }
 
 pub struct Key {
@@ -37,7 +38,11 @@ pub struct Pairs {
 
 impl<'a> Meaning<'a> {
     pub fn new(source: &'a Text, flavor: Flavor) -> Self {
-        Self { source, flavor, error: None, has_non_finite: false }
+        Self { source, flavor, error: None, has_non_finite: false, has_merge: false }
+    }
+
+    pub fn is_unusual(&self) -> bool {
+        self.has_non_finite || self.has_merge || self.error.is_some()
     }
 
     fn refuse(&mut self, range: Range<usize>, message: impl FnOnce() -> Text) {
@@ -130,6 +135,7 @@ impl<'a> Meaning<'a> {
 
     /// Of several merged maps the first wins, so its entries go last.
     fn merge(&mut self, pairs: &mut Pairs, key: Node, value: &Node) {
+        self.has_merge = true;
         let is_alias = value.range().start < key.range().start;
         let maps =
             if value.is_list() && !is_alias { value.items() } else { std::slice::from_ref(value) };

@@ -33,7 +33,7 @@ pub use self::grafana::GRAFANA_YAML;
 use self::lexer::Lexer;
 use self::parser::Parser;
 use super::{Dialect, Reading, Shape, go_syntax};
-use crate::data::Type;
+use crate::data::{Node, Style, Type};
 use crate::text::Text;
 
 const ADVICE: &str = "pass it through `quote` (or `toJson`)";
@@ -61,7 +61,7 @@ enum Flavor {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {
     FirstDocument,
-    /// The first document, with its deep maps checked and then left empty.
+    /// The first document, with its deep strings checked and then left out.
     Outline,
     Stream,
 }
@@ -106,9 +106,13 @@ fn parse(text: &Text, flavor: Flavor, extent: Extent) -> Reading {
     let unreadable = Unreadable::first_in(text.as_bytes());
     let length = unreadable.as_ref().map_or(text.len(), |unreadable| unreadable.at);
     let mut parser = Parser::new(Lexer::new(Cursor::new(text, length), flavor), flavor);
-    parser.outlines = extent == Extent::Outline;
+    parser.blank =
+        (extent == Extent::Outline).then(|| Node::string(Text::EMPTY, Style::Plain, 0..0));
     let mut documents = Vec::new();
     while let Some(root) = parser.document(documents.is_empty()) {
+        if extent == Extent::Outline && parser.needs_whole_tree() {
+            return parse(text, flavor, Extent::FirstDocument);
+        }
         parser.meaning.finish_document(&root);
         documents.push(root);
         let failed = parser.lexer.fault.is_some() || parser.meaning.error.is_some();

@@ -8,11 +8,12 @@ use super::fault::Fault;
 use super::lexer::{Kind, Lexer};
 use super::meaning::{Key, Meaning, Pairs};
 use super::property::{Handle, Tag, is_known_version};
-use crate::data::{DEEPEST_NESTING, Node, Style};
+use super::resolve::resolve;
+use crate::data::{DEEPEST_NESTING, Node, Style, Type};
 use crate::text::Text;
 
-/// How many levels of a tree an outline keeps at least.
-const OUTLINE_DEPTH: usize = 5;
+/// How many levels of a tree an outline keeps.
+const OUTLINE_DEPTH: usize = 3;
 
 pub struct Parser<'a> {
     pub lexer: Lexer<'a>,
@@ -24,8 +25,8 @@ pub struct Parser<'a> {
     depth: usize,
     /// Whether the node that was read last is the `<<` that merges.
     after_merge_key: bool,
-    /// Deep maps may be dropped, so that their memory serves the next ones.
-    pub outlines: bool,
+    /// In an outline, what stands for every deep string.
+    pub blank: Option<Node>,
 }
 
 /// The anchor and the tag before a node.
@@ -48,7 +49,7 @@ impl<'a> Parser<'a> {
             handles: Vec::new(),
             depth: 0,
             after_merge_key: false,
-            outlines: false,
+            blank: None,
         }
     }
 
@@ -65,6 +66,12 @@ impl<'a> Parser<'a> {
         };
         self.lexer.eat(Kind::DocumentEnd);
         Some(root)
+    }
+
+    /// Whether what an outline leaves out may matter: an alias or a merge can lift a deep node to
+    /// the top, an infinity is looked for at the end, and an error may quote a value.
+    pub fn needs_whole_tree(&self) -> bool {
+        !self.anchors.is_empty() || self.meaning.is_unusual()
     }
 
     fn marked(&mut self) -> Option<Node> {
@@ -179,8 +186,20 @@ impl<'a> Parser<'a> {
 
     fn scalar(&mut self, style: Style, tag: Option<Tag>) -> Node {
         let token = self.lexer.token();
-        let (text, range) = (std::mem::take(&mut token.text), token.range.clone());
+        let (mut text, range) = (std::mem::take(&mut token.text), token.range.clone());
         self.lexer.advance();
+        let is_verbatim = style == Style::Plain && text.is_empty();
+        if let Some(blank) = self.blank.as_ref().filter(|_| self.depth > OUTLINE_DEPTH) {
+            let spelling = &self.source.as_bytes()[range.clone()];
+            let is_string = || spelling != b"<<" && resolve(spelling, self.flavor) == Type::String;
+            if tag.is_none() && (!is_verbatim || is_string()) {
+                self.after_merge_key = false;
+                return blank.clone();
+            }
+        }
+        if is_verbatim {
+            text = self.source.slice(range.clone());
+        }
         self.after_merge_key = text == "<<"
             && tag.map_or(style == Style::Plain, |tag| matches!(tag, Tag::Bare | Tag::Merge));
         self.meaning.scalar(text, style, tag, range)
@@ -245,17 +264,11 @@ impl<'a> Parser<'a> {
             let key = Key { node: self.block_part(), merges: self.after_merge_key };
             let value =
                 if self.lexer.eat(Kind::Colon) { self.block_part() } else { self.nothing() };
-            self.meaning.add(&mut pairs, key, value);
+            if self.blank.as_ref().is_none_or(|blank| !blank.is(&key.node)) {
+                self.meaning.add(&mut pairs, key, value);
+            }
         }
         self.expect(Kind::Dedent, "did not find expected key", line);
-        // An alias may lift a map to the top, and infinities are looked for at the end.
-        if self.outlines
-            && self.depth > OUTLINE_DEPTH
-            && self.anchors.is_empty()
-            && !self.meaning.has_non_finite
-        {
-            pairs = Pairs::default();
-        }
         self.meaning.map(pairs, self.since(start))
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Analysis;
 use crate::chart::ValuesFile;
 use crate::consumer::{Config, ConfigId, Slot};
-use crate::data::{Entry, Node};
+use crate::data::{Entry, Node, Sought};
 use crate::dialect::Shape;
 use crate::finding::{Report, Severity};
 use crate::kube::Resource;
@@ -65,7 +65,9 @@ impl Rule for DuplicateKey {
                 .is_some_and(|d| !d.keys_repeat && matches!(d.shape, Shape::Tree | Shape::Settings))
             {
                 for root in &config.reading.documents {
-                    root.walk(&mut |_, node| in_map(id, config, node, report));
+                    root.search(Sought::RepeatedKey, &mut |_, node| {
+                        node.repeats_a_key().then(|| in_map(id, config, node, report)).is_some()
+                    });
                 }
             }
         }
@@ -99,6 +101,9 @@ fn in_values<'a>(
     keys: &mut Vec<Result<&'a Text, usize>>,
     report: &mut Report<'_>,
 ) {
+    if !node.search(Sought::RepeatedKey, &mut |_, node| node.repeats_a_key()) {
+        return;
+    }
     for (lost, kept) in replaced_entries(node) {
         let step = |path: ValuePath, key: &Result<&Text, usize>| {
             key.map_or_else(|at| path.index(at), |key| path.key(&key.to_str()))

@@ -2,7 +2,7 @@ use memchr::memmem;
 
 use super::indentation::Shift;
 use crate::analysis::Analysis;
-use crate::data::{Node, Style};
+use crate::data::{Node, Sought, Style};
 use crate::finding::{Report, Severity};
 use crate::kube::Resource;
 use crate::kube::schema::Problem;
@@ -70,18 +70,23 @@ impl Rule for MisindentedText {
         for resource in
             analysis.resources.iter().filter(|it| it.kind() != "CustomResourceDefinition")
         {
-            resource.node.walk(&mut |_, node| {
-                node.items().iter().for_each(|item| check_item(resource, item, report))
+            resource.node.search(Sought::FoldedItem, &mut |_, node| {
+                let items = node.items().iter().filter(|item| may_be_several(item));
+                items.map(|item| check_item(resource, item, report)).count() > 0
             });
         }
     }
 }
 
+/// Folding leaves a space or a line break before what began a line.
+fn may_be_several(item: &Node) -> bool {
+    let is_dash = |pair: &[u8]| pair[0].is_ascii_whitespace() && pair[1] == b'-';
+    item.as_scalar().is_some_and(|scalar| scalar.style == Style::Plain)
+        && item.text().as_bytes().windows(2).any(is_dash)
+}
+
 /// Looks for a line of a plain scalar that starts with `- `, and that another hand indented.
 fn check_item(resource: &Resource, item: &Node, report: &mut Report<'_>) {
-    if item.as_scalar().is_none_or(|scalar| scalar.style != Style::Plain) {
-        return;
-    }
     let (text, range) = (&resource.text, item.range());
     let first_line = text.line_around(range.start);
     let starts_item = |at: &usize| {

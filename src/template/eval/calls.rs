@@ -1,4 +1,4 @@
-//! One template running another: `template`, `include` and `tpl`.
+//! One template running another: `template`, `include` and `tpl`. Each takes its `.` off the stack.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -7,8 +7,9 @@ use super::output::without_no_value;
 use super::{Evaluator, Scope};
 use crate::dialect::go_syntax::quoted;
 use crate::template::limits::DEEPEST_INCLUDE;
+use crate::template::set::{self, Defined};
 use crate::template::syntax::{Body, Extent, Tree};
-use crate::template::{Fault, Outcome, Value, set};
+use crate::template::{Fault, Value};
 use crate::text;
 use crate::text::{Effect, Frame, Text, TextBuilder};
 
@@ -20,44 +21,37 @@ static TPL: LazyLock<Text> = LazyLock::new(|| "tpl".into());
 impl Evaluator<'_> {
     pub(super) fn include(
         &mut self,
-        scope: Scope,
+        scope: &Scope,
         call: Extent,
-        name: &Text,
-        dot: &Value,
-    ) -> Outcome {
-        let mut output = TextBuilder::new();
-        self.calling(scope, call, name, |this| {
-            this.check_recursion(name)?;
-            this.run_named(name, dot, &mut output)
-        })?;
-        Ok(output.finish().into())
+        name: Text,
+    ) -> Result<Text, Fault> {
+        self.calling(scope, call, &name, |this| {
+            this.check_recursion(&name)?;
+            this.captured(|this, out| this.run_named(&name, out))
+        })
     }
 
-    pub(super) fn tpl(
-        &mut self,
-        scope: Scope,
-        call: Extent,
-        source: &Text,
-        dot: &Value,
-    ) -> Outcome {
+    pub(super) fn tpl(&mut self, scope: &Scope, call: Extent, source: Text) -> Result<Text, Fault> {
         self.context.budget.spend_bytes(source.len())?;
-        if memchr::memmem::find(source.as_bytes(), b"{{").is_none() {
-            return Ok(without_no_value(source.clone()).into());
+        let bytes = source.as_bytes();
+        if !memchr::memchr_iter(b'{', bytes).any(|at| bytes.get(at + 1) == Some(&b'{')) {
+            self.pop();
+            return Ok(without_no_value(source));
         }
-        let output = self.calling(scope, call, &TPL, |this| this.run_text(source, dot));
+        let output = self.calling(scope, call, &TPL, |this| this.run_text(&source));
         let output = output.map_err(|fault| fault.about(Value::from(source).path()))?;
-        Ok(if self.is_traced() { output.staged("tpl", Effect::Change) } else { output }.into())
+        Ok(if self.is_traced() { output.staged("tpl", Effect::Change) } else { output })
     }
 
-    pub(super) fn run_text(&mut self, source: &Text, dot: &Value) -> Result<Text, Fault> {
+    pub(super) fn run_text(&mut self, source: &Text) -> Result<Text, Fault> {
         let (tree, outer) = (self.parse(source)?, self.local_templates.len());
         if !tree.defines.is_empty() {
             self.local_templates.push((Rc::clone(&tree), source.clone()));
         }
-        let mut output = TextBuilder::new();
-        let ran = self.run_body(&TPL, &tree.main, source, dot, &mut output);
+        let main = Defined { body: &tree.main, store: &tree.store, source };
+        let output = self.captured(|this, out| this.run_body(&TPL, main, out));
         self.local_templates.truncate(outer);
-        ran.map(|()| without_no_value(output.finish()))
+        output.map(without_no_value)
     }
 
     fn parse(&mut self, source: &Text) -> Result<Rc<Tree>, Fault> {
@@ -74,7 +68,7 @@ impl Evaluator<'_> {
     /// Runs the call of a template, making it known to origins and to errors.
     pub(super) fn calling<T>(
         &mut self,
-        scope: Scope,
+        scope: &Scope,
         call: Extent,
         name: &Text,
         run: impl FnOnce(&mut Self) -> Result<T, Fault>,
@@ -97,16 +91,11 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn run_named(
-        &mut self,
-        name: &Text,
-        dot: &Value,
-        out: &mut TextBuilder,
-    ) -> Result<(), Fault> {
+    pub(super) fn run_named(&mut self, name: &Text, out: &mut TextBuilder) -> Result<(), Fault> {
         let shared = self.templates.get(name.as_bytes());
         if self.is_traced() && !self.called.contains_key(name) {
             let name = Text::plain(name.as_bytes());
-            self.called.insert(name, shared.map(|(_, source)| source.clone()));
+            self.called.insert(name, shared.map(|defined| defined.source.clone()));
         }
         let local = self.local_templates.iter().rev().find_map(|(tree, source)| {
             let counts = |body: &Body| !body.is_blank || shared.is_none();
@@ -115,9 +104,10 @@ impl Evaluator<'_> {
         });
         match (local, shared) {
             (Some((tree, at, source)), _) => {
-                self.run_body(name, &tree.defines[at].1, &source, dot, out)
+                let (body, store) = (&tree.defines[at].1, &tree.store);
+                self.run_body(name, Defined { body, store, source: &source }, out)
             }
-            (None, Some((body, source))) => self.run_body(name, body, source, dot, out),
+            (None, Some(defined)) => self.run_body(name, defined, out),
             (None, None) => Err(Fault::new(text!["no template ", quoted(name), " is defined"])),
         }
     }
@@ -136,17 +126,15 @@ impl Evaluator<'_> {
     fn run_body(
         &mut self,
         name: &Text,
-        body: &Body,
-        source: &Text,
-        dot: &Value,
+        Defined { body, store, source }: Defined,
         out: &mut TextBuilder,
     ) -> Result<(), Fault> {
-        let (base, dot) = (self.stack.len(), dot.clone().boxed(false));
-        self.stack.push(dot.clone());
+        self.top().set_boxed(false);
+        let (base, dot) = (self.stack.len() - 1, self.top().clone());
         self.stack.resize_with(base + body.slots, || Value::NIL);
         self.context.callers.borrow_mut().push(name.clone());
         let outer = self.context.recorder().map(|mut recorder| recorder.enter(source));
-        let ran = self.run(Scope { source, base, dot: &dot }, &body.statements, out);
+        let ran = self.run(&Scope { store, source, base, dot: &dot }, body.statements, out);
         if let Some((mut recorder, outer)) = self.context.recorder().zip(outer) {
             recorder.place = outer;
         }

@@ -1,8 +1,8 @@
 //! Pipelines, commands and operands.
 
-use super::{Evaluator, Scope};
+use super::{Evaluator, Pushed, Scope};
 use crate::template::functions::wrong_arity;
-use crate::template::syntax::{Callee, Extent, Operand, Pipeline, Term, Variable};
+use crate::template::syntax::{Callee, Command, Extent, Operand, Parts, Pipeline, Term};
 use crate::template::{Call, Fault, Kind, Outcome, Value};
 use crate::text;
 use crate::text::{Origin, Text, TextBuilder};
@@ -10,54 +10,62 @@ use crate::text::{Origin, Text, TextBuilder};
 /// What a function or a method is given: the operands after it, then what was piped into it.
 pub struct Arguments<'a> {
     pub operands: &'a [Operand],
-    pub piped: Option<Value>,
+    /// The value on top of the stack is the last.
+    pub is_piped: bool,
     /// The whole command.
     pub extent: Extent,
 }
 
 impl Arguments<'_> {
     pub fn none(extent: Extent) -> Self {
-        Self { operands: &[], piped: None, extent }
+        Self { operands: &[], is_piped: false, extent }
     }
 
     pub fn len(&self) -> usize {
-        self.operands.len() + usize::from(self.piped.is_some())
+        self.operands.len() + usize::from(self.is_piped)
+    }
+}
+
+impl Scope<'_> {
+    /// Where on the stack a variable is.
+    #[inline]
+    pub(super) fn slot(&self, slot: Option<u32>, name: Extent) -> Result<usize, Fault> {
+        slot.map(|slot| self.base + slot as usize).ok_or_else(|| self.undefined(name))
+    }
+
+    #[cold]
+    fn undefined(&self, name: Extent) -> Fault {
+        self.blame(name, Fault::new(text!["undefined variable: ", self.source.slice(name.range())]))
     }
 }
 
 impl Evaluator<'_> {
-    pub(super) fn pipeline(&mut self, scope: Scope, pipeline: &Pipeline) -> Outcome {
-        let mut piped = None;
-        for command in &pipeline.commands {
-            let arguments =
-                Arguments { operands: &command.arguments, piped, extent: command.extent };
-            let value = self.command(scope, &command.head, arguments);
-            piped = Some(value.map_err(|fault| scope.blame(command.extent, fault))?.boxed(false));
+    #[inline]
+    pub(super) fn pipeline(&mut self, scope: &Scope, pipeline: &Pipeline) -> Pushed {
+        self.commands(scope, pipeline.commands)?;
+        for target in &scope.store[pipeline.targets] {
+            let slot = scope.slot(target.slot, target.extent)?;
+            self.stack[slot] = self.top().clone();
         }
-        let value = piped.unwrap_or(Value::NIL);
-        for target in &pipeline.targets {
-            *self.variable(scope, *target)? = value.clone();
-        }
-        Ok(value)
+        Ok(())
     }
 
-    pub(super) fn variable(
-        &mut self,
-        scope: Scope,
-        variable: Variable,
-    ) -> Result<&mut Value, Fault> {
-        let Some(slot) = variable.slot else {
-            let cause = text!["undefined variable: ", scope.source.slice(variable.extent.range())];
-            return Err(scope.blame(variable.extent, Fault::new(cause)));
-        };
-        Ok(&mut self.stack[scope.base + slot as usize])
+    pub(super) fn commands(&mut self, scope: &Scope, commands: Parts<Command>) -> Pushed {
+        for (stage, Command { operands, extent }) in scope.store[commands].iter().enumerate() {
+            let [head, operands @ ..] = &scope.store[*operands] else { continue };
+            let arguments = Arguments { operands, is_piped: stage > 0, extent: *extent };
+            self.command(scope, head, &arguments).map_err(|fault| scope.blame(*extent, fault))?;
+            self.top().set_boxed(false);
+        }
+        Ok(())
     }
 
-    fn command(&mut self, scope: Scope, head: &Operand, arguments: Arguments) -> Outcome {
+    #[inline]
+    fn command(&mut self, scope: &Scope, head: &Operand, arguments: &Arguments) -> Pushed {
         self.context.budget.spend(1 + arguments.operands.len())?;
-        match &head.term {
-            _ if !head.fields.is_empty() => self.members(scope, head, arguments),
-            Term::Callee(callee) => self.call(scope, *callee, arguments),
+        match head.term {
+            _ if head.has_fields() => self.members(scope, head, arguments),
+            Term::Callee(callee) => self.call(scope, callee, arguments),
             Term::Nil => Err(Fault::new("nil is not a command")),
             _ if arguments.len() > 0 => {
                 let spelling = scope.source.slice(head.extent.range());
@@ -68,100 +76,131 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn operand(&mut self, scope: Scope, operand: &Operand) -> Outcome {
-        let value = if operand.fields.is_empty() {
-            self.term(scope, operand)
-        } else {
-            self.members(scope, operand, Arguments::none(operand.extent))
+    fn operand(&mut self, scope: &Scope, operand: &Operand) -> Pushed {
+        let pushed = match operand.has_fields() {
+            true => self.members(scope, operand, &Arguments::none(operand.extent)),
+            false => self.term(scope, operand),
         };
-        value.map_err(|fault| scope.blame(operand.extent, fault))
+        pushed.map_err(|fault| scope.blame(operand.extent, fault))
     }
 
     /// The operand without its fields.
-    pub(super) fn term(&mut self, scope: Scope, operand: &Operand) -> Outcome {
-        Ok(match &operand.term {
-            Term::Dot => scope.dot.clone(),
-            Term::Variable(variable) => self.variable(scope, *variable)?.clone(),
-            Term::Nil => Value::NIL,
-            Term::Bool(truth) => (*truth).into(),
-            Term::Int(number) => Value::int(*number),
-            Term::Float(number) => (*number).into(),
+    pub(super) fn term(&mut self, scope: &Scope, operand: &Operand) -> Pushed {
+        let extent = operand.extent;
+        match operand.term {
+            Term::Dot => self.push_with(|| scope.dot.clone()),
+            Term::Variable(slot) => {
+                let slot = scope.slot(slot, operand.term_extent())?;
+                self.stack.extend_from_within(slot..slot + 1);
+            }
+            Term::Nil => self.push_with(|| Value::NIL),
+            Term::Bool(truth) => self.push_with(|| truth.into()),
+            Term::Int(number) => self.push_with(|| Value::int(number)),
+            Term::Float(number) => self.push_with(|| number.into()),
             Term::Unusable => return Err(Fault::new("the constant overflows int, or is complex")),
-            Term::String(text) if self.is_traced() => literal(scope, operand.extent, text).into(),
-            Term::String(text) => text.into(),
-            Term::Callee(callee) => self.call(scope, *callee, Arguments::none(operand.extent))?,
-            Term::Pipeline(pipeline) => self.nested(|this| this.pipeline(scope, pipeline))?,
-        })
+            Term::String(literal) => {
+                let decoded = || scope.store[literal].text(scope.spelling(extent));
+                let text = match self.is_traced() {
+                    true => with_its_place(scope, extent, decoded),
+                    false => decoded().clone(),
+                };
+                self.push_with(|| text.into());
+            }
+            Term::Callee(callee) => self.call(scope, callee, &Arguments::none(extent))?,
+            Term::Pipeline(pipeline) => {
+                self.nested(|this| this.pipeline(scope, &scope.store[pipeline]))?;
+            }
+        }
+        Ok(())
     }
 
-    fn call(&mut self, scope: Scope, callee: Callee, arguments: Arguments) -> Outcome {
-        let extent = arguments.extent;
+    fn call(&mut self, scope: &Scope, callee: Callee, arguments: &Arguments) -> Pushed {
         match callee {
-            Callee::And => self.first_deciding(scope, "and", arguments),
-            Callee::Or => self.first_deciding(scope, "or", arguments),
+            Callee::And => self.first_deciding(scope, false, arguments),
+            Callee::Or => self.first_deciding(scope, true, arguments),
             Callee::Function(function) => {
                 self.with_arguments(scope, function.name, arguments, |call| function.call(call))
             }
-            Callee::Include | Callee::Tpl => {
-                let is_tpl = matches!(callee, Callee::Tpl);
-                let name = if is_tpl { "tpl" } else { "include" };
-                let (text, dot) =
-                    self.with_arguments(scope, name, arguments, |call| call.text_and_any())?;
-                if is_tpl {
-                    self.tpl(scope, extent, &text, &dot)
-                } else {
-                    self.include(scope, extent, &text, &dot)
-                }
-            }
+            Callee::Include => self.run_other(scope, "include", arguments, Self::include),
+            Callee::Tpl => self.run_other(scope, "tpl", arguments, Self::tpl),
         }
     }
 
-    /// Evaluates the arguments and hands them to `run`.
-    pub(super) fn with_arguments<T>(
+    /// Calls `run` with the first argument, and leaves it the second on the stack.
+    fn run_other(
         &mut self,
-        scope: Scope,
+        scope: &Scope,
         name: &str,
-        arguments: Arguments,
-        run: impl FnOnce(&Call) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let (first, mut literals) = (self.stack.len(), 0);
+        arguments: &Arguments,
+        run: impl FnOnce(&mut Self, &Scope, Extent, Text) -> Result<Text, Fault>,
+    ) -> Pushed {
+        let (first, literals) = self.push_arguments(scope, arguments)?;
+        let call = Call { context: &self.context, name, arguments: &self.stack[first..], literals };
+        call.check_text_and_any()?;
+        let text = self.stack.swap_remove(first).into_text().unwrap_or_default();
+        let output = run(self, scope, arguments.extent, text)?;
+        self.push_with(|| output.into());
+        Ok(())
+    }
+
+    /// Returns where they start, and a bit for each that is a literal number.
+    #[inline]
+    fn push_arguments(
+        &mut self,
+        scope: &Scope,
+        arguments: &Arguments,
+    ) -> Result<(usize, u32), Fault> {
+        let (first, mut literals) = (self.stack.len() - usize::from(arguments.is_piped), 0);
         for (at, operand) in arguments.operands.iter().enumerate() {
             if at < 32 && matches!(operand.term, Term::Int(_) | Term::Float(_)) {
                 literals |= 1 << at;
             }
-            let value = self.operand(scope, operand)?;
-            self.stack.push(value);
+            self.operand(scope, operand)?;
+            if arguments.is_piped {
+                self.stack.swap(first + at, first + at + 1);
+            }
         }
-        self.stack.extend(arguments.piped);
         self.arrive_at(arguments.extent);
-        let result =
-            run(&Call { context: &self.context, name, arguments: &self.stack[first..], literals });
-        self.stack.truncate(first);
-        result
+        Ok((first, literals))
     }
 
-    /// `and` and `or`, which stop at the first argument that decides them.
-    fn first_deciding(
+    /// Evaluates the arguments, and puts what `run` makes of them in their place.
+    #[inline]
+    pub(super) fn with_arguments(
         &mut self,
-        scope: Scope,
-        name: &'static str,
-        arguments: Arguments,
-    ) -> Outcome {
+        scope: &Scope,
+        name: &str,
+        arguments: &Arguments,
+        run: impl FnOnce(&Call) -> Outcome,
+    ) -> Pushed {
+        let (first, literals) = self.push_arguments(scope, arguments)?;
+        let outcome =
+            run(&Call { context: &self.context, name, arguments: &self.stack[first..], literals });
+        self.stack.truncate(first);
+        self.stack.push(outcome?);
+        Ok(())
+    }
+
+    /// `and` and `or`, which stop at the first argument whose truth is `deciding`.
+    fn first_deciding(&mut self, scope: &Scope, deciding: bool, arguments: &Arguments) -> Pushed {
+        let name = if deciding { "or" } else { "and" };
+        let mut piped = arguments.is_piped.then(|| self.pop());
         let (count, first) = (arguments.len(), self.stack.len());
-        let Arguments { operands, mut piped, extent } = arguments;
         for at in 0..count {
-            let value = match operands.get(at) {
+            match arguments.operands.get(at) {
                 Some(operand) => self.operand(scope, operand)?,
-                None => piped.take().unwrap_or(Value::NIL),
-            };
-            if value.is_true() == (name == "or") || at + 1 == count {
-                self.arrive_at(extent);
-                let value = self.decided(name, &self.stack[first..], value);
-                self.stack.truncate(first);
-                return Ok(value);
+                None => self.stack.extend(piped.take()),
             }
-            if self.is_traced() {
-                self.stack.push(value);
+            if self.top().is_true() == deciding || at + 1 == count {
+                self.arrive_at(arguments.extent);
+                if self.stack.len() > first + 1 {
+                    let last = self.pop();
+                    self.stack[first] = self.decided(name, &self.stack[first..], last);
+                    self.stack.truncate(first + 1);
+                }
+                return Ok(());
+            } else if !self.is_traced() {
+                self.stack.truncate(first);
             }
         }
         Err(wrong_arity(name, 1, true, 0))
@@ -169,9 +208,6 @@ impl Evaluator<'_> {
 
     /// Gives the result of `and` or `or` the history of the arguments before it.
     fn decided(&self, name: &'static str, earlier: &[Value], value: Value) -> Value {
-        if earlier.is_empty() {
-            return value;
-        }
         if let Some(mut recorder) = self.context.recorder() {
             recorder.also_deciding(earlier.iter().flat_map(Value::origins));
         }
@@ -188,12 +224,13 @@ impl Evaluator<'_> {
 }
 
 /// A string literal with the origin of the place where it is spelt.
-fn literal(scope: Scope, quoted: Extent, decoded: &Text) -> Text {
+fn with_its_place<'a>(scope: &Scope, quoted: Extent, decoded: impl Fn() -> &'a Text) -> Text {
     let inside = quoted.range().start + 1..quoted.range().end - 1;
-    if inside.len() == decoded.len() {
+    let is_verbatim = !scope.spelling(quoted).iter().any(|byte| matches!(byte, b'\\' | b'\r'));
+    if is_verbatim || inside.len() == decoded().len() {
         return scope.source.slice(inside);
     }
     let mut text = TextBuilder::new();
-    text.push_for(decoded.as_bytes(), scope.source, inside.start);
+    text.push_for(decoded().as_bytes(), scope.source, inside.start);
     text.finish()
 }

@@ -1,10 +1,10 @@
 //! What follows a dot: the keys of maps, and the fields and methods of objects.
 
 use super::expression::Arguments;
-use super::{Evaluator, Scope};
-use crate::template::functions::values_method;
-use crate::template::syntax::{Extent, Operand};
-use crate::template::{Call, Fault, Kind, MapType, Object, Outcome, Value};
+use super::{Evaluator, Pushed, Scope};
+use crate::template::functions::{Method, values_method};
+use crate::template::syntax::{Extent, Operand, Term};
+use crate::template::{Call, Fault, Kind, Map, MapType, Object, Outcome, Value};
 use crate::text;
 use crate::text::{Origin, Text};
 
@@ -12,65 +12,110 @@ impl Evaluator<'_> {
     /// Follows the operand's fields. The last one gets the arguments.
     pub(super) fn members(
         &mut self,
-        scope: Scope,
+        scope: &Scope,
         operand: &Operand,
-        arguments: Arguments,
-    ) -> Outcome {
-        let mut value = self.term(scope, operand)?;
+        arguments: &Arguments,
+    ) -> Pushed {
+        let mut fetched;
+        let mut owner = match operand.term {
+            Term::Dot => scope.dot,
+            Term::Variable(slot) => &self.stack[scope.slot(slot, operand.term_extent())?],
+            _ => {
+                self.term(scope, operand)?;
+                fetched = self.pop();
+                &fetched
+            }
+        };
         self.arrive_at(operand.extent);
-        let Some((last, before)) = operand.fields.split_last() else { return Ok(value) };
-        for field in before {
-            value = self.member(scope, &value, *field, Arguments::none(operand.extent))?;
+        for field in operand.fields(scope.source.as_bytes()) {
+            if field.end < operand.extent.end {
+                fetched = self.member(scope, owner, field)?;
+                owner = &fetched;
+                continue;
+            }
+            if arguments.len() == 0 {
+                let value = self.member(scope, owner, field)?;
+                self.stack.push(value);
+            } else {
+                self.method(scope, &owner.clone(), field, arguments)?;
+            }
+            break;
         }
-        value = self.member(scope, &value, *last, arguments)?;
-        self.context.note_read(&value);
-        Ok(value)
+        self.context.note_read(&self.stack[self.stack.len() - 1]);
+        Ok(())
     }
 
     #[inline]
-    fn member(
-        &mut self,
-        scope: Scope,
-        owner: &Value,
-        field: Extent,
-        arguments: Arguments,
-    ) -> Outcome {
+    fn member(&self, scope: &Scope, owner: &Value, field: Extent) -> Outcome {
         let name = scope.spelling(field);
         let missing = |origin| {
             let key = self.is_traced().then(|| scope.source.slice(field.range()))?;
             self.context.note_miss(origin, &key)
         };
-        let refuse = |before: &str, after: &str| {
-            Err(Fault::new(text![before, Text::plain(name), after]).about(owner.path()))
-        };
+        let call = |name| Call { context: &self.context, name, arguments: &[], literals: 0 };
         match &owner.kind {
-            Kind::Map(map) => {
-                if matches!(map.go_type(), MapType::Values | MapType::Values3)
-                    && let Some((name, method)) = values_method(name)
-                {
-                    return self.with_arguments(scope, name, arguments, |call| method(map, call));
-                }
-                if arguments.len() > 0 {
-                    return refuse("", " is not a method but has arguments");
-                }
-                Ok(match map.get(name) {
+            Kind::Map(map) => match method_of(map, name) {
+                Some((name, method)) => method(map, &call(name)),
+                None => Ok(match map.get(name) {
                     Some(value) => value.boxed(true),
                     None => map.go_type().zero().with_origin(missing(map.origin())),
-                })
-            }
+                }),
+            },
             Kind::Object(object) => {
-                let name = String::from_utf8_lossy(name);
-                self.with_arguments(scope, &name, arguments, |call| {
-                    object_member(owner, &**object, call)
-                })
+                object_member(owner, &**object, &call(str::from_utf8(name).unwrap_or_default()))
             }
             Kind::Nil { boxed: false } => {
                 Ok(Value::NIL.with_origin(missing(owner.origin.as_ref())))
             }
-            Kind::Nil { boxed: true } => refuse("nil pointer evaluating interface {}.", ""),
-            _ => refuse("can't evaluate field ", &format!(" in type {}", owner.type_name())),
+            Kind::Nil { boxed: true } => {
+                Err(refusal(owner, "nil pointer evaluating interface {}.", name, ""))
+            }
+            _ => {
+                let in_type = format!(" in type {}", owner.type_name());
+                Err(refusal(owner, "can't evaluate field ", name, &in_type))
+            }
         }
     }
+
+    /// A member that is given arguments.
+    fn method(
+        &mut self,
+        scope: &Scope,
+        owner: &Value,
+        field: Extent,
+        arguments: &Arguments,
+    ) -> Pushed {
+        let name = scope.spelling(field);
+        match &owner.kind {
+            Kind::Map(map) => match method_of(map, name) {
+                Some((name, method)) => {
+                    self.with_arguments(scope, name, arguments, |call| method(map, call))
+                }
+                None => Err(refusal(owner, "", name, " is not a method but has arguments")),
+            },
+            Kind::Object(object) => {
+                let name = str::from_utf8(name).unwrap_or_default();
+                self.with_arguments(scope, name, arguments, |call| {
+                    object_member(owner, &**object, call)
+                })
+            }
+            _ => {
+                let value = self.member(scope, owner, field)?;
+                self.stack.truncate(self.stack.len() - usize::from(arguments.is_piped));
+                self.stack.push(value);
+                Ok(())
+            }
+        }
+    }
+}
+
+fn method_of(map: &Map, name: &[u8]) -> Option<(&'static str, Method)> {
+    matches!(map.go_type(), MapType::Values | MapType::Values3).then(|| values_method(name))?
+}
+
+#[cold]
+fn refusal(owner: &Value, before: &str, name: &[u8], after: &str) -> Fault {
+    Fault::new(text![before, Text::plain(name), after]).about(owner.path())
 }
 
 fn object_member(owner: &Value, object: &dyn Object, call: &Call) -> Outcome {

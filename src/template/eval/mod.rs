@@ -1,4 +1,7 @@
 //! Running templates.
+//!
+//! An expression leaves its value on the evaluator's stack, where the function that takes it finds
+//! it. Returning it would copy it at each level, which took a quarter of a render's time.
 
 mod calls;
 mod expression;
@@ -14,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::recording::Recording;
 use super::limits::DEEPEST_EVALUATION;
-use super::syntax::{Extent, Tree};
+use super::syntax::{Extent, Store, Tree};
 use super::value::Journal;
 use super::{Context, Fault, Settings, TemplateError, TemplateSet, Value};
 use crate::text::{Frame, Site, Text, TextBuilder};
@@ -26,6 +29,8 @@ pub struct Evaluator<'a> {
     /// The variables of every template under way, and the arguments of calls being put together.
     stack: Vec<Value>,
     depth: usize,
+    /// Empty, with the room that earlier output needed.
+    spare_outputs: Vec<TextBuilder>,
     /// The innermost call of a template. Only a traced render keeps it.
     frame: Option<Arc<Frame>>,
     /// Arguments of `tpl`, parsed.
@@ -37,9 +42,12 @@ pub struct Evaluator<'a> {
     called: FxHashMap<Text, Option<Text>>,
 }
 
+/// Success means one more value on the stack, or as many if one was piped in.
+type Pushed = Result<(), Fault>;
+
 /// The template that is running.
-#[derive(Clone, Copy)]
 struct Scope<'a> {
+    store: &'a Store,
     source: &'a Text,
     /// Where its variables begin on the stack.
     base: usize,
@@ -70,6 +78,7 @@ impl<'a> Evaluator<'a> {
             context: Context::new(settings),
             stack: Vec::new(),
             depth: 0,
+            spare_outputs: Vec::new(),
             frame: None,
             parsed: FxHashMap::default(),
             local_templates: Vec::new(),
@@ -81,10 +90,11 @@ impl<'a> Evaluator<'a> {
     /// Runs the file of this name, and removes `<no value>` from its output as Helm does. After
     /// an error, other files can still be rendered.
     pub fn render(&mut self, name: &str, dot: &Value) -> Result<Text, TemplateError> {
-        let mut output = TextBuilder::new();
-        let source = self.templates.get(name.as_bytes()).map(|(_, source)| source);
-        self.run_named(&name.into(), dot, &mut output)?;
-        let output = output::without_no_value(output.finish());
+        let source = self.templates.get(name.as_bytes()).map(|defined| defined.source);
+        self.stack.push(dot.clone());
+        let output = self.captured(|this, out| this.run_named(&name.into(), out));
+        self.stack.clear();
+        let output = output::without_no_value(output?);
         self.context.budget.keep(&output).map_err(|mut fault| {
             fault.span = source.and_then(|source| source.spelt_at(0..1));
             fault
@@ -94,7 +104,27 @@ impl<'a> Evaluator<'a> {
 
     /// Runs a text that is none of the files, as `tpl` does.
     pub fn evaluate(&mut self, source: &Text, dot: &Value) -> Result<Text, TemplateError> {
-        Ok(self.run_text(source, dot)?)
+        self.stack.push(dot.clone());
+        let output = self.run_text(source);
+        self.stack.clear();
+        Ok(output?)
+    }
+
+    /// Makes the value after the room for it, so that it is written straight into its place.
+    #[inline]
+    fn push_with(&mut self, make: impl FnOnce() -> Value) {
+        self.stack.extend(std::iter::once_with(make));
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Value {
+        self.stack.pop().unwrap_or(Value::NIL)
+    }
+
+    #[inline]
+    fn top(&mut self) -> &mut Value {
+        let last = self.stack.len() - 1;
+        &mut self.stack[last]
     }
 
     fn is_traced(&self) -> bool {

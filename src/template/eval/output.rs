@@ -15,9 +15,22 @@ use crate::text::{Event, Origin, Text, TextBuilder};
 pub const NO_VALUE: &str = "<no value>";
 
 impl Evaluator<'_> {
+    /// What `write` writes.
+    #[inline]
+    pub(super) fn captured(
+        &mut self,
+        write: impl FnOnce(&mut Self, &mut TextBuilder) -> Result<(), Fault>,
+    ) -> Result<Text, Fault> {
+        let mut out = self.spare_outputs.pop().unwrap_or_default();
+        write(self, &mut out)?;
+        let text = out.take();
+        self.spare_outputs.push(out);
+        Ok(text)
+    }
+
     pub(super) fn write_text(
         &self,
-        scope: Scope,
+        scope: &Scope,
         extent: Extent,
         out: &mut TextBuilder,
     ) -> Result<(), Fault> {
@@ -32,7 +45,7 @@ impl Evaluator<'_> {
 
     pub(super) fn print(
         &self,
-        scope: Scope,
+        scope: &Scope,
         action: Extent,
         value: &Value,
         out: &mut TextBuilder,

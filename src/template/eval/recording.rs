@@ -56,7 +56,7 @@ impl Evaluator<'_> {
         let (text, old_notes) = (earlier.output.as_ref().ok()?, earlier.notes.as_ref()?);
         let is_unchanged = |(name, source): &(Text, Option<Text>)| {
             let defined = self.templates.get(name.as_bytes());
-            defined.map(|(_, source)| source.id()) == source.as_ref().map(Text::id)
+            defined.map(|defined| defined.source.id()) == source.as_ref().map(Text::id)
         };
         if !earlier.called.iter().all(is_unchanged) {
             return None;

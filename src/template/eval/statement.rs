@@ -1,8 +1,8 @@
 //! Text, actions and blocks.
 
-use super::{Evaluator, Scope};
-use crate::template::syntax::{Block, Keyword, Statement};
-use crate::template::{Fault, Kind, Outcome, Value};
+use super::{Evaluator, Pushed, Scope};
+use crate::template::syntax::{Block, Invocation, Keyword, Parts, Statement};
+use crate::template::{Fault, Kind, Value};
 use crate::text;
 use crate::text::TextBuilder;
 
@@ -19,35 +19,42 @@ type Ran = Result<Exit, Fault>;
 impl Evaluator<'_> {
     pub(super) fn run(
         &mut self,
-        scope: Scope,
-        statements: &[Statement],
+        scope: &Scope,
+        statements: Parts<Statement>,
         out: &mut TextBuilder,
     ) -> Ran {
-        for statement in statements {
+        for statement in &scope.store[statements] {
             match statement {
                 Statement::Text(extent) => {
                     self.write_text(scope, *extent, out)
                         .map_err(|fault| scope.blame(*extent, fault))?;
                 }
                 Statement::Action(extent, pipeline) => {
-                    let value = self.pipeline(scope, pipeline)?;
-                    if pipeline.targets.is_empty() {
-                        let printed = self.print(scope, *extent, &value, out);
+                    self.commands(scope, pipeline.commands)?;
+                    let last = self.stack.len() - 1;
+                    if let [target] = scope.store[pipeline.targets] {
+                        let slot = scope.slot(target.slot, target.extent)?;
+                        self.stack.swap(slot, last);
+                    } else {
+                        let printed = self.print(scope, *extent, &self.stack[last], out);
                         printed.map_err(|fault| scope.blame(*extent, fault))?;
                     }
+                    self.stack.truncate(last);
                 }
                 Statement::Block(block) => {
+                    let block = &scope.store[*block];
                     match self.nested(|this| this.block(scope, block, out)) {
                         Ok(Exit::Done) => {}
                         ran => return ran.map_err(|fault| scope.blame(block.extent, fault)),
                     }
                 }
-                Statement::Template { extent, name, argument } => {
-                    let dot = match argument {
+                Statement::Template(invocation) => {
+                    let Invocation { extent, name, argument } = &scope.store[*invocation];
+                    match argument {
                         Some(pipeline) => self.pipeline(scope, pipeline)?,
-                        None => Value::NIL,
-                    };
-                    self.calling(scope, *extent, name, |this| this.run_named(name, &dot, out))?;
+                        None => self.stack.push(Value::NIL),
+                    }
+                    self.calling(scope, *extent, name, |this| this.run_named(name, out))?;
                 }
                 Statement::Break => return Ok(Exit::Break),
                 Statement::Continue => return Ok(Exit::Continue),
@@ -56,35 +63,43 @@ impl Evaluator<'_> {
         Ok(Exit::Done)
     }
 
-    fn block(&mut self, scope: Scope, block: &Block, out: &mut TextBuilder) -> Ran {
-        let value = if self.is_traced() {
-            self.traced_condition(scope, block)?
-        } else {
-            self.pipeline(scope, &block.condition)?
-        };
+    fn block(&mut self, scope: &Scope, block: &Block, out: &mut TextBuilder) -> Ran {
+        match self.is_traced() {
+            true => self.traced_condition(scope, block)?,
+            false => self.pipeline(scope, &block.condition)?,
+        }
+        let is_true = block.keyword != Keyword::Range && self.top().is_true();
         match block.keyword {
-            Keyword::Range => self.range(scope, block, &value, out),
-            _ if !value.is_true() => self.run(scope, &block.otherwise, out),
-            Keyword::If => self.run(scope, &block.body, out),
-            Keyword::With => self.run(Scope { dot: &value, ..scope }, &block.body, out),
+            Keyword::Range => {
+                let over = self.pop();
+                self.range(scope, block, &over, out)
+            }
+            Keyword::With if is_true => {
+                let dot = self.pop();
+                self.run(&Scope { dot: &dot, ..*scope }, block.body, out)
+            }
+            _ => {
+                self.stack.truncate(self.stack.len() - 1);
+                self.run(scope, if is_true { block.body } else { block.otherwise }, out)
+            }
         }
     }
 
-    fn traced_condition(&mut self, scope: Scope, block: &Block) -> Outcome {
+    fn traced_condition(&mut self, scope: &Scope, block: &Block) -> Pushed {
         self.context.recorder().iter_mut().for_each(|recorder| recorder.begin_condition());
-        let (value, keyword) = (self.pipeline(scope, &block.condition), block.keyword.name());
+        let pushed = self.pipeline(scope, &block.condition);
+        let value = self.stack.last().filter(|_| pushed.is_ok());
         self.arrive_at(block.extent);
         if let Some(mut recorder) = self.context.recorder() {
-            recorder.end_condition(block, value.as_ref().ok());
+            recorder.end_condition(block, value);
         }
-        let value = value?;
-        if !value.is_true() && block.keyword != Keyword::Range {
-            self.context.note_passed_over(keyword, &value, None);
+        if let Some(value) = value.filter(|it| !it.is_true() && block.keyword != Keyword::Range) {
+            self.context.note_passed_over(block.keyword.name(), value, None);
         }
-        Ok(value)
+        pushed
     }
 
-    fn range(&mut self, scope: Scope, block: &Block, over: &Value, out: &mut TextBuilder) -> Ran {
+    fn range(&mut self, scope: &Scope, block: &Block, over: &Value, out: &mut TextBuilder) -> Ran {
         let over = over.underlying();
         let ran_once = if let Some(map) = over.as_map() {
             let entries = map.entries().into_iter();
@@ -92,7 +107,7 @@ impl Evaluator<'_> {
         } else if let Some(list) = over.to_list() {
             self.repeat(scope, block, (0..).map(Value::int).zip(list.iter().cloned()), out)?
         } else if let Some(count) = over.as_integer() {
-            if block.condition.targets.len() > 1 {
+            if scope.store[block.condition.targets].len() > 1 {
                 let cause = format!("can't use {count} to iterate over more than one variable");
                 return Err(Fault::new(cause).about(over.path()));
             }
@@ -114,14 +129,14 @@ impl Evaluator<'_> {
             return Ok(Exit::Done);
         }
         // In Go, a `break` in the `else` of a loop leaves that loop, not the one around it.
-        let exit = self.run(scope, &block.otherwise, out)?;
+        let exit = self.run(scope, block.otherwise, out)?;
         Ok(if exit == Exit::Break { Exit::Done } else { exit })
     }
 
     /// Runs a loop's body for each key and item, and says whether there were any.
     fn repeat(
         &mut self,
-        scope: Scope,
+        scope: &Scope,
         block: &Block,
         items: impl Iterator<Item = (Value, Value)>,
         out: &mut TextBuilder,
@@ -133,10 +148,11 @@ impl Evaluator<'_> {
             let item = item.boxed(true);
             self.arrive_at(block.extent);
             self.context.note_read(&item);
-            for (target, value) in block.condition.targets.iter().rev().zip([&item, &key]) {
-                *self.variable(scope, *target)? = value.clone();
+            let targets = scope.store[block.condition.targets].iter().rev();
+            for (target, value) in targets.zip([&item, &key]) {
+                self.stack[scope.slot(target.slot, target.extent)?] = value.clone();
             }
-            if self.run(Scope { dot: &item, ..scope }, &block.body, out)? == Exit::Break {
+            if self.run(&Scope { dot: &item, ..*scope }, block.body, out)? == Exit::Break {
                 break;
             }
         }

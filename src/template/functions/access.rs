@@ -29,11 +29,19 @@ fn index(context: &Context, collection: &Value, keys: &[Value]) -> Outcome {
     if collection.is_nil() {
         return Err(Fault::new("index of untyped nil").about(collection.path()));
     }
-    let mut value = collection.clone();
-    for key in keys {
-        value =
-            item(context, &value.underlying(), key).map_err(|fault| fault.about(value.path()))?;
-    }
+    let inside = |outer: &Value, key| {
+        let found = match outer.kind {
+            Kind::Object(_) => item(context, &outer.underlying(), key),
+            _ => item(context, outer, key),
+        };
+        found.map_err(|fault| fault.about(outer.path()))
+    };
+    let value = match keys {
+        [] => collection.clone(),
+        [first, rest @ ..] => {
+            rest.iter().try_fold(inside(collection, first)?, |outer, key| inside(&outer, key))?
+        }
+    };
     context.note_read(&value);
     Ok(value)
 }
@@ -66,7 +74,7 @@ fn item(context: &Context, collection: &Value, key: &Value) -> Outcome {
     }
 }
 
-type Method = fn(&Map, &Call) -> Outcome;
+pub type Method = fn(&Map, &Call) -> Outcome;
 
 /// A method of `.Values`. It hides a key of the same name.
 pub fn values_method(name: &[u8]) -> Option<(&'static str, Method)> {

@@ -43,10 +43,10 @@ impl Call<'_> {
         function.call_with(self)
     }
 
-    /// The arguments of `include` and `tpl`.
-    pub(in crate::template) fn text_and_any(&self) -> Result<(Text, Value), Fault> {
+    /// Checks the arguments of `include` and `tpl`.
+    pub(in crate::template) fn check_text_and_any(&self) -> Result<(), Fault> {
         self.check_arity(&[Width::One, Width::One])?;
-        Ok((<&Text>::take(self, 0)?.clone(), self.arguments[1].clone()))
+        <&Text>::take(self, 0).map(drop)
     }
 
     #[inline]

@@ -1,6 +1,8 @@
 //! Keys and certificates: real ones, or stand-ins of the same shape that no program would accept.
 
+use std::cell::LazyCell;
 use std::net::IpAddr;
+use std::rc::Rc;
 
 use rand::Rng;
 
@@ -8,7 +10,7 @@ use super::Random;
 use super::adapter::Named;
 use super::base::decode_base64;
 use crate::template::pki::{self, Algorithm, Authority, Key, Request};
-use crate::template::{Context, Fault, List, Object, Outcome, Value};
+use crate::template::{Call, Context, Fault, List, Object, Outcome, Value};
 use crate::text;
 use crate::text::{Event, Origin, Text};
 
@@ -16,30 +18,30 @@ functions! {
     "genPrivateKey" => Unstable, private_key;
     "buildCustomCert" => Move, custom;
     "genCA" => Unstable, |context: &Context, random: Random, name: &Text, days: i64| {
-        issue(context, random, &authority(name, days), None, None)
+        issue(context, random, authority(name, days), None, None)
     };
     "genCAWithKey" => Unstable,
         |context: &Context, random: Random, name: &Text, days: i64, key: &Text| {
-            issue(context, random, &authority(name, days), None, Some(key))
+            issue(context, random, authority(name, days), None, Some(key))
         };
     "genSelfSignedCert" => Unstable,
         |context: &Context, random: Random, name: &Text, ips: List, dns: List, days: i64| {
-            issue(context, random, &leaf(name, &ips, &dns, days)?, None, None)
+            issue(context, random, leaf(name, &ips, &dns, days)?, None, None)
         };
     "genSelfSignedCertWithKey" => Unstable,
         |context: &Context, random: Random, name: &Text, ips: List, dns: List, days: i64,
          key: &Text| {
-            issue(context, random, &leaf(name, &ips, &dns, days)?, None, Some(key))
+            issue(context, random, leaf(name, &ips, &dns, days)?, None, Some(key))
         };
     "genSignedCert" => Unstable,
         |context: &Context, random: Random, name: &Text, ips: List, dns: List, days: i64,
          signer: &Pair| {
-            issue(context, random, &leaf(name, &ips, &dns, days)?, Some(signer), None)
+            issue(context, random, leaf(name, &ips, &dns, days)?, Some(signer), None)
         };
     "genSignedCertWithKey" => Unstable,
         |context: &Context, random: Random, name: &Text, ips: List, dns: List, days: i64,
          signer: &Pair, key: &Text| {
-            issue(context, random, &leaf(name, &ips, &dns, days)?, Some(signer), Some(key))
+            issue(context, random, leaf(name, &ips, &dns, days)?, Some(signer), Some(key))
         };
 }
 
@@ -50,21 +52,36 @@ const KEY_STEPS: usize = 100_000;
 /// How the content of a stand-in starts: like DER, and then saying what it is.
 const STAND_IN: &[u8] = b"\x30\x82\x03\x1chelmloupe stand-in";
 
-/// A certificate and its key, both in PEM.
-struct Pair {
-    certificate: Text,
-    key: Text,
-}
+/// A certificate and its key, both in PEM. Many charts make an authority that they then do not
+/// use, so real ones are made when a template first looks at one.
+#[derive(Clone)]
+struct Pair(Rc<Halves>);
+
+type Halves = LazyCell<Made, Box<dyn FnOnce() -> Made>>;
+type Made = Result<[Text; 2], Fault>;
 
 impl Pair {
+    fn later(make: impl FnOnce() -> Made + 'static) -> Self {
+        Self(Rc::new(LazyCell::new(Box::new(make))))
+    }
+
+    fn of(certificate: Text, key: Text) -> Self {
+        let pair = Self::later(|| Ok([certificate, key]));
+        LazyCell::force(&pair.0);
+        pair
+    }
+
+    fn is_made(&self) -> bool {
+        LazyCell::get(&self.0).is_some()
+    }
+
     /// Checks both halves. With a stand-in among them there is nothing to check, or to sign with.
-    fn authority(&self, context: &Context) -> Result<Option<Authority>, Fault> {
-        if is_stand_in(context, &self.certificate) || is_stand_in(context, &self.key) {
+    fn authority(&self, has_stand_ins: bool) -> Result<Option<Authority>, Fault> {
+        let [certificate, key] = LazyCell::force(&self.0).clone()?;
+        if has_stand_ins && (is_stand_in(&certificate) || is_stand_in(&key)) {
             return Ok(None);
         }
-        Authority::parse(&self.certificate.to_str(), &self.key.to_str())
-            .map(Some)
-            .map_err(Fault::from_error)
+        Authority::parse(&certificate.to_str(), &key.to_str()).map(Some).map_err(Fault::from_error)
     }
 }
 
@@ -78,7 +95,15 @@ impl Object for Pair {
     }
 
     fn fields(&self) -> Vec<(&'static str, Value)> {
-        vec![("Cert", (&self.certificate).into()), ("Key", (&self.key).into())]
+        let halves = LazyCell::force(&self.0).clone();
+        let [certificate, key] =
+            halves.unwrap_or_else(|it| [it.message.clone(), it.message.clone()]);
+        vec![("Cert", certificate.into()), ("Key", key.into())]
+    }
+
+    fn method(&self, _: &str, _: &Call) -> Option<Outcome> {
+        // It has no methods, but this is where reading a field can fail.
+        LazyCell::force(&self.0).as_ref().err().cloned().map(Err)
     }
 }
 
@@ -88,14 +113,8 @@ fn stand_in(random: &mut Random, (label, length): (&str, usize)) -> String {
     pki::to_pem(label, &[STAND_IN, &noise].concat())
 }
 
-fn is_stand_in(context: &Context, pem: &Text) -> bool {
-    context.settings.stand_ins
-        && pki::from_pem(&pem.to_str()).is_some_and(|(_, content)| content.starts_with(STAND_IN))
-}
-
-fn generate(context: &Context, algorithm: Algorithm) -> Result<Key, Fault> {
-    context.budget.spend(KEY_STEPS)?;
-    Key::generate(algorithm).map_err(Fault::from_error)
+fn is_stand_in(pem: &Text) -> bool {
+    pki::from_pem(&pem.to_str()).is_some_and(|(_, content)| content.starts_with(STAND_IN))
 }
 
 fn private_key(context: &Context, mut random: Random, kind: &Text) -> Result<Text, Fault> {
@@ -109,7 +128,8 @@ fn private_key(context: &Context, mut random: Random, kind: &Text) -> Result<Tex
     if random.is_stand_in {
         return Ok(stand_in(&mut random, algorithm.shape()).into());
     }
-    Ok(generate(context, algorithm)?.to_pem().map_err(Fault::from_error)?.into())
+    context.budget.spend(KEY_STEPS)?;
+    Ok(Key::generate(algorithm).and_then(|key| key.to_pem()).map_err(Fault::from_error)?.into())
 }
 
 fn custom(context: &Context, certificate: &Text, key: &Text) -> Outcome {
@@ -117,9 +137,8 @@ fn custom(context: &Context, certificate: &Text, key: &Text) -> Outcome {
         Ok(plain) => Ok(text.unwrapped_as("buildCustomCert", plain)),
         Err(_) => Err(Fault::new(format!("unable to decode base64 {what}"))),
     };
-    let pair =
-        Pair { certificate: decode(certificate, "certificate")?, key: decode(key, "private key")? };
-    pair.authority(context)?;
+    let pair = Pair::of(decode(certificate, "certificate")?, decode(key, "private key")?);
+    pair.authority(context.settings.stand_ins)?;
     Ok(Value::object(pair))
 }
 
@@ -154,25 +173,39 @@ fn read_each<T>(list: &List, problem: &str, read: fn(&str) -> Option<T>) -> Resu
 fn issue(
     context: &Context,
     mut random: Random,
-    request: &Request,
+    request: Request,
     signer: Option<&Pair>,
     given_key: Option<&Text>,
 ) -> Outcome {
-    let signer = signer.map(|signer| signer.authority(context)).transpose()?.flatten();
-    let real_key = given_key.filter(|key| !is_stand_in(context, key));
+    let has_stand_ins = context.settings.stand_ins;
+    let (known, unmade) = (signer.filter(|it| it.is_made()), signer.filter(|it| !it.is_made()));
+    let known = known.map(|signer| signer.authority(has_stand_ins)).transpose()?.flatten();
+    let real_key = given_key.filter(|key| !(has_stand_ins && is_stand_in(key)));
     let key =
         real_key.map(|key| Key::parse(&key.to_str())).transpose().map_err(Fault::from_error)?;
     let origin =
         context.settings.traced.then(|| Origin::new(Event::Unstable { function: "genCert" }));
-    let made = |pem: String| Text::with_origin(pem, origin.clone());
+    let made = move |pem: String| Text::with_origin(pem, origin.clone());
     if random.is_stand_in {
         let certificate = made(stand_in(&mut random, CERTIFICATE_SHAPE));
         let key = given_key
             .cloned()
             .unwrap_or_else(|| made(stand_in(&mut random, CERTIFICATE_KEY.shape())));
-        return Ok(Value::object(Pair { certificate, key }));
+        return Ok(Value::object(Pair::of(certificate, key)));
     }
-    let key = key.map_or_else(|| generate(context, CERTIFICATE_KEY), Ok)?;
-    let certificate = made(request.issue(&key, signer.as_ref()).map_err(Fault::from_error)?);
-    Ok(Value::object(Pair { certificate, key: made(key.to_pem().map_err(Fault::from_error)?) }))
+    context.budget.spend(if key.is_none() { KEY_STEPS } else { 0 })?;
+    request.check().map_err(Fault::from_error)?;
+    // What a chart supplies may be unfit, and Helm says so at once.
+    let (may_wait, unmade) = (key.is_none() && known.is_none(), unmade.cloned());
+    let make = move || {
+        let signer = unmade.map_or(Ok(known), |signer| signer.authority(false))?;
+        let key = key.map_or_else(|| Key::generate(CERTIFICATE_KEY), Ok);
+        let halves = key.and_then(|key| Ok([request.issue(&key, signer.as_ref())?, key.to_pem()?]));
+        Ok(halves.map_err(Fault::from_error)?.map(made))
+    };
+    let pair = match may_wait {
+        true => Pair::later(make),
+        false => make().map(|[certificate, key]| Pair::of(certificate, key))?,
+    };
+    Ok(Value::object(pair))
 }

@@ -142,7 +142,7 @@ fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
         (None, None) if !root.is_null() => {
             let value = Value::from_decoded(root);
             if let Some((known, tree)) = known.zip(value.untouched()) {
-                known.borrow_mut().add(text, tree);
+                known.borrow_mut().add(text, &tree);
             }
             value
         }

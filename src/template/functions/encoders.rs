@@ -6,8 +6,9 @@
 use std::cell::RefCell;
 
 use self::Format::{Json, PrettyYaml, Toml, Yaml};
+use super::compact_json::CompactJson;
 use crate::data::Node;
-use crate::dialect::json::{self, Layout, Remembering};
+use crate::dialect::json::{self, Layout};
 use crate::dialect::toml::{self, Floats};
 use crate::dialect::yaml;
 use crate::template::limits::check_length;
@@ -59,7 +60,7 @@ impl Format {
             PrettyYaml => Ok(without_last_break(yaml::emit_pretty(&tree(&nil_as_empty(value))?))),
             // These need no look ahead, since they stop just past the limits.
             Json(Layout::COMPACT) if !context.settings.traced => {
-                context.cache::<RefCell<Remembering>>().borrow_mut().emit(&value.to_node()?)
+                context.cache::<RefCell<CompactJson>>().borrow_mut().encode(value)?
             }
             Json(layout) => json::emit(&value.to_node()?, layout),
             Toml if value.is_nil() => {

@@ -69,7 +69,7 @@ fn deep_copy(context: &Context, value: &Value) -> Outcome {
 }
 
 fn copy(context: &Context, value: &Value, walk: &mut Walk) -> Outcome {
-    let thawed_again = value.untouched().map(|node| Value::from_node(node).kind);
+    let thawed_again = value.untouched().map(|node| Value::from_node(&node).kind);
     let kind = match (&value.kind, thawed_again) {
         (Kind::Map(map), Some(Kind::Map(copy))) => Kind::Map(copy.typed(map.go_type())),
         (_, Some(copy)) => copy,

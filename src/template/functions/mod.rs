@@ -32,6 +32,7 @@ mod arithmetic;
 mod base;
 mod casing;
 mod certificate;
+mod compact_json;
 mod comparison;
 mod conversion;
 mod date;
@@ -60,7 +61,7 @@ mod version;
 
 use std::sync::LazyLock;
 
-pub use access::values_method;
+pub use access::{Method, values_method};
 pub use adapter::{Call, Outcome, Random, Rest, wrong_arity};
 pub use flow::Flow;
 use rustc_hash::FxHashMap;
@@ -103,34 +104,37 @@ pub struct Definition {
 }
 
 /// A function under one of its names.
-#[derive(Clone, Copy)]
 pub struct Function {
     pub name: &'static str,
     definition: &'static Definition,
 }
 
 impl Function {
-    pub fn named(name: &[u8]) -> Option<Self> {
+    pub fn named(name: &[u8]) -> Option<&'static Self> {
         static BY_NAME: LazyLock<FxHashMap<&[u8], Function>> = LazyLock::new(|| {
             let definitions = TOPICS.iter().copied().flatten();
             let functions = definitions.flat_map(|definition| {
                 definition.names.iter().map(move |name| Function { name, definition })
             });
-            functions.map(|function| (function.name.as_bytes(), function)).collect()
+            let mut by_name = FxHashMap::default();
+            by_name.reserve(functions.clone().count());
+            by_name.extend(functions.map(|function| (function.name.as_bytes(), function)));
+            by_name
         });
-        BY_NAME.get(name).copied()
+        BY_NAME.get(name)
     }
 
-    pub fn call(self, call: &Call) -> Outcome {
-        let result = (self.definition.run)(call)?;
-        match &result.kind {
-            Kind::String(text) => call.context.budget.spend_text(text)?,
-            Kind::List(list) => call.context.budget.spend(list.made_items())?,
+    #[inline]
+    pub fn call(&self, call: &Call) -> Outcome {
+        let outcome = (self.definition.run)(call);
+        match outcome.as_ref().map(|result| &result.kind) {
+            Ok(Kind::String(text)) => call.context.budget.spend_text(text)?,
+            Ok(Kind::List(list)) => call.context.budget.spend(list.made_items())?,
             _ => {}
         }
-        if call.context.settings.traced {
-            return self.definition.flow.mark(self.name, call, result);
+        if call.context.settings.traced && self.definition.flow != Flow::Move {
+            return self.definition.flow.mark(self.name, call, outcome?);
         }
-        Ok(result)
+        outcome
     }
 }

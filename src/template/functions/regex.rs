@@ -9,7 +9,8 @@ use crate::text::{Origin, Text, TextBuilder};
 
 functions! {
     "regexMatch" => Derive, |context: &Context, pattern: &Text, text: &Text| {
-        Pattern::compile(pattern.as_bytes()).map_or(Ok(false), |_| is_match(context, pattern, text))
+        context.budget.spend_bytes(text.len())?;
+        Ok::<_, Fault>(Pattern::compile(pattern.as_bytes()).is_ok_and(|it| it.is_match(text)))
     };
     "mustRegexMatch" => Derive, is_match;
     "regexFind" | "mustRegexFind" => Change, find;

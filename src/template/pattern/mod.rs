@@ -24,7 +24,7 @@ pub struct PatternError {
 /// cache afresh at this size.
 const CACHED_PATTERNS: usize = 512;
 
-static CACHE: LazyLock<RwLock<FxHashMap<String, Arc<Pattern>>>> = LazyLock::new(RwLock::default);
+static CACHE: LazyLock<RwLock<FxHashMap<Vec<u8>, Arc<Pattern>>>> = LazyLock::new(RwLock::default);
 
 #[derive(Debug)]
 pub struct Pattern {
@@ -45,12 +45,12 @@ pub fn portable(source: &str) -> String {
 
 impl Pattern {
     pub fn compile(source: &[u8]) -> Result<Arc<Self>, PatternError> {
-        let error =
-            |problem| PatternError { problem, part: String::from_utf8_lossy(source).into() };
-        let source = str::from_utf8(source).map_err(|_| error("invalid UTF-8"))?;
         if let Some(known) = CACHE.read().unwrap_or_else(PoisonError::into_inner).get(source) {
             return Ok(Arc::clone(known));
         }
+        let error =
+            |problem| PatternError { problem, part: String::from_utf8_lossy(source).into() };
+        let source = str::from_utf8(source).map_err(|_| error("invalid UTF-8"))?;
         let translate::Translation { pattern, names } = translate::translate(source)?;
         let engine = Engine::new(pattern).map_err(|cause| match cause {
             regex::Error::CompiledTooBig(_) => error("expression too large"),

@@ -48,6 +48,12 @@ pub struct Request {
 }
 
 impl Request {
+    /// Fails as [`issue`](Self::issue) would, for all that does not depend on a key.
+    pub fn check(&self) -> Result<(), PkiError> {
+        let parts = self.subject().and(self.validity()).and(self.alternative_names());
+        parts.map(drop).map_err(PkiError::library)
+    }
+
     /// A certificate for `key`, in PEM. Without an authority it signs itself.
     pub fn issue(&self, key: &Key, authority: Option<&Authority>) -> Result<String, PkiError> {
         let signer = authority.map_or(key, |authority| &authority.key);

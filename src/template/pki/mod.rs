@@ -1,6 +1,7 @@
 //! Real keys and certificates, in the formats that Helm writes.
 
 mod certificate;
+mod fermat;
 mod key;
 mod pem;
 mod primes;

@@ -10,6 +10,8 @@ use crypto_primes::{Flavor, is_prime};
 use rand::Rng;
 use rsa::BoxedUint;
 
+use super::fermat;
+
 const MOST_THREADS: usize = 8;
 
 /// A random odd number whose two highest bits are set, so that a product of two loses no bit.
@@ -29,6 +31,11 @@ pub fn random<const COUNT: usize>(bits: u32) -> Option<[BoxedUint; COUNT]> {
     search(|| SmallFactorsSieve::new(random_odd(bits), size, false).into_iter().flatten())
 }
 
+fn passes_as_prime(number: &BoxedUint) -> bool {
+    // Without optimisation the quick test is the slower one, since the library always has it.
+    (cfg!(debug_assertions) || fermat::may_be_prime(number)) && is_prime(Flavor::Any, number)
+}
+
 /// Races all cores through lists of candidates. Each list gives one prime at most, because two
 /// that are close together make a modulus easy to factor.
 pub fn search<const COUNT: usize, I: Iterator<Item = BoxedUint>>(
@@ -44,7 +51,7 @@ pub fn search<const COUNT: usize, I: Iterator<Item = BoxedUint>>(
             scope.spawn(move || {
                 while wanted() {
                     let mut numbers = candidates().take_while(|_| wanted());
-                    if let Some(prime) = numbers.find(|number| is_prime(Flavor::Any, number)) {
+                    if let Some(prime) = numbers.find(passes_as_prime) {
                         let _ = sender.send(prime);
                     }
                 }

@@ -1,50 +1,55 @@
 //! Parses the structure of a source: text, actions, blocks and definitions.
 
+use std::cell::Cell;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::scanner::{Scanner, Symbol, Token, refuse};
+use super::scanner::{Scanner, Symbol, refuse};
 use super::{
-    Block, Body, Command, Extent, Keyword, Operand, Parsed, Statement, SyntaxError, Tree, literal,
+    Block, Body, Extent, Invocation, Keyword, Parsed, Parts, Statement, Store, SyntaxError, Tree,
+    literal,
 };
 use crate::template::limits::DEEPEST_SYNTAX;
 use crate::text::Text;
 
+/// The room that a longer source needed is given back.
+const LONGEST_ORDINARY_SOURCE: usize = 256 << 10;
+
+thread_local! {
+    /// Empty, with the room that earlier trees needed.
+    static SPARE: Cell<(Store, Store)> = Cell::default();
+}
+
 pub fn parse(source: &[u8]) -> Parsed<Tree> {
+    let (store, unfinished) = SPARE.take();
     let mut parser = Parser {
         scanner: Scanner::new(source),
-        peeked: None,
         scope: Scope::new(),
         defines: IndexMap::default(),
         depth: 0,
         needs_helm_4: None,
-        unfinished: Unfinished::default(),
+        store,
+        unfinished,
     };
     let main = parser.body(None)?;
-    Ok(Tree {
-        main,
-        defines: parser.defines.into_iter().collect(),
-        needs_helm_4: parser.needs_helm_4,
-    })
+    let (defines, store) = (parser.defines.into_iter().collect(), parser.store.take());
+    if source.len() <= LONGEST_ORDINARY_SOURCE {
+        SPARE.set((parser.store, parser.unfinished));
+    }
+    Ok(Tree { main, defines, needs_helm_4: parser.needs_helm_4, store })
 }
 
+/// Each method starts at the first token of its part, which the scanner holds.
 pub(super) struct Parser<'a> {
     pub scanner: Scanner<'a>,
-    pub peeked: Option<Token>,
     pub scope: Scope<'a>,
     defines: IndexMap<Text, Body, FxBuildHasher>,
     depth: usize,
     pub needs_helm_4: Option<Extent>,
-    pub unfinished: Unfinished,
-}
-
-/// The parts of the lists that are being read, innermost last. Each list is then allocated once, at
-/// its exact size.
-#[derive(Default)]
-pub(super) struct Unfinished {
-    statements: Vec<Statement>,
-    pub commands: Vec<Command>,
-    pub operands: Vec<Operand>,
+    pub store: Store,
+    /// The parts of the lists that are being read, innermost last.
+    pub unfinished: Store,
 }
 
 /// What is known inside one template.
@@ -74,19 +79,10 @@ enum Ending {
 }
 
 impl<'a> Parser<'a> {
-    pub fn peek(&mut self) -> Parsed<Token> {
-        let token = self.next()?;
-        self.peeked = Some(token);
-        Ok(token)
-    }
-
-    pub fn next(&mut self) -> Parsed<Token> {
-        self.peeked.take().map_or_else(|| self.scanner.token(), Ok)
-    }
-
-    pub fn unexpected<T>(&self, token: Token, place: &str) -> Parsed<T> {
-        let spelling = String::from_utf8_lossy(self.scanner.spelling(token.extent));
-        refuse(format!("unexpected {spelling:?} in {place}"), token.extent)
+    #[cold]
+    pub fn unexpected<T>(&self, place: &str) -> Parsed<T> {
+        let spelling = String::from_utf8_lossy(self.scanner.word());
+        refuse(format!("unexpected {spelling:?} in {place}"), self.scanner.token())
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -105,15 +101,14 @@ impl<'a> Parser<'a> {
         self.scanner.since(self.scanner.opened_at)
     }
 
-    fn close(&mut self, place: &str) -> Parsed<()> {
-        let token = self.next()?;
-        if token.symbol == Symbol::Close { Ok(()) } else { self.unexpected(token, place) }
+    fn expect_close(&self, place: &str) -> Parsed<()> {
+        if self.scanner.symbol == Symbol::Close { Ok(()) } else { self.unexpected(place) }
     }
 
-    /// The word that comes next, or nothing if something else does.
-    fn peek_word(&mut self) -> Parsed<&'a [u8]> {
-        let token = self.peek()?;
-        Ok(if token.symbol == Symbol::Word { self.scanner.spelling(token.extent) } else { b"" })
+    /// Reads the next token, which must end the action.
+    fn close(&mut self, place: &str) -> Parsed<()> {
+        self.scanner.advance()?;
+        self.expect_close(place)
     }
 
     /// A whole template: the main one, or the one that the action `opening` begins.
@@ -121,7 +116,7 @@ impl<'a> Parser<'a> {
         let outer = std::mem::replace(&mut self.scope, Scope::new());
         let (statements, ending) = self.statements()?;
         self.expect_end(&ending, opening)?;
-        let is_blank = statements.iter().all(|statement| match statement {
+        let is_blank = self.store[statements].iter().all(|statement| match statement {
             Statement::Text(extent) => self.scanner.spelling(*extent).trim_ascii().is_empty(),
             _ => false,
         });
@@ -139,12 +134,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn statements(&mut self) -> Parsed<(Box<[Statement]>, Ending)> {
-        let first = self.unfinished.statements.len();
+    fn statements(&mut self) -> Parsed<(Parts<Statement>, Ending)> {
+        let first = self.unfinished.count::<Statement>();
         let ending = loop {
             let (text, has_action) = self.scanner.text();
             if text.start < text.end {
-                self.unfinished.statements.push(Statement::Text(text));
+                self.unfinished.add(Statement::Text(text));
             }
             if !has_action {
                 break Ending::Source;
@@ -155,13 +150,13 @@ impl<'a> Parser<'a> {
                 break ending;
             }
         };
-        Ok((self.unfinished.statements.drain(first..).collect(), ending))
+        Ok((self.store.adopt(&mut self.unfinished, first), ending))
     }
 
     /// Parses the action that has just been opened, and the block that it may begin.
     fn statement(&mut self) -> Parsed<Option<Ending>> {
-        let word = self.peek_word()?;
-        let first = self.peeked.take();
+        self.scanner.advance()?;
+        let word = self.scanner.word();
         let statement = match word {
             b"end" => return self.close("end").map(|()| Some(Ending::End)),
             b"else" => return Ok(Some(Ending::Else)),
@@ -177,12 +172,11 @@ impl<'a> Parser<'a> {
             b"continue" => self.jump("{{continue}}", Statement::Continue)?,
             b"template" | b"block" => self.template(word == b"block")?,
             _ => {
-                self.peeked = first;
                 let pipeline = self.pipeline("command", Symbol::Close)?;
                 Statement::Action(self.action(), pipeline)
             }
         };
-        self.unfinished.statements.push(statement);
+        self.unfinished.add(statement);
         Ok(None)
     }
 
@@ -195,26 +189,24 @@ impl<'a> Parser<'a> {
     }
 
     fn template_name(&mut self, place: &str) -> Parsed<Text> {
-        let token = self.next()?;
-        let spelling = self.scanner.spelling(token.extent);
-        let name = (token.symbol == Symbol::String).then(|| literal::string(spelling)).flatten();
-        name.map_or_else(|| self.unexpected(token, place), Ok)
+        self.scanner.advance()?;
+        let is_string = self.scanner.symbol == Symbol::String;
+        let name = is_string.then(|| literal::string(self.scanner.word())).flatten();
+        name.map_or_else(|| self.unexpected(place), Ok)
     }
 
     /// `template`, or `block`, which also defines the template that it calls.
     fn template(&mut self, defines_it: bool) -> Parsed<Statement> {
         let place = if defines_it { "block clause" } else { "template clause" };
         let name = self.template_name(place)?;
-        let argument = if !defines_it && self.peek()?.symbol == Symbol::Close {
-            self.close(place).map(|()| None)?
-        } else {
-            Some(self.pipeline(place, Symbol::Close)?)
-        };
+        self.scanner.advance()?;
+        let has_argument = defines_it || self.scanner.symbol != Symbol::Close;
+        let argument = has_argument.then(|| self.pipeline(place, Symbol::Close)).transpose()?;
         let extent = self.action();
         if defines_it {
             self.define(name.clone())?;
         }
-        Ok(Statement::Template { extent, name, argument })
+        Ok(Statement::Template(self.store.add(Invocation { extent, name, argument })))
     }
 
     fn define(&mut self, name: Text) -> Parsed<()> {
@@ -233,24 +225,26 @@ impl<'a> Parser<'a> {
         let block = self.nested(|parser| parser.arms(keyword))?;
         self.scope.variables.truncate(variables);
         self.scope.tolerated.truncate(tolerated);
-        Ok(Statement::Block(Box::new(block)))
+        Ok(Statement::Block(self.store.add(block)))
     }
 
     fn arms(&mut self, keyword: Keyword) -> Parsed<Block> {
+        self.scanner.advance()?;
         let condition = self.pipeline(keyword.name(), Symbol::Close)?;
         let (extent, declared) = (self.action(), self.scope.variables.len());
         let is_loop = keyword == Keyword::Range;
         self.scope.loops += usize::from(is_loop);
         let (body, mut ending) = self.statements()?;
         self.scope.loops -= usize::from(is_loop);
-        let (mut otherwise, has_else) = (Box::default(), ending == Ending::Else);
+        let (mut otherwise, has_else) = (Parts::NONE, ending == Ending::Else);
         if has_else {
             self.scope.tolerated.extend(self.scope.variables.drain(declared..));
-            (otherwise, ending) = if !is_loop && self.peek_word()? == keyword.name().as_bytes() {
-                self.next()?;
-                ([self.block(keyword)?].into(), Ending::End)
+            self.scanner.advance()?;
+            (otherwise, ending) = if !is_loop && self.scanner.word() == keyword.name().as_bytes() {
+                let chained = self.block(keyword)?;
+                (self.store.add_all([chained].into_iter()), Ending::End)
             } else {
-                self.close("else")?;
+                self.expect_close("else")?;
                 self.statements()?
             };
         }

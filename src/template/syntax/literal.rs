@@ -1,17 +1,22 @@
 //! Go's spelling of numbers and strings.
 
+use std::borrow::Cow;
+
 use super::Term;
 use crate::text::{Text, first_character};
 
 /// Digits may be grouped by single underscores, and one may follow a radix prefix.
-fn without_underscores(digits: &str) -> Option<String> {
+fn without_underscores(digits: &str) -> Option<Cow<'_, str>> {
+    if !digits.contains('_') {
+        return Some(digits.into());
+    }
     let bytes = digits.as_bytes();
     let is_digit =
         |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_alphanumeric);
     let mut underscores = memchr::memchr_iter(b'_', bytes);
     underscores
         .all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)))
-        .then(|| digits.replace('_', ""))
+        .then(|| digits.replace('_', "").into())
 }
 
 fn split_sign(spelling: &str) -> (bool, &str) {
@@ -98,6 +103,11 @@ fn escape(after: &[u8], quote: u8) -> Option<(Unit, &[u8])> {
             Some((Unit::Byte(b"\x07\x08\t\n\x0B\x0C\r"[at]), &after[1..]))
         }
     }
+}
+
+/// Whether [`string`] accepts it.
+pub fn is_string(spelling: &[u8]) -> bool {
+    !spelling.contains(&b'\\') || string(spelling).is_some()
 }
 
 /// `spelling` includes the quotes.

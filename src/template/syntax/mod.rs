@@ -7,9 +7,13 @@ mod blocks;
 mod literal;
 mod pipeline;
 mod scanner;
+mod store;
+
+use std::sync::OnceLock;
 
 pub use blocks::parse;
 pub use literal::{parse_float, parse_integer};
+pub use store::{One, Parts, Store};
 
 use super::functions::Function;
 use crate::text::Text;
@@ -22,8 +26,9 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// The limits on size keep every source far below 4 GiB.
     fn new(start: usize, end: usize) -> Self {
-        Self { start: crate::text::narrow(start), end: crate::text::narrow(end) }
+        Self { start: start as u32, end: end as u32 }
     }
 
     pub fn range(self) -> std::ops::Range<usize> {
@@ -45,11 +50,13 @@ pub struct Tree {
     pub defines: Vec<(Text, Body)>,
     /// The first name of a function that Helm 3 lacks.
     pub needs_helm_4: Option<Extent>,
+    pub store: Store,
 }
 
 /// One template.
+#[derive(Clone, Copy)]
 pub struct Body {
-    pub statements: Box<[Statement]>,
+    pub statements: Parts<Statement>,
     /// How many variables it needs at once. The first is `$`.
     pub slots: usize,
     /// It holds only white space and comments, so it never replaces another definition.
@@ -60,14 +67,17 @@ pub enum Statement {
     Text(Extent),
     /// Prints the pipeline's value, unless it sets a variable. The extent includes the braces.
     Action(Extent, Pipeline),
-    Block(Box<Block>),
-    Template {
-        extent: Extent,
-        name: Text,
-        argument: Option<Pipeline>,
-    },
+    Block(One<Block>),
+    Template(One<Invocation>),
     Break,
     Continue,
+}
+
+/// `template`, or the call that `block` makes.
+pub struct Invocation {
+    pub extent: Extent,
+    pub name: Text,
+    pub argument: Option<Pipeline>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,18 +102,19 @@ pub struct Block {
     /// The opening action.
     pub extent: Extent,
     pub condition: Pipeline,
-    pub body: Box<[Statement]>,
-    pub otherwise: Box<[Statement]>,
+    pub body: Parts<Statement>,
+    pub otherwise: Parts<Statement>,
     pub has_else: bool,
     /// Where its `{{ end }}` starts.
     pub end: u32,
 }
 
+#[derive(Clone, Copy)]
 pub struct Pipeline {
     /// The variables that it declares or assigns. Only `range` has two.
-    pub targets: Box<[Variable]>,
+    pub targets: Parts<Variable>,
     /// Never empty.
-    pub commands: Box<[Command]>,
+    pub commands: Parts<Command>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,31 +125,64 @@ pub struct Variable {
 }
 
 pub struct Command {
-    pub head: Operand,
-    pub arguments: Box<[Operand]>,
+    /// What is called or fetched, then its arguments.
+    pub operands: Parts<Operand>,
     pub extent: Extent,
 }
 
 /// A term and the fields or methods that follow it.
 pub struct Operand {
     pub term: Term,
-    /// Each name, without its dot.
-    pub fields: Box<[Extent]>,
     pub extent: Extent,
+    /// Where the first field's dot is, or else the end.
+    fields_start: u32,
 }
 
+impl Operand {
+    pub fn has_fields(&self) -> bool {
+        self.fields_start < self.extent.end
+    }
+
+    pub fn term_extent(&self) -> Extent {
+        Extent { end: self.fields_start, ..self.extent }
+    }
+
+    /// Each name, without its dot.
+    pub fn fields(&self, source: &[u8]) -> impl Iterator<Item = Extent> {
+        let (mut dot, end) = (self.fields_start as usize, self.extent.end as usize);
+        std::iter::from_fn(move || {
+            let (start, rest) = (dot + 1, source.get(dot + 1..end)?);
+            dot = start + rest.iter().position(|byte| *byte == b'.').unwrap_or(rest.len());
+            Some(Extent::new(start, dot))
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
 pub enum Term {
     Dot,
-    Variable(Variable),
+    /// By its [slot](Variable::slot).
+    Variable(Option<u32>),
     Nil,
     Bool(bool),
     Int(i64),
     Float(f64),
     /// A constant that parses, but that no function can take: above `i64::MAX`, or complex.
     Unusable,
-    String(Text),
+    String(One<Literal>),
     Callee(Callee),
-    Pipeline(Box<Pipeline>),
+    Pipeline(One<Pipeline>),
+}
+
+/// A string in quotes. Most are never reached, so one without escapes is copied out on first use.
+#[derive(Default)]
+pub struct Literal(OnceLock<Text>);
+
+impl Literal {
+    /// `spelling` includes the quotes.
+    pub fn text(&self, spelling: &[u8]) -> &Text {
+        self.0.get_or_init(|| literal::string(spelling).unwrap_or_default())
+    }
 }
 
 /// The evaluator itself runs those functions that skip arguments or run templates.
@@ -148,7 +192,7 @@ pub enum Callee {
     Or,
     Include,
     Tpl,
-    Function(Function),
+    Function(&'static Function),
 }
 
 impl Callee {

@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::blocks::Parser;
-use super::scanner::{Symbol, Token, refuse};
-use super::{Callee, Command, Extent, Operand, Parsed, Pipeline, Term, Variable, literal};
+use super::scanner::{Symbol, refuse};
+use super::{
+    Callee, Command, Extent, Literal, Operand, Parsed, Parts, Pipeline, Term, Variable, literal,
+};
 use crate::text::narrow;
 
 const KEYWORDS: &[&[u8]] = &[
@@ -21,8 +23,11 @@ const KEYWORDS: &[&[u8]] = &[
 ];
 
 impl Parser<'_> {
-    /// Reads up to and including `end`. `place` names the construct in errors.
+    /// Reads up to the token `end`. `place` names the construct in errors.
     pub(super) fn pipeline(&mut self, place: &str, end: Symbol) -> Parsed<Pipeline> {
+        if !self.is_at_target() {
+            return Ok(Pipeline { targets: Parts::NONE, commands: self.commands(place, end)? });
+        }
         let (names, declares) = self.targets(place)?;
         let tolerated = self.scope.tolerated.len();
         self.scope.tolerated.extend(names.iter().map(|name| self.scanner.spelling(*name)));
@@ -32,147 +37,145 @@ impl Parser<'_> {
             self.scope.variables.extend(names.iter().map(|name| self.scanner.spelling(*name)));
             self.scope.slots = self.scope.slots.max(self.scope.variables.len());
         }
-        Ok(Pipeline { targets: names.iter().map(|name| self.resolve(*name)).collect(), commands })
+        let variable = |extent| Variable { slot: self.slot(self.scanner.spelling(extent)), extent };
+        let targets: SmallVec<[_; 2]> = names.into_iter().map(variable).collect();
+        Ok(Pipeline { targets: self.store.add_all(targets.into_iter()), commands })
     }
 
-    fn resolve(&self, extent: Extent) -> Variable {
-        let name = self.scanner.spelling(extent);
-        let slot = self.scope.variables.iter().rposition(|known| *known == name);
-        Variable { slot: slot.map(narrow), extent }
+    fn is_at_target(&self) -> bool {
+        self.scanner.symbol == Symbol::Variable && self.scanner.is_before_assignment()
+    }
+
+    fn slot(&self, name: &[u8]) -> Option<u32> {
+        self.scope.variables.iter().rposition(|known| *known == name).map(narrow)
     }
 
     /// The variables before `:=` or `=`, and whether it was `:=`.
     fn targets(&mut self, place: &str) -> Parsed<(SmallVec<[Extent; 2]>, bool)> {
         let mut names = SmallVec::new();
-        while self.peek()?.symbol == Symbol::Variable {
-            let mut ahead = self.scanner.clone();
-            let operator = ahead.token()?;
-            if !matches!(operator.symbol, Symbol::Declare | Symbol::Assign | Symbol::Comma) {
-                break;
+        while self.is_at_target() {
+            names.push(self.scanner.token());
+            self.scanner.advance()?;
+            let (operator, extent) = (self.scanner.symbol, self.scanner.token());
+            if operator == Symbol::Comma && (place != "range" || names.len() > 1) {
+                return refuse(format!("too many declarations in {place}"), extent);
             }
-            names.push(self.next()?.extent);
-            self.scanner = ahead;
-            if operator.symbol != Symbol::Comma {
-                return Ok((names, operator.symbol == Symbol::Declare));
-            }
-            if place != "range" || names.len() > 1 {
-                return refuse(format!("too many declarations in {place}"), operator.extent);
-            }
-            if self.peek()?.symbol != Symbol::Variable {
-                return refuse("range can only initialize variables", operator.extent);
+            self.scanner.advance()?;
+            if operator != Symbol::Comma {
+                return Ok((names, operator == Symbol::Declare));
+            } else if self.scanner.symbol != Symbol::Variable {
+                return refuse("range can only initialize variables", extent);
             }
         }
         Ok((names, true))
     }
 
-    fn commands(&mut self, place: &str, end: Symbol) -> Parsed<Box<[Command]>> {
-        let first = self.unfinished.commands.len();
+    fn commands(&mut self, place: &str, end: Symbol) -> Parsed<Parts<Command>> {
+        let first = self.unfinished.count::<Command>();
         loop {
-            let (token, stage) = (self.next()?, self.unfinished.commands.len() - first + 1);
-            match token.symbol {
-                symbol if symbol == end && stage == 1 => {
-                    return refuse(format!("missing value for {place}"), token.extent);
-                }
+            let stage = self.unfinished.count::<Command>() - first + 1;
+            let problem = match self.scanner.symbol {
+                symbol if symbol == end && stage == 1 => &format!("missing value for {place}"),
                 symbol if symbol == end => {
-                    return Ok(self.unfinished.commands.drain(first..).collect());
+                    return Ok(self.store.adopt(&mut self.unfinished, first));
                 }
-                Symbol::Close => return refuse("unclosed left paren", token.extent),
-                Symbol::RightParen => return refuse("unexpected right paren", token.extent),
-                _ => {}
-            }
-            let command = self.command(token, place)?;
-            if stage > 1 && !command.head.is_executable() {
-                let message = format!("non executable command in pipeline stage {stage}");
-                return refuse(message, command.extent);
-            }
-            self.unfinished.commands.push(command);
+                Symbol::Close => "unclosed left paren",
+                Symbol::RightParen => "unexpected right paren",
+                _ => {
+                    self.command(place, stage)?;
+                    continue;
+                }
+            };
+            return refuse(problem, self.scanner.token());
         }
     }
 
     /// Reads a command and the `|` after it, if there is one.
-    fn command(&mut self, first: Token, place: &str) -> Parsed<Command> {
-        let head = self.operand(first, place)?;
-        let first = self.unfinished.operands.len();
-        loop {
-            let token = self.next()?;
-            match token.symbol {
-                Symbol::Pipe => break,
-                Symbol::Close | Symbol::RightParen => {
-                    self.peeked = Some(token);
-                    break;
-                }
-                _ if token.after_space => {
-                    let operand = self.operand(token, "operand")?;
-                    self.unfinished.operands.push(operand);
-                }
-                _ => return self.unexpected(token, "operand"),
+    fn command(&mut self, mut place: &str, stage: usize) -> Parsed<()> {
+        let (first, start) = (self.unfinished.count::<Operand>(), self.scanner.start);
+        let extent = loop {
+            self.operand(place)?;
+            let extent = self.scanner.since(start);
+            self.scanner.advance()?;
+            place = "operand";
+            match self.scanner.symbol {
+                Symbol::Pipe | Symbol::Close | Symbol::RightParen => break extent,
+                _ if self.scanner.after_space => {}
+                _ => return self.unexpected(place),
             }
-        }
-        let arguments: Box<[_]> = self.unfinished.operands.drain(first..).collect();
-        let extent = Extent { end: arguments.last().unwrap_or(&head).extent.end, ..head.extent };
-        Ok(Command { head, arguments, extent })
-    }
-
-    fn operand(&mut self, first: Token, place: &str) -> Parsed<Operand> {
-        let name = |field: Token| Extent { start: field.extent.start + 1, ..field.extent };
-        let mut fields: SmallVec<[Extent; 8]> = SmallVec::new();
-        let term = self.term(first, place)?;
-        if first.symbol == Symbol::Field {
-            fields.push(name(first));
-        }
-        let mut extent = self.scanner.since(first.extent.start as usize);
-        let has_fields = !fields.is_empty() || term.can_have_fields();
-        while let token @ Token { symbol: Symbol::Field, after_space: false, .. } = self.peek()? {
-            if !has_fields {
-                let spelling = String::from_utf8_lossy(self.scanner.spelling(first.extent));
-                return refuse(format!("unexpected . after term {spelling:?}"), token.extent);
-            }
-            fields.push(name(self.next()?));
-            extent.end = token.extent.end;
-        }
-        Ok(Operand { term, fields: fields.as_slice().into(), extent })
-    }
-
-    fn term(&mut self, token: Token, place: &str) -> Parsed<Term> {
-        let spelling = self.scanner.spelling(token.extent);
-        let invalid = |before: &str, after: &str| {
-            refuse(format!("{before}{:?}{after}", String::from_utf8_lossy(spelling)), token.extent)
         };
-        match token.symbol {
-            Symbol::Dot | Symbol::Field => Ok(Term::Dot),
-            Symbol::Variable => match self.resolve(token.extent) {
-                Variable { slot: None, .. } if !self.scope.tolerated.contains(&spelling) => {
-                    invalid("undefined variable ", "")
+        let operands = self.store.adopt::<Operand>(&mut self.unfinished, first);
+        if stage > 1 && !self.store[operands][0].is_executable() {
+            return refuse(format!("non executable command in pipeline stage {stage}"), extent);
+        }
+        self.unfinished.add(Command { operands, extent });
+        if self.scanner.symbol == Symbol::Pipe { self.scanner.advance() } else { Ok(()) }
+    }
+
+    /// Stops at the operand's last byte.
+    fn operand(&mut self, place: &str) -> Parsed<()> {
+        let (start, is_fields) = (self.scanner.start, self.scanner.symbol == Symbol::Fields);
+        let term = self.term(place)?;
+        let own = self.scanner.since(start);
+        if self.scanner.fields()? && !term.can_have_fields() {
+            let spelling = String::from_utf8_lossy(self.scanner.spelling(own));
+            let fields = self.scanner.since(own.end as usize);
+            return refuse(format!("unexpected . after term {spelling:?}"), fields);
+        }
+        let fields_start = if is_fields { own.start } else { own.end };
+        self.unfinished.add(Operand { term, extent: self.scanner.since(start), fields_start });
+        Ok(())
+    }
+
+    #[inline]
+    fn term(&mut self, place: &str) -> Parsed<Term> {
+        let spelling = self.scanner.word();
+        match self.scanner.symbol {
+            Symbol::Dot | Symbol::Fields => Ok(Term::Dot),
+            Symbol::Variable => match self.slot(spelling) {
+                None if !self.scope.tolerated.contains(&spelling) => {
+                    self.invalid("undefined variable ", "")
                 }
-                variable => Ok(Term::Variable(variable)),
+                slot => Ok(Term::Variable(slot)),
             },
-            Symbol::Number => {
-                literal::number(spelling).map_or_else(|| invalid("illegal number syntax: ", ""), Ok)
-            }
+            Symbol::Number => literal::number(spelling)
+                .map_or_else(|| self.invalid("illegal number syntax: ", ""), Ok),
             Symbol::Character => match literal::character(spelling) {
                 Some(code) => Ok(Term::Int(code)),
-                None => invalid("malformed character constant: ", ""),
+                None => self.invalid("malformed character constant: ", ""),
             },
-            Symbol::String => match literal::string(spelling) {
-                Some(text) => Ok(Term::String(text)),
-                None => refuse("invalid syntax: this string has an unknown escape", token.extent),
-            },
-            Symbol::LeftParen => self
-                .nested(|parser| parser.pipeline("parenthesized pipeline", Symbol::RightParen))
-                .map(|pipeline| Term::Pipeline(Box::new(pipeline))),
+            Symbol::String if literal::is_string(spelling) => {
+                Ok(Term::String(self.store.add(Literal::default())))
+            }
+            Symbol::String => {
+                refuse("invalid syntax: this string has an unknown escape", self.scanner.token())
+            }
+            Symbol::LeftParen => {
+                let pipeline = self.nested(|parser| {
+                    parser.scanner.advance()?;
+                    parser.pipeline("parenthesized pipeline", Symbol::RightParen)
+                })?;
+                Ok(Term::Pipeline(self.store.add(pipeline)))
+            }
             Symbol::Word => match (spelling, Callee::named(spelling)) {
                 (b"mustToYaml" | b"mustToToml", Some(callee)) => {
-                    self.needs_helm_4.get_or_insert(token.extent);
+                    self.needs_helm_4.get_or_insert(self.scanner.token());
                     Ok(Term::Callee(callee))
                 }
                 (_, Some(callee)) => Ok(Term::Callee(callee)),
                 (b"nil", _) => Ok(Term::Nil),
                 (b"true" | b"false", _) => Ok(Term::Bool(spelling == b"true")),
-                _ if KEYWORDS.contains(&spelling) => self.unexpected(token, place),
-                _ => invalid("function ", " not defined"),
+                _ if KEYWORDS.contains(&spelling) => self.unexpected(place),
+                _ => self.invalid("function ", " not defined"),
             },
-            _ => self.unexpected(token, place),
+            _ => self.unexpected(place),
         }
+    }
+
+    #[cold]
+    fn invalid(&self, before: &str, after: &str) -> Parsed<Term> {
+        let spelling = String::from_utf8_lossy(self.scanner.word());
+        refuse(format!("{before}{spelling:?}{after}"), self.scanner.token())
     }
 }
 
@@ -185,6 +188,6 @@ impl Term {
 impl Operand {
     /// Whether a value may be piped into it, as far as the parser can tell.
     fn is_executable(&self) -> bool {
-        !self.fields.is_empty() || self.term.can_have_fields()
+        self.has_fields() || self.term.can_have_fields()
     }
 }

@@ -1,7 +1,7 @@
 //! Cuts a source into text and actions, and an action into tokens.
 
 use super::{Extent, Parsed, SyntaxError};
-use crate::text::first_character;
+use crate::text::{first_character, length_before};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -10,7 +10,8 @@ pub enum Symbol {
     /// A keyword, a function, `true`, `false` or `nil`.
     Word,
     Dot,
-    Field,
+    /// One field or several: `.a.b`.
+    Fields,
     Variable,
     Number,
     /// In double quotes or back quotes.
@@ -25,13 +26,7 @@ pub enum Symbol {
     Other,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Token {
-    pub symbol: Symbol,
-    pub extent: Extent,
-    pub after_space: bool,
-}
-
+#[cold]
 pub fn refuse<T>(message: impl Into<String>, extent: Extent) -> Parsed<T> {
     Err(Box::new(SyntaxError { message: message.into(), extent, is_limit: false }))
 }
@@ -40,19 +35,30 @@ fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
-static IS_IN_NAME: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte.is_ascii() {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+fn is_ascii_in_name(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_')
+}
 
-#[derive(Clone)]
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// After a dot, a digit starts a number.
+fn starts_field(name: &[u8]) -> bool {
+    match name {
+        [byte @ ..0x80, ..] => is_ascii_in_name(*byte) && !byte.is_ascii_digit(),
+        _ => first_character(name).is_some_and(is_in_name),
+    }
+}
+
+/// Holds one token at a time.
 pub struct Scanner<'a> {
-    pub source: &'a [u8],
+    source: &'a [u8],
     at: usize,
+    pub symbol: Symbol,
+    /// Where the token starts. It ends where reading has got to.
+    pub start: usize,
+    pub after_space: bool,
     /// Where the current action's `{{` is.
     pub opened_at: usize,
     /// The last action ended in `-}}`.
@@ -61,7 +67,22 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a [u8]) -> Self {
-        Self { source, at: 0, opened_at: 0, trims_next: false }
+        let (symbol, after_space) = (Symbol::Close, false);
+        Self { source, at: 0, symbol, start: 0, after_space, opened_at: 0, trims_next: false }
+    }
+
+    pub fn token(&self) -> Extent {
+        self.since(self.start)
+    }
+
+    pub fn word(&self) -> &'a [u8] {
+        &self.source[self.start..self.at]
+    }
+
+    /// Whether `:=`, `=` or `,` comes after the token.
+    pub fn is_before_assignment(&self) -> bool {
+        let spaces = self.rest().iter().take_while(|byte| is_space(**byte)).count();
+        matches!(self.rest()[spaces..], [b':', b'=', ..] | [b'=' | b',', ..])
     }
 
     pub fn spelling(&self, extent: Extent) -> &'a [u8] {
@@ -96,7 +117,10 @@ impl<'a> Scanner<'a> {
             self.skip(is_space);
         }
         let (start, rest) = (self.at, self.rest());
-        let open = memchr::memchr_iter(b'{', rest).find(|at| rest.get(at + 1) == Some(&b'{'));
+        let open = match rest {
+            [b'{', b'{', ..] => Some(0),
+            _ => memchr::memchr_iter(b'{', rest).find(|at| rest.get(at + 1) == Some(&b'{')),
+        };
         let Some(mut length) = open else {
             self.at = self.source.len();
             return (self.since(start), false);
@@ -113,7 +137,8 @@ impl<'a> Scanner<'a> {
     /// Reads the rest of the action, if it is a comment.
     pub fn comment(&mut self) -> Parsed<bool> {
         let Some(inside) = self.rest().strip_prefix(b"/*") else { return Ok(false) };
-        let Some(length) = memchr::memmem::find(inside, b"*/") else {
+        let mut stars = memchr::memchr_iter(b'*', inside);
+        let Some(length) = stars.find(|at| inside.get(at + 1) == Some(&b'/')) else {
             return refuse("unclosed comment", self.since(self.opened_at));
         };
         self.at += length + 4;
@@ -135,66 +160,88 @@ impl<'a> Scanner<'a> {
         true
     }
 
-    pub fn token(&mut self) -> Parsed<Token> {
-        let after_space = self.skip(is_space) > 0;
-        let start = self.at;
-        if after_space && self.rest().starts_with(b"-}}") {
-            self.at -= 1;
-        }
-        let symbol = if self.close() { Symbol::Close } else { self.symbol()? };
-        Ok(Token { symbol, extent: self.since(start), after_space })
-    }
-
-    fn symbol(&mut self) -> Parsed<Symbol> {
-        let start = self.at;
+    /// Reads the next token.
+    pub fn advance(&mut self) -> Parsed<()> {
+        self.after_space = self.skip(is_space) > 0;
+        self.start = self.at;
         let (symbol, length) = match self.rest() {
-            [] => {
-                return refuse("unclosed action", Extent::new(self.opened_at, self.opened_at + 2));
+            [b'}', b'}', ..] => (Symbol::Close, 2),
+            [b'-', b'}', b'}', ..] if self.after_space => {
+                self.trims_next = true;
+                (Symbol::Close, 3)
             }
-            [b'.', b'0'..=b'9', ..] | [b'+' | b'-' | b'0'..=b'9', ..] => return self.number(),
-            [b'.', ..] => return Ok(if self.name(1)? { Symbol::Field } else { Symbol::Dot }),
-            [b'$', ..] => return self.name(1).map(|_| Symbol::Variable),
-            [b'"', ..] => return self.quoted(b'"', "quoted string", Symbol::String),
-            [b'`', ..] => return self.quoted(b'`', "raw quoted string", Symbol::String),
-            [b'\'', ..] => return self.quoted(b'\'', "character constant", Symbol::Character),
+            [b'.', b'0'..=b'9', ..] | [b'+' | b'-' | b'0'..=b'9', ..] => (self.number()?, 0),
+            [b'.', ..] if self.fields()? => (Symbol::Fields, 0),
+            [b'.', ..] => self.name(1).map(|()| (Symbol::Dot, 0))?,
+            [b'$', ..] => self.name(1).map(|()| (Symbol::Variable, 0))?,
+            [b'a'..=b'z', ..] => self.name(1).map(|()| (Symbol::Word, 0))?,
+            [b'"', ..] => (self.quoted(b'"', "quoted string", Symbol::String)?, 0),
             [b':', b'=', ..] => (Symbol::Declare, 2),
-            [b':', ..] => return refuse("expected :=", Extent::new(start, start + 1)),
             [b'=', ..] => (Symbol::Assign, 1),
             [b'|', ..] => (Symbol::Pipe, 1),
             [b',', ..] => (Symbol::Comma, 1),
             [b'(', ..] => (Symbol::LeftParen, 1),
             [b')', ..] => (Symbol::RightParen, 1),
-            _ if self.letter_width() > 0 => return self.name(0).map(|_| Symbol::Word),
-            [b'!'..=b'~', ..] => (Symbol::Other, 1),
-            _ => return self.refuse_character("unrecognized character in action:"),
+            _ => (self.rare_symbol()?, 0),
         };
         self.at += length;
-        Ok(symbol)
+        self.symbol = symbol;
+        Ok(())
+    }
+
+    #[cold]
+    fn rare_symbol(&mut self) -> Parsed<Symbol> {
+        match self.rest() {
+            [] => refuse("unclosed action", Extent::new(self.opened_at, self.opened_at + 2)),
+            [b'`', ..] => self.quoted(b'`', "raw quoted string", Symbol::String),
+            [b'\'', ..] => self.quoted(b'\'', "character constant", Symbol::Character),
+            [b':', ..] => refuse("expected :=", Extent::new(self.at, self.at + 1)),
+            _ if self.letter_width() > 0 => self.name(0).map(|()| Symbol::Word),
+            [b'!'..=b'~', ..] => {
+                self.at += 1;
+                Ok(Symbol::Other)
+            }
+            _ => self.refuse_character("unrecognized character in action:"),
+        }
+    }
+
+    /// Reads the fields that come next without a space, and says whether there were any.
+    pub fn fields(&mut self) -> Parsed<bool> {
+        let start = self.at;
+        while let [b'.', name @ ..] = self.rest()
+            && starts_field(name)
+        {
+            self.name(1)?;
+        }
+        Ok(self.at > start)
     }
 
     /// The bytes of the letter, digit or underscore that comes next, or 0.
     fn letter_width(&self) -> usize {
-        match first_character(self.rest()) {
-            Some(letter) if letter.is_alphanumeric() || letter == '_' => letter.len_utf8(),
-            _ => 0,
+        first_character(self.rest()).filter(|it| is_in_name(*it)).map_or(0, char::len_utf8)
+    }
+
+    /// Reads a prefix, and the name after it if there is one.
+    #[inline]
+    fn name(&mut self, prefix: usize) -> Parsed<()> {
+        self.at += prefix;
+        self.at += length_before(self.rest(), |byte| !is_ascii_in_name(byte));
+        match self.rest() {
+            [b' ' | b'.' | b')', ..] => Ok(()),
+            _ => self.rest_of_name(),
         }
     }
 
-    /// Reads a name after a prefix, and says whether there was one.
-    fn name(&mut self, prefix: usize) -> Parsed<bool> {
-        self.at += prefix;
-        let start = self.at;
-        self.skip(|byte| IS_IN_NAME[usize::from(byte)]);
+    fn rest_of_name(&mut self) -> Parsed<()> {
         while self.rest().first().is_some_and(|byte| !byte.is_ascii()) && self.letter_width() > 0 {
             self.at += self.letter_width();
-            self.skip(|byte| IS_IN_NAME[usize::from(byte)]);
+            self.skip(is_ascii_in_name);
         }
         match self.rest() {
-            [] | [b'.' | b',' | b'|' | b':' | b'(' | b')', ..] | [b'}', b'}', ..] => {}
-            [space, ..] if is_space(*space) => {}
-            _ => return self.refuse_character("bad character"),
+            [] | [b'.' | b',' | b'|' | b':' | b'(' | b')', ..] | [b'}', b'}', ..] => Ok(()),
+            [space, ..] if is_space(*space) => Ok(()),
+            _ => self.refuse_character("bad character"),
         }
-        Ok(self.at > start)
     }
 
     fn refuse_character<T>(&self, message: &str) -> Parsed<T> {
@@ -204,11 +251,14 @@ impl<'a> Scanner<'a> {
         refuse(message, Extent::new(self.at, self.at + 1))
     }
 
+    #[inline]
     fn quoted(&mut self, quote: u8, what: &str, symbol: Symbol) -> Parsed<Symbol> {
         let start = self.at;
         self.at += 1;
         loop {
-            self.skip(|byte| byte != quote && (quote == b'`' || !matches!(byte, b'\\' | b'\n')));
+            let is_raw = quote == b'`';
+            let stops = |byte| (byte == quote) | (!is_raw & ((byte == b'\\') | (byte == b'\n')));
+            self.at += length_before(self.rest(), stops);
             match self.rest() {
                 [b'\\', escaped, ..] if *escaped != b'\n' => self.at += 2,
                 _ if self.accept(&[quote]) => return Ok(symbol),

@@ -51,7 +51,7 @@ impl Value {
 
     fn freeze(&self, walk: &mut Walk) -> Result<Node, Fault> {
         if let Some(node) = self.untouched() {
-            return Ok(node.clone());
+            return Ok(node);
         }
         let scalar = |kind| {
             let text = Text::with_origin(format::scalar(self), self.origin.clone());
@@ -90,9 +90,9 @@ impl Value {
     }
 
     /// The tree that a list or map came from, if nothing in it has been written to since.
-    pub fn untouched(&self) -> Option<&Node> {
+    pub fn untouched(&self) -> Option<Node> {
         match &self.kind {
-            Kind::List(list) => list.untouched(),
+            Kind::List(list) => list.untouched().cloned(),
             Kind::Map(map) => map.untouched(),
             _ => None,
         }
@@ -101,7 +101,7 @@ impl Value {
     pub(super) fn is_untouched(&self) -> bool {
         match &self.kind {
             Kind::List(list) => list.frozen_tree().is_some(),
-            Kind::Map(map) => map.frozen_tree().is_some(),
+            Kind::Map(map) => map.is_untouched(),
             _ => true,
         }
     }

@@ -131,7 +131,7 @@ impl Cell {
 impl Drop for Cell {
     fn drop(&mut self) {
         if let Some(items) = self.items.take() {
-            dismantle(items.into_iter());
+            dismantle(|take| items.into_iter().for_each(take));
         }
     }
 }

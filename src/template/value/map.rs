@@ -1,12 +1,10 @@
-//! Go maps with string keys: shared, mutable, and thawed from the values one level at a time.
+//! Go maps with string keys: shared, mutable, and read from the values until they are written to.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::census::Counted;
+use super::entries::Entries;
 use super::journal::{Note, Question, Witness};
 use super::{Kind, Value, dismantle};
 use crate::data::Node;
@@ -53,18 +51,45 @@ pub struct Map {
     go_type: MapType,
 }
 
-type Entries = IndexMap<Text, Value, FxBuildHasher>;
-
-#[derive(Default)]
 struct Shared {
-    frozen: Option<Node>,
-    entries: OnceCell<RefCell<Entries>>,
+    state: RefCell<State>,
     origin: Option<Origin>,
     is_nil: bool,
-    is_written: Cell<bool>,
     is_watched: Cell<bool>,
     witness: Witness,
     _counted: Counted,
+}
+
+enum State {
+    /// It holds what its tree holds. The lists and maps that were fetched from it may be written
+    /// to, and so are kept here by their positions in the tree.
+    Frozen(Node, Vec<Option<Value>>),
+    Own(Entries),
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self::Own(Entries::default())
+    }
+}
+
+/// The value of an entry of `tree`.
+#[inline]
+fn thaw(tree: &Node, at: usize, fetched: &mut Vec<Option<Value>>) -> Value {
+    let node = &tree.entries()[at].value;
+    if node.as_scalar().is_some() {
+        return Value::from_node(node);
+    } else if fetched.is_empty() {
+        fetched.resize_with(tree.entries().len(), || None);
+    }
+    fetched[at].get_or_insert_with(|| Value::from_node(node)).clone()
+}
+
+fn thaw_all(tree: &Node, fetched: &mut Vec<Option<Value>>) -> Vec<(Text, Value)> {
+    let mut all = Vec::with_capacity(tree.entries().len());
+    let entry = |at: usize| (tree.entries()[at].name().clone(), thaw(tree, at, fetched));
+    all.extend(tree.effective_positions().map(entry));
+    all
 }
 
 impl Map {
@@ -73,30 +98,27 @@ impl Map {
     }
 
     pub fn with_capacity(keys: usize) -> Self {
-        let entries = Entries::with_capacity_and_hasher(keys, FxBuildHasher);
-        Self::build(|shared| shared.entries = RefCell::new(entries).into())
+        Self::build(State::Own(Entries::with_capacity(keys)), None, false)
     }
 
     /// An empty map that stands for the one in the values with this origin.
     pub fn with_origin(origin: Option<Origin>) -> Self {
-        Self::build(|shared| shared.origin = origin)
+        Self::build(State::default(), origin, false)
     }
 
     /// Go's nil map: empty, `null` in JSON and YAML, and refused by `set`.
     pub fn nil() -> Self {
-        Self::build(|shared| shared.is_nil = true)
+        Self::build(State::default(), None, true)
     }
 
     pub(super) fn frozen(node: &Node) -> Self {
-        Self::build(|shared| {
-            shared.frozen = Some(node.clone());
-            shared.origin = node.origin().cloned();
-        })
+        Self::build(State::Frozen(node.clone(), Vec::new()), node.origin().cloned(), false)
     }
 
-    fn build(fill: impl FnOnce(&mut Shared)) -> Self {
-        let mut shared = Shared::default();
-        fill(&mut shared);
+    #[inline]
+    fn build(state: State, origin: Option<Origin>, is_nil: bool) -> Self {
+        let (state, (is_watched, witness, _counted)) = (state.into(), Default::default());
+        let shared = Shared { state, origin, is_nil, is_watched, witness, _counted };
         Self { shared: Rc::new(shared), go_type: MapType::Any }
     }
 
@@ -122,26 +144,22 @@ impl Map {
         Rc::ptr_eq(&self.shared, &other.shared)
     }
 
-    fn thawed(&self) -> &RefCell<Entries> {
-        self.shared.entries.get_or_init(|| {
-            let entries = self.shared.frozen.as_ref().map_or(&[][..], Node::entries);
-            let thaw = entries.iter().map(|e| (e.name().clone(), Value::from_node(&e.value)));
-            RefCell::new(thaw.collect())
-        })
-    }
-
     pub(super) fn witness(&self) -> &Witness {
         &self.shared.witness
     }
 
     pub fn len(&self) -> usize {
-        self.counted(Question::Length, self.thawed().borrow().len())
+        let count = match &*self.shared.state.borrow() {
+            State::Frozen(tree, _) => tree.effective_positions().count(),
+            State::Own(entries) => entries.all().len(),
+        };
+        self.counted(Question::Length, count)
     }
 
     pub fn is_empty(&self) -> bool {
-        let count = match self.shared.entries.get() {
-            Some(entries) => entries.borrow().len(),
-            None => self.shared.frozen.as_ref().map_or(0, |node| node.entries().len()),
+        let count = match &*self.shared.state.borrow() {
+            State::Frozen(tree, _) => tree.entries().len(),
+            State::Own(entries) => entries.all().len(),
         };
         self.counted(Question::IsEmpty, count.min(1)) == 0
     }
@@ -153,36 +171,58 @@ impl Map {
         count
     }
 
+    #[inline]
     pub fn get(&self, key: impl AsRef<[u8]>) -> Option<Value> {
-        let (entries, key) = (self.thawed().borrow(), key.as_ref());
-        let Some((position, key, value)) = entries.get_full(key) else {
-            if let Some(answer) = self.witness().ask(|| Question::Key(Text::plain(key))) {
-                answer.note(Note::Count(0));
+        self.find(key.as_ref())
+    }
+
+    fn find(&self, key: &[u8]) -> Option<Value> {
+        let noted = |position, key: &Text, value: Value| {
+            if let Some(answer) = self.witness().ask_for(position, key) {
+                answer.found(&value);
             }
-            return None;
+            Some(value)
         };
-        if let Some(answer) = self.witness().ask_for(position, key) {
-            answer.found(value);
+        match &mut *self.shared.state.borrow_mut() {
+            State::Frozen(tree, fetched) => {
+                if let Some(at) = tree.position(key) {
+                    return noted(at, tree.entries()[at].name(), thaw(tree, at, fetched));
+                }
+            }
+            State::Own(entries) => {
+                if let Some(at) = entries.position(key) {
+                    let (key, value) = &entries.all()[at];
+                    return noted(at, key, value.clone());
+                }
+            }
         }
-        Some(value.clone())
+        if let Some(answer) = self.witness().ask(|| Question::Key(Text::plain(key))) {
+            answer.note(Note::Count(0));
+        }
+        None
     }
 
     /// For building a map. A template's own writes go through `Context::write`.
     pub fn insert(&self, key: impl Into<Text>, value: impl Into<Value>) {
-        self.note_write();
-        self.thawed().borrow_mut().insert(key.into(), value.into());
+        self.write(|entries| entries.insert(key.into(), value.into()));
     }
 
     pub fn remove(&self, key: &Text) {
         if self.get(key.as_bytes()).is_some() {
-            self.note_write();
-            self.thawed().borrow_mut().swap_remove(key);
+            self.write(|entries| entries.remove(key));
         }
     }
 
-    fn note_write(&self) {
-        self.shared.is_written.set(true);
+    #[inline]
+    fn write(&self, change: impl FnOnce(&mut Entries) -> Option<Value>) {
         self.witness().note_write();
+        let mut state = self.shared.state.borrow_mut();
+        if let State::Frozen(tree, fetched) = &mut *state {
+            *state = State::Own(thaw_all(tree, fetched).into_iter().collect());
+        }
+        if let State::Own(entries) = &mut *state {
+            change(entries);
+        }
     }
 
     /// The entries as they are now, in the order of their keys.
@@ -193,30 +233,35 @@ impl Map {
     }
 
     pub fn unsorted_entries(&self) -> Vec<(Text, Value)> {
-        let entries = self.thawed().borrow();
+        let entries = match &mut *self.shared.state.borrow_mut() {
+            State::Frozen(tree, fetched) => thaw_all(tree, fetched),
+            State::Own(entries) => entries.all().to_vec(),
+        };
         if let Some(answer) = self.witness().ask(|| Question::Contents) {
             answer.note(Note::Count(entries.len()));
-            for (key, value) in entries.iter() {
+            for (key, value) in &entries {
                 answer.found(&key.into());
                 answer.found(value);
             }
         }
-        entries.iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+        entries
     }
 
-    pub(super) fn untouched(&self) -> Option<&Node> {
-        let tree = self.frozen_tree();
+    pub(super) fn untouched(&self) -> Option<Node> {
+        let tree = match &*self.shared.state.borrow() {
+            State::Frozen(tree, _) if self.is_untouched() => Some(tree.clone()),
+            _ => None,
+        };
         if let Some(answer) = self.witness().ask(|| Question::Untouched) {
-            answer.note(Note::Tree(tree.cloned()));
+            answer.note(Note::Tree(tree.clone()));
         }
         tree
     }
 
-    /// The tree that it came from, if neither it nor a map inside it has been written to since.
-    pub(super) fn frozen_tree(&self) -> Option<&Node> {
-        let node = self.shared.frozen.as_ref().filter(|_| !self.shared.is_written.get())?;
-        let inside = self.shared.entries.get();
-        inside.is_none_or(|all| all.borrow().values().all(Value::is_untouched)).then_some(node)
+    /// Whether it came from a tree, and neither it nor a map inside it has been written to since.
+    pub(super) fn is_untouched(&self) -> bool {
+        let State::Frozen(_, fetched) = &*self.shared.state.borrow() else { return false };
+        fetched.iter().flatten().all(Value::is_untouched)
     }
 
     /// A handle for emptying it later, the first time that one is asked for.
@@ -228,8 +273,8 @@ impl Map {
         Rc::strong_count(&self.shared) == 1
     }
 
-    pub(super) fn take_values(&self) -> impl Iterator<Item = Value> + use<> {
-        self.shared.take_values()
+    pub(super) fn take_values(&self, take: &mut impl FnMut(Value)) {
+        self.shared.take_values(take);
     }
 }
 
@@ -242,21 +287,22 @@ impl Default for Map {
 impl<K: Into<Text>, V: Into<Value>> FromIterator<(K, V)> for Map {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let entries = entries.into_iter().map(|(key, value)| (key.into(), value.into()));
-        Self::build(|shared| shared.entries = RefCell::new(entries.collect()).into())
+        Self::build(State::Own(entries.collect()), None, false)
     }
 }
 
 impl Shared {
-    fn take_values(&self) -> impl Iterator<Item = Value> + use<> {
-        self.entries.get().map(RefCell::take).unwrap_or_default().into_values()
+    fn take_values(&self, take: &mut impl FnMut(Value)) {
+        match self.state.take() {
+            State::Frozen(_, fetched) => fetched.into_iter().flatten().for_each(take),
+            State::Own(entries) => entries.into_all().into_iter().for_each(|(_, it)| take(it)),
+        }
     }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        if self.entries.get().is_some() {
-            dismantle(self.take_values());
-        }
+        dismantle(|mut take| self.take_values(&mut take));
     }
 }
 
@@ -265,7 +311,7 @@ pub struct WeakMap(Weak<Shared>);
 impl WeakMap {
     pub fn clear(&self) {
         if let Some(shared) = self.0.upgrade() {
-            dismantle(shared.take_values());
+            dismantle(|mut take| shared.take_values(&mut take));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The values that templates compute with: Go's, as far as a template can tell.
 
 mod census;
+mod entries;
 mod frozen;
 mod journal;
 mod list;
@@ -19,7 +20,9 @@ pub use object::Object;
 use super::{Fault, format};
 use crate::text::{Event, Origin, Text, ValuePath};
 
+// With a tag of one byte, the rest is copied in odd pieces that the processor cannot forward.
 #[derive(Clone)]
+#[repr(u64)]
 pub enum Kind {
     /// Go tells a nil that sits in a map or a list (`boxed`) from no value at all. The first has
     /// no fields and suits no typed parameter; a pipeline turns it into the second.
@@ -75,6 +78,13 @@ impl Value {
 
     pub fn as_text(&self) -> Option<&Text> {
         match &self.kind {
+            Kind::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn into_text(self) -> Option<Text> {
+        match self.kind {
             Kind::String(text) => Some(text),
             _ => None,
         }
@@ -206,10 +216,15 @@ impl Value {
     /// Marks a nil as held by a map or a list, or as no value at all.
     #[inline]
     pub(super) fn boxed(mut self, held: bool) -> Self {
+        self.set_boxed(held);
+        self
+    }
+
+    #[inline]
+    pub(super) fn set_boxed(&mut self, held: bool) {
         if let Kind::Nil { boxed } = &mut self.kind {
             *boxed = held;
         }
-        self
     }
 
     fn is_last_holder(&self) -> bool {
@@ -222,12 +237,15 @@ impl Value {
 }
 
 /// Drops values without recursion, because a loop can nest lists and maps to any depth.
-fn dismantle(values: impl Iterator<Item = Value>) {
-    let mut pending: Vec<_> = values.filter(Value::is_last_holder).collect();
+#[inline]
+fn dismantle(give: impl FnOnce(&mut dyn FnMut(Value))) {
+    let mut pending = Vec::new();
+    let keep = |pending: &mut Vec<_>, it: Value| pending.extend(it.is_last_holder().then_some(it));
+    give(&mut |value| keep(&mut pending, value));
     while let Some(value) = pending.pop() {
         match value.kind {
-            Kind::List(list) => pending.extend(list.into_items().filter(Value::is_last_holder)),
-            Kind::Map(map) => pending.extend(map.take_values().filter(Value::is_last_holder)),
+            Kind::List(list) => list.into_items().for_each(|item| keep(&mut pending, item)),
+            Kind::Map(map) => map.take_values(&mut |value| keep(&mut pending, value)),
             _ => {}
         }
     }

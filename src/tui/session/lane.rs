@@ -8,7 +8,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
 use super::Message;
-use crate::template::STACK_SIZE;
+use crate::cores::STACK_SIZE;
 use crate::tui::app::Event;
 
 type Cancel = Arc<AtomicBool>;

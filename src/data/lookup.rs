@@ -1,0 +1,68 @@
+//! The entries of a map that count, and the ways down a tree by keys.
+
+use super::{Entry, Node};
+use crate::text::{Segment, ValuePath};
+
+impl Node {
+    /// Where among the [`entries`](Self::entries) the one is that counts for this key.
+    #[inline]
+    pub fn position(&self, key: &[u8]) -> Option<usize> {
+        let all = self.entries();
+        match self.index() {
+            Some(index) => index.find(key, |at| all[at].name()),
+            None => all.iter().rposition(|entry| entry.name().as_bytes() == key),
+        }
+    }
+
+    pub fn repeats_a_key(&self) -> bool {
+        let all = self.entries();
+        let is_repeat = |at: usize| all[..at].iter().any(|it| it.name() == all[at].name());
+        self.index().map_or_else(|| (1..all.len()).any(is_repeat), |it| it.len() < all.len())
+    }
+
+    /// The positions of the entries that count, in source order.
+    pub fn effective_positions(&self) -> impl Iterator<Item = usize> {
+        let (all, repeats) = (self.entries(), self.repeats_a_key());
+        let counts =
+            move |at: &usize| !repeats || self.position(all[*at].name().as_bytes()) == Some(*at);
+        (0..all.len()).filter(counts)
+    }
+
+    /// The entries that count, in source order.
+    pub fn effective_entries(&self) -> Vec<&Entry> {
+        let mut entries = Vec::with_capacity(self.entries().len());
+        entries.extend(self.effective_positions().map(|at| &self.entries()[at]));
+        entries
+    }
+
+    /// The entries that count, in the order of their keys.
+    pub fn sorted_entries(&self) -> Vec<&Entry> {
+        if self.entries().is_sorted_by(|a, b| a.name() < b.name()) {
+            return self.entries().iter().collect();
+        }
+        let mut entries: Vec<_> = self.entries().iter().rev().collect();
+        entries.sort_by_key(|entry| entry.name());
+        entries.dedup_by_key(|entry| entry.name());
+        entries
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.position(key.as_bytes()).map(|at| &self.entries()[at])
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// Follows map keys: `node.at(&["spec", "template"])`.
+    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    pub fn at_path(&self, path: &ValuePath) -> Option<&Self> {
+        path.segments().into_iter().try_fold(self, |node, segment| match segment {
+            Segment::Key(key) => node.get(key),
+            Segment::Index(index) => node.items().get(*index),
+        })
+    }
+}
