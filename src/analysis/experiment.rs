@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::{Analysis, Subject};
-use crate::consumer::{Config, ConfigId};
+use crate::consumer::{Config, ConfigId, Slot};
 use crate::data::Node;
-use crate::kube::Resource;
 use crate::text::ValuePath;
 
 /// The experiments made so far, by the changes that they made.
@@ -47,19 +46,25 @@ impl Analysis {
 
     /// The config of `other` that corresponds to one of this analysis.
     pub fn counterpart<'a>(&self, id: ConfigId, other: &'a Self) -> Option<(ConfigId, &'a Config)> {
-        let config = &self.configs[id];
-        // A manifest that does not parse may not know its resource, so only its template names it.
-        let title = |analysis: &Self, config: &Config| {
-            config.parent.and(analysis.resource_of(config)).map(Resource::title)
-        };
-        let wanted = title(self, config);
-        let is_alike = |analysis: &Self, candidate: &Config| {
-            candidate.slot == config.slot
-                && candidate.name == config.name
-                && title(analysis, candidate) == wanted
-        };
+        let wanted = self.known_as(&self.configs[id]);
+        let is_alike = |analysis: &Self, candidate: &Config| analysis.known_as(candidate) == wanted;
         let nth = self.configs[..id].iter().filter(|earlier| is_alike(self, earlier)).count();
         other.configs().filter(|(_, candidate)| is_alike(other, candidate)).nth(nth)
+    }
+
+    /// The [`counterpart`](Self::counterpart) of each config.
+    pub fn counterparts(&self, other: &Self) -> Vec<Option<ConfigId>> {
+        let mut waiting: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (id, config) in other.configs.iter().enumerate().rev() {
+            waiting.entry(other.known_as(config)).or_default().push(id);
+        }
+        self.configs.iter().map(|config| waiting.get_mut(&self.known_as(config))?.pop()).collect()
+    }
+
+    /// A manifest that does not parse may not know its resource, so only its template names it.
+    fn known_as<'a>(&'a self, config: &'a Config) -> (Slot, &'a str, Option<(&'a str, &'a str)>) {
+        let resource = config.parent.and(self.resource_of(config));
+        (config.slot, &config.name, resource.map(|it| (it.kind(), it.name())))
     }
 
     /// Whether both produced the same manifests, byte for byte.

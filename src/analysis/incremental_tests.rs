@@ -107,12 +107,12 @@ fn describe(analysis: &Analysis) -> Vec<String> {
         }
     }
     let trace = &rendered.trace;
-    lines.extend(trace.reads.iter().map(|it| format!("{:?} {:?}", it.site.span(), it.origin)));
-    lines.extend(trace.misses.iter().map(|it| format!("{:?} {:?}", it.site.span(), it.key)));
-    for it in &trace.passed_over {
+    lines.extend(trace.reads().iter().map(|it| format!("{:?} {:?}", it.site.span(), it.origin)));
+    lines.extend(trace.misses().iter().map(|it| format!("{:?} {:?}", it.site.span(), it.key)));
+    for it in trace.passed_over() {
         lines.push(format!("{:?} {:?} {:?}", it.site.span(), it.origin, it.stand_in));
     }
-    for it in &trace.branches {
+    for it in trace.branches() {
         let taken = (it.site.span(), it.entered, it.skipped);
         lines.push(format!("{taken:?} {:?} {:?}", it.depends_on, it.comparisons));
     }

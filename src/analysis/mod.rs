@@ -25,7 +25,7 @@ pub use secrets::{MASK, Secrets};
 pub use usage::{Course, Naming, Usage};
 
 use crate::consumer::{self, Config, ConfigId, Found, Slot};
-use crate::kube::schema::Misfit;
+use crate::cores;
 use crate::kube::{Container, Resource};
 use crate::render::{self, Manifest, Rendered};
 use crate::text::Text;
@@ -40,8 +40,9 @@ pub struct Analysis {
     secrets: OnceLock<Arc<Secrets>>,
     usage: OnceLock<Usage>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
-    /// Each with the position of its resource.
-    misfits: OnceLock<Vec<(usize, Misfit)>>,
+    validation: OnceLock<kubernetes::Validation>,
+    /// What an earlier analysis found to fit.
+    fitted: Arc<kubernetes::Fitting>,
     experiments: experiment::Memo,
 }
 
@@ -64,7 +65,11 @@ impl Analysis {
             Subject::Chart { chart, values } => {
                 let earlier = earlier.and_then(|earlier| earlier.rendered.as_ref());
                 let rendered = render::render_after(earlier, chart, values, &input.options);
-                (discover(&rendered.manifests), Some(rendered))
+                let found = cores::beside(earlier.is_none(), |aside| {
+                    aside.if_spare(|| kubernetes::prepare_definitions(chart, &rendered.manifests));
+                    discover(&rendered.manifests)
+                });
+                (found, Some(rendered))
             }
             Subject::Manifests(file) => {
                 (discover(&Manifest::split(file.name(), &Text::of_file(file))), None)
@@ -78,9 +83,14 @@ impl Analysis {
             secrets: OnceLock::new(),
             usage: OnceLock::new(),
             damage: OnceLock::new(),
-            misfits: OnceLock::new(),
+            validation: OnceLock::new(),
+            fitted: earlier.map(Self::fitting).unwrap_or_default(),
             experiments: experiment::Memo::default(),
         }
+    }
+
+    fn fitting(&self) -> Arc<kubernetes::Fitting> {
+        Arc::clone(self.validation.get().map_or(&self.fitted, |it| &it.fitting))
     }
 
     /// Whether Helm would produce output: no template failed, and every manifest is YAML.

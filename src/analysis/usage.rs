@@ -23,22 +23,16 @@ impl Usage {
     pub(super) fn of(analysis: &Analysis) -> Self {
         let mut usage = Self::default();
         let Some(rendered) = &analysis.rendered else { return usage };
-        for origin in analysis.manifests().flat_map(|(_, manifest)| manifest.text.origins()) {
+        let origins = analysis.manifests().flat_map(|(_, manifest)| manifest.text.origins());
+        for origin in origins.filter(|origin| origin.file().is_none()) {
             origin.each_source(&mut |source| {
-                if let Some(path) =
-                    source.path().filter(|path| usage.printed.insert((*path).clone()))
-                {
+                if let Some(path) = source.path().filter(|path| !usage.prints(path)) {
+                    usage.printed.insert(path.clone());
                     usage.add(path, false);
                 }
             });
         }
-        let reads = rendered.trace.reads.iter().map(|read| (&read.origin, read.whole));
-        let deciders = rendered.trace.branches.iter().flat_map(|branch| &branch.depends_on);
-        let losers = rendered.trace.passed_over.iter().map(|passed| &passed.origin);
-        for (origin, whole) in reads.chain(deciders.chain(losers).map(|origin| (origin, false))) {
-            origin.path().into_iter().for_each(|path| usage.add(path, whole));
-        }
-        rendered.trace.misses.iter().for_each(|miss| usage.add(&miss.map, false));
+        rendered.trace.used().for_each(|(path, whole)| usage.add(path, *whole));
         let dependencies = &rendered.dependencies;
         dependencies.switches.iter().for_each(|switch| usage.add(switch, false));
         dependencies.imports.iter().for_each(|path| usage.add(path, true));
@@ -50,9 +44,10 @@ impl Usage {
             self.whole.insert(path.clone());
         }
         for step in path.ancestors() {
-            if !self.touched.insert(step.clone()) {
+            if self.touched.contains(step) {
                 break;
             }
+            self.touched.insert(step.clone());
         }
     }
 
@@ -126,14 +121,14 @@ impl<'a> Course<'a> {
         };
         let mut fetches: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let sites =
-            trace.reads.iter().map(|it| &it.site).chain(trace.misses.iter().map(|it| &it.site));
+            trace.reads().iter().map(|it| &it.site).chain(trace.misses().iter().map(|it| &it.site));
         for span in sites.filter_map(|site| site.span()) {
             fetches
                 .entry(identity(&span.file))
                 .or_default()
                 .push((span.range().start, span.range().end));
         }
-        Self { branches: trace.branches.iter().filter_map(keyed).collect(), fetches }
+        Self { branches: trace.branches().iter().filter_map(keyed).collect(), fetches }
     }
 
     /// Whether it ran each time that the template around it did.

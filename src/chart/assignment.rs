@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use indexmap::IndexMap;
+
 use super::LoadError;
 use super::table::{Table, nested};
 use crate::data::{Content, Entry, Node, Style, stamp};
@@ -48,7 +50,14 @@ impl Assignment {
 
     /// `values` with the path set. Whatever stands in the way is replaced.
     pub fn apply(&self, values: &Node) -> Node {
-        graft(Some(values), &self.alone, &self.path.segments())
+        Self::apply_all(std::slice::from_ref(self), values)
+    }
+
+    /// As [`apply`](Self::apply) of each in turn, but copying a map once and not for each.
+    pub fn apply_all(all: &[Self], values: &Node) -> Node {
+        let paths: Vec<_> = all.iter().map(|one| one.path.segments()).collect();
+        let scions = all.iter().zip(&paths).map(|(one, path)| Scion { alone: &one.alone, path });
+        graft(Some(values), &Vec::from_iter(scions)).unwrap_or_else(|| values.clone())
     }
 
     /// Helm refuses to set a key inside something that is not a map, or an item outside a list.
@@ -72,23 +81,68 @@ impl Assignment {
     }
 }
 
-fn graft(existing: Option<&Node>, alone: &Node, path: &[&Segment]) -> Node {
-    match (existing, path) {
-        (Some(map), [Segment::Key(name), rest @ ..]) if !map.entries().is_empty() => {
-            let mut table = Table::of(map);
-            for Entry { key, value, .. } in alone.entries() {
-                table.put(key, graft(map.get(name), value, rest));
-            }
-            table.finish()
+/// What is left of an assignment, some way down its path.
+#[derive(Clone, Copy)]
+struct Scion<'a> {
+    alone: &'a Node,
+    path: &'a [&'a Segment],
+}
+
+impl Scion<'_> {
+    fn fits_in(&self, node: &Node) -> bool {
+        match self.path.first() {
+            Some(Segment::Key(_)) => !node.entries().is_empty(),
+            Some(Segment::Index(_)) => node.is_list(),
+            None => false,
         }
-        (Some(list), [Segment::Index(index), rest @ ..]) if list.is_list() => {
-            let mut items = list.items().to_vec();
-            items.extend(alone.items().iter().skip(items.len()).cloned());
-            if let (Some(item), Some(new)) = (items.get_mut(*index), alone.items().last()) {
-                *item = graft(list.items().get(*index), new, rest);
-            }
-            list.with_content(Content::List(items))
-        }
-        _ => alone.clone(),
     }
+}
+
+fn graft(existing: Option<&Node>, mut scions: &[Scion<'_>]) -> Option<Node> {
+    let mut node = existing.cloned();
+    while let [first, later @ ..] = scions {
+        let stock = node.take().filter(|node| first.fits_in(node));
+        let Some(stock) = stock else {
+            (node, scions) = (Some(first.alone.clone()), later);
+            continue;
+        };
+        let fitting;
+        (fitting, scions) =
+            scions.split_at(scions.iter().take_while(|it| it.fits_in(&stock)).count());
+        node =
+            Some(if stock.is_list() { in_list(&stock, fitting) } else { in_map(&stock, fitting) });
+    }
+    node
+}
+
+fn in_map(map: &Node, scions: &[Scion<'_>]) -> Node {
+    let mut by_name: IndexMap<_, (&Node, Vec<_>)> = IndexMap::new();
+    for Scion { alone, path } in scions {
+        for Entry { key, value, .. } in alone.entries() {
+            let (last_key, inner) = by_name.entry(key.text()).or_insert((key, Vec::new()));
+            *last_key = key;
+            inner.push(Scion { alone: value, path: &path[1..] });
+        }
+    }
+    let mut table = Table::of(map);
+    for (name, (key, inner)) in by_name {
+        if let Some(value) = graft(table.get(name.as_bytes()), &inner) {
+            table.put(key, value);
+        }
+    }
+    table.finish()
+}
+
+fn in_list(list: &Node, scions: &[Scion<'_>]) -> Node {
+    let mut items = list.items().to_vec();
+    for Scion { alone, path } in scions {
+        // Alone, the item is the last of its list.
+        let Some((new, before)) = alone.items().split_last() else { continue };
+        let scion = Scion { alone: new, path: &path[1..] };
+        match items.get_mut(before.len()) {
+            Some(item) => *item = graft(Some(item), &[scion]).unwrap_or_else(|| new.clone()),
+            None => items.extend_from_slice(&alone.items()[items.len()..]),
+        }
+    }
+    list.with_content(Content::List(items))
 }

@@ -11,7 +11,7 @@ use super::package::RawFile;
 use crate::cores;
 use crate::text::{SourceFile, read_whole, typed_name};
 
-const MOST_FILES_FOR_ONE_CORE: usize = 200;
+const MOST_FILES_FOR_ONE_CORE: usize = 300;
 
 /// Which symbolic links in a chart folder are followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use crate::data::Node;
 use crate::text::{Charset, SourceFile, Span, Text, without_mark};
 
 const DEEPEST_SUBCHART: usize = 32;
-const MOST_BYTES_FOR_ONE_CORE: usize = 400_000;
+const MOST_BYTES_FOR_ONE_CORE: usize = 700_000;
 
 pub(super) struct RawFile {
     /// Inside the chart, with forward slashes.

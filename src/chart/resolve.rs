@@ -70,21 +70,24 @@ pub fn resolve<'a>(
         Resolver { helm, origins, dependencies, warnings, imported }.resolve(chart, given)
     };
     let mut given = user.merged(helm)?;
-    for experiment in &user.experiments {
-        let is_item = |path: &&ValuePath| matches!(path.last(), Some(Segment::Index(_)));
-        if let Some(list) =
-            experiment.path.ancestors().filter(is_item).last().and_then(ValuePath::parent)
+    for together in user.experiments.chunk_by(|a, b| outermost_list(a) == outermost_list(b)) {
+        if let Some(list) = together.first().and_then(outermost_list)
             && given.at_path(list).is_none()
             && let Some(default) = run(&given)?.values.at_path(list)
         {
             given = Assignment::of_stamped(list, default).apply(&given);
         }
-        given = experiment.apply(&given);
+        given = Assignment::apply_all(together, &given);
     }
     let mut resolved = run(&given)?;
     let files = user.layers().iter().filter_map(|layer| layer.values_file());
     resolved.warnings.extend(files.flat_map(|file| file.warnings(helm)));
     Ok(resolved)
+}
+
+fn outermost_list(assignment: &Assignment) -> Option<&ValuePath> {
+    let is_item = |path: &&ValuePath| matches!(path.last(), Some(Segment::Index(_)));
+    assignment.path.ancestors().filter(is_item).last()?.parent()
 }
 
 struct Resolver {

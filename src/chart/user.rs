@@ -48,7 +48,7 @@ impl ValuesLayer {
     pub fn tree(&self, helm: Helm) -> &Node {
         self.trees.get(helm, || match &self.source {
             Source::File(file) => file.stamped(helm, &ValuePath::default(), Layer::User),
-            Source::Assignments(all) => all.iter().fold(empty(), |tree, one| one.apply(&tree)),
+            Source::Assignments(all) => Assignment::apply_all(all, &empty()),
             Source::Object(tree) => tree.clone(),
         })
     }

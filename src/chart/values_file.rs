@@ -141,8 +141,7 @@ pub(super) fn as_json(node: &Node) -> Node {
 }
 
 fn changed_by_json(node: &Node) -> Option<Node> {
-    let changed =
-        |entry: &Entry| Some(Entry { value: changed_by_json(&entry.value)?, ..entry.clone() });
+    let changed = |entry: &Entry| Some(entry.with_value(changed_by_json(&entry.value)?));
     Some(node.with_content(match node.content() {
         Content::Scalar(scalar) => {
             let is_integer = matches!(scalar.kind, Type::Int(_) | Type::Uint(_));

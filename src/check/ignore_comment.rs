@@ -4,9 +4,9 @@
 //! comment. Either way it also covers the lines that are indented under that one.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use super::RulePattern;
 use crate::analysis::{Input, Subject};
@@ -25,7 +25,8 @@ pub struct IgnoreComment {
 
 impl IgnoreComment {
     pub fn all_in(file: &Arc<SourceFile>) -> Vec<Self> {
-        memmem::find_iter(file.bytes(), MARKER).filter_map(|at| Self::at(file, at)).collect()
+        static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARKER));
+        FINDER.find_iter(file.bytes()).filter_map(|at| Self::at(file, at)).collect()
     }
 
     /// The comments in the files that the user maintains, which leaves out the dependencies.

@@ -23,14 +23,17 @@ use crate::rules::{RULES, Rule};
 
 /// The findings of an analysis, the worst first and then by place.
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    with_comments(analysis, check_rules(analysis, |_| true))
+    with_comments(check_rules(analysis, |_| true), policy::faulty_comments(&analysis.input))
 }
 
 /// As [`check`]. While it waits, this thread may run other jobs, so it must hold no lock.
 pub fn check_on_all_cores(analysis: &Analysis) -> Vec<Finding> {
-    let findings = cores::map(RULES, |(page, rule)| run(analysis, page, *rule));
-    let findings = findings.into_iter().flatten().collect();
-    with_comments(analysis, merge::one_for_each_fault(analysis, findings))
+    let by_rules = || {
+        let findings = cores::map(RULES, |(page, rule)| run(analysis, page, *rule));
+        merge::one_for_each_fault(analysis, findings.into_iter().flatten().collect())
+    };
+    let (findings, comments) = cores::join(by_rules, || policy::faulty_comments(&analysis.input));
+    with_comments(findings, comments)
 }
 
 fn run(analysis: &Analysis, page: &'static Page, rule: &dyn Rule) -> Vec<Finding> {
@@ -39,8 +42,11 @@ fn run(analysis: &Analysis, page: &'static Page, rule: &dyn Rule) -> Vec<Finding
     report.finish()
 }
 
-fn with_comments(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.extend(policy::faulty_comments(&analysis.input));
+fn with_comments(
+    mut findings: Vec<Finding>,
+    comments: impl Iterator<Item = Finding>,
+) -> Vec<Finding> {
+    findings.extend(comments);
     sort(&mut findings);
     findings
 }

@@ -75,7 +75,7 @@ impl Consumer {
 }
 
 /// Where a config sits in the one around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Slot {
     Manifest,

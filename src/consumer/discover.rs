@@ -106,6 +106,11 @@ pub fn entries(resource: &Resource) -> Vec<(&Entry, Option<Text>)> {
         .collect()
 }
 
+pub fn has_entry(resource: &Resource, key: &Text) -> bool {
+    let has = |field| resource.node.get(field).and_then(|it| it.position(key.as_bytes())).is_some();
+    data_fields(resource).is_some_and(|(plain, encoded)| has(plain) || has(encoded))
+}
+
 /// What a pod gets from one of the [`entries`].
 pub(super) fn entry_text(resource: &Resource, key: &str) -> Option<Text> {
     let (plain, encoded) = data_fields(resource)?;

@@ -16,6 +16,6 @@ mod table;
 
 pub use choice::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use config::{Basis, Config, ConfigId, Consumer, Slot};
-pub use discover::{Found, discover, discover_after, entries};
+pub use discover::{Found, discover, discover_after, entries, has_entry};
 pub use mounts::Mounts;
 pub use table::fits;

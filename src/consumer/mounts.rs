@@ -69,9 +69,26 @@ enum Way<'a> {
     AllVariables,
 }
 
-/// Every reference from a container to a ConfigMap or Secret, by kind and name.
+impl<'a> Way<'a> {
+    /// The only key that it can bring, where that is plain to see.
+    fn only_key(&self) -> Option<&'a str> {
+        match self {
+            Self::Mount { mounted, mount } if mounted.source.get("items").is_none() => {
+                string(mount, "subPath").filter(|path| !path.is_empty())
+            }
+            Self::Variable { key, .. } => Some(key),
+            _ => None,
+        }
+    }
+}
+
+/// Every reference from a container to a ConfigMap or Secret.
 #[derive(Default)]
-pub struct Mounts<'a>(FxHashMap<(&'a str, &'a str), Vec<(Container<'a>, Way<'a>)>>);
+pub struct Mounts<'a> {
+    ways: Vec<(Container<'a>, Way<'a>)>,
+    /// Positions in `ways`, by kind, name and [only key](Way::only_key).
+    positions: FxHashMap<(&'a str, &'a str, Option<&'a str>), Vec<usize>>,
+}
 
 fn string<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
     node.get(key).and_then(Node::as_str)
@@ -97,7 +114,9 @@ impl<'a> Mounts<'a> {
         container: Container<'a>,
         way: Way<'a>,
     ) {
-        self.0.entry((kind, name.unwrap_or_default())).or_default().push((container, way));
+        let target = (kind, name.unwrap_or_default(), way.only_key());
+        self.positions.entry(target).or_default().push(self.ways.len());
+        self.ways.push((container, way));
     }
 
     fn add_files(&mut self, container: Container<'a>, mounted: &[Mounted<'a>]) {
@@ -135,19 +154,19 @@ impl<'a> Mounts<'a> {
     }
 
     pub fn uses(&self, resource: &'a Resource, key: &str) -> Vec<Use<'a>> {
-        let ways = self.0.get(&(resource.kind(), resource.name())).map_or(&[][..], Vec::as_slice);
+        let targets = [None, Some(key)].map(|key| (resource.kind(), resource.name(), key));
+        let positions = targets.iter().filter_map(|target| self.positions.get(target));
+        let mut positions = Vec::from_iter(positions.flatten().copied());
+        positions.sort_unstable();
         let use_of = |(container, way): &(Container<'a>, Way<'a>)| {
             let (name, as_file) = match way {
                 Way::Mount { mounted, mount } => (path_of(key, mounted, mount)?, true),
-                Way::Variable { name, key: wanted } if *wanted == key => {
-                    ((*name).to_owned(), false)
-                }
-                Way::Variable { .. } => return None,
+                Way::Variable { name, .. } => ((*name).to_owned(), false),
                 Way::AllVariables => (key.to_owned(), false),
             };
             Some(Use { container: *container, name, as_file })
         };
-        ways.iter().filter_map(use_of).collect()
+        positions.into_iter().filter_map(|at| use_of(&self.ways[at])).collect()
     }
 }
 

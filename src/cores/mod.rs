@@ -72,6 +72,13 @@ pub fn join<A: Send, B: Send>(
     if is_alone() { (one(), other()) } else { rayon::join(one, other) }
 }
 
+/// Frees something large without making the caller wait.
+pub fn drop_aside(garbage: impl Send + 'static) {
+    if !is_alone() {
+        rayon::spawn(move || drop(garbage));
+    }
+}
+
 /// Takes work that must be done by the time [`beside`] returns.
 pub struct Aside<'a, 'scope>(Option<&'a rayon::Scope<'scope>>);
 
@@ -80,6 +87,13 @@ impl<'scope> Aside<'_, 'scope> {
         match self.0 {
             Some(scope) => scope.spawn(|_| work()),
             None => work(),
+        }
+    }
+
+    /// For work that only saves time later, and so is left undone without other cores.
+    pub fn if_spare(&self, work: impl FnOnce() + Send + 'scope) {
+        if self.0.is_some() {
+            self.run(work);
         }
     }
 }

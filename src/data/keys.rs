@@ -10,6 +10,20 @@ use crate::text::{Text, narrow};
 /// Up to this many keys, comparing is quicker than hashing.
 pub const FEW_KEYS: usize = 8;
 
+/// The same, where each has a [`sketch`].
+pub(super) const FEW_SKETCHES: usize = 24;
+
+/// The length of a key and three of its bytes.
+#[inline]
+pub(super) fn sketch(key: &[u8]) -> u32 {
+    match key {
+        [first, .., last] => {
+            u32::from_le_bytes([key.len() as u8, *first, key[key.len() / 2], *last])
+        }
+        _ => key.first().map_or(0, |only| u32::from(*only)),
+    }
+}
+
 /// The positions of the keys in a list that its owner keeps. Each method is told the key at a position.
 #[derive(Clone, Debug)]
 pub struct KeyIndex(HashTable<u32>);

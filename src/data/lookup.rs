@@ -1,5 +1,6 @@
 //! The entries of a map that count, and the ways down a tree by keys.
 
+use super::keys::sketch;
 use super::{Entry, Node};
 use crate::text::{Segment, ValuePath};
 
@@ -10,13 +11,18 @@ impl Node {
         let all = self.entries();
         match self.index() {
             Some(index) => index.find(key, |at| all[at].name()),
-            None => all.iter().rposition(|entry| entry.name().as_bytes() == key),
+            None => {
+                let wanted = sketch(key);
+                all.iter().rposition(|it| it.sketch == wanted && it.name().as_bytes() == key)
+            }
         }
     }
 
     pub fn repeats_a_key(&self) -> bool {
         let all = self.entries();
-        let is_repeat = |at: usize| all[..at].iter().any(|it| it.name() == all[at].name());
+        let is_repeat = |at: usize| {
+            all[..at].iter().any(|it| it.sketch == all[at].sketch && it.name() == all[at].name())
+        };
         self.index().map_or_else(|| (1..all.len()).any(is_repeat), |it| it.len() < all.len())
     }
 

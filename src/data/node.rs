@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicU8;
 
 use once_cell::race::OnceBox;
 
-use super::{FEW_KEYS, KeyIndex};
+use super::KeyIndex;
+use super::keys::{FEW_SKETCHES, sketch};
 use crate::text::{Origin, Text, ValuePath, narrow, with_changes};
 
 /// What a scalar means to the parser that read it.
@@ -61,11 +62,22 @@ pub struct Entry {
     pub value: Node,
     /// Brought in by YAML's `<<`, so that overriding it is no duplicate.
     pub merged: bool,
+    /// Tells most other keys from this one without following a pointer.
+    pub(super) sketch: u32,
 }
 
 impl Entry {
+    #[inline]
     pub fn new(key: Node, value: Node) -> Self {
-        Self { key, value, merged: false }
+        Self { sketch: sketch(key.text().as_bytes()), key, value, merged: false }
+    }
+
+    pub fn merged_if(self, merged: bool) -> Self {
+        Self { merged, ..self }
+    }
+
+    pub fn with_value(&self, value: Node) -> Self {
+        Self { key: self.key.clone(), value, ..*self }
     }
 
     /// The key's text; empty if the key is not a scalar.
@@ -206,7 +218,7 @@ impl Node {
     pub(super) fn index(&self) -> Option<&KeyIndex> {
         let all = self.entries();
         let make = || Box::new(KeyIndex::of(all.len(), |at| all[at].name()));
-        (all.len() > FEW_KEYS).then(|| self.0.index.get_or_init(make))
+        (all.len() > FEW_SKETCHES).then(|| self.0.index.get_or_init(make))
     }
 
     /// Whether both are one shared node, and so certainly equal.
@@ -214,9 +226,14 @@ impl Node {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Tells it from every other node that is alive, if more than one place holds it.
+    /// Tells it from every other node that is alive.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
+    /// Its id, if more than one place holds it.
     pub fn shared_id(&self) -> Option<usize> {
-        (Arc::strong_count(&self.0) > 1).then_some(Arc::as_ptr(&self.0) as usize)
+        (Arc::strong_count(&self.0) > 1).then_some(self.id())
     }
 
     pub fn as_scalar(&self) -> Option<&Scalar> {
@@ -305,11 +322,11 @@ impl Node {
         }
         let entry = |entry: &Entry| match (change(&entry.key), change(&entry.value)) {
             (None, None) => None,
-            (key, value) => Some(Entry {
-                key: key.unwrap_or_else(|| entry.key.clone()),
-                value: value.unwrap_or_else(|| entry.value.clone()),
-                merged: entry.merged,
-            }),
+            (key, value) => {
+                let key = key.unwrap_or_else(|| entry.key.clone());
+                let value = value.unwrap_or_else(|| entry.value.clone());
+                Some(Entry::new(key, value).merged_if(entry.merged))
+            }
         };
         with_changes(self.entries(), entry).map(Content::Map)
     }

@@ -12,6 +12,7 @@ pub enum Sought {
     ConfigInField,
     FoldedItem,
     Secret,
+    Null,
 }
 
 impl Node {

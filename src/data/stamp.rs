@@ -58,7 +58,7 @@ impl Stamp<'_> {
             None => entry.key.clone(),
         };
         let secret = (named_secret && name == "value") || is_password_like(&name);
-        Entry { key, value: self.node(&entry.value, &path, key_span, secret), merged: entry.merged }
+        Entry { key, value: self.node(&entry.value, &path, key_span, secret), ..*entry }
     }
 
     fn origin(

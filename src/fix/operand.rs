@@ -16,7 +16,7 @@ pub fn reads(fault: Fault<'_>) -> Vec<Span> {
         let near = printed.iter().filter(|it| it.file.name() == read.file.name());
         near.filter_map(|it| it.range().end.checked_sub(read.range().end)).min()
     };
-    let all = fault.analysis.rendered.iter().flat_map(|rendered| &rendered.trace.reads);
+    let all = fault.analysis.rendered.iter().flat_map(|rendered| rendered.trace.reads());
     let own = all.filter(|read| read.origin.path() == fault.finding.value.as_ref());
     let mut spans: Vec<_> = own.filter_map(|read| read.site.span()).collect();
     spans.retain(|span| span.source().starts_with(['.', '$']) && distance(span).is_some());

@@ -5,6 +5,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::files::{edited, with_files};
 use super::proposal::{Aim, Fault, Proposal};
 use super::readings::{self, Licence};
@@ -49,7 +51,7 @@ impl<'a> Witness<'a> {
     ) -> Option<Analysis> {
         let after = self.analysis.again(with_files(&self.analysis.input, files)?);
         let wrong = self.findings().iter().filter(|it| it.is_loud() || it.rule() == rule);
-        let licence = Licence { marks: wrong.flat_map(|finding| &finding.marks).collect(), aim };
+        let licence = Licence::new(wrong.flat_map(|finding| &finding.marks), aim);
         let is_sound = (after.renders() || !self.analysis.renders())
             && readings::are_kept(self.analysis, &after, &licence)
             && self.has_nothing_new(&after, goal);
@@ -57,13 +59,17 @@ impl<'a> Witness<'a> {
     }
 
     fn has_nothing_new(&self, after: &Analysis, goal: Option<&Finding>) -> bool {
-        let mut old: Vec<_> = self.findings().iter().collect();
-        old.retain(|finding| {
-            goal.is_none_or(|goal| !is_alike(finding, goal) || finding.span != goal.span)
-        });
-        check(after).iter().all(|new| {
-            let known = old.iter().position(|it| is_alike(it, new) && it.severity >= new.severity);
-            known.map(|at| old.swap_remove(at)).is_some()
+        let is_goal =
+            |it: &Finding| goal.is_some_and(|goal| is_alike(it, goal) && it.span == goal.span);
+        let mut old: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for finding in self.findings().iter().filter(|it| !is_goal(it)) {
+            old.entry(likeness(finding)).or_default().push(finding.severity);
+        }
+        let found = check(after);
+        found.iter().all(|new| {
+            let old = old.entry(likeness(new)).or_default();
+            let known = old.iter().rposition(|severity| *severity >= new.severity);
+            known.map(|at| old.remove(at)).is_some()
                 || !new.is_loud()
                     && new.family() == "fallback"
                     && goal.is_none_or(|it| !is_alike(it, new))
@@ -84,9 +90,12 @@ impl<'a> Witness<'a> {
 }
 
 /// Edits move lines, so a finding is known again by its rule, its value and its file.
+fn likeness(finding: &Finding) -> (&str, &Option<ValuePath>, Option<&str>) {
+    (finding.rule(), &finding.value, finding.span.as_ref().map(|span| span.file.name()))
+}
+
 fn is_alike(a: &Finding, b: &Finding) -> bool {
-    let file = |finding: &Finding| finding.span.as_ref().map(|span| span.file.name().to_owned());
-    (a.rule(), &a.value) == (b.rule(), &b.value) && file(a) == file(b)
+    likeness(a) == likeness(b)
 }
 
 /// The first proposal that is proven. Of the spellings of a value, one that would carry any other

@@ -3,14 +3,14 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::proposal::Aim;
 use crate::analysis::Analysis;
 use crate::consumer::{Config, ConfigId};
 use crate::data::{Node, Type};
 use crate::finding::Mark;
-use crate::text::{Event, Origin, Span, Text};
+use crate::text::{Event, Origin, Span, Text, joined, overlaps};
 
 /// One scalar as its consumer reads it, or one line of a file that nobody is known to read.
 struct Leaf {
@@ -28,14 +28,17 @@ impl PartialEq for Leaf {
 
 /// What was wrong before, and so may be read otherwise after.
 pub struct Licence<'a> {
-    pub marks: Vec<&'a Mark>,
-    pub aim: &'a Aim,
+    /// The marked ranges of each config, in order and apart.
+    marked: FxHashMap<ConfigId, Vec<Range<usize>>>,
+    aim: &'a Aim,
 }
 
 /// More may be read than before, but nothing else may change, move or go.
 pub fn are_kept(before: &Analysis, after: &Analysis, licence: &Licence<'_>) -> bool {
+    let counterparts = before.counterparts(after);
     let is_kept = |(id, old): (ConfigId, &Config)| {
-        let Some((new_id, new)) = before.counterpart(id, after) else { return false };
+        let Some(new_id) = counterparts[id] else { return false };
+        let new = &after.configs[new_id];
         if old.text == new.text {
             return true;
         }
@@ -52,18 +55,25 @@ pub fn are_kept(before: &Analysis, after: &Analysis, licence: &Licence<'_>) -> b
     before.configs().filter(was_read).all(is_kept)
 }
 
-impl Licence<'_> {
+impl<'a> Licence<'a> {
+    pub fn new<'m>(marks: impl Iterator<Item = &'m Mark>, aim: &'a Aim) -> Self {
+        let mut marked: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        marks.for_each(|mark| marked.entry(mark.config).or_default().push(mark.range.clone()));
+        Self { marked: marked.into_iter().map(|(id, ranges)| (id, joined(ranges))).collect(), aim }
+    }
+
+    fn is_marked(&self, id: ConfigId, range: Range<usize>) -> bool {
+        self.marked.get(&id).is_some_and(|marked| overlaps(marked, &range))
+    }
+
     fn covers(&self, id: ConfigId, config: &Config, range: Range<usize>) -> bool {
-        let overlaps = |mark: &&Mark| {
-            mark.config == id && mark.range.start <= range.end && range.start < mark.range.end
-        };
         // A literal that an action prints as it stands knows only its place in the file.
         let is_in = |action: &Span| {
             config.text.spelt_at(range.clone()).is_some_and(|it| {
                 it.file.name() == action.file.name() && action.range().contains(&it.range().start)
             })
         };
-        self.marks.iter().any(overlaps)
+        self.is_marked(id, range.start..range.end + 1)
             || matches!(self.aim, Aim::Output(action) if is_in(action))
             || config.text.runs_in(range.clone()).iter().any(|run| self.covers_origin(&run.origin))
     }
@@ -88,15 +98,8 @@ impl Licence<'_> {
             config.parent.map(|parent| &analysis.configs[parent])
         });
         inside_out.any(|config| {
-            let is_marked = |holder: &Node| {
-                let overlaps = |range: &Range<usize>| {
-                    range.start < holder.range().end && holder.range().start < range.end
-                };
-                self.marks
-                    .iter()
-                    .any(|mark| Some(mark.config) == config.parent && overlaps(&mark.range))
-            };
-            config.holder.as_ref().is_some_and(is_marked)
+            let place = config.parent.zip(config.holder.as_ref());
+            place.is_some_and(|(parent, holder)| self.is_marked(parent, holder.range()))
         })
     }
 }
@@ -121,7 +124,7 @@ fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> b
 }
 
 struct Walk<'a> {
-    holders: Vec<Range<usize>>,
+    holders: FxHashSet<Range<usize>>,
     skipped: &'a dyn Fn(Range<usize>) -> bool,
     leaves: Vec<Leaf>,
 }

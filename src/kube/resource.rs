@@ -9,6 +9,40 @@ pub struct Resource {
     pub node: Node,
     /// The manifest that `node` was parsed from.
     pub text: Text,
+    identity: Identity,
+}
+
+/// What nearly every rule asks of every resource.
+#[derive(Clone, Debug)]
+struct Identity {
+    api_version: Box<str>,
+    kind: Box<str>,
+    name: Box<str>,
+    namespace: Box<str>,
+    /// The pod's metadata and spec.
+    pod: Option<(Option<Node>, Node)>,
+}
+
+impl Identity {
+    fn of(node: &Node) -> Self {
+        let string = |keys: &[&str]| node.at(keys).and_then(Node::as_str);
+        let name = string(&["metadata", "name"]).or_else(|| string(&["metadata", "generateName"]));
+        let parts =
+            [string(&["apiVersion"]), string(&["kind"]), name, string(&["metadata", "namespace"])];
+        let [api_version, kind, name, namespace] =
+            parts.map(|it| Box::<str>::from(it.unwrap_or_default()));
+        let holder = match &*kind {
+            "Pod" => Some(node),
+            "PodTemplate" => node.get("template"),
+            "CronJob" => node.at(&["spec", "jobTemplate", "spec", "template"]),
+            _ => node.at(&["spec", "template"]),
+        };
+        let pod = holder.and_then(|holder| {
+            let spec = holder.get("spec").filter(|spec| spec.get("containers").is_some())?;
+            Some((holder.get("metadata").cloned(), spec.clone()))
+        });
+        Self { api_version, kind, name, namespace, pod }
+    }
 }
 
 impl Resource {
@@ -20,34 +54,33 @@ impl Resource {
             Some(items) if is_list => items.items(),
             _ => std::slice::from_ref(document),
         };
-        let resource = |node: &Node| Self { node: node.clone(), text: text.clone() };
+        let resource = |node: &Node| Self {
+            node: node.clone(),
+            text: text.clone(),
+            identity: Identity::of(node),
+        };
         nodes.iter().filter(|node| node.is_map()).map(resource).collect()
     }
 
-    fn string(&self, keys: &[&str]) -> Option<&str> {
-        self.node.at(keys).and_then(Node::as_str)
-    }
-
     pub fn api_version(&self) -> &str {
-        self.string(&["apiVersion"]).unwrap_or_default()
+        &self.identity.api_version
     }
 
     pub fn kind(&self) -> &str {
-        self.string(&["kind"]).unwrap_or_default()
+        &self.identity.kind
     }
 
     pub fn name(&self) -> &str {
-        let generated = || self.string(&["metadata", "generateName"]);
-        self.string(&["metadata", "name"]).or_else(generated).unwrap_or_default()
+        &self.identity.name
     }
 
     /// `None` if it goes to the release's namespace, or has none.
     pub fn namespace(&self) -> Option<&str> {
-        self.string(&["metadata", "namespace"]).filter(|namespace| !namespace.is_empty())
+        Some(&*self.identity.namespace).filter(|namespace| !namespace.is_empty())
     }
 
     pub fn annotation(&self, key: &str) -> Option<&str> {
-        self.string(&["metadata", "annotations", key])
+        self.node.at(&["metadata", "annotations", key])?.as_str()
     }
 
     pub fn labels(&self) -> Option<&Node> {
@@ -113,13 +146,7 @@ impl Resource {
     /// The pod that it is or makes, for the workloads that come with Kubernetes and for custom
     /// ones that keep a pod template in the usual place.
     pub fn pod(&self) -> Option<Pod<'_>> {
-        let holder = match self.kind() {
-            "Pod" => &self.node,
-            "PodTemplate" => self.node.get("template")?,
-            "CronJob" => self.node.at(&["spec", "jobTemplate", "spec", "template"])?,
-            _ => self.node.at(&["spec", "template"])?,
-        };
-        let spec = holder.get("spec").filter(|spec| spec.get("containers").is_some())?;
-        Some(Pod { metadata: holder.get("metadata"), spec })
+        let (metadata, spec) = self.identity.pod.as_ref()?;
+        Some(Pod { metadata: metadata.as_ref(), spec })
     }
 }

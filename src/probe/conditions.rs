@@ -41,7 +41,7 @@ pub struct Branches(IndexMap<Span, [bool; 2], FxBuildHasher>);
 
 impl Branches {
     pub fn record(&mut self, analysis: &Analysis) {
-        for branch in analysis.rendered.iter().flat_map(|rendered| &rendered.trace.branches) {
+        for branch in analysis.rendered.iter().flat_map(|rendered| rendered.trace.branches()) {
             let Some(span) = branch.site.span() else { continue };
             let [body, otherwise] = self.0.entry(span).or_insert([true, branch.has_else]);
             *body &= !branch.entered;
@@ -81,7 +81,7 @@ impl Branches {
             rendered.dependencies.disabled.iter().map(|disabled| disabled.switch.clone());
         let mut wishes: Vec<_> =
             subcharts.chain(empties(rendered)).filter_map(|it| fill(&it, None)).collect();
-        for branch in &rendered.trace.branches {
+        for branch in rendered.trace.branches() {
             let Some(span) = branch.site.span() else { continue };
             let wants_body = match self.0.get(&span) {
                 Some([true, _]) => true,
@@ -120,16 +120,16 @@ fn deciders(branch: &Branch) -> impl Iterator<Item = &ValuePath> {
 /// The empty values that are printed, or that something stands in for.
 fn empties(rendered: &Rendered) -> impl Iterator<Item = ValuePath> {
     let trace = &rendered.trace;
-    let read = trace.reads.iter().filter_map(|read| read.origin.value());
+    let read = trace.reads().iter().filter_map(|read| read.origin.value());
     let read =
         read.filter(|it| it.role == Role::Null || it.role == Role::String && it.typed.is_empty());
-    let replaced = trace.passed_over.iter().filter(|passed| {
+    let replaced = trace.passed_over().iter().filter(|passed| {
         passed.stand_in.as_ref().is_some_and(|node| node.kind() == Some(Type::String))
     });
     let known =
         read.map(|value| &value.path).chain(replaced.filter_map(|passed| passed.origin.path()));
     // A chart may print a password that it never lists, and the fields of an item are never listed.
-    let missed = trace.misses.iter().filter(|miss| {
+    let missed = trace.misses().iter().filter(|miss| {
         is_password_like(&miss.key.to_str())
             || rendered.values.at_path(&miss.map).is_some_and(is_sample)
     });
@@ -156,7 +156,7 @@ struct Uses {
 
 fn uses(rendered: &Rendered) -> FxHashMap<&ValuePath, Uses> {
     let mut uses = FxHashMap::<_, Uses>::default();
-    for branch in &rendered.trace.branches {
+    for branch in rendered.trace.branches() {
         for path in deciders(branch) {
             let needs_it_empty = match is_negated(branch, path) {
                 true => branch.entered,

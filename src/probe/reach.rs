@@ -74,7 +74,7 @@ impl Search {
         let all = wishes.clone();
         wishes.retain(|wish| !all.iter().any(|other| wish.hides(other)));
         let scenario = self.grant(from, &wishes, budget)?;
-        let branches = scenario.analysis().rendered.iter().flat_map(|it| &it.trace.branches);
+        let branches = scenario.analysis().rendered.iter().flat_map(|it| it.trace.branches());
         let reached: FxHashSet<_> = branches.filter_map(|branch| branch.site.span()).collect();
         let was_reached = |wish: &Wish| wish.branch.as_ref().is_none_or(|it| reached.contains(it));
         if wishes.iter().any(was_reached) {

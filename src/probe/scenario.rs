@@ -101,7 +101,7 @@ impl<'a> Scenario<'a> {
             let changed: rustc_hash::FxHashSet<_> =
                 self.changes.iter().map(|(path, _)| path).collect();
             let mut guards = Vec::new();
-            for branch in self.analysis().rendered.iter().flat_map(|it| &it.trace.branches) {
+            for branch in self.analysis().rendered.iter().flat_map(|it| it.trace.branches()) {
                 let deciders = branch.depends_on.iter().filter_map(Origin::path);
                 for path in deciders.filter(|path| changed.contains(path)) {
                     let block = branch.site.range.start as usize..branch.end as usize;

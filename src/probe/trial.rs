@@ -9,7 +9,7 @@ use super::landing::{Cover, Landing, landings};
 use super::scenario::Scenario;
 use crate::data::{Node, Type};
 use crate::dialect;
-use crate::template::Trace;
+use crate::template::Traces;
 use crate::text::{Role, Site, Span, ValuePath};
 
 /// One awkward value for one path.
@@ -167,23 +167,23 @@ impl Planner {
     fn falsy(
         &mut self,
         values: &Node,
-        trace: &Trace,
+        trace: &Traces,
         printed: impl Fn(&ValuePath) -> bool,
     ) -> Vec<Trial> {
-        let conditions = trace.branches.iter().flat_map(|branch| {
+        let conditions = trace.branches().iter().flat_map(|branch| {
             let guards = branch.depends_on.iter().filter_map(|origin| origin.path());
             guards
                 .filter(|path| printed(path))
                 .map(|path| (path, values.at_path(path), &branch.site))
         });
-        let reads = trace.reads.iter().filter_map(|read| {
+        let reads = trace.reads().iter().filter_map(|read| {
             let value =
                 read.origin.value().filter(|it| matches!(it.role, Role::Bool | Role::Number))?;
             let may_fall_back = line_has(&read.site, &["default", "coalesce"])
                 || printed(&value.path) && line_has(&read.site, &["or"]);
             may_fall_back.then(|| (&value.path, values.at_path(&value.path), &read.site))
         });
-        let unset = trace.passed_over.iter().filter_map(|passed| {
+        let unset = trace.passed_over().iter().filter_map(|passed| {
             Some((passed.origin.path()?, passed.stand_in.as_ref(), &passed.site))
         });
         let mut trials: Vec<Trial> = Vec::new();
@@ -277,9 +277,9 @@ fn prints_a_float(kind: Kind, place: &Landing) -> bool {
 }
 
 /// The numbers that say how often something is done: a million of those would never end.
-fn loop_bounds(trace: &Trace) -> FxHashSet<&ValuePath> {
-    let loops = trace.branches.iter().filter(|branch| branch.keyword == "range");
-    let repeats = trace.reads.iter().filter(|read| {
+fn loop_bounds(trace: &Traces) -> FxHashSet<&ValuePath> {
+    let loops = trace.branches().iter().filter(|branch| branch.keyword == "range");
+    let repeats = trace.reads().iter().filter(|read| {
         read.origin.value().is_some_and(|value| value.role == Role::Number)
             && line_has(&read.site, &["until", "untilStep", "seq", "repeat", "randAlphaNum"])
     });

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Analysis, Secrets};
-use crate::text::{SourceFile, Text};
+use crate::text::{SourceFile, Text, length_before};
 
 type Hidden = Rc<[Range<usize>]>;
 
@@ -95,12 +95,19 @@ impl<'a> Mask<'a> {
 
 /// Text that cannot steer a terminal or reorder what is around it. Line breaks and tabs stay.
 pub fn inert(text: &str) -> String {
+    if is_plain(text) {
+        return text.into();
+    }
     text.chars().map(|c| if matches!(c, '\n' | '\t') { c } else { visible(c) }).collect()
 }
 
 /// Like [`inert`], with line breaks and tabs made visible too.
 pub(super) fn one_line(text: &str) -> String {
-    text.chars().map(visible).collect()
+    if is_plain(text) { text.into() } else { text.chars().map(visible).collect() }
+}
+
+fn is_plain(text: &str) -> bool {
+    length_before(text.as_bytes(), |byte| !(b' '..=b'~').contains(&byte)) == text.len()
 }
 
 fn visible(character: char) -> char {

@@ -94,8 +94,8 @@ pub fn blank_near(analysis: &Analysis, config: &Config) -> Option<(ValuePath, Sp
         span.file.name() == left.file.name()
             && gap.is_some_and(|gap| gap.iter().all(|byte| b" {-".contains(byte)))
     };
-    let missing = trace.misses.iter().map(|miss| (miss.map.key(&miss.key.to_str()), &miss.site));
-    let empty = trace.reads.iter().filter_map(|read| {
+    let missing = trace.misses().iter().map(|miss| (miss.map.key(&miss.key.to_str()), &miss.site));
+    let empty = trace.reads().iter().filter_map(|read| {
         let value = read.origin.value().filter(|it| {
             it.role == Role::Null || (it.role == Role::String && it.typed.is_empty())
         })?;

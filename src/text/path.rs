@@ -95,10 +95,12 @@ impl fmt::Display for ValuePath {
                 Segment::Index(index) => write!(f, "[{index}]")?,
                 Segment::Key(key) => {
                     f.write_str(if at == 0 { "" } else { "." })?;
-                    for character in key.chars() {
-                        let special = matches!(character, '.' | ',' | '=' | '[' | '\\');
-                        write!(f, "{}{character}", if special { "\\" } else { "" })?;
+                    let mut written = 0;
+                    for (special, _) in key.match_indices(['.', ',', '=', '[', '\\']) {
+                        write!(f, "{}\\", &key[written..special])?;
+                        written = special;
                     }
+                    f.write_str(&key[written..])?;
                 }
             }
         }

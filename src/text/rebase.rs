@@ -18,7 +18,9 @@ pub struct Rebase {
     origins: FxHashMap<usize, Option<Origin>>,
     frames: FxHashMap<usize, Option<Arc<Frame>>>,
     sources: FxHashMap<usize, Option<Text>>,
-    moves_any: bool,
+    /// The origins that were paired with another.
+    moved: Vec<usize>,
+    has_renewed: bool,
 }
 
 /// Whether one origin may stand for another.
@@ -31,7 +33,7 @@ impl Rebase {
         match self.origins.entry(old.id()) {
             Entry::Occupied(known) => known.get().as_ref().unwrap_or(old) == new,
             Entry::Vacant(unknown) => {
-                self.moves_any |= old != new;
+                self.moved.extend((old != new).then(|| old.id()));
                 unknown.insert((old != new).then(|| new.clone()));
                 old == new || alike(old, new)
             }
@@ -50,11 +52,26 @@ impl Rebase {
 
     /// Whether any origin was paired with another.
     pub fn moves_any(&self) -> bool {
-        self.moves_any
+        !self.moved.is_empty()
+    }
+
+    /// The [ids](Origin::id) of those.
+    pub fn moved(&self) -> &[usize] {
+        &self.moved
+    }
+
+    pub fn moves(&self, id: usize) -> bool {
+        self.origins.get(&id).is_some_and(Option::is_some)
+    }
+
+    /// Whether it has given a new form of anything.
+    pub fn has_renewed(&self) -> bool {
+        self.has_renewed
     }
 
     pub fn origin(&mut self, old: &Origin) -> Option<Origin> {
         if let Some(known) = self.origins.get(&old.id()) {
+            self.has_renewed |= known.is_some();
             return known.clone();
         }
         let earlier = old.earlier().and_then(|earlier| self.origin(earlier));

@@ -8,7 +8,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::data::is_password_like;
-use crate::text::{SourceFile, joined};
+use crate::text::{SourceFile, joined, leading_spaces};
 
 /// A line without the white space around it.
 #[derive(Clone, Copy)]
@@ -21,11 +21,12 @@ struct Line<'a> {
 impl Line<'_> {
     fn all(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> {
         let mut next = 0;
-        let lines = bytes.split(|byte| *byte == b'\n').map(move |line| {
-            let indent = line.len() - line.trim_ascii_start().len();
+        let lines = memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]).map(move |end| {
+            let line = &bytes[next..end];
+            let indent = line.len() - line[leading_spaces(line)..].trim_ascii_start().len();
             let start = next + indent;
             next += line.len() + 1;
-            Line { text: line.trim_ascii(), start, indent }
+            Line { text: line[indent..].trim_ascii_end(), start, indent }
         });
         lines.filter(|line| !line.text.is_empty())
     }
@@ -33,7 +34,7 @@ impl Line<'_> {
     /// The key before a `:` or `=`, and where the value after it starts.
     fn setting(&self, sign: usize) -> Option<(&str, usize)> {
         let key = self.text[..sign].trim_ascii_end();
-        let key = key.rsplit(|byte| b" \t{,".contains(byte)).next()?;
+        let key = key.rsplit(|byte| matches!(byte, b' ' | b'\t' | b'{' | b',')).next()?;
         let value = self.text.len() - self.text[sign + 1..].trim_ascii_start().len();
         Some((std::str::from_utf8(key).ok()?, value))
     }

@@ -4,6 +4,7 @@
 //! Secrets. Bytes are masked by their origin, wherever they land.
 
 mod lines;
+mod words;
 
 use std::ops::Range;
 
@@ -28,8 +29,7 @@ pub struct Secrets {
     paths: FxHashSet<ValuePath>,
     /// Where secrets are spelt in values files and plain manifests, by file name.
     spelt: FxHashMap<String, Vec<Range<usize>>>,
-    /// The user's secrets themselves, for messages from libraries that quote without origins.
-    words: Vec<String>,
+    words: words::Words,
     by_look: lines::InFiles,
 }
 
@@ -64,8 +64,7 @@ impl Secrets {
         let mut spelt = lines::password_settings(file.bytes());
         for node in reading.credentials().filter(|node| !is_reference(node.text().as_bytes())) {
             spelt.push(node.range());
-            let word = node.text().to_str();
-            secrets.words.extend(is_distinct(&word).then(|| word.into_owned()));
+            secrets.words.add_if_distinct(&node.text().to_str());
         }
         secrets.spelt.insert(file.name().to_owned(), joined(spelt));
         secrets
@@ -74,7 +73,7 @@ impl Secrets {
     /// Masks what `other` masks, too.
     pub fn and(mut self, other: &Self) -> Self {
         self.paths.extend(other.paths.iter().cloned());
-        self.words.extend(other.words.iter().cloned());
+        self.words.add_all(&other.words);
         for (file, ranges) in &other.spelt {
             self.spelt.entry(file.clone()).or_default().extend(ranges.iter().cloned());
         }
@@ -94,9 +93,8 @@ impl Secrets {
             return;
         }
         self.note_span(value.span.clone());
-        let word = value.typed.to_str();
-        if value.layer == Layer::User && value.password_like && is_distinct(&word) {
-            self.words.push(word.into_owned());
+        if value.layer == Layer::User && value.password_like {
+            self.words.add_if_distinct(&value.typed.to_str());
         }
     }
 
@@ -253,11 +251,8 @@ impl Secrets {
         masked(text.as_bytes(), &self.hidden_in(text))
     }
 
-    fn words_in<'a>(&'a self, bytes: &'a [u8]) -> impl Iterator<Item = Range<usize>> {
-        let places = move |word: &'a String| {
-            memchr::memmem::find_iter(bytes, word).map(|at| at..at + word.len())
-        };
-        self.words.iter().flat_map(places)
+    fn words_in(&self, bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        self.words.places_in(bytes).into_iter()
     }
 
     fn password_settings(&self, bytes: &[u8]) -> Vec<Range<usize>> {
@@ -271,11 +266,6 @@ fn is_misspelt_password(path: &ValuePath) -> bool {
     let mut endings = (7..=9).filter_map(|length| key.get(key.len().checked_sub(length)?..));
     !key.ends_with("password")
         && endings.any(|ending| strsim::osa_distance(ending, "password") == 1)
-}
-
-/// Replacing a common word wherever it stands would garble messages, and give the word away.
-fn is_distinct(word: &str) -> bool {
-    word.len() >= 6 && !word.chars().all(char::is_alphabetic)
 }
 
 fn masked(bytes: &[u8], hidden: &[Range<usize>]) -> String {

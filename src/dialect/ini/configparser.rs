@@ -70,7 +70,7 @@ fn read(text: &Text, interpolates: bool) -> Reading {
             let value = filled.flatten();
             let value =
                 value.as_ref().unwrap_or(&setting.value).node(Style::Plain, setting.spelling);
-            tree.add(id, Entry { key: setting.key.node(), value, merged });
+            tree.add(id, Entry::new(setting.key.node(), value).merged_if(merged));
         }
     }
     reading.expansions.sort_by_key(|expansion| expansion.range.start);

@@ -144,7 +144,7 @@ impl<'a> Meaning<'a> {
                 let message = "yaml: map merge requires map or sequence of maps as the value";
                 self.refuse(if is_alias { key.range() } else { map.range() }, || message.into());
             }
-            let merged = map.entries().iter().map(|entry| Entry { merged: true, ..entry.clone() });
+            let merged = map.entries().iter().map(|entry| entry.clone().merged_if(true));
             pairs.entries.extend(merged);
         }
         pairs.merge_keys.push(key);

@@ -41,10 +41,9 @@ fn relocate(node: &Node, moved: &impl Fn(Range<usize>) -> Range<usize>) -> Node 
         Content::Scalar(_) => node.content().clone(),
         Content::List(items) => Content::List(items.iter().map(|i| relocate(i, moved)).collect()),
         Content::Map(entries) => {
-            let entry = |entry: &Entry| Entry {
-                key: relocate(&entry.key, moved),
-                value: relocate(&entry.value, moved),
-                merged: entry.merged,
+            let entry = |entry: &Entry| {
+                let (key, value) = (relocate(&entry.key, moved), relocate(&entry.value, moved));
+                Entry::new(key, value).merged_if(entry.merged)
             };
             Content::Map(entries.iter().map(entry).collect())
         }

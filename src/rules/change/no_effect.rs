@@ -69,7 +69,7 @@ impl ChangeRule for NoEffect {
             let is_it = |path: &ValuePath, whole| {
                 *path == edit.path || (whole && edit.path.starts_with(path))
             };
-            match rendered.trace.reads.iter().find(|it| it.origin.path().is_some_and(|path| is_it(path, it.whole))) {
+            match rendered.trace.reads().iter().find(|it| it.origin.path().is_some_and(|path| is_it(path, it.whole))) {
                 Some(read) => draft.related(read.site.span(), "read here").help("it is read, but with these values it makes no difference"),
                 None => draft.help("no template reads it with these values: check its spelling, and what switches it on"),
             };

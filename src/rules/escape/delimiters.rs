@@ -31,10 +31,10 @@ pub struct Fault {
 }
 
 pub fn fault(spot: &Spot<'_>) -> Option<Fault> {
-    let line = spot.before().trim_ascii_start();
-    let is_comment = ["#", "-- ", "//"].iter().any(|mark| line.starts_with(mark.as_bytes()));
     let languages = [in_sed, in_pgpass, in_rabbitmq, in_libpq, in_quotes];
-    languages.iter().filter(|_| !is_comment).find_map(|language| language(spot))
+    let fault = languages.iter().find_map(|language| language(spot))?;
+    let line = spot.before().trim_ascii_start();
+    (!["#", "-- ", "//"].iter().any(|mark| line.starts_with(mark.as_bytes()))).then_some(fault)
 }
 
 impl Spot<'_> {
@@ -84,6 +84,7 @@ fn with_backslash(mark: u8) -> String {
 }
 
 fn in_quotes(spot: &Spot<'_>) -> Option<Fault> {
+    memchr::memchr2(b'"', b'\'', spot.bytes())?;
     let (quote, opened) = spot.open_quote()?;
     let (bytes, lead) = (spot.bytes(), &spot.before()[..opened]);
     let name = spot.config.name.split(' ').next().unwrap_or_default();
@@ -101,6 +102,7 @@ fn in_quotes(spot: &Spot<'_>) -> Option<Fault> {
 }
 
 fn in_libpq(spot: &Spot<'_>) -> Option<Fault> {
+    memchr::memchr(b' ', spot.bytes())?;
     let key_of = |word: &[u8]| LIBPQ_KEYS.iter().find(|key| word.starts_with(key.as_bytes()));
     let words = || spot.before().rsplit(|byte| b" \"'".contains(byte));
     words().next().filter(|word| key_of(word).is_some_and(|key| key.len() == word.len()))?;
@@ -130,7 +132,8 @@ fn in_pgpass(spot: &Spot<'_>) -> Option<Fault> {
 }
 
 fn in_rabbitmq(spot: &Spot<'_>) -> Option<Fault> {
-    let is_value = spot.config.name == "rabbitmq.conf" && spot.before().contains(&b'=');
+    (spot.config.name == "rabbitmq.conf").then_some(())?;
+    let is_value = spot.before().contains(&b'=');
     let is_quoted = spot.bytes().starts_with(b"'") || matches!(spot.open_quote(), Some((b'\'', _)));
     (is_value && !is_quoted && spot.bytes().contains(&b'#')).then(|| Fault {
         what: "a `#`, which starts a comment in rabbitmq.conf".into(),
@@ -139,13 +142,13 @@ fn in_rabbitmq(spot: &Spot<'_>) -> Option<Fault> {
 }
 
 fn in_sed(spot: &Spot<'_>) -> Option<Fault> {
+    spot.config.is_read_as(&dialect::SHELL).then_some(())?;
     let [b's', separator @ (b'/' | b'|' | b'#' | b':'), pattern @ ..] = spot.before() else {
         return None;
     };
     let script = &spot.config.text;
     let command = &script.as_bytes()[script.line_around(spot.at).start..spot.at];
-    let is_replacement = spot.config.is_read_as(&dialect::SHELL)
-        && memmem::find(command, b"sed ").is_some()
+    let is_replacement = memmem::find(command, b"sed ").is_some()
         && count(pattern, *separator) == 1
         && spot.after().contains(separator);
     let mark = [*separator, b'&'].into_iter().find(|mark| count(spot.bytes(), *mark) > 0)?;

@@ -33,7 +33,7 @@ impl Rule for DefaultUsed {
         let Some(rendered) = &analysis.rendered else { return };
         let sites: rustc_hash::FxHashMap<_, _> = rendered
             .trace
-            .passed_over
+            .passed_over()
             .iter()
             .filter(|p| p.stand_in.is_some())
             .rev()

@@ -1,5 +1,9 @@
 //! Telling a key that nothing reads from one whose reader is switched off.
 
+use std::cell::OnceCell;
+
+use memchr::memmem;
+
 use super::nearest_key::{Nearest, Slip};
 use super::unread::Unread;
 use crate::analysis::{Analysis, Course, Naming};
@@ -54,11 +58,13 @@ pub struct Dormancy<'a> {
     rendered: &'a Rendered,
     namings: &'a [Naming<'a>],
     course: Course<'a>,
+    template_lines: OnceCell<Vec<u8>>,
 }
 
 impl<'a> Dormancy<'a> {
     pub fn of(analysis: &'a Analysis, rendered: &'a Rendered, namings: &'a [Naming<'a>]) -> Self {
-        Self { analysis, rendered, namings, course: Course::of(rendered) }
+        let (course, template_lines) = (Course::of(rendered), OnceCell::new());
+        Self { analysis, rendered, namings, course, template_lines }
     }
 
     /// Why it was not read, if that is no fault of its key.
@@ -151,29 +157,33 @@ impl<'a> Dormancy<'a> {
         keys.reverse();
         let start = if keys.len() == 1 { ".Values" } else { "" };
         let spelling = format!("{start}.{}", keys.join("."));
-        let input = &self.analysis.input;
-        let charts = input.chart().map(|chart| chart.all()).unwrap_or_default();
-        let defaults = charts.iter().filter_map(|chart| Some(chart.values_file()?.file.bytes()));
-        let assets = charts
-            .iter()
-            .flat_map(|chart| chart.assets().iter())
-            .map(|asset| asset.text().as_bytes());
-        let own = input
-            .values()
-            .into_iter()
-            .flat_map(|values| values.layers())
-            .map(|layer| layer.file().bytes());
-        defaults.chain(assets).chain(own).any(|bytes| {
-            memchr::memmem::find_iter(bytes, &spelling).any(|at| {
-                let line = bytes[..at].rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
-                let ends = bytes
-                    .get(at + spelling.len())
-                    .is_some_and(|next| !next.is_ascii_alphanumeric());
-                ends && memchr::memmem::find(line, b"{{").is_some()
-                    && !line.trim_ascii().starts_with(b"#")
-            })
-        })
+        let lines = self.template_lines.get_or_init(|| template_lines(self.analysis));
+        memmem::find_iter(lines, &spelling)
+            .any(|at| lines.get(at + spelling.len()).is_some_and(|it| !it.is_ascii_alphanumeric()))
     }
+}
+
+/// Of each line of the values and the chart's files that opens an action, the rest from there.
+fn template_lines(analysis: &Analysis) -> Vec<u8> {
+    let charts = analysis.input.chart().map(|chart| chart.all()).unwrap_or_default();
+    let defaults = charts.iter().filter_map(|chart| Some(&chart.values_file()?.file));
+    let assets = charts.iter().flat_map(|chart| chart.assets().iter()).map(|asset| &asset.file);
+    let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
+    let mut lines = Vec::new();
+    for file in defaults.chain(assets).chain(layers.map(|layer| layer.file())) {
+        let (bytes, mut done) = (file.bytes(), 0);
+        for at in memmem::find_iter(bytes, "{{") {
+            if at < done {
+                continue;
+            }
+            let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |found| found + 1);
+            done = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end + 1);
+            if !bytes[start..at].trim_ascii_start().starts_with(b"#") {
+                lines.extend_from_slice(&bytes[at..done]);
+            }
+        }
+    }
+    lines
 }
 
 /// Whether a route from an unknown start can be the way to a key. Its first step may be a name that

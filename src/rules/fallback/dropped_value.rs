@@ -76,7 +76,7 @@ const ASK_FOR_THE_KEY: &str =
 impl Rule for DroppedValue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        for passed in &rendered.trace.passed_over {
+        for passed in rendered.trace.passed_over() {
             let Some(value) = passed.origin.value().filter(|value| value.layer == Layer::User)
             else {
                 continue;

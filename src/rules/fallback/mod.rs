@@ -9,6 +9,7 @@ mod duplicate_key;
 mod env_not_shared;
 mod latest_image;
 mod missing_domain;
+mod namesakes;
 mod nearest_key;
 mod outranked_value;
 mod placeholder_default;

@@ -1,7 +1,7 @@
 //! The real key that a user most likely meant.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analysis::Naming;
 use crate::chart::Chart;
@@ -37,17 +37,49 @@ pub struct Nearest {
 }
 
 /// The paths that the templates read or look for, and where.
-pub struct RealKeys(IndexMap<ValuePath, Vec<Span>, FxBuildHasher>);
+pub struct RealKeys {
+    all: Vec<RealKey>,
+    /// Positions in `all`.
+    by_parent: FxHashMap<ValuePath, Vec<usize>>,
+    by_name: FxHashMap<String, Vec<usize>>,
+}
+
+struct RealKey {
+    path: ValuePath,
+    name: Name,
+    readers: Vec<Span>,
+}
+
+/// A folded key.
+struct Name {
+    text: String,
+    /// A bit for each byte that it holds.
+    bytes: u128,
+}
+
+impl Name {
+    fn of(path: &ValuePath) -> Option<Self> {
+        let text = folded(own_name(path)?);
+        Some(Self { bytes: text.bytes().fold(0, |all, byte| all | 1 << byte.min(127)), text })
+    }
+
+    /// A quick test that spares most pairs [`likeness`]. In each kind of slip, one of the two has at
+    /// most two characters that the other lacks.
+    fn may_be_like(&self, other: &Self) -> bool {
+        let lacking = [self.bytes & !other.bytes, other.bytes & !self.bytes];
+        lacking.iter().any(|bytes| bytes.count_ones() <= 2)
+    }
+}
 
 impl RealKeys {
     pub fn of(rendered: &Rendered, namings: &[Naming<'_>]) -> Self {
         let trace = &rendered.trace;
-        let missed = trace.misses.iter().map(|it| (it.map.key(&it.key.to_str()), it.site.span()));
+        let missed = trace.misses().iter().map(|it| (it.map.key(&it.key.to_str()), it.site.span()));
         let read =
-            trace.reads.iter().filter_map(|it| Some((it.origin.path()?.clone(), it.site.span())));
+            trace.reads().iter().filter_map(|it| Some((it.origin.path()?.clone(), it.site.span())));
         let named = namings.iter().filter_map(|it| Some((it.path()?, Some(it.span()))));
         let switches = rendered.dependencies.switches.iter().map(|path| (path.clone(), None));
-        let mut keys: IndexMap<_, Vec<Span>, _> = IndexMap::default();
+        let mut keys: IndexMap<_, Vec<Span>, FxBuildHasher> = IndexMap::default();
         for (path, span) in missed.chain(read).chain(named).chain(switches) {
             for step in path.ancestors() {
                 let readers = keys.entry(step.clone()).or_default();
@@ -64,7 +96,14 @@ impl RealKeys {
                 readers.extend(new);
             }
         }
-        Self(keys)
+        let named = |(path, readers)| Some(RealKey { name: Name::of(&path)?, path, readers });
+        let all: Vec<_> = keys.into_iter().filter_map(named).collect();
+        let mut real = Self { all, by_parent: FxHashMap::default(), by_name: FxHashMap::default() };
+        for (at, RealKey { path, name, .. }) in real.all.iter().enumerate() {
+            real.by_parent.entry(path.parent().cloned().unwrap_or_default()).or_default().push(at);
+            real.by_name.entry(name.text.clone()).or_default().push(at);
+        }
+        real
     }
 
     /// `key` is the outermost part of `leaf` that nothing reads.
@@ -77,17 +116,21 @@ impl RealKeys {
                 readers: Vec::new(),
             });
         }
-        let name = folded(own_name(key)?);
+        let name = Name::of(key)?;
         let parts =
             leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
         let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
-        let others =
-            self.0.iter().filter(|(path, _)| !leaf.starts_with(path) && !path.starts_with(key));
-        let scored = others.filter_map(|(path, readers)| {
-            let real_name = folded(own_name(path)?);
+        let siblings = self.by_parent.get(key.parent()?).into_iter().flatten();
+        let siblings = siblings.filter(|at| name.may_be_like(&self.all[**at].name));
+        let namesakes = parts.iter().filter_map(|(_, given)| self.by_name.get(&given[0])).flatten();
+        let mut candidates = Vec::from_iter(siblings.chain(namesakes));
+        candidates.sort_unstable();
+        let others = candidates.into_iter().map(|at| &self.all[*at]);
+        let others = others.filter(|it| !leaf.starts_with(&it.path) && !it.path.starts_with(key));
+        let scored = others.filter_map(|RealKey { path, name: real, readers }| {
             let sibling =
-                (path.parent() == key.parent()).then(|| likeness(&name, &real_name)).flatten();
-            let alike = parts.iter().filter(|(_, given)| given[0] == real_name);
+                (path.parent() == key.parent()).then(|| likeness(&name.text, &real.text)).flatten();
+            let alike = parts.iter().filter(|(_, given)| given[0] == real.text);
             let elsewhere =
                 alike.filter_map(|(part, given)| Some((moved(given, &words(path))?, *part)));
             let (score, given) =

@@ -68,7 +68,7 @@ impl Rule for OutrankedValue {
         };
         let merged_away = rendered
             .trace
-            .passed_over
+            .passed_over()
             .iter()
             .filter(|it| it.function.starts_with("merge") && lost(&it.origin))
             .filter_map(|passed| {
@@ -91,7 +91,7 @@ impl Rule for OutrankedValue {
                     help: "swap the maps, so that the user's wins",
                 })
             });
-        let reads = rendered.trace.reads.iter().filter(|read| !read.whole && lost(&read.origin));
+        let reads = rendered.trace.reads().iter().filter(|read| !read.whole && lost(&read.origin));
         let mut seen = FxHashSet::default();
         let suspects = merged_away.chain(reads.filter_map(|read| thrown_away(rendered, read)));
         for suspect in
@@ -173,12 +173,12 @@ fn prefers_a_default(
             && read.site.span().is_some_and(is_here)
     };
     // One that lost for being empty is another rule's, and one that won went on to somewhere else.
-    let took_part = rendered.trace.passed_over.iter().any(|passed| {
+    let took_part = rendered.trace.passed_over().iter().any(|passed| {
         let sides = [Some(&passed.origin), passed.stand_in.as_ref().and_then(|node| node.origin())];
         sides.into_iter().flatten().any(|side| side.path() == Some(&value.path))
     });
     is_plain
         && words().any(|word| word == "default" || word == "coalesce")
         && !took_part
-        && !rendered.trace.reads.iter().any(is_rival)
+        && !rendered.trace.reads().iter().any(is_rival)
 }

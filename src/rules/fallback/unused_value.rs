@@ -1,11 +1,10 @@
 use super::dormant::{Dormancy, Dormant};
-use super::nearest_key::{Nearest, RealKeys, Slip, folded};
+use super::namesakes::Settings;
+use super::nearest_key::{Nearest, RealKeys, Slip};
 use super::unread::{self, Unread};
 use crate::analysis::{Analysis, Naming};
-use crate::data::Node;
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
-use crate::text::{Span, ValuePath};
 
 rule! {
     /// A value that the user set has no effect.
@@ -56,7 +55,7 @@ impl Rule for UnusedValue {
         let namings = Naming::all_in(chart);
         let (real_keys, dormancy) =
             (RealKeys::of(rendered, &namings), Dormancy::of(analysis, rendered, &namings));
-        let mut suspects = Vec::new();
+        let (settings, mut suspects) = (Settings::of(analysis), Vec::new());
         for unread in &all {
             let nearest = real_keys.nearest(chart, &unread.key.path, unread.path());
             match dormancy.excuse(unread, nearest.as_ref()) {
@@ -66,7 +65,7 @@ impl Rule for UnusedValue {
                     nearest.as_ref().filter(|it| it.slip != Slip::Parent).map(|it| &it.path),
                 ) =>
                 {
-                    report_unused(analysis, report, Severity::Note, unread, nearest);
+                    report_unused(&settings, report, Severity::Note, unread, nearest);
                 }
                 None => suspects.push((unread, nearest)),
             }
@@ -77,7 +76,7 @@ impl Rule for UnusedValue {
         );
         for ((unread, nearest), _) in suspects.into_iter().zip(idle).filter(|(_, is_idle)| *is_idle)
         {
-            report_unused(analysis, report, Severity::Warning, unread, nearest);
+            report_unused(&settings, report, Severity::Warning, unread, nearest);
         }
     }
 }
@@ -103,7 +102,7 @@ fn report_dormant(analysis: &Analysis, report: &mut Report<'_>, unread: &Unread,
 }
 
 fn report_unused(
-    analysis: &Analysis,
+    settings: &Settings<'_>,
     report: &mut Report<'_>,
     severity: Severity,
     unread: &Unread,
@@ -116,7 +115,7 @@ fn report_unused(
         .path(unread.path())
         .related(unread.span(), "set here");
     let Some(Nearest { path, given, slip, readers }) = nearest else {
-        let namesakes = namesakes(analysis, unread.path());
+        let namesakes = settings.named_like(unread.path());
         let finding = namesakes
             .into_iter()
             .fold(finding, |it, span| it.related(span, "this is set without it"));
@@ -133,31 +132,4 @@ fn report_unused(
         .into_iter()
         .fold(finding, |it, span| it.related(span, format!("this reads `{path}`")));
     finding.compared(path.to_string(), given.to_string()).help(help);
-}
-
-/// The first settings and variables of the output that are named as the value is.
-fn namesakes(analysis: &Analysis, path: &ValuePath) -> Vec<Span> {
-    let name = folded(path.keys().next().unwrap_or_default());
-    // A name such as `path` or `port` is everywhere, so its setting must hold the chart's default.
-    let is_telling = name.len() > 4 && name != "enabled";
-    let default = super::chart_default(analysis, path).filter(|it| !it.text().is_empty());
-    let holds_default = |node: &Node| default.as_ref().is_some_and(|it| it.text() == node.text());
-    let mut found = Vec::new();
-    for (_, config) in analysis.configs().filter(|_| is_telling || default.is_some()) {
-        for root in &config.reading.documents {
-            root.walk(&mut |key, node| {
-                let setting =
-                    if key.is_some_and(|key| key.text() == "name") { Some(node) } else { key };
-                let is_alike = |setting: &&Node| {
-                    (is_telling || holds_default(node))
-                        && setting.text().len() >= name.len()
-                        && folded(&setting.text().to_str()).ends_with(&name)
-                };
-                if let Some(setting) = setting.filter(|_| found.len() < 2).filter(is_alike) {
-                    found.extend(config.text.written_at(setting.range()));
-                }
-            });
-        }
-    }
-    found
 }

@@ -1,6 +1,6 @@
 use super::labels;
 use crate::analysis::Analysis;
-use crate::consumer::entries;
+use crate::consumer::{entries, has_entry};
 use crate::data::{Entry, Node};
 use crate::finding::{Report, Severity};
 use crate::kube::{Objects, Pod, Reference, Resource};
@@ -96,10 +96,12 @@ fn check_key(
     report: &mut Report<'_>,
 ) {
     let holders = objects.named(reference.kind, &reference.name.text().to_str(), resource);
+    if holders.iter().any(|holder| has_entry(holder, key.text())) {
+        return;
+    }
     let keys: Vec<_> =
         holders.iter().flat_map(|it| entries(it)).map(|(entry, _)| entry.name().clone()).collect();
-    let Some(holder) = holders.first().filter(|_| !keys.is_empty() && !keys.contains(key.text()))
-    else {
+    let Some(holder) = holders.first().filter(|_| !keys.is_empty()) else {
         return;
     };
     if holder.node.get("type").and_then(Node::as_str) == Some("kubernetes.io/service-account-token")

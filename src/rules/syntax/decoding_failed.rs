@@ -56,7 +56,7 @@ const RECOGNISABLE: usize = 18;
 impl Rule for DecodingFailed {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        for mishap in &rendered.trace.mishaps {
+        for mishap in rendered.trace.mishaps() {
             let MishapKind::Undecoded { error, at } = &mishap.kind else { continue };
             let culprit = at.and_then(|at| culprit(&mishap.text, at));
             let start = &error.as_bytes()[..error.len().min(RECOGNISABLE)];

@@ -44,7 +44,7 @@ rule! {
 impl Rule for FalseIsTrue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        for mishap in &rendered.trace.mishaps {
+        for mishap in rendered.trace.mishaps() {
             let MishapKind::TakenForTrue { end } = mishap.kind else { continue };
             if only_asks_for_presence(mishap, end) {
                 continue;

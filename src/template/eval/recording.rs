@@ -1,7 +1,7 @@
 //! Running a file so that a later render can take the result over.
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Evaluator;
 use crate::template::value::{Journal, Note};
@@ -18,6 +18,9 @@ pub struct Recording {
     called: Arc<[(Text, Option<Text>)]>,
     /// `None` if it must be run every time.
     notes: Option<Vec<Note>>,
+    /// Origins in its notes that have no part in its output or its trace, by their ids in order. The
+    /// maps on the way to an edited value move with each keystroke, and nearly every file meets one.
+    unused: OnceLock<Vec<usize>>,
 }
 
 impl Evaluator<'_> {
@@ -49,6 +52,7 @@ impl Evaluator<'_> {
             trace: Arc::new(self.context.take_trace()),
             called: self.called.drain().collect(),
             steps: self.context.budget.spent() - before,
+            unused: OnceLock::new(),
         })
     }
 
@@ -61,21 +65,30 @@ impl Evaluator<'_> {
         if !earlier.called.iter().all(is_unchanged) {
             return None;
         }
-        self.journal.open(dot);
-        let (rebase, notes) = (self.journal.replay(old_notes), self.journal.close());
-        let mut rebase = rebase?;
+        let mut replayed = self.journal.replay(dot, old_notes)?;
         // Past a limit, or when cancelled, the file is run so that it can report that.
         let budget = &self.context.budget;
         budget.spend(earlier.steps).and_then(|()| budget.keep(text)).ok()?;
-        if !rebase.moves_any() {
+        let rebase = &mut replayed.rebase;
+        let is_unused = |id| earlier.unused.get().is_some_and(|all| all.binary_search(id).is_ok());
+        if rebase.moved().iter().all(is_unused) {
             return Some(Arc::clone(earlier));
         }
+        let (output, trace) = (rebase.text(text), earlier.trace.rebased(rebase));
+        if !rebase.has_renewed() {
+            let mut unused = rebase.moved().to_vec();
+            unused.sort_unstable();
+            if earlier.unused.set(unused).is_ok() {
+                return Some(Arc::clone(earlier));
+            }
+        }
         Some(Arc::new(Recording {
-            output: Ok(rebase.text(text).unwrap_or_else(|| text.clone())),
-            trace: Arc::new(earlier.trace.rebased(&mut rebase)),
+            output: Ok(output.unwrap_or_else(|| text.clone())),
+            trace: Arc::new(trace),
             steps: earlier.steps,
             called: Arc::clone(&earlier.called),
-            notes,
+            notes: Some(replayed.notes(old_notes)),
+            unused: OnceLock::new(),
         }))
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Translator<'a> {
             while let Some(character) = (!self.eat(r"\E")).then(|| self.next()).flatten() {
                 self.literal(character);
             }
-        } else if !self.class_escape(start)? {
+        } else if !self.class_escape(start, false)? {
             let character = self.character_escape(start)?;
             self.literal(character);
         }
@@ -201,7 +201,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Translates `\d`, `\pL` and their kin, if one of them follows the backslash.
-    fn class_escape(&mut self, start: usize) -> Outcome<bool> {
+    fn class_escape(&mut self, start: usize, is_in_class: bool) -> Outcome<bool> {
         let Some(letter) = self.rest().chars().next().filter(|c| "dDwWsSpP".contains(*c)) else {
             return Ok(false);
         };
@@ -213,7 +213,11 @@ impl<'a> Translator<'a> {
             _ => self.unicode_class(start)?,
         };
         let negation = if letter.is_ascii_uppercase() { "^" } else { "" };
-        let _ = write!(self.output, "[{negation}{members}]");
+        // regex-lite has no classes inside classes.
+        let _ = match is_in_class && negation.is_empty() {
+            true => write!(self.output, "{members}"),
+            false => write!(self.output, "[{negation}{members}]"),
+        };
         Ok(true)
     }
 
@@ -292,7 +296,7 @@ impl<'a> Translator<'a> {
             self.output.push_str(&self.source[start..self.at]);
             return Ok(());
         }
-        if self.eat("\\") && self.class_escape(start)? {
+        if self.eat("\\") && self.class_escape(start, true)? {
             return Ok(());
         }
         self.at = start;

@@ -1,42 +1,60 @@
 //! The traces of a render's files, as one.
 
-use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Branch, Trace};
+use super::{Branch, Mishap, Miss, PassedOver, Read, Trace};
 use crate::text::{Origin, Site, ValuePath};
 
-/// Dereferences to the trace of the whole render, which most experiments never look at.
+/// The trace of a whole render. Each list is put together when it is first asked for.
 #[derive(Debug, Default)]
 pub struct Traces {
     files: Vec<Arc<Trace>>,
-    whole: OnceLock<Trace>,
+    reads: OnceLock<Vec<Read>>,
+    misses: OnceLock<Vec<Miss>>,
+    passed_over: OnceLock<Vec<PassedOver>>,
+    branches: OnceLock<Vec<Branch>>,
+    mishaps: OnceLock<Vec<Mishap>>,
 }
 
 impl FromIterator<Arc<Trace>> for Traces {
     fn from_iter<I: IntoIterator<Item = Arc<Trace>>>(files: I) -> Self {
-        Self { files: files.into_iter().collect(), whole: OnceLock::new() }
-    }
-}
-
-impl Deref for Traces {
-    type Target = Trace;
-
-    fn deref(&self) -> &Trace {
-        self.whole.get_or_init(|| Trace {
-            reads: self.distinct(|it| &it.reads, |it| (place(&it.site), it.origin.id(), it.whole)),
-            misses: self.distinct(|it| &it.misses, |it| (place(&it.site), &it.map, &it.key)),
-            passed_over: self
-                .distinct(|it| &it.passed_over, |it| (place(&it.site), Source::of(&it.origin))),
-            branches: self.branches(),
-            mishaps: self.distinct(|it| &it.mishaps, |it| (place(&it.site), &it.text)),
-        })
+        Self { files: files.into_iter().collect(), ..Self::default() }
     }
 }
 
 impl Traces {
+    /// The [used paths](Trace::used) of each file in turn.
+    pub fn used(&self) -> impl Iterator<Item = &(ValuePath, bool)> {
+        self.files.iter().flat_map(|file| file.used())
+    }
+
+    pub fn reads(&self) -> &[Read] {
+        let key = |it: &Read| (place(&it.site), it.origin.id(), it.whole);
+        self.reads.get_or_init(|| self.distinct(|it| &it.reads, key))
+    }
+
+    pub fn misses(&self) -> &[Miss] {
+        let all = || self.distinct(|it| &it.misses, |it| (place(&it.site), &it.map, &it.key));
+        self.misses.get_or_init(all)
+    }
+
+    pub fn passed_over(&self) -> &[PassedOver] {
+        self.passed_over.get_or_init(|| {
+            self.distinct(|it| &it.passed_over, |it| (place(&it.site), Source::of(&it.origin)))
+        })
+    }
+
+    pub fn branches(&self) -> &[Branch] {
+        self.branches.get_or_init(|| self.merged_branches())
+    }
+
+    pub fn mishaps(&self) -> &[Mishap] {
+        let all = || self.distinct(|it| &it.mishaps, |it| (place(&it.site), &it.text));
+        self.mishaps.get_or_init(all)
+    }
+
     fn distinct<'a, T: Clone + 'a, Key: Eq + std::hash::Hash>(
         &'a self,
         list: impl Fn(&'a Trace) -> &'a Vec<T>,
@@ -47,7 +65,7 @@ impl Traces {
         all.filter(|fact| seen.insert(key(fact))).cloned().collect()
     }
 
-    fn branches(&self) -> Vec<Branch> {
+    fn merged_branches(&self) -> Vec<Branch> {
         let (mut merged, mut positions) = (Vec::new(), FxHashMap::default());
         let mut seen = FxHashSet::default();
         for branch in self.files.iter().flat_map(|file| &file.branches) {

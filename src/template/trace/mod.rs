@@ -7,6 +7,10 @@ mod combined;
 mod rebased;
 mod recorder;
 
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
 pub use self::combined::Traces;
 pub(super) use self::recorder::Recorder;
 use crate::data::Node;
@@ -20,6 +24,23 @@ pub struct Trace {
     pub passed_over: Vec<PassedOver>,
     pub branches: Vec<Branch>,
     pub mishaps: Vec<Mishap>,
+    used: OnceLock<Arc<[(ValuePath, bool)]>>,
+}
+
+impl Trace {
+    /// The paths that were fetched, passed over or looked into, or that decided a branch, each
+    /// with whether all inside it was used too.
+    fn used(&self) -> &[(ValuePath, bool)] {
+        self.used.get_or_init(|| {
+            let reads = self.reads.iter().map(|read| (&read.origin, read.whole));
+            let deciders = self.branches.iter().flat_map(|branch| &branch.depends_on);
+            let losers = self.passed_over.iter().map(|passed| &passed.origin);
+            let origins = reads.chain(deciders.chain(losers).map(|origin| (origin, false)));
+            let paths = origins.filter_map(|(origin, whole)| Some((origin.path()?, whole)));
+            let paths = paths.chain(self.misses.iter().map(|miss| (&miss.map, false)));
+            FxHashSet::from_iter(paths).into_iter().map(|(it, whole)| (it.clone(), whole)).collect()
+        })
+    }
 }
 
 /// A value that a template fetched. The maps on the way to it are not listed.

@@ -13,6 +13,7 @@ impl Trace {
             passed_over: self.passed_over.iter().map(|old| new.passed_over(old)).collect(),
             branches: self.branches.iter().map(|old| new.branch(old)).collect(),
             mishaps: self.mishaps.iter().map(|old| new.mishap(old)).collect(),
+            used: self.used.clone(),
         }
     }
 }

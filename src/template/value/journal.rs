@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, ListType, MapType, Object, Value};
 use crate::data::Node;
-use crate::text::{Event, Origin, Rebase, Text};
+use crate::text::{Origin, Text};
 
 /// A question, or a part of the answer to the last one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Note {
     /// Put to the container of this number.
     Asked(usize, Question),
@@ -33,7 +33,7 @@ pub enum Question {
 }
 
 /// A value without what is inside it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Found {
     Plain(Plain),
     /// With its Go type.
@@ -42,7 +42,19 @@ pub enum Found {
     Map(Plain, Option<Origin>),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+impl Found {
+    /// Its number, if it is a map or a list.
+    pub(super) fn number(&self) -> Option<usize> {
+        match self {
+            Self::Plain(Plain::List { number, .. }) | Self::Map(Plain::Map { number, .. }, _) => {
+                Some(*number)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Plain {
     /// Its type, and the bits of its value.
     Scalar(std::mem::Discriminant<Kind>, u64),
@@ -131,31 +143,10 @@ impl Answer {
     }
 
     pub fn found(&self, value: &Value) {
-        let scalar = |bits| Found::Plain(Plain::Scalar(discriminant(&value.kind), bits));
-        let found = match &value.kind {
-            Kind::Nil { boxed: truth } | Kind::Bool(truth) => scalar(u64::from(*truth)),
-            Kind::Int(number) | Kind::Int64(number) => scalar(number.cast_unsigned()),
-            Kind::Uint64(number) => scalar(*number),
-            Kind::Byte(number) => scalar(u64::from(*number)),
-            Kind::Float(number) => scalar(number.to_bits()),
-            Kind::String(text) | Kind::Bytes(text) => Found::Text(text.clone(), value.type_name()),
-            Kind::List(list) => Found::Plain(Plain::List {
-                number: self.meet(value, list.witness()),
-                go_type: list.go_type(),
-                is_nil: list.is_nil(),
-                is_empty: list.is_empty(),
-            }),
-            Kind::Map(map) => {
-                let (number, go_type) = (self.meet(value, map.witness()), map.go_type());
-                let plain = Plain::Map { number, go_type, is_nil: map.is_nil() };
-                Found::Map(plain, map.origin().cloned())
-            }
-            Kind::Object(object) => match self.0.built_ins.get(&address(object)) {
-                Some(number) => Found::Plain(Plain::BuiltIn(*number)),
-                None => return self.0.is_spoilt.set(true),
-            },
-        };
-        self.note(Note::Found(found, value.origin.clone()));
+        match self.0.found(value, |witness| self.meet(value, witness)) {
+            Some(found) => self.note(Note::Found(found, value.origin.clone())),
+            None => self.0.is_spoilt.set(true),
+        }
     }
 
     fn meet(&self, container: &Value, witness: &Witness) -> usize {
@@ -202,59 +193,37 @@ impl Journal {
         (!self.is_spoilt.take()).then_some(notes)
     }
 
-    /// Asks again what an earlier run asked. If the answers differ only in where the values were
-    /// typed, gives the way from the earlier origins to these.
-    pub fn replay(&self, earlier: &[Note]) -> Option<Rebase> {
-        let mut rebase = Rebase::default();
-        for (at, old) in earlier.iter().enumerate() {
-            if let Note::Asked(number, question) = old {
-                let container = self.containers.borrow().get(*number)?.clone();
-                ask(&container, question);
-            }
-            agree(old, self.notes.borrow().get(at)?, &mut rebase).then_some(())?;
-        }
-        (self.notes.borrow().len() == earlier.len() && !self.is_spoilt.get()).then_some(rebase)
+    /// `None` for what cannot be compared. `number` gives that of a map or a list.
+    pub(super) fn found(&self, value: &Value, number: impl Fn(&Witness) -> usize) -> Option<Found> {
+        Some(match &value.kind {
+            Kind::String(text) | Kind::Bytes(text) => Found::Text(text.clone(), value.type_name()),
+            Kind::Map(map) => Found::Map(self.plain(value, number)?, map.origin().cloned()),
+            _ => Found::Plain(self.plain(value, number)?),
+        })
     }
-}
 
-fn ask(container: &Value, question: &Question) {
-    match (&container.kind, question) {
-        (Kind::Map(map), Question::Key(key)) => _ = map.get(key.as_bytes()),
-        (Kind::Map(map), Question::Contents) => _ = map.unsorted_entries(),
-        (Kind::Map(map), Question::Length) => _ = map.len(),
-        (Kind::Map(map), Question::IsEmpty) => _ = map.is_empty(),
-        (Kind::List(list), Question::Contents) => _ = list.len(),
-        _ => _ = container.untouched(),
+    #[inline]
+    pub(super) fn plain(&self, value: &Value, number: impl Fn(&Witness) -> usize) -> Option<Plain> {
+        let scalar = |bits| Plain::Scalar(discriminant(&value.kind), bits);
+        Some(match &value.kind {
+            Kind::Nil { boxed: truth } | Kind::Bool(truth) => scalar(u64::from(*truth)),
+            Kind::Int(number) | Kind::Int64(number) => scalar(number.cast_unsigned()),
+            Kind::Uint64(number) => scalar(*number),
+            Kind::Byte(number) => scalar(u64::from(*number)),
+            Kind::Float(number) => scalar(number.to_bits()),
+            Kind::String(_) | Kind::Bytes(_) => return None,
+            Kind::List(list) => Plain::List {
+                number: number(list.witness()),
+                go_type: list.go_type(),
+                is_nil: list.is_nil(),
+                is_empty: list.is_empty(),
+            },
+            Kind::Map(map) => Plain::Map {
+                number: number(map.witness()),
+                go_type: map.go_type(),
+                is_nil: map.is_nil(),
+            },
+            Kind::Object(object) => Plain::BuiltIn(*self.built_ins.get(&address(object))?),
+        })
     }
-}
-
-fn agree(old: &Note, new: &Note, rebase: &mut Rebase) -> bool {
-    match (old, new) {
-        (Note::Asked(a, old), Note::Asked(b, new)) => a == b && old == new,
-        (Note::Count(old), Note::Count(new)) => old == new,
-        (Note::Tree(None), Note::Tree(None)) => true,
-        (Note::Tree(Some(old)), Note::Tree(Some(new))) => old.pair_with(new, rebase, same_value),
-        (Note::Found(old, old_origin), Note::Found(new, new_origin)) => {
-            let is_same = match (old, new) {
-                (Found::Plain(old), Found::Plain(new)) => old == new,
-                (Found::Text(old, a), Found::Text(new, b)) => {
-                    a == b && rebase.pair_runs(old, new, same_value)
-                }
-                (Found::Map(a, old), Found::Map(b, new)) => {
-                    a == b && rebase.pair(old.as_ref(), new.as_ref(), same_value)
-                }
-                _ => false,
-            };
-            is_same && rebase.pair(old_origin.as_ref(), new_origin.as_ref(), same_value)
-        }
-        _ => false,
-    }
-}
-
-/// Whether both are one value as it was supplied, wherever it was typed.
-fn same_value(old: &Origin, new: &Origin) -> bool {
-    let (Event::Value(old), Event::Value(new)) = (old.event(), new.event()) else { return false };
-    (old.role, old.password_like) == (new.role, new.password_like)
-        && old.typed == new.typed
-        && old.path == new.path
 }

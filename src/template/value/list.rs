@@ -68,6 +68,11 @@ impl List {
         &self.0.witness
     }
 
+    /// Whether both are one list.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn go_type(&self) -> ListType {
         self.0.go_type
     }

@@ -7,6 +7,7 @@ mod journal;
 mod list;
 mod map;
 mod object;
+mod replay;
 
 use std::any::Any;
 use std::rc::Rc;

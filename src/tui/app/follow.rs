@@ -172,7 +172,7 @@ impl App {
             Target::Config(config) => written(Spot { config: *config, at: 0 }),
             Target::Value(path) => {
                 scene.landings_of(path).first().and_then(|it| written(it.spot())).or_else(|| {
-                    let mut reads = scene.analysis.rendered.as_ref()?.trace.reads.iter();
+                    let mut reads = scene.analysis.rendered.as_ref()?.trace.reads().iter();
                     reads.find(|read| read.origin.path() == Some(path))?.site.span()
                 })
             }

@@ -39,9 +39,10 @@ impl Scene {
     /// Where a value, or anything inside it, lands. Digests of it come last.
     pub fn landings_of(&self, path: &ValuePath) -> Vec<Landing> {
         let holds_it = |landing: &&Landing| {
-            let values = landing.origin.values().into_iter().map(|value| &value.path);
-            let mut paths = values.chain(landing.origin.passed_over().filter_map(Origin::path));
-            paths.any(|it| it.starts_with(path))
+            let is_inside = |it: &Origin| it.path().is_some_and(|it| it.starts_with(path));
+            let mut holds = landing.origin.passed_over().any(is_inside);
+            landing.origin.each_source(&mut |it| holds |= it.carries_value() && is_inside(it));
+            holds
         };
         let mut found = Vec::from_iter(self.landings.iter().filter(holds_it).cloned());
         found.sort_by_key(Landing::is_derived);

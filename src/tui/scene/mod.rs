@@ -49,15 +49,10 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// `earlier` is the analysis before the last edit.
-    fn new(
-        analysis: Arc<Analysis>,
-        findings: Vec<Finding>,
-        earlier: Option<&Analysis>,
-        catalog: Arc<Catalog>,
-    ) -> Self {
+    /// Without findings as yet. `earlier` is the analysis before the last edit.
+    fn new(analysis: Arc<Analysis>, earlier: Option<&Analysis>, catalog: Arc<Catalog>) -> Self {
         let identities = changes::identities(&analysis);
-        let outline = outline::of(&analysis, &findings);
+        let outline = outline::of(&analysis);
         let landings = landings::of(&analysis, &outline);
         let files = || analysis.configs.iter().filter(|config| config.is_file());
         let checked = files().filter(|config| config.consumer.is_some()).count();
@@ -68,7 +63,7 @@ impl Scene {
             changes: changes::since(earlier, &analysis, &identities),
             fallbacks: landings::fallbacks(&landings),
             analysis,
-            findings,
+            findings: Vec::new(),
             outline,
             catalog,
             identities,
@@ -76,11 +71,16 @@ impl Scene {
         }
     }
 
+    fn with_findings(mut self, findings: Vec<Finding>) -> Self {
+        outline::count(&mut self.outline, &self.analysis, &findings);
+        Self { findings, ..self }
+    }
+
     /// What is on the screen before the first render.
     pub fn empty() -> Self {
         let nothing = Subject::Manifests(SourceFile::new("", ""));
         let analysis = Analysis::of(Input::new(nothing, Options::default()));
-        Self::new(Arc::new(analysis), Vec::new(), None, Arc::default())
+        Self::new(Arc::new(analysis), None, Arc::default())
     }
 
     /// Whether every template ran. A manifest that is no YAML is still there to be seen.

@@ -26,7 +26,8 @@ impl Branch {
     }
 }
 
-pub(super) fn of(analysis: &Analysis, findings: &[Finding]) -> Vec<Branch> {
+/// Tells each branch of its findings.
+pub(super) fn count(outline: &mut [Branch], analysis: &Analysis, findings: &[Finding]) {
     let mut counts: Vec<Option<(usize, Severity)>> = vec![None; analysis.configs.len()];
     for finding in findings {
         let marked = finding.marks.iter().flat_map(|mark| ancestors(analysis, mark.config));
@@ -42,6 +43,10 @@ pub(super) fn of(analysis: &Analysis, findings: &[Finding]) -> Vec<Branch> {
             };
         }
     }
+    outline.iter_mut().for_each(|branch| branch.findings = counts[branch.config]);
+}
+
+pub(super) fn of(analysis: &Analysis) -> Vec<Branch> {
     let is_listed = |id: &ConfigId| is_worth_listing(&analysis.configs[*id]);
     let branch = |id: ConfigId| {
         let config = &analysis.configs[id];
@@ -51,7 +56,7 @@ pub(super) fn of(analysis: &Analysis, findings: &[Finding]) -> Vec<Branch> {
             _ => ("", config.name.as_str()),
         };
         let depth = ancestors(analysis, id).skip(1).filter(is_listed).count();
-        Branch { config: id, depth, kind: kind.into(), name: name.into(), findings: counts[id] }
+        Branch { config: id, depth, kind: kind.into(), name: name.into(), findings: None }
     };
     (0..analysis.configs.len()).filter(is_listed).map(branch).collect()
 }

@@ -1,11 +1,13 @@
 //! From the state of the sandbox to a scene, reusing whatever an edit left alone.
 
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Catalog, Scene};
 use crate::analysis::{Analysis, Input, Subject};
 use crate::chart::LoadError;
+use crate::cores;
 use crate::finding::Finding;
 use crate::rules::TemplateFailed;
 use crate::text::SourceFile;
@@ -37,7 +39,7 @@ pub struct Renderer {
     input: Option<(Job, Input)>,
     /// The last scene in which every template ran.
     complete: Option<(Job, Arc<Scene>)>,
-    /// Kept so that it is freed here, and not on the input thread.
+    /// Kept so that the input thread is not the one to free it.
     replaced: Option<(Job, Arc<Scene>)>,
     before_edit: Option<Arc<Analysis>>,
 }
@@ -72,23 +74,27 @@ impl Renderer {
             None => Analysis::of(input),
         });
         is_wanted()?;
-        let findings = self.project.policy().check(&analysis);
-        is_wanted()?;
         // Saving makes the disk change too, and must not wipe the marks of the edit.
         let begins_edit = |(last, scene): &&(Job, Arc<Scene>)| {
             (last.steps, last.environment) != (job.steps, job.environment)
                 || (last.disk_changes != job.disk_changes
                     && !analysis.has_same_output(&scene.analysis))
         };
-        if let Some((_, scene)) = last.filter(begins_edit) {
-            self.before_edit = Some(Arc::clone(&scene.analysis));
-        }
+        let before_edit = last.filter(begins_edit).map(|(_, scene)| &scene.analysis);
+        let before_edit = before_edit.or(self.before_edit.as_ref()).cloned();
         let chart = analysis.input.chart();
         let catalog = last.map(|(_, scene)| &scene.catalog).filter(|catalog| catalog.is_of(chart));
         let catalog = catalog.map_or_else(|| Arc::new(Catalog::of(chart)), Arc::clone);
-        let scene = Arc::new(Scene::new(analysis, findings, self.before_edit.as_deref(), catalog));
+        let (findings, scene) = cores::join(
+            || self.project.policy().check(&analysis),
+            || Scene::new(Arc::clone(&analysis), before_edit.as_deref(), catalog),
+        );
+        is_wanted()?;
+        let scene = Arc::new(scene.with_findings(findings));
+        cores::drop_aside(mem::replace(&mut self.before_edit, before_edit));
         if scene.is_complete() {
-            self.replaced = self.complete.replace((job, Arc::clone(&scene)));
+            let last = self.complete.replace((job, Arc::clone(&scene)));
+            cores::drop_aside(mem::replace(&mut self.replaced, last));
         }
         Some(scene)
     }

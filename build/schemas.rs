@@ -1,8 +1,6 @@
-//! Turns the newest schemas of k8s-openapi into the static tables of `src/kube/schema`, and tells
-//! the linker what makes the program start sooner.
+//! Turns the newest schemas of k8s-openapi into the static tables of `src/kube/schema`.
 
 use std::collections::BTreeMap;
-use std::{env, fs, io, path::Path};
 
 use k8s_openapi::api::{
     admissionregistration, apps, autoscaling, batch, certificates, coordination, core, discovery,
@@ -78,7 +76,7 @@ macro_rules! add_kinds {
     };
 }
 
-fn main() -> io::Result<()> {
+pub fn source() -> String {
     let mut tables = Tables::default();
     add_kinds! { tables:
         admissionregistration::v1 {
@@ -107,7 +105,7 @@ fn main() -> io::Result<()> {
         scheduling::v1 { PriorityClass }
         storage::v1 { CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttributesClass }
     }
-    let source = format!(
+    format!(
         "pub const VERSION: &str = {:?};\n\
          const METADATA: u16 = {};\n\
          static KINDS: &[(&str, &str, u16)] = &[{}];\n\
@@ -116,21 +114,7 @@ fn main() -> io::Result<()> {
         tables.positions["io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"],
         tables.kinds.join(",\n"),
         tables.definitions.join(",\nDefinition::"),
-    );
-    println!("cargo::rerun-if-changed=build.rs");
-    link_at_a_fixed_address();
-    fs::write(Path::new(&env::var("OUT_DIR").map_err(io::Error::other)?).join("schemas.rs"), source)
-}
-
-/// The loader would otherwise patch 30,000 pointers at each start, which takes a fifth of the time
-/// of a small render. Helm, like most Go programs, is linked this way too.
-fn link_at_a_fixed_address() {
-    let is_linux = env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu"));
-    let is_static =
-        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|all| all.contains("crt-static"));
-    if is_linux && !is_static {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
+    )
 }
 
 /// The types live in a module that is named after the version: `k8s_openapi::v1_37::api::…`.
