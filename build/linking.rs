@@ -38,7 +38,10 @@ pub fn arguments(folder: &Path) -> io::Result<Vec<String>> {
 fn with_hot_code_together(folder: &Path) -> io::Result<Vec<String>> {
     let names = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
     // The standard library comes with its names mangled in the newer way.
-    let sections: String = names.chain(["_R"]).map(|name| format!("*(.text.{name}*)\n")).collect();
+    let sections: String = names
+        .chain(["_R"])
+        .map(|name| format!("*(.text.{name}* .text.unlikely.{name}*)\n"))
+        .collect();
     let script = folder.join("hot.ld");
     fs::write(
         &script,

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::consumer::Config;
-use crate::data::Node;
+use crate::data::{Node, Sought};
 use crate::text::{Origin, Run, Text, TextBuilder};
 
 /// Every key and scalar of a config that holds a value, by its start.
@@ -30,9 +30,11 @@ impl<'a> Scalars<'a> {
     pub fn of(config: &'a Config) -> Self {
         let mut nodes = Vec::new();
         for document in &config.reading.documents {
-            document.walk(&mut |key, node| {
+            document.search(Sought::Value, &mut |_, node| {
                 let holds_value = |node: &&Node| node.text().origins().any(Origin::carries_value);
-                nodes.extend([key, Some(node)].into_iter().flatten().filter(holds_value));
+                let (keys, before) = (node.entries().iter().map(|entry| &entry.key), nodes.len());
+                nodes.extend(keys.chain([node]).filter(holds_value));
+                nodes.len() > before
             });
         }
         nodes.sort_by_key(|node| node.range().start);

@@ -57,6 +57,7 @@ impl Coalescer {
     fn own_defaults(&mut self, tier: &Tier, given: &Node, nulls: Nulls) -> Table {
         let unset = given.entries().is_empty() && given.origin().is_none();
         let mut values = Table::of(&if unset { emptied(&tier.defaults) } else { given.clone() });
+        values.reserve(tier.defaults.entries().len().saturating_sub(given.entries().len()));
         for Entry { key, value: default, .. } in tier.defaults.entries() {
             let name = key.text();
             match values.get(name.as_bytes()) {

@@ -141,6 +141,10 @@ impl UserValues {
         self
     }
 
+    pub fn has_experiments(&self) -> bool {
+        !self.experiments.is_empty()
+    }
+
     /// All layers merged, without the chart's defaults and without experiments.
     pub fn merged(&self, helm: Helm) -> Result<Node, LoadError> {
         self.layers.iter().try_fold(empty(), |values, layer| layer.apply(values, helm))

@@ -40,20 +40,30 @@ impl Search<'_> {
         };
         // YAML's aliases repeat a scalar, which would multiply at each level of nesting.
         let mut searched = FxHashSet::default();
+        // What is found then depends on nothing but the tree.
+        let is_plain = self.choices.is_empty() && dialect.shape != Shape::Statements;
         let mut visit = |key: Option<&Node>, node: &Node| {
             if *dialect == dialect::SHELL {
                 self.in_statement(id, node, &name);
             }
             let is_word =
                 dialect.shape == Shape::Statements && node.text().as_bytes().contains(&b'\n');
-            let is_worth_it = is_worth_it(node.text());
-            if is_worth_it && !is_word && searched.insert(node.range()) {
-                let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
-                self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
+            if !is_worth_it(node.text()) || is_word {
+                return false;
+            } else if !searched.insert(node.range()) {
+                return true;
             }
-            is_worth_it || dialect.shape == Shape::Statements
+            let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
+            let before = self.configs.len();
+            self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
+            self.configs.len() > before
         };
-        documents.iter().for_each(|document| _ = document.search(Sought::NestedConfig, &mut visit));
+        for document in &documents {
+            match is_plain {
+                true => _ = document.search(Sought::NestedConfig, &mut visit),
+                false => document.walk(&mut |key, node| _ = visit(key, node)),
+            }
+        }
     }
 
     /// A script for another shell, or a here-document that becomes a file.

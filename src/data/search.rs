@@ -13,6 +13,7 @@ pub enum Sought {
     FoldedItem,
     Secret,
     Null,
+    Value,
 }
 
 impl Node {

@@ -68,6 +68,7 @@ impl<'a> Plan<'a> {
             let dots = Dots::new(top, values, options);
             let mut evaluator = Evaluator::new(&set, settings(options));
             evaluator.set_built_ins(&dots.built_ins);
+            evaluator.set_same_templates(same_set.is_some());
             for ((chart, template), manifests) in self.0.iter().zip(&manifests) {
                 if errors.last().is_some_and(|error| ends_render(error, options)) {
                     break;

@@ -69,12 +69,11 @@ impl Budget {
     }
 
     /// Counts the output of a file, which is kept, and is then parsed into something much larger.
-    pub fn keep(&self, output: &Text) -> Result<(), Fault> {
+    /// `more` is its [lines](lines_of).
+    pub fn keep(&self, length: usize, more: usize) -> Result<(), Fault> {
         let (bytes, lines) = self.output.get();
-        let ends = |byte| memchr::memchr_iter(byte, output.as_bytes()).count();
-        let more = (ends(b'\n') + ends(b',')).max(output.runs().len());
-        self.output.set((bytes + output.len(), lines + more));
-        check_length(bytes + output.len())?;
+        self.output.set((bytes + length, lines + more));
+        check_length(bytes + length)?;
         if lines + more > MOST_LINES {
             return Err(Fault::limit(format!(
                 "the output has more than {MOST_LINES} lines or items"
@@ -98,6 +97,12 @@ impl Budget {
         self.next_check.set(spent + STEPS_BETWEEN_CHECKS);
         Ok(())
     }
+}
+
+/// The lines and items of an output, or its origins if it has more of those.
+pub fn lines_of(output: &Text) -> usize {
+    let ends = |byte| memchr::memchr_iter(byte, output.as_bytes()).count();
+    (ends(b'\n') + ends(b',')).max(output.runs().len())
 }
 
 /// Refuses a string of this length. Call it before making one whose length the input decides.

@@ -102,6 +102,8 @@ const CARRIES_VALUE: u8 = 1;
 const PLACED: u8 = 2;
 const UNSTABLE: u8 = 4;
 const FALLBACK: u8 = 8;
+const FORMATTED: u8 = 16;
+const DECODED: u8 = 32;
 
 /// A loop can pass one string through a function any number of times. Past this many events the
 /// newest replaces the one before it, which bounds memory and the depth of a drop.
@@ -122,6 +124,8 @@ impl Origin {
             Event::Value(_) => CARRIES_VALUE,
             Event::Unstable { .. } => UNSTABLE,
             Event::Fallback { .. } => FALLBACK,
+            Event::Formatted(_) => FORMATTED,
+            Event::Step { effect: Effect::Decode, .. } => DECODED,
             Event::Wrapped { plain, .. } if plain.is_unstable() => UNSTABLE,
             Event::Derived { from, .. } if from.iter().any(Self::is_unstable) => UNSTABLE,
             _ => 0,
@@ -214,6 +218,11 @@ impl Origin {
         self.0.flags & FALLBACK != 0
     }
 
+    /// Whether it went through `fromYaml` or the like.
+    pub fn was_decoded(&self) -> bool {
+        self.0.flags & DECODED != 0
+    }
+
     /// The value whose own bytes these are.
     pub fn value(&self) -> Option<&ValueOrigin> {
         match &self.root().0.event {
@@ -261,7 +270,7 @@ impl Origin {
     }
 
     pub fn artifact(&self) -> Option<Artifact> {
-        self.events().find_map(|event| match event {
+        (self.0.flags & FORMATTED != 0).then(|| self.events())?.find_map(|event| match event {
             Event::Formatted(artifact) => Some(*artifact),
             _ => None,
         })

@@ -84,7 +84,7 @@ impl Rule for ValueCutShort {
 
 /// A one-line value that a template printed into YAML and decoded again, and what is left of it.
 fn cut_by_from_yaml(origin: &Origin) -> Option<(&ValueOrigin, &[u8])> {
-    let value = origin.value()?;
+    let value = origin.was_decoded().then(|| origin.value())??;
     let typed = value.typed.as_bytes();
     let kept = origin.events().find_map(|event| match event {
         Event::Step { function: "fromYaml" | "fromYamlArray", result, .. } => result.as_deref(),

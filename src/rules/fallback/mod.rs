@@ -42,6 +42,17 @@ fn user_values(analysis: &Analysis) -> Option<Node> {
     analysis.input.values()?.merged(analysis.input.options.helm).ok()
 }
 
+/// Whether anything that the user set is of this kind. That is quicker told than what a render did.
+fn is_any_user_value(analysis: &Analysis, wanted: impl Fn(&Origin) -> bool) -> bool {
+    let Some(values) = analysis.input.values() else { return false };
+    let mut found = values.has_experiments();
+    for layer in values.layers() {
+        let tree = layer.tree(analysis.input.options.helm);
+        tree.walk(&mut |_, node| found = found || node.origin().is_some_and(&wanted));
+    }
+    found
+}
+
 /// What a path would hold if the user had set nothing.
 fn chart_default(analysis: &Analysis, path: &ValuePath) -> Option<Node> {
     let supplied =

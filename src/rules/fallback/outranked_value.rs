@@ -66,6 +66,9 @@ impl Rule for OutrankedValue {
                 value.layer == Layer::User && is_scalar && !analysis.usage().prints(&value.path)
             })
         };
+        if !super::is_any_user_value(analysis, lost) {
+            return;
+        }
         let merged_away = rendered
             .trace
             .passed_over()

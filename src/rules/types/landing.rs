@@ -38,8 +38,9 @@ pub fn landings(analysis: &Analysis, wanted: impl Fn(&Origin, &[u8]) -> bool) ->
 fn live_runs(analysis: &Analysis, wanted: impl Fn(&Origin, &[u8]) -> bool) -> Vec<Landing<'_>> {
     let mut found: Vec<Landing<'_>> = Vec::new();
     for (id, config) in analysis.configs() {
+        let bytes = config.text.as_bytes();
         let is_wanted = |run: &&crate::text::Run| {
-            run.origin.file().is_none() && wanted(&run.origin, &config.text.as_bytes()[run.range()])
+            run.origin.file().is_none() && wanted(&run.origin, &bytes[run.range()])
         };
         for run in config.text.runs().iter().filter(is_wanted) {
             let parents = found.iter().rev().take_while(|it| Some(it.id) >= config.parent).count();
@@ -68,7 +69,7 @@ pub fn artifacts<'a>(analysis: &'a Analysis, kinds: &[Artifact]) -> Vec<Landing<
         ["map[", "[", "{", "&{", "<nil>", "%!"].iter().any(|it| bytes.starts_with(it.as_bytes()))
     };
     let mut found =
-        live_runs(analysis, |origin, bytes| opens(bytes) && origin.artifact().is_some());
+        live_runs(analysis, |origin, bytes| origin.artifact().is_some() && opens(bytes));
     for landing in &mut found {
         let rest = &landing.config.text.as_bytes()[landing.range.start..];
         landing.range.end = landing.range.start + bracketed(rest).unwrap_or(landing.range.len());

@@ -9,6 +9,7 @@ use crate::dialect::go_syntax::quoted;
 use crate::template::limits::DEEPEST_INCLUDE;
 use crate::template::set::{self, Defined};
 use crate::template::syntax::{Body, Extent, Tree};
+use crate::template::value::Watch;
 use crate::template::{Fault, Value};
 use crate::text;
 use crate::text::{Effect, Frame, Text, TextBuilder};
@@ -27,8 +28,30 @@ impl Evaluator<'_> {
     ) -> Result<Text, Fault> {
         self.calling(scope, call, &name, |this| {
             this.check_recursion(&name)?;
-            this.captured(|this, out| this.run_named(&name, out))
+            match this.is_traced() || !this.local_templates.is_empty() {
+                true => this.captured(|this, out| this.run_named(&name, out)),
+                false => this.remembered(&name),
+            }
         })
+    }
+
+    fn remembered(&mut self, name: &Text) -> Result<Text, Fault> {
+        let key = match self.memo.get(name, &self.stack[self.stack.len() - 1]) {
+            Ok(known) => {
+                // The limits hold for a chart whether or not origins are kept.
+                self.context.budget.spend(known.steps)?;
+                known.validity.rely_on();
+                self.stack.pop();
+                return Ok(known.output.clone());
+            }
+            Err(key) => key,
+        };
+        let (outer, before) = (Watch::begin(), self.context.budget.spent());
+        let output = self.captured(|this, out| this.run_named(name, out));
+        if let (Some(validity), Ok(output)) = (outer.end(), &output) {
+            self.memo.add(key, output.clone(), self.context.budget.spent() - before, validity);
+        }
+        output
     }
 
     pub(super) fn tpl(&mut self, scope: &Scope, call: Extent, source: Text) -> Result<Text, Fault> {

@@ -6,6 +6,7 @@
 mod calls;
 mod expression;
 mod members;
+mod memo;
 mod output;
 mod recording;
 mod statement;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use self::recording::Recording;
-use super::limits::DEEPEST_EVALUATION;
+use super::limits::{DEEPEST_EVALUATION, lines_of};
 use super::syntax::{Extent, Store, Tree};
 use super::value::Journal;
 use super::{Context, Fault, Settings, TemplateError, TemplateSet, Value};
@@ -37,7 +38,9 @@ pub struct Evaluator<'a> {
     parsed: FxHashMap<Text, Rc<Tree>>,
     /// The arguments of `tpl` under way that define templates, which last until it returns.
     local_templates: Vec<(Rc<Tree>, Text)>,
+    memo: memo::Memo,
     journal: Rc<Journal>,
+    has_same_templates: bool,
     /// In a traced render, the templates that the running file has called, each with its source.
     called: FxHashMap<Text, Option<Text>>,
 }
@@ -82,7 +85,9 @@ impl<'a> Evaluator<'a> {
             frame: None,
             parsed: FxHashMap::default(),
             local_templates: Vec::new(),
+            memo: memo::Memo::default(),
             journal: Rc::default(),
+            has_same_templates: false,
             called: FxHashMap::default(),
         }
     }
@@ -95,7 +100,7 @@ impl<'a> Evaluator<'a> {
         let output = self.captured(|this, out| this.run_named(&name.into(), out));
         self.stack.clear();
         let output = output::without_no_value(output?);
-        self.context.budget.keep(&output).map_err(|mut fault| {
+        self.context.budget.keep(output.len(), lines_of(&output)).map_err(|mut fault| {
             fault.span = source.and_then(|source| source.spelt_at(0..1));
             fault
         })?;

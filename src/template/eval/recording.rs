@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use super::Evaluator;
+use crate::template::limits::lines_of;
 use crate::template::value::{Journal, Note};
 use crate::template::{TemplateError, Trace, Value};
 use crate::text::Text;
@@ -14,6 +15,8 @@ pub struct Recording {
     pub output: Result<Text, TemplateError>,
     pub trace: Arc<Trace>,
     steps: usize,
+    /// What its output counts as, towards the limits.
+    lines: OnceLock<usize>,
     /// The names that it called, its own too, and the source that defined each.
     called: Arc<[(Text, Option<Text>)]>,
     /// `None` if it must be run every time.
@@ -28,6 +31,11 @@ impl Evaluator<'_> {
     /// must give equal ones, in the same order.
     pub fn set_built_ins(&mut self, objects: &[Value]) {
         self.journal = Journal::new(objects);
+    }
+
+    /// Tells it that every earlier run that it is shown had the same templates to call.
+    pub fn set_same_templates(&mut self, are_same: bool) {
+        self.has_same_templates = are_same;
     }
 
     /// Renders a file, unless it would see all that it saw in the `earlier` run, which must have had
@@ -53,6 +61,7 @@ impl Evaluator<'_> {
             called: self.called.drain().collect(),
             steps: self.context.budget.spent() - before,
             unused: OnceLock::new(),
+            lines: OnceLock::new(),
         })
     }
 
@@ -62,13 +71,16 @@ impl Evaluator<'_> {
             let defined = self.templates.get(name.as_bytes());
             defined.map(|defined| defined.source.id()) == source.as_ref().map(Text::id)
         };
-        if !earlier.called.iter().all(is_unchanged) {
+        if !self.has_same_templates && !earlier.called.iter().all(is_unchanged) {
             return None;
         }
         let mut replayed = self.journal.replay(dot, old_notes)?;
         // Past a limit, or when cancelled, the file is run so that it can report that.
         let budget = &self.context.budget;
-        budget.spend(earlier.steps).and_then(|()| budget.keep(text)).ok()?;
+        budget
+            .spend(earlier.steps)
+            .and_then(|()| budget.keep(text.len(), *earlier.lines.get_or_init(|| lines_of(text))))
+            .ok()?;
         let rebase = &mut replayed.rebase;
         let is_unused = |id| earlier.unused.get().is_some_and(|all| all.binary_search(id).is_ok());
         if rebase.moved().iter().all(is_unused) {
@@ -86,6 +98,7 @@ impl Evaluator<'_> {
             output: Ok(output.unwrap_or_else(|| text.clone())),
             trace: Arc::new(trace),
             steps: earlier.steps,
+            lines: earlier.lines.clone(),
             called: Arc::clone(&earlier.called),
             notes: Some(replayed.notes(old_notes)),
             unused: OnceLock::new(),

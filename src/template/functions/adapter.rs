@@ -20,6 +20,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::template::time::Duration;
+use crate::template::value::Watch;
 use crate::template::{
     Context, ErrorKind, Fault, Kind, List, ListType, Map, MapType, Object, Value,
 };
@@ -220,6 +221,7 @@ impl Parameter for Random {
     const WIDTH: Width = Width::None;
 
     fn take(call: &Call, _: usize) -> Result<Self, Fault> {
+        Watch::note_randomness();
         let is_stand_in = call.context.settings.stand_ins;
         let rng = if is_stand_in {
             StdRng::from_seed(call.context.seed(call.name, call.arguments))

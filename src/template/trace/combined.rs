@@ -50,6 +50,15 @@ impl Traces {
         self.branches.get_or_init(|| self.merged_branches())
     }
 
+    /// The opening actions of the [branches](Self::branches) that a value decided.
+    pub fn decided_by(&self, path: &ValuePath) -> Vec<&Site> {
+        let files = self.files.iter().filter(|file| file.used().iter().any(|(it, _)| it == path));
+        let is_decided = |it: &&Branch| it.depends_on.iter().any(|it| it.path() == Some(path));
+        let sites = files.flat_map(|file| &file.branches).filter(is_decided).map(|it| &it.site);
+        let mut seen = FxHashSet::default();
+        sites.filter(|site| seen.insert(place(site))).collect()
+    }
+
     pub fn mishaps(&self) -> &[Mishap] {
         let all = || self.distinct(|it| &it.mishaps, |it| (place(&it.site), &it.text));
         self.mishaps.get_or_init(all)

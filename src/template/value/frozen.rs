@@ -1,5 +1,6 @@
 //! Between the immutable trees that renders share and the values that one render owns.
 
+use super::age::Age;
 use super::{Kind, List, Map, Value};
 use crate::data::{Content, Entry, Node, Scalar, Style, Type};
 use crate::template::limits::Walk;
@@ -28,6 +29,18 @@ impl Value {
             }
         };
         Self { kind, origin: origin.cloned() }
+    }
+
+    /// A part of the tree of a list or map of that age.
+    #[inline]
+    pub(super) fn thawed(node: &Node, holder: &Age) -> Self {
+        let value = Self::from_node(node);
+        match &value.kind {
+            Kind::List(list) => list.age().take_after(holder),
+            Kind::Map(map) => map.age().take_after(holder),
+            _ => {}
+        }
+        value
     }
 
     /// As Go's JSON decoder gives it, and so `fromYaml` and `fromJson`: every number a `float64`.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::age::Age;
 use super::census::Counted;
 use super::journal::{Note, Question, Witness};
 use super::{Value, dismantle};
@@ -36,6 +37,7 @@ struct Cell {
     is_nil: bool,
     frozen: Option<Node>,
     items: OnceCell<Vec<Value>>,
+    age: Age,
     witness: Witness,
     _counted: Counted,
 }
@@ -60,17 +62,21 @@ impl List {
         frozen: Option<Node>,
         items: OnceCell<Vec<Value>>,
     ) -> Self {
-        let (witness, _counted) = Default::default();
-        Self(Rc::new(Cell { go_type, is_nil, frozen, items, witness, _counted }))
+        let (age, witness, _counted) = Default::default();
+        Self(Rc::new(Cell { go_type, is_nil, frozen, items, age, witness, _counted }))
     }
 
     pub(super) fn witness(&self) -> &Witness {
         &self.0.witness
     }
 
-    /// Whether both are one list.
-    pub(super) fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+    pub(super) fn age(&self) -> &Age {
+        &self.0.age
+    }
+
+    /// Tells it from every other list that is alive.
+    pub fn id(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
     }
 
     pub fn go_type(&self) -> ListType {
@@ -101,6 +107,8 @@ impl List {
     /// The tree that it came from, if no map inside it has been written to since.
     pub(super) fn frozen_tree(&self) -> Option<&Node> {
         let node = self.0.frozen.as_ref()?;
+        // A list cannot change, but the maps that are yet to be thawed from it can.
+        self.age().note_read();
         self.0.items.get().is_none_or(|items| items.iter().all(Value::is_untouched)).then_some(node)
     }
 
@@ -128,7 +136,8 @@ impl Deref for List {
 
 impl Cell {
     fn items(&self) -> &[Value] {
-        let thaw = || self.frozen.iter().flat_map(Node::items).map(Value::from_node).collect();
+        let nodes = || self.frozen.as_ref().map_or(&[][..], Node::items);
+        let thaw = || nodes().iter().map(|node| Value::thawed(node, &self.age)).collect();
         self.items.get_or_init(thaw)
     }
 }

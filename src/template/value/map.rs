@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use super::age::Age;
 use super::census::Counted;
 use super::entries::Entries;
 use super::journal::{Note, Question, Witness};
@@ -56,6 +57,7 @@ struct Shared {
     origin: Option<Origin>,
     is_nil: bool,
     is_watched: Cell<bool>,
+    age: Age,
     witness: Witness,
     _counted: Counted,
 }
@@ -75,19 +77,19 @@ impl Default for State {
 
 /// The value of an entry of `tree`.
 #[inline]
-fn thaw(tree: &Node, at: usize, fetched: &mut Vec<Option<Value>>) -> Value {
+fn thaw(tree: &Node, at: usize, fetched: &mut Vec<Option<Value>>, age: &Age) -> Value {
     let node = &tree.entries()[at].value;
     if node.as_scalar().is_some() {
         return Value::from_node(node);
     } else if fetched.is_empty() {
         fetched.resize_with(tree.entries().len(), || None);
     }
-    fetched[at].get_or_insert_with(|| Value::from_node(node)).clone()
+    fetched[at].get_or_insert_with(|| Value::thawed(node, age)).clone()
 }
 
-fn thaw_all(tree: &Node, fetched: &mut Vec<Option<Value>>) -> Vec<(Text, Value)> {
+fn thaw_all(tree: &Node, fetched: &mut Vec<Option<Value>>, age: &Age) -> Vec<(Text, Value)> {
     let mut all = Vec::with_capacity(tree.entries().len());
-    let entry = |at: usize| (tree.entries()[at].name().clone(), thaw(tree, at, fetched));
+    let entry = |at: usize| (tree.entries()[at].name().clone(), thaw(tree, at, fetched, age));
     all.extend(tree.effective_positions().map(entry));
     all
 }
@@ -117,8 +119,8 @@ impl Map {
 
     #[inline]
     fn build(state: State, origin: Option<Origin>, is_nil: bool) -> Self {
-        let (state, (is_watched, witness, _counted)) = (state.into(), Default::default());
-        let shared = Shared { state, origin, is_nil, is_watched, witness, _counted };
+        let (state, (is_watched, age, witness, _counted)) = (state.into(), Default::default());
+        let shared = Shared { state, origin, is_nil, is_watched, age, witness, _counted };
         Self { shared: Rc::new(shared), go_type: MapType::Any }
     }
 
@@ -144,6 +146,28 @@ impl Map {
         Rc::ptr_eq(&self.shared, &other.shared)
     }
 
+    /// Tells it from every other map that is alive.
+    pub fn id(&self) -> usize {
+        Rc::as_ptr(&self.shared).addr()
+    }
+
+    pub(super) fn age(&self) -> &Age {
+        &self.shared.age
+    }
+
+    /// How many entries it has, if a template made it or wrote to it. This counts as no read.
+    pub(in crate::template) fn made_entries(&self) -> Option<usize> {
+        let State::Own(entries) = &*self.shared.state.borrow() else { return None };
+        Some(entries.all().len())
+    }
+
+    pub(in crate::template) fn each_made_entry(&self, mut visit: impl FnMut(&Text, &Value)) {
+        if let State::Own(entries) = &*self.shared.state.borrow() {
+            self.age().note_read();
+            entries.all().iter().for_each(|(key, value)| visit(key, value));
+        }
+    }
+
     pub(super) fn witness(&self) -> &Witness {
         &self.shared.witness
     }
@@ -165,6 +189,7 @@ impl Map {
     }
 
     fn counted(&self, question: Question, count: usize) -> usize {
+        self.age().note_read();
         if let Some(answer) = self.witness().ask(|| question) {
             answer.note(Note::Count(count));
         }
@@ -177,6 +202,7 @@ impl Map {
     }
 
     fn find(&self, key: &[u8]) -> Option<Value> {
+        self.age().note_read();
         let noted = |position, key: &Text, value: Value| {
             if let Some(answer) = self.witness().ask_for(position, key) {
                 answer.found(&value);
@@ -186,7 +212,11 @@ impl Map {
         match &mut *self.shared.state.borrow_mut() {
             State::Frozen(tree, fetched) => {
                 if let Some(at) = tree.position(key) {
-                    return noted(at, tree.entries()[at].name(), thaw(tree, at, fetched));
+                    return noted(
+                        at,
+                        tree.entries()[at].name(),
+                        thaw(tree, at, fetched, self.age()),
+                    );
                 }
             }
             State::Own(entries) => {
@@ -218,11 +248,12 @@ impl Map {
         self.witness().note_write();
         let mut state = self.shared.state.borrow_mut();
         if let State::Frozen(tree, fetched) = &mut *state {
-            *state = State::Own(thaw_all(tree, fetched).into_iter().collect());
+            *state = State::Own(thaw_all(tree, fetched, self.age()).into_iter().collect());
         }
         if let State::Own(entries) = &mut *state {
             change(entries);
         }
+        self.age().note_write();
     }
 
     /// The entries as they are now, in the order of their keys.
@@ -233,8 +264,9 @@ impl Map {
     }
 
     pub fn unsorted_entries(&self) -> Vec<(Text, Value)> {
+        self.age().note_read();
         let entries = match &mut *self.shared.state.borrow_mut() {
-            State::Frozen(tree, fetched) => thaw_all(tree, fetched),
+            State::Frozen(tree, fetched) => thaw_all(tree, fetched, self.age()),
             State::Own(entries) => entries.all().to_vec(),
         };
         if let Some(answer) = self.witness().ask(|| Question::Contents) {
@@ -261,6 +293,7 @@ impl Map {
     /// Whether it came from a tree, and neither it nor a map inside it has been written to since.
     pub(super) fn is_untouched(&self) -> bool {
         let State::Frozen(_, fetched) = &*self.shared.state.borrow() else { return false };
+        self.age().note_read();
         fetched.iter().flatten().all(Value::is_untouched)
     }
 

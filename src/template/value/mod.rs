@@ -1,5 +1,6 @@
 //! The values that templates compute with: Go's, as far as a template can tell.
 
+mod age;
 mod census;
 mod entries;
 mod frozen;
@@ -12,6 +13,7 @@ mod replay;
 use std::any::Any;
 use std::rc::Rc;
 
+pub use age::{Validity, Watch};
 pub use census::containers_alive;
 pub use journal::{Journal, Note};
 pub use list::{List, ListType};

@@ -130,7 +130,7 @@ impl<'a> Replay<'a> {
     fn meet(&mut self, number: usize, container: &Value) -> Option<()> {
         match self.containers.get(number).map(|known| (&known.kind, &container.kind)) {
             Some((Kind::Map(known), Kind::Map(map))) => known.is(map),
-            Some((Kind::List(known), Kind::List(list))) => known.is(list),
+            Some((Kind::List(known), Kind::List(list))) => known.id() == list.id(),
             Some(_) => false,
             None => {
                 self.containers.push(container.clone());

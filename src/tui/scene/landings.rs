@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{Branch, Scene, Spot, ancestors};
 use crate::analysis::Analysis;
@@ -81,13 +82,17 @@ fn matters(origin: &Origin) -> bool {
     match origin.value() {
         _ if origin.is_fallback() => true,
         Some(value) => value.role != Role::Key,
-        None => origin.file().is_none() && !origin.values().is_empty(),
+        None => {
+            let mut depends_on_value = false;
+            origin.each_source(&mut |source| depends_on_value |= source.carries_value());
+            depends_on_value
+        }
     }
 }
 
 /// In the order of their paths.
 pub(super) fn fallbacks(landings: &[Landing]) -> Vec<Fallback> {
-    let mut by_path: IndexMap<&ValuePath, Vec<Landing>> = IndexMap::new();
+    let mut by_path: IndexMap<&ValuePath, Vec<Landing>, FxBuildHasher> = IndexMap::default();
     for landing in landings {
         for path in landing.origin.passed_over().filter_map(Origin::path) {
             let known = by_path.entry(path).or_default();

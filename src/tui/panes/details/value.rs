@@ -77,11 +77,8 @@ fn effects(writer: &mut Writer<'_>, path: &ValuePath, merged: Option<&Node>) {
         let all = format!("w lists all {}", counted(landings.len(), "place"));
         writer.field("", vec![Span::styled(all, theme::DIM)]);
     }
-    let branches = scene.analysis.rendered.iter().flat_map(|rendered| rendered.trace.branches());
-    let decided =
-        branches.filter(|it| it.depends_on.iter().any(|origin| origin.path() == Some(path)));
-    for (nth, span) in decided.filter_map(|branch| branch.site.span()).take(MOST_PLACES).enumerate()
-    {
+    let decided = scene.analysis.rendered.iter().flat_map(|it| it.trace.decided_by(path));
+    for (nth, span) in decided.filter_map(|site| site.span()).take(MOST_PLACES).enumerate() {
         writer.place(if nth == 0 { "decides" } else { "" }, &model.place(&span));
     }
     if merged.is_some_and(|node| !scene.is_used(node)) {
