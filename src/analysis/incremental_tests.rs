@@ -26,10 +26,15 @@ const SETTINGS: &[(&str, &[&str])] = &[
     ("extra", &["{}", "{tier: merged}", "{more: 1}"]),
     ("hosts", &["[]", "[{name: a.example}]", "[{name: c.example, tls: false}, {name: d}]"]),
     ("global", &["{domain: example.net}", "{domain: example.org}"]),
+    ("sizeType", &["string", "integer", "null"]),
+    ("note", &["plain", "'a #b'", "null"]),
+    ("key", &["note", "third"]),
+    ("inner", &["3", "'['"]),
+    ("choice", &["script in app.yaml=shell", "app.yaml=json", "null"]),
     ("sub", &["{enabled: false}", "{size: 2}", "{global: {domain: own.example}}"]),
 ];
 
-fn start() -> Analysis {
+pub fn start() -> Analysis {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/incremental");
     let chart = Chart::load(&folder, Links::default()).unwrap();
     let subject = Subject::Chart { chart, values: UserValues::default() };
@@ -52,7 +57,7 @@ fn edited(file: &SourceFile, rng: &mut StdRng) -> Arc<SourceFile> {
     file.edited(new)
 }
 
-fn next_input(input: &Input, rng: &mut StdRng) -> Input {
+pub fn next_input(input: &Input, rng: &mut StdRng) -> Input {
     let (mut chart, mut values) = (input.chart().unwrap().clone(), input.values().unwrap().clone());
     let mut options = input.options.clone();
     match rng.random_range(0..20) {

@@ -7,7 +7,7 @@ mod arrival;
 pub mod diff;
 mod experiment;
 #[cfg(test)]
-mod incremental_tests;
+pub mod incremental_tests;
 mod input;
 mod intent;
 mod kubernetes;
@@ -15,6 +15,7 @@ mod scalars;
 mod secrets;
 mod usage;
 
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 pub use arrival::{Arrival, Fate, arrivals};
@@ -26,6 +27,7 @@ pub use usage::{Course, Naming, Usage};
 
 use crate::consumer::{self, Config, ConfigId, Found, Slot};
 use crate::cores;
+use crate::data::Sought;
 use crate::kube::{Container, Resource};
 use crate::render::{self, Manifest, Rendered};
 use crate::text::Text;
@@ -159,13 +161,30 @@ impl Analysis {
 
     /// The values that did not arrive intact, each at the outermost config that spoilt it.
     pub fn damage(&self) -> &[(ConfigId, Arrival)] {
-        self.damage.get_or_init(|| {
-            let in_config = |(id, config)| {
-                let found = arrivals(config, self.passed_on(id), arrival::may_be_damaged);
-                found.into_iter().filter(|arrival| arrival.fate.is_damage()).map(move |a| (id, a))
+        let in_config = |(id, _)| self.damage_in(id).into_iter().map(move |it| (id, it));
+        self.damage.get_or_init(|| self.configs().flat_map(in_config).collect())
+    }
+
+    fn damage_in(&self, id: ConfigId) -> Vec<Arrival> {
+        let (config, mut damage) = (&self.configs[id], Vec::new());
+        let mut search = || {
+            let depends_on_others = Cell::new(false);
+            let passed_on = |at| {
+                depends_on_others.set(true);
+                self.passed_on(id)(at)
             };
-            self.configs().flat_map(in_config).collect()
-        })
+            damage = arrivals(config, passed_on, arrival::may_be_damaged);
+            damage.retain(|arrival| arrival.fate.is_damage());
+            depends_on_others.get() || !damage.is_empty()
+        };
+        // A manifest keeps its tree only while its bytes and the origins in the tree stay.
+        match &config.reading.documents[..] {
+            [root] if config.slot == Slot::Manifest => {
+                root.unless_searched_in_vain(Sought::Damage, search)
+            }
+            _ => search(),
+        };
+        damage
     }
 
     /// Tells whether the scalar at an offset of a config is itself a config, so that what it holds

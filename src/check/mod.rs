@@ -4,6 +4,8 @@ mod environment;
 #[cfg(test)]
 pub mod examples;
 mod ignore_comment;
+#[cfg(test)]
+mod incremental_tests;
 mod merge;
 mod policy;
 mod rule_pattern;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::AtomicU16;
 
 use once_cell::race::OnceBox;
 
@@ -103,7 +103,7 @@ struct Inner {
     /// Made when a map of many keys is first asked for one.
     index: OnceBox<KeyIndex>,
     /// A bit for each [`Sought`](super::Sought).
-    searched_in_vain: AtomicU8,
+    searched_in_vain: AtomicU16,
 }
 
 impl Inner {
@@ -174,7 +174,7 @@ impl Node {
 
     pub fn with_origin(mut self, origin: Option<Origin>) -> Self {
         let inner = Arc::make_mut(&mut self.0);
-        (inner.origin, inner.searched_in_vain) = (origin, AtomicU8::new(0));
+        (inner.origin, inner.searched_in_vain) = (origin, AtomicU16::new(0));
         self
     }
 
@@ -211,7 +211,7 @@ impl Node {
         self.0.anchored
     }
 
-    pub(super) fn searched_in_vain(&self) -> &AtomicU8 {
+    pub(super) fn searched_in_vain(&self) -> &AtomicU16 {
         &self.0.searched_in_vain
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Node;
 
-/// Each is the work of one caller, whose answer for a node must depend on that node alone.
+/// Each is the work of one caller, whose answer for a node must depend on nothing else that can change.
 #[derive(Clone, Copy)]
 pub enum Sought {
     RepeatedKey,
@@ -14,13 +14,16 @@ pub enum Sought {
     Secret,
     Null,
     Value,
+    EmptyKey,
+    Damage,
+    ChangedByJson,
 }
 
 impl Node {
     /// Calls `search`, which says whether this node holds what is sought, unless it said no before.
     #[inline]
     pub fn unless_searched_in_vain(&self, sought: Sought, search: impl FnOnce() -> bool) -> bool {
-        let (in_vain, bit) = (self.searched_in_vain(), 1 << sought as u8);
+        let (in_vain, bit) = (self.searched_in_vain(), 1 << sought as u16);
         let known = in_vain.load(Relaxed);
         let found = known & bit == 0 && search();
         if !found && known & bit == 0 {

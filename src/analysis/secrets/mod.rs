@@ -286,11 +286,12 @@ fn only_in_secrets(analysis: &Analysis) -> FxHashSet<ValuePath> {
         let data = secret_data(manifest);
         for run in manifest.text.runs() {
             if run.origin.carries_value() || run.origin.wrapped().is_some() {
-                let is_inside = data.iter().any(|range| range.contains(&run.range().start));
-                let set = if is_inside { &mut inside } else { &mut outside };
-                let values =
-                    run.origin.values().into_iter().filter(|value| value.layer == Layer::User);
-                set.extend(values.map(|value| &value.path));
+                run.origin.each_source(&mut |source| {
+                    if let Some(value) = source.value().filter(|value| value.layer == Layer::User) {
+                        let is_inside = data.iter().any(|range| range.contains(&run.range().start));
+                        if is_inside { &mut inside } else { &mut outside }.insert(&value.path);
+                    }
+                });
             }
         }
     }

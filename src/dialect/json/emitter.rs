@@ -25,7 +25,7 @@ impl Layout {
 /// The JSON, with keys sorted and no last line break; or Go's error for a NaN or an infinity.
 pub fn emit(node: &Node, layout: Layout) -> Result<Text, Text> {
     let mut out = TextBuilder::new();
-    Emitter { out: &mut out, layout, memory: None }.node(node, 0)?;
+    Emitter { out: &mut out, layout, memory: None, is_in_part: false }.node(node, 0)?;
     Ok(out.finish())
 }
 
@@ -46,11 +46,12 @@ impl Remembering {
         if self.bytes > Self::MOST_BYTES {
             *self = Self::default();
         }
-        Emitter { out, layout: Layout::COMPACT, memory: Some(self) }.node(node, 0)
+        Emitter { out, layout: Layout::COMPACT, memory: Some(self), is_in_part: false }
+            .node(node, 0)
     }
 
     pub fn push_string(out: &mut TextBuilder, text: &Text) {
-        Emitter { out, layout: Layout::COMPACT, memory: None }.string(text);
+        Emitter { out, layout: Layout::COMPACT, memory: None, is_in_part: false }.string(text);
     }
 }
 
@@ -68,25 +69,31 @@ struct Emitter<'a> {
     out: &'a mut TextBuilder,
     layout: Layout,
     memory: Option<&'a mut Remembering>,
+    /// Inside a node that it is about to remember.
+    is_in_part: bool,
 }
 
 impl Emitter<'_> {
     fn node(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
         let id = node.shared_id().filter(|_| node.as_scalar().is_none());
-        let Some((id, memory)) = id.and_then(|id| Some((id, self.memory.take()?))) else {
+        let Some((id, memory)) = id.zip(self.memory.as_deref()) else {
             return self.content(node, depth);
         };
         if let Some((_, text)) = memory.written.get(&id) {
             self.out.push_text(text);
-        } else {
-            let start = self.out.len();
-            self.content(node, depth)?;
-            if self.out.len() - start >= Remembering::WORTH_KEEPING {
-                memory.bytes += self.out.len() - start;
-                memory.written.insert(id, (node.clone(), self.out.bytes_since(start)));
-            }
+            return Ok(());
         }
-        self.memory = Some(memory);
+        // Keeping the parts of a part too would take memory for each level.
+        let (start, is_part) = (self.out.len(), std::mem::replace(&mut self.is_in_part, true));
+        self.content(node, depth)?;
+        self.is_in_part = is_part;
+        let length = self.out.len() - start;
+        if let Some(memory) = self.memory.as_mut().filter(|_| !is_part)
+            && length >= Remembering::WORTH_KEEPING
+        {
+            memory.bytes += length;
+            memory.written.insert(id, (node.clone(), self.out.bytes_since(start)));
+        }
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The fields and types that the API server accepts.
 //!
-//! Built-in kinds come from a table that `build.rs` makes of k8s-openapi's newest schemas. Custom
+//! Built-in kinds come from a table that `build/schemas.rs` makes of k8s-openapi's newest schemas. Custom
 //! kinds come from their CustomResourceDefinition, which is consulted as it stands.
 
 mod cause;

@@ -31,14 +31,9 @@ rule! {
 impl Rule for DefaultUsed {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        let sites: rustc_hash::FxHashMap<_, _> = rendered
-            .trace
-            .passed_over()
-            .iter()
-            .filter(|p| p.stand_in.is_some())
-            .rev()
-            .map(|p| (p.origin.id(), p))
-            .collect();
+        let supplied = rendered.trace.passed_over_where(|it| it.stand_in.is_some());
+        let sites: rustc_hash::FxHashMap<_, _> =
+            supplied.into_iter().rev().map(|it| (it.origin.id(), it)).collect();
         let mut reported = rustc_hash::FxHashMap::default();
         for stand_in in super::stand_ins(analysis) {
             let Some(origin) = stand_in.passed_over.map(|origin| origin.root()) else { continue };

@@ -76,11 +76,10 @@ const ASK_FOR_THE_KEY: &str =
 impl Rule for DroppedValue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        for passed in rendered.trace.passed_over() {
-            let Some(value) = passed.origin.value().filter(|value| value.layer == Layer::User)
-            else {
-                continue;
-            };
+        let is_users =
+            |it: &PassedOver| it.origin.value().is_some_and(|it| it.layer == Layer::User);
+        for passed in rendered.trace.passed_over_where(is_users) {
+            let Some(value) = passed.origin.value() else { continue };
             let Some(span) = passed.site.span() else { continue };
             let written = match value.role {
                 Role::Bool | Role::Number if is_zero(value) => value.typed.clone(),

@@ -1,7 +1,7 @@
 use super::indentation;
 use crate::analysis::Analysis;
 use crate::consumer::Config;
-use crate::data::Node;
+use crate::data::{Node, Sought};
 use crate::dialect::Dialect;
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
@@ -59,7 +59,10 @@ impl Rule for BlockBesideKey {
         for (id, config) in analysis.configs().filter(|(_, it)| is_yaml(it) && has_no_schema(it)) {
             let mut empty = Vec::new();
             for root in &config.reading.documents {
-                root.walk(&mut |key, node| empty.extend(key.filter(|_| node.is_null())));
+                root.search(Sought::EmptyKey, &mut |key, node| {
+                    empty.extend(key.filter(|_| node.is_null()));
+                    node.is_null()
+                });
             }
             for key in empty {
                 let Some((start, action)) = stray_block(config, key) else { continue };

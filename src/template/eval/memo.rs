@@ -21,9 +21,17 @@ const BYTES_AN_ENTRY: usize = 512;
 
 #[derive(Default)]
 pub struct Memo {
-    results: FxHashMap<Vec<u8>, Known>,
-    bytes: usize,
+    lasting: Results,
+    /// Of calls that read older maps. They all lapse together.
+    passing: Results,
     key: Key,
+}
+
+#[derive(Default)]
+struct Results {
+    by_key: FxHashMap<Vec<u8>, Known>,
+    bytes: usize,
+    validity: Option<Validity>,
 }
 
 /// A template's name and its argument.
@@ -45,21 +53,23 @@ impl Memo {
     /// The result, or else the key under which to [`add`](Self::add) it.
     pub fn get(&mut self, name: &Text, argument: &Value) -> Result<&Known, Key> {
         self.key.set(name, argument);
-        match self.results.get(&self.key.bytes).filter(|known| known.validity.holds()) {
-            Some(known) => Ok(known),
-            None => Err(self.key.clone()),
-        }
+        let valid = [&self.lasting, &self.passing].into_iter();
+        let mut valid = valid.filter(|results| results.validity.is_some_and(Validity::holds));
+        valid
+            .find_map(|results| results.by_key.get(&self.key.bytes))
+            .ok_or_else(|| self.key.clone())
     }
 
     pub fn add(&mut self, key: Key, output: Text, steps: usize, validity: Validity) {
         let kept = key.kept.iter().filter_map(Value::as_text).map(Text::len).sum::<usize>();
         let size = BYTES_AN_ENTRY + key.bytes.len() + kept + output.len();
-        if self.bytes + size > MOST_BYTES {
-            self.results.clear();
-            self.bytes = 0;
+        let results =
+            if validity == Validity::Always { &mut self.lasting } else { &mut self.passing };
+        if results.validity != Some(validity) || results.bytes + size > MOST_BYTES {
+            *results = Results { validity: Some(validity), ..Results::default() };
         }
-        self.bytes += size;
-        self.results.insert(key.bytes, Known { output, steps, validity, _kept: key.kept });
+        results.bytes += size;
+        results.by_key.insert(key.bytes, Known { output, steps, validity, _kept: key.kept });
     }
 }
 

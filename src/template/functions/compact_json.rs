@@ -1,16 +1,30 @@
-//! `toJson` where origins do not matter.
+//! `toJson` and `fromJson` where origins do not matter.
 //!
 //! Templates can only return text, so some charts pass every result around as JSON. This writes
-//! their maps and lists as they are, without making a tree of them first.
+//! their maps and lists without making a tree of them first, and does not parse what it has
+//! written or parsed before.
 
+use rustc_hash::FxHashMap;
+
+use crate::data::{DEEPEST_NESTING, Node, Sought, Type};
 use crate::dialect::json::Remembering;
 use crate::template::limits::{Walk, check_length};
 use crate::template::{Fault, Kind, Value};
 use crate::text::{Text, TextBuilder};
 
+/// A shorter text is parsed as quickly as its tree is made.
+const WORTH_A_TREE: usize = 200;
+/// Past this much text it forgets all trees.
+const MOST_BYTES: usize = 1 << 20;
+
 #[derive(Default)]
 pub struct CompactJson {
-    trees: Remembering,
+    writer: Remembering,
+    trees: FxHashMap<Text, Node>,
+    /// Of the texts in `trees`.
+    bytes: usize,
+    /// Whether this render decodes JSON at all.
+    is_read_back: bool,
     out: TextBuilder,
     /// The encoder's first complaint.
     error: Option<Text>,
@@ -21,7 +35,32 @@ impl CompactJson {
     pub fn encode(&mut self, value: &Value) -> Result<Result<Text, Text>, Fault> {
         let written = self.value(value, &mut Walk::default());
         let (text, error) = (self.out.take(), self.error.take());
-        written.map(|()| error.map_or(Ok(text), Err))
+        written?;
+        if self.is_read_back
+            && error.is_none()
+            && (WORTH_A_TREE..=MOST_BYTES).contains(&text.len())
+            && !self.trees.contains_key(&text)
+            && !nests_too_deeply(text.as_bytes())
+            && let Some(tree) = value.to_node().ok().filter(survives_json)
+        {
+            self.note_tree(&text, tree);
+        }
+        Ok(error.map_or(Ok(text), Err))
+    }
+
+    /// What decoding it gives, if that is known.
+    pub fn tree_of(&mut self, text: &Text) -> Option<Node> {
+        self.is_read_back = true;
+        self.trees.get(text).cloned()
+    }
+
+    pub fn note_tree(&mut self, text: &Text, tree: Node) {
+        if self.bytes + text.len() > MOST_BYTES {
+            self.trees.clear();
+            self.bytes = 0;
+        }
+        self.bytes += text.len();
+        self.trees.insert(text.clone(), tree);
     }
 
     fn value(&mut self, value: &Value, walk: &mut Walk) -> Result<(), Fault> {
@@ -41,7 +80,7 @@ impl CompactJson {
             }
             _ => value.to_node()?,
         };
-        if let Err(error) = self.trees.push(&mut self.out, &tree) {
+        if let Err(error) = self.writer.push(&mut self.out, &tree) {
             self.error.get_or_insert(error);
         }
         Ok(())
@@ -66,5 +105,55 @@ impl CompactJson {
         })?;
         self.out.push(close);
         Ok(())
+    }
+}
+
+/// Whether it is a list or a map that JSON gives back as it is. Integers would become floats, and
+/// bytes that are not UTF-8 would be replaced.
+fn survives_json(tree: &Node) -> bool {
+    let is_invalid = |text: &Text| !text.as_bytes().is_ascii() && text.as_str().is_none();
+    let mut changes = |_: Option<&Node>, node: &Node| {
+        matches!(node.kind(), Some(Type::Int(_) | Type::Uint(_)))
+            || node.is_struct()
+            || is_invalid(node.text())
+            || node.entries().iter().any(|entry| is_invalid(entry.name()))
+    };
+    tree.as_scalar().is_none() && !tree.search(Sought::ChangedByJson, &mut changes)
+}
+
+/// Whether the parser would refuse it.
+fn nests_too_deeply(json: &[u8]) -> bool {
+    let (mut depth, mut is_in_string, mut is_escaped) = (0, false, false);
+    let is_too_deep = |byte: &u8| {
+        match byte {
+            _ if std::mem::take(&mut is_escaped) => {}
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            b'[' | b'{' if !is_in_string => depth += 1,
+            b']' | b'}' if !is_in_string => depth -= 1,
+            _ => {}
+        }
+        depth > DEEPEST_NESTING
+    };
+    memchr::memchr2_iter(b'[', b'{', json).nth(DEEPEST_NESTING).is_some()
+        && json.iter().any(is_too_deep)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DEEPEST_NESTING, nests_too_deeply};
+    use crate::dialect::json;
+
+    #[test]
+    fn depth_is_judged_as_the_parser_judges_it() {
+        for depth in [1, DEEPEST_NESTING, DEEPEST_NESTING + 1] {
+            let (open, close) = (r#"["]\"]{","#.repeat(depth), "]".repeat(depth));
+            let text = format!("{open}1{close}");
+            let is_refused = json::read(&text.as_str().into()).error.is_some();
+            assert_eq!(
+                [nests_too_deeply(text.as_bytes()), is_refused],
+                [depth > DEEPEST_NESTING; 2]
+            );
+        }
     }
 }

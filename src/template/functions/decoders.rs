@@ -4,8 +4,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
-
+use super::compact_json::CompactJson;
 use super::encoders::check_tree;
 use crate::data::{Content, Node, Type};
 use crate::dialect::{Reading, json, toml, yaml};
@@ -66,26 +65,6 @@ fn read(context: &Context, text: &Text, parse: fn(&Text) -> Reading) -> Result<R
     Ok(parse(text))
 }
 
-/// Templates can only return text, so some pass the same structures around as JSON over and over.
-#[derive(Default)]
-struct KnownJson {
-    trees: FxHashMap<Text, Node>,
-    bytes: usize,
-}
-
-impl KnownJson {
-    /// Past this much text it starts afresh.
-    const MOST_BYTES: usize = 1 << 20;
-
-    fn add(&mut self, text: &Text, tree: &Node) {
-        if self.bytes + text.len() > Self::MOST_BYTES {
-            *self = Self::default();
-        }
-        self.bytes += text.len();
-        self.trees.insert(text.clone(), tree.clone());
-    }
-}
-
 /// Records that `text` could not be decoded, and returns the error.
 fn noted(context: &Context, text: &Text, error: Text, at: Option<usize>) -> Text {
     if let Some(mut recorder) = context.recorder() {
@@ -120,8 +99,8 @@ fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
 
 fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
     // With origins, equal bytes do not give equal trees.
-    let known = (!context.settings.traced).then(|| context.cache::<RefCell<KnownJson>>());
-    let tree = known.as_ref().and_then(|known| known.borrow().trees.get(text).cloned());
+    let known = (!context.settings.traced).then(|| context.cache::<RefCell<CompactJson>>());
+    let tree = known.as_ref().and_then(|known| known.borrow_mut().tree_of(text));
     if let Some(tree) = tree.filter(|tree| wanted.mismatch(tree).is_none()) {
         context.budget.spend_bytes(text.len())?;
         return Ok(Value::from_node(&tree));
@@ -142,7 +121,7 @@ fn from_json(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
         (None, None) if !root.is_null() => {
             let value = Value::from_decoded(root);
             if let Some((known, tree)) = known.zip(value.untouched()) {
-                known.borrow_mut().add(text, &tree);
+                known.borrow_mut().note_tree(text, tree);
             }
             value
         }

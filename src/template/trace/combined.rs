@@ -46,6 +46,13 @@ impl Traces {
         })
     }
 
+    /// Some of [`passed_over`](Self::passed_over), without the cost of putting it all together.
+    pub fn passed_over_where(&self, wanted: impl Fn(&PassedOver) -> bool) -> Vec<&PassedOver> {
+        let mut seen = FxHashSet::default();
+        let all = self.files.iter().flat_map(|file| &file.passed_over).filter(|it| wanted(it));
+        all.filter(|it| seen.insert((place(&it.site), Source::of(&it.origin)))).collect()
+    }
+
     pub fn branches(&self) -> &[Branch] {
         self.branches.get_or_init(|| self.merged_branches())
     }
