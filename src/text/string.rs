@@ -247,7 +247,9 @@ impl PartialOrd for Text {
 
 impl Ord for Text {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.as_bytes().cmp(other.as_bytes())
+        let (a, b) = (self.as_bytes(), other.as_bytes());
+        // Most keys differ at once, and that spares a call.
+        a.first().cmp(&b.first()).then_with(|| a.cmp(b))
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Remembering {
 impl Remembering {
     const WORTH_KEEPING: usize = 256;
     /// Past this much text it starts afresh.
-    const MOST_BYTES: usize = 2 << 20;
+    const MOST_BYTES: usize = 4 << 20;
 
     pub fn push(&mut self, out: &mut TextBuilder, node: &Node) -> Result<(), Text> {
         if self.bytes > Self::MOST_BYTES {
@@ -155,7 +155,7 @@ impl Emitter<'_> {
         match kind {
             Type::Null => self.out.push("null"),
             Type::String => self.string(node.text()),
-            Type::Bool(bool) => push_spelling(self.out, node, &bool.to_string()),
+            Type::Bool(bool) => push_spelling(self.out, node, if bool { "true" } else { "false" }),
             Type::Int(int) => push_spelling(self.out, node, &int.to_string()),
             Type::Uint(int) => push_spelling(self.out, node, &int.to_string()),
             Type::Float(float) => push_spelling(self.out, node, &float_spelling(float)?),

@@ -14,20 +14,26 @@ use crate::text::{Text, TextBuilder};
 
 /// A shorter text is parsed as quickly as its tree is made.
 const WORTH_A_TREE: usize = 200;
-/// Past this much text it forgets all trees.
+/// Past this much text a table of trees starts afresh.
 const MOST_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct CompactJson {
     writer: Remembering,
-    trees: FxHashMap<Text, Node>,
-    /// Of the texts in `trees`.
-    bytes: usize,
+    /// Short texts come again and again, and long ones must not crowd them out.
+    short: Trees,
+    long: Trees,
     /// Whether this render decodes JSON at all.
     is_read_back: bool,
     out: TextBuilder,
     /// The encoder's first complaint.
     error: Option<Text>,
+}
+
+#[derive(Default)]
+struct Trees {
+    by_text: FxHashMap<Text, Node>,
+    bytes: usize,
 }
 
 impl CompactJson {
@@ -39,7 +45,7 @@ impl CompactJson {
         if self.is_read_back
             && error.is_none()
             && (WORTH_A_TREE..=MOST_BYTES).contains(&text.len())
-            && !self.trees.contains_key(&text)
+            && !self.long.by_text.contains_key(&text)
             && !nests_too_deeply(text.as_bytes())
             && let Some(tree) = value.to_node().ok().filter(survives_json)
         {
@@ -51,22 +57,31 @@ impl CompactJson {
     /// What decoding it gives, if that is known.
     pub fn tree_of(&mut self, text: &Text) -> Option<Node> {
         self.is_read_back = true;
-        self.trees.get(text).cloned()
+        self.trees(text).by_text.get(text).cloned()
     }
 
     pub fn note_tree(&mut self, text: &Text, tree: Node) {
-        if self.bytes + text.len() > MOST_BYTES {
-            self.trees.clear();
-            self.bytes = 0;
+        let trees = self.trees(text);
+        if trees.bytes + text.len() > MOST_BYTES {
+            trees.by_text.clear();
+            trees.bytes = 0;
         }
-        self.bytes += text.len();
-        self.trees.insert(text.clone(), tree);
+        trees.bytes += text.len();
+        trees.by_text.insert(text.clone(), tree);
+    }
+
+    fn trees(&mut self, text: &Text) -> &mut Trees {
+        if text.len() < WORTH_A_TREE { &mut self.short } else { &mut self.long }
     }
 
     fn value(&mut self, value: &Value, walk: &mut Walk) -> Result<(), Fault> {
         check_length(self.out.len())?;
         let tree = match (&value.kind, value.untouched()) {
             (_, Some(tree)) => tree,
+            (Kind::Bool(truth), _) => {
+                self.out.push(if *truth { "true" } else { "false" });
+                return Ok(());
+            }
             (Kind::String(text), _) => {
                 Remembering::push_string(&mut self.out, text);
                 return Ok(());

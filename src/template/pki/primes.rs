@@ -1,8 +1,7 @@
 //! The search for large primes, which is nearly all the time that a key takes.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use crypto_primes::hazmat::SmallFactorsSieve;
@@ -41,24 +40,21 @@ fn passes_as_prime(number: &BoxedUint) -> bool {
 pub fn search<const COUNT: usize, I: Iterator<Item = BoxedUint>>(
     candidates: impl Fn() -> I + Sync,
 ) -> Option<[BoxedUint; COUNT]> {
-    let done = AtomicBool::new(false);
-    let wanted = || !done.load(Ordering::Relaxed);
-    let (sender, found) = mpsc::channel();
+    let found = Mutex::new(Vec::new());
+    let primes = || found.lock().unwrap_or_else(PoisonError::into_inner);
+    let wanted = || primes().len() < COUNT;
+    let work = || {
+        while wanted() {
+            let prime = candidates().take_while(|_| wanted()).find(passes_as_prime);
+            primes().extend(prime);
+        }
+    };
     thread::scope(|scope| {
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        for sender in std::iter::repeat_n(sender, cores.min(MOST_THREADS)) {
-            let (candidates, wanted) = (&candidates, &wanted);
-            scope.spawn(move || {
-                while wanted() {
-                    let mut numbers = candidates().take_while(|_| wanted());
-                    if let Some(prime) = numbers.find(passes_as_prime) {
-                        let _ = sender.send(prime);
-                    }
-                }
-            });
-        }
-        let primes: Vec<_> = found.iter().take(COUNT).collect();
-        done.store(true, Ordering::Relaxed);
-        primes.try_into().ok()
-    })
+        // A thread that cannot be had only makes it slower.
+        (1..cores.min(MOST_THREADS))
+            .for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+        work();
+    });
+    Vec::from_iter(primes().drain(..COUNT)).try_into().ok()
 }

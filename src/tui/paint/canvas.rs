@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Clear, Widget};
+use ratatui::widgets::{BorderType, Clear, Widget};
 
 use super::{clipped, theme, wrapped};
 use crate::report::inert;
@@ -118,13 +118,35 @@ impl<'a> Canvas<'a> {
             true => (BorderType::Thick, theme::ACCENT),
             false => (BorderType::Rounded, theme::DIM),
         };
-        Block::bordered().border_type(kind).border_style(style).render(area, self.cells);
+        self.frame(area, kind, style);
         let (edges, bottom) = (area.inner(Margin::new(1, 0)), area.height.saturating_sub(1).into());
         let title = if has_focus { theme::ACCENT.bold() } else { theme::BOLD };
         let rest = self.row(edges, 0, padded(heading.title).patch_style(title));
         self.tabs(rest, heading.tabs);
         let rest = self.row(edges, bottom, padded(heading.note));
         self.row_end(rest, 0, padded(heading.place.into()).patch_style(theme::DIM));
+    }
+
+    /// ratatui's `Block` would visit every cell inside too, which was a quarter of a frame's time.
+    fn frame(&mut self, area: Rect, kind: BorderType, style: Style) {
+        let (area, lines) = (area.intersection(self.cells.area), kind.to_border_set());
+        if area.is_empty() {
+            return;
+        }
+        let (left, top, right, bottom) = (area.x, area.y, area.right() - 1, area.bottom() - 1);
+        let across = (left..right)
+            .flat_map(|x| [(x, top, lines.horizontal_top), (x, bottom, lines.horizontal_bottom)]);
+        let down = (top..bottom)
+            .flat_map(|y| [(left, y, lines.vertical_left), (right, y, lines.vertical_right)]);
+        let corners = [
+            (right, bottom, lines.bottom_right),
+            (right, top, lines.top_right),
+            (left, bottom, lines.bottom_left),
+            (left, top, lines.top_left),
+        ];
+        for (x, y, symbol) in across.chain(down).chain(corners) {
+            self.cells[(x, y)].set_symbol(symbol).set_style(style);
+        }
     }
 
     /// Leaves out the first tabs, if the open one would not fit otherwise.

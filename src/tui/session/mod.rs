@@ -26,6 +26,9 @@ use crate::analysis::Subject;
 /// A render that takes longer is announced.
 const NOTICEABLE: Duration = Duration::from_millis(150);
 
+/// A render that takes less is shown in the same frame as the key that caused it.
+const INSTANT: Duration = Duration::from_millis(4);
+
 pub enum Message {
     Input(io::Result<Vec<crossterm::event::Event>>),
     App(Event),
@@ -92,18 +95,22 @@ impl Session {
     }
 
     fn serve(&mut self, app: &mut App, has_colour: bool) -> io::Result<Ending> {
-        let mut has_read = false;
+        let (mut has_read, mut has_waited) = (false, false);
         loop {
             if self.carry_out(app)? {
                 return Ok(Ending::Quit);
             }
+            let mut early = None;
             if std::mem::take(&mut has_read) {
                 let _ = self.read_on.send(());
+                let may_wait = app.is_waiting() && !has_waited;
+                early = may_wait.then(|| self.messages.recv_timeout(INSTANT).ok()).flatten();
             }
-            if app.is_worth_drawing() {
+            has_waited = early.is_some();
+            if early.is_none() && app.is_worth_drawing() {
                 self.screen.draw(|frame| app.draw(frame, has_colour))?;
             }
-            match self.next(app) {
+            match early.unwrap_or_else(|| self.next(app)) {
                 Message::Input(events) => {
                     events?.into_iter().for_each(|event| app.handle(Event::Terminal(event)));
                     has_read = true;
