@@ -1,5 +1,6 @@
 //! Reading a chart's files from a folder.
 
+use std::cell::LazyCell;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -52,9 +53,10 @@ fn is_inside(fence: &Path, real: &Path) -> bool {
 /// The files under `top` that `.helmignore` leaves, in Helm's order.
 pub(super) fn read(top: &Path, links: Links, budget: &Budget) -> Result<Vec<RawFile>, LoadError> {
     let real = fs::canonicalize(top).map_err(unreadable(top))?;
-    let fence = (links == Links::InsideRepository).then(|| enclosing_repository(&real));
-    let mut walk =
-        Walk { budget, fence, ignore: Ignore::default(), open: Vec::new(), files: Vec::new() };
+    let chart = real.clone();
+    let fence = move || (links == Links::InsideRepository).then(|| enclosing_repository(&chart));
+    let (ignore, open, files) = Default::default();
+    let mut walk = Walk { budget, fence: LazyCell::new(Box::new(fence)), ignore, open, files };
     let rules = top.join(".helmignore");
     if rules.is_file() {
         if rules.is_symlink() {
@@ -93,7 +95,8 @@ fn unreadable(path: &Path) -> impl Fn(io::Error) -> LoadError {
 
 struct Walk<'a> {
     budget: &'a Budget,
-    fence: Option<PathBuf>,
+    /// Where links may lead. Most charts have none, and finding it takes many calls of the system.
+    fence: LazyCell<Option<PathBuf>, Box<dyn FnOnce() -> Option<PathBuf>>>,
     ignore: Ignore,
     /// The real paths of the folders that are being read.
     open: Vec<PathBuf>,
@@ -107,23 +110,25 @@ impl Walk<'_> {
             return Err(link_loop(folder));
         }
         self.open.push(real.clone());
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries = entries.map_err(unreadable(folder))?;
-        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        // An entry would keep the folder open, with its large buffer.
+        let named =
+            |entry: io::Result<fs::DirEntry>| entry.map(|it| (it.file_name(), it.file_type()));
+        let entries = fs::read_dir(folder).and_then(|all| all.map(named).collect());
+        let mut entries: Vec<_> = entries.map_err(unreadable(folder))?;
+        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
         // Git's own folder can be huge, and in CI it holds a token.
-        for entry in entries.iter().filter(|entry| entry.file_name() != ".git") {
-            let (disk, name) = (entry.path(), entry.file_name());
-            let path = format!("{prefix}{}", name.to_string_lossy());
-            let kind = entry.file_type().map_err(unreadable(&disk))?;
+        for (name, kind) in entries.into_iter().filter(|(name, _)| name != ".git") {
+            let (disk, path) = (folder.join(&name), [prefix, &name.to_string_lossy()].concat());
+            let kind = kind.map_err(unreadable(&disk))?;
             let is_folder = kind.is_dir() || (kind.is_symlink() && disk.is_dir());
             if self.ignore.ignores(&path, is_folder) {
                 continue;
             }
             self.budget.count(&path)?;
-            let real = if kind.is_symlink() { self.follow(&disk)? } else { real.join(name) };
+            let target = kind.is_symlink().then(|| self.follow(&disk)).transpose()?;
             if is_folder {
-                self.folder(&disk, real, &format!("{path}/"))?;
-            } else if kind.is_file() || real.is_file() {
+                self.folder(&disk, target.unwrap_or_else(|| real.join(name)), &format!("{path}/"))?;
+            } else if kind.is_file() || target.is_some_and(|target| target.is_file()) {
                 self.files.push((disk, path));
             } else {
                 let message = format!("cannot load irregular file {}", typed_name(&disk));
@@ -136,7 +141,7 @@ impl Walk<'_> {
 
     fn follow(&self, link: &Path) -> Result<PathBuf, LoadError> {
         let target = fs::canonicalize(link).map_err(unreadable(link))?;
-        let Some(fence) = &self.fence else { return Ok(target) };
+        let Some(fence) = &*self.fence else { return Ok(target) };
         match is_inside(fence, &target) {
             true => Ok(target),
             false => Err(LoadError::limit(format!(

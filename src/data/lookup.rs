@@ -1,4 +1,4 @@
-//! The entries of a map that count, and the ways down a tree by keys.
+//! The entries of a map that count, and the ways down a tree.
 
 use super::keys::sketch;
 use super::{Entry, Node};
@@ -71,4 +71,28 @@ impl Node {
             Segment::Index(index) => node.items().get(*index),
         })
     }
+
+    /// The way down to the innermost node, key or value, that was spelt over the byte at `at`.
+    pub fn path_to(&self, at: usize) -> ValuePath {
+        let (mut node, mut path) = (self, ValuePath::default());
+        loop {
+            if let Some(index) = spelt_over(node.entries(), at, |it| [&it.key, &it.value]) {
+                let entry = &node.entries()[index];
+                (node, path) = (&entry.value, path.key(&entry.name().to_str()));
+            } else if let Some(index) = spelt_over(node.items(), at, |it| [it, it]) {
+                (node, path) = (&node.items()[index], path.index(index));
+            } else {
+                return path;
+            }
+        }
+    }
+}
+
+/// Parts are in the order of the text, unless an alias or a merge brought them.
+fn spelt_over<T>(parts: &[T], at: usize, nodes: impl Fn(&T) -> [&Node; 2]) -> Option<usize> {
+    const FEW: usize = 64;
+    let covers = |part: &T| nodes(part).iter().any(|node| node.range().contains(&at));
+    let likely = parts.partition_point(|part| nodes(part)[0].range().start <= at).checked_sub(1);
+    let likely = likely.filter(|likely| parts.len() > FEW && covers(&parts[*likely]));
+    likely.or_else(|| parts.iter().position(covers))
 }

@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 
 use super::KeyIndex;
 use super::keys::{FEW_SKETCHES, sketch};
-use crate::text::{Origin, Text, ValuePath, narrow, with_changes};
+use crate::text::{Origin, Text, narrow, with_changes};
 
 /// What a scalar means to the parser that read it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -329,22 +329,6 @@ impl Node {
             }
         };
         with_changes(self.entries(), entry).map(Content::Map)
-    }
-
-    /// The way down to the innermost node, key or value, that was spelt over the byte at `at`.
-    pub fn path_to(&self, at: usize) -> ValuePath {
-        let (mut node, mut path) = (self, ValuePath::default());
-        loop {
-            let covers = |node: &Self| node.range().contains(&at);
-            if let Some(entry) = node.entries().iter().find(|e| covers(&e.key) || covers(&e.value))
-            {
-                (node, path) = (&entry.value, path.key(&entry.name().to_str()));
-            } else if let Some(index) = node.items().iter().position(covers) {
-                (node, path) = (&node.items()[index], path.index(index));
-            } else {
-                return path;
-            }
-        }
     }
 
     /// Whether both mean the same, whatever their spelling and the order of their keys.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use super::nearest_key::{Nearest, Slip};
 use super::unread::Unread;
@@ -57,6 +58,10 @@ pub struct Dormancy<'a> {
     analysis: &'a Analysis,
     rendered: &'a Rendered,
     namings: &'a [Naming<'a>],
+    /// Positions in `namings`, by each key on their routes.
+    by_key: FxHashMap<&'a str, Vec<usize>>,
+    /// Of those that may use all that is inside, by their last key.
+    by_map: FxHashMap<&'a str, Vec<usize>>,
     course: Course<'a>,
     template_lines: OnceCell<Vec<u8>>,
 }
@@ -64,7 +69,26 @@ pub struct Dormancy<'a> {
 impl<'a> Dormancy<'a> {
     pub fn of(analysis: &'a Analysis, rendered: &'a Rendered, namings: &'a [Naming<'a>]) -> Self {
         let (course, template_lines) = (Course::of(rendered), OnceCell::new());
-        Self { analysis, rendered, namings, course, template_lines }
+        let (mut by_key, mut by_map) = <(FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>)>::default();
+        for (at, Naming { mention, .. }) in namings.iter().enumerate() {
+            mention.route.keys.iter().for_each(|key| by_key.entry(*key).or_default().push(at));
+            let whole = mention.route.keys.last().filter(|_| mention.may_use_all);
+            whole.into_iter().for_each(|key| by_map.entry(*key).or_default().push(at));
+        }
+        Self { analysis, rendered, namings, by_key, by_map, course, template_lines }
+    }
+
+    /// The positions of all the namings that can be of a path, and of few others.
+    fn near(&self, path: &ValuePath) -> Vec<usize> {
+        let charts = self.analysis.input.chart().map(|chart| chart.all()).unwrap_or_default();
+        if charts.iter().any(|chart| chart.prefix().keys().eq(path.keys())) {
+            return (0..self.namings.len()).collect();
+        }
+        let own = path.keys().take(1).filter_map(|key| self.by_key.get(key));
+        let around = path.keys().filter_map(|key| self.by_map.get(key));
+        let mut near = Vec::from_iter(own.chain(around).flatten().copied());
+        near.sort_unstable();
+        near
     }
 
     /// Why it was not read, if that is no fault of its key.
@@ -142,8 +166,9 @@ impl<'a> Dormancy<'a> {
             (depth + shared == keys.len() || is_on_the_way) && unread.key.path.starts_with(owner)
         };
         let readers = self
-            .namings
-            .iter()
+            .near(&unread.key.path)
+            .into_iter()
+            .map(|at| &self.namings[at])
             .filter(names_it)
             .filter(|naming| !self.course.always_reached(naming));
         readers.min_by_key(|naming| {

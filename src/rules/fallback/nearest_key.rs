@@ -40,34 +40,33 @@ pub struct Nearest {
 pub struct RealKeys {
     all: Vec<RealKey>,
     /// Positions in `all`.
-    by_parent: FxHashMap<ValuePath, Vec<usize>>,
+    by_parent: FxHashMap<ValuePath, Vec<(Letters, usize)>>,
     by_name: FxHashMap<String, Vec<usize>>,
 }
 
 struct RealKey {
     path: ValuePath,
-    name: Name,
+    /// Folded.
+    name: String,
     readers: Vec<Span>,
 }
 
-/// A folded key.
-struct Name {
-    text: String,
-    /// A bit for each byte that it holds.
-    bytes: u128,
-}
+/// A bit for each byte that a folded key holds.
+#[derive(Clone, Copy)]
+struct Letters(u128);
 
-impl Name {
-    fn of(path: &ValuePath) -> Option<Self> {
-        let text = folded(own_name(path)?);
-        Some(Self { bytes: text.bytes().fold(0, |all, byte| all | 1 << byte.min(127)), text })
+impl Letters {
+    fn of(name: &str) -> Self {
+        Self(name.bytes().fold(0, |all, byte| all | 1 << byte.min(127)))
     }
 
     /// A quick test that spares most pairs [`likeness`]. In each kind of slip, one of the two has at
     /// most two characters that the other lacks.
-    fn may_be_like(&self, other: &Self) -> bool {
-        let lacking = [self.bytes & !other.bytes, other.bytes & !self.bytes];
-        lacking.iter().any(|bytes| bytes.count_ones() <= 2)
+    fn may_be_like(self, other: Self) -> bool {
+        let without_one = |bits: u128| bits & bits.wrapping_sub(1);
+        [self.0 & !other.0, other.0 & !self.0]
+            .into_iter()
+            .any(|it| without_one(without_one(it)) == 0)
     }
 }
 
@@ -96,12 +95,14 @@ impl RealKeys {
                 readers.extend(new);
             }
         }
-        let named = |(path, readers)| Some(RealKey { name: Name::of(&path)?, path, readers });
+        let named =
+            |(path, readers)| Some(RealKey { name: folded(own_name(&path)?), path, readers });
         let all: Vec<_> = keys.into_iter().filter_map(named).collect();
         let mut real = Self { all, by_parent: FxHashMap::default(), by_name: FxHashMap::default() };
         for (at, RealKey { path, name, .. }) in real.all.iter().enumerate() {
-            real.by_parent.entry(path.parent().cloned().unwrap_or_default()).or_default().push(at);
-            real.by_name.entry(name.text.clone()).or_default().push(at);
+            let siblings = real.by_parent.entry(path.parent().cloned().unwrap_or_default());
+            siblings.or_default().push((Letters::of(name), at));
+            real.by_name.entry(name.clone()).or_default().push(at);
         }
         real
     }
@@ -116,21 +117,22 @@ impl RealKeys {
                 readers: Vec::new(),
             });
         }
-        let name = Name::of(key)?;
+        let name = folded(own_name(key)?);
+        let letters = Letters::of(&name);
         let parts =
             leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
         let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
         let siblings = self.by_parent.get(key.parent()?).into_iter().flatten();
-        let siblings = siblings.filter(|at| name.may_be_like(&self.all[**at].name));
+        let siblings =
+            siblings.filter(|(theirs, _)| letters.may_be_like(*theirs)).map(|(_, at)| at);
         let namesakes = parts.iter().filter_map(|(_, given)| self.by_name.get(&given[0])).flatten();
         let mut candidates = Vec::from_iter(siblings.chain(namesakes));
         candidates.sort_unstable();
         let others = candidates.into_iter().map(|at| &self.all[*at]);
         let others = others.filter(|it| !leaf.starts_with(&it.path) && !it.path.starts_with(key));
         let scored = others.filter_map(|RealKey { path, name: real, readers }| {
-            let sibling =
-                (path.parent() == key.parent()).then(|| likeness(&name.text, &real.text)).flatten();
-            let alike = parts.iter().filter(|(_, given)| given[0] == real.text);
+            let sibling = (path.parent() == key.parent()).then(|| likeness(&name, real)).flatten();
+            let alike = parts.iter().filter(|(_, given)| given[0] == *real);
             let elsewhere =
                 alike.filter_map(|(part, given)| Some((moved(given, &words(path))?, *part)));
             let (score, given) =

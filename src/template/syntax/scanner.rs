@@ -79,10 +79,10 @@ impl<'a> Scanner<'a> {
         &self.source[self.start..self.at]
     }
 
-    /// Whether `:=`, `=` or `,` comes after the token.
+    /// Whether `=`, `,` or the colon of `:=` comes after the token.
     pub fn is_before_assignment(&self) -> bool {
         let spaces = self.rest().iter().take_while(|byte| is_space(**byte)).count();
-        matches!(self.rest()[spaces..], [b':', b'=', ..] | [b'=' | b',', ..])
+        matches!(self.rest()[spaces..], [b':' | b'=' | b',', ..])
     }
 
     pub fn spelling(&self, extent: Extent) -> &'a [u8] {
