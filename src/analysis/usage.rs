@@ -105,7 +105,8 @@ impl<'a> Naming<'a> {
 /// The way that a render took through the templates.
 pub struct Course<'a> {
     branches: FxHashMap<(usize, usize), &'a Branch>,
-    /// The starts and ends of what fetched a value or looked for one, by file.
+    /// By file, the starts in order of what fetched a value or looked for one, each with the
+    /// furthest end so far.
     fetches: FxHashMap<usize, Vec<(usize, usize)>>,
 }
 
@@ -128,6 +129,10 @@ impl<'a> Course<'a> {
                 .or_default()
                 .push((span.range().start, span.range().end));
         }
+        for spans in fetches.values_mut() {
+            spans.sort_unstable();
+            (1..spans.len()).for_each(|at| spans[at].1 = spans[at].1.max(spans[at - 1].1));
+        }
         Self { branches: trace.branches().iter().filter_map(keyed).collect(), fetches }
     }
 
@@ -141,8 +146,9 @@ impl<'a> Course<'a> {
             return false;
         }
         let range = &naming.mention.range;
-        let mut fetches = self.fetches.get(&identity(naming.file)).into_iter().flatten();
-        fetches.any(|(start, end)| *start < range.end && range.start < *end)
+        let Some(fetches) = self.fetches.get(&identity(naming.file)) else { return false };
+        let earlier = &fetches[..fetches.partition_point(|(start, _)| *start < range.end)];
+        earlier.last().is_some_and(|(_, end)| range.start < *end)
     }
 
     fn branch(&self, naming: &Naming<'_>, start: usize) -> Option<&'a Branch> {

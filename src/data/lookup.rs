@@ -72,14 +72,23 @@ impl Node {
         })
     }
 
+    /// The entry whose key or value was spelt over the byte at `at`.
+    pub fn entry_over(&self, at: usize) -> Option<&Entry> {
+        spelt_over(self.entries(), at, |it| [&it.key, &it.value]).map(|it| &self.entries()[it])
+    }
+
+    /// The position of the item that was spelt over the byte at `at`.
+    pub fn item_over(&self, at: usize) -> Option<usize> {
+        spelt_over(self.items(), at, |it| [it, it])
+    }
+
     /// The way down to the innermost node, key or value, that was spelt over the byte at `at`.
     pub fn path_to(&self, at: usize) -> ValuePath {
         let (mut node, mut path) = (self, ValuePath::default());
         loop {
-            if let Some(index) = spelt_over(node.entries(), at, |it| [&it.key, &it.value]) {
-                let entry = &node.entries()[index];
+            if let Some(entry) = node.entry_over(at) {
                 (node, path) = (&entry.value, path.key(&entry.name().to_str()));
-            } else if let Some(index) = spelt_over(node.items(), at, |it| [it, it]) {
+            } else if let Some(index) = node.item_over(at) {
                 (node, path) = (&node.items()[index], path.index(index));
             } else {
                 return path;
@@ -90,9 +99,7 @@ impl Node {
 
 /// Parts are in the order of the text, unless an alias or a merge brought them.
 fn spelt_over<T>(parts: &[T], at: usize, nodes: impl Fn(&T) -> [&Node; 2]) -> Option<usize> {
-    const FEW: usize = 64;
     let covers = |part: &T| nodes(part).iter().any(|node| node.range().contains(&at));
     let likely = parts.partition_point(|part| nodes(part)[0].range().start <= at).checked_sub(1);
-    let likely = likely.filter(|likely| parts.len() > FEW && covers(&parts[*likely]));
-    likely.or_else(|| parts.iter().position(covers))
+    likely.filter(|likely| covers(&parts[*likely])).or_else(|| parts.iter().position(covers))
 }

@@ -172,14 +172,13 @@ impl Draft<'_> {
 
 /// The keys on the way to a byte. They keep their origins, since a broken secret can become a key.
 fn setting_at(root: &Node, at: usize) -> Text {
-    let covers = |node: &Node| node.range().contains(&at);
     let (mut node, mut setting) = (root, TextBuilder::new());
     loop {
-        if let Some(entry) = node.entries().iter().rfind(|e| covers(&e.key) || covers(&e.value)) {
+        if let Some(entry) = node.entry_over(at) {
             setting.push(if setting.is_empty() { "" } else { "." });
             setting.push_text(entry.name());
             node = &entry.value;
-        } else if let Some(index) = node.items().iter().position(covers) {
+        } else if let Some(index) = node.item_over(at) {
             setting.push(format!("[{index}]"));
             node = &node.items()[index];
         } else {

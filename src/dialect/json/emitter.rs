@@ -32,8 +32,8 @@ pub fn emit(node: &Node, layout: Layout) -> Result<Text, Text> {
 /// Writes compact JSON without origins, and copies what it wrote before for a list or map that it meets again.
 #[derive(Default)]
 pub struct Remembering {
-    /// Each node is kept, so that no other gets its id.
-    written: FxHashMap<usize, (Node, Text)>,
+    /// The text and its height. Each node is kept, so that no other gets its id.
+    written: FxHashMap<usize, (Node, Text, usize)>,
     bytes: usize,
 }
 
@@ -42,7 +42,8 @@ impl Remembering {
     /// Past this much text it starts afresh.
     const MOST_BYTES: usize = 4 << 20;
 
-    pub fn push(&mut self, out: &mut TextBuilder, node: &Node) -> Result<(), Text> {
+    /// Returns how deep its brackets nest.
+    pub fn push(&mut self, out: &mut TextBuilder, node: &Node) -> Result<usize, Text> {
         if self.bytes > Self::MOST_BYTES {
             *self = Self::default();
         }
@@ -74,32 +75,33 @@ struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    fn node(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
+    /// Returns its height: how deep its brackets nest.
+    fn node(&mut self, node: &Node, depth: usize) -> Result<usize, Text> {
         let id = node.shared_id().filter(|_| node.as_scalar().is_none());
         let Some((id, memory)) = id.zip(self.memory.as_deref()) else {
             return self.content(node, depth);
         };
-        if let Some((_, text)) = memory.written.get(&id) {
+        if let Some((_, text, height)) = memory.written.get(&id) {
             self.out.push_text(text);
-            return Ok(());
+            return Ok(*height);
         }
         // Keeping the parts of a part too would take memory for each level.
         let (start, is_part) = (self.out.len(), std::mem::replace(&mut self.is_in_part, true));
-        self.content(node, depth)?;
+        let height = self.content(node, depth)?;
         self.is_in_part = is_part;
         let length = self.out.len() - start;
         if let Some(memory) = self.memory.as_mut().filter(|_| !is_part)
             && length >= Remembering::WORTH_KEEPING
         {
             memory.bytes += length;
-            memory.written.insert(id, (node.clone(), self.out.bytes_since(start)));
+            memory.written.insert(id, (node.clone(), self.out.bytes_since(start), height));
         }
-        Ok(())
+        Ok(height)
     }
 
-    fn content(&mut self, node: &Node, depth: usize) -> Result<(), Text> {
+    fn content(&mut self, node: &Node, depth: usize) -> Result<usize, Text> {
         match node.content() {
-            Content::Scalar(scalar) => self.scalar(node, scalar.kind),
+            Content::Scalar(scalar) => self.scalar(node, scalar.kind).map(|()| 0),
             Content::List(items) => {
                 self.parts(["[", "]"], items.iter().map(|item| (None, item)), depth)
             }
@@ -122,8 +124,8 @@ impl Emitter<'_> {
         [open, close]: [&str; 2],
         parts: impl ExactSizeIterator<Item = (Option<&'a Text>, &'a Node)>,
         depth: usize,
-    ) -> Result<(), Text> {
-        let is_empty = parts.len() == 0;
+    ) -> Result<usize, Text> {
+        let (is_empty, mut tallest) = (parts.len() == 0, 0);
         self.out.push(open);
         for (index, (key, value)) in parts.enumerate() {
             if self.out.len() > LONGEST_OUTPUT || self.out.run_count() > MOST_RUNS {
@@ -135,13 +137,13 @@ impl Emitter<'_> {
                 self.string(key);
                 self.out.push(if self.layout.indents { ": " } else { ":" });
             }
-            self.node(value, depth + 1)?;
+            tallest = tallest.max(self.node(value, depth + 1)?);
         }
         if !is_empty {
             self.new_line(depth);
         }
         self.out.push(close);
-        Ok(())
+        Ok(tallest + 1)
     }
 
     fn new_line(&mut self, depth: usize) {

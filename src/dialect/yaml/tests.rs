@@ -20,6 +20,14 @@ fn nodes_and_comments_know_their_bytes() {
 }
 
 #[test]
+fn a_byte_belongs_where_it_was_spelt_and_not_to_an_alias() {
+    let source = "a: [one, &x {k: two}]\nb: *x\nc: {<<: *x, d: three}\n";
+    let reading = read(&of_file(source));
+    let path = |word| reading.documents[0].path_to(source.find(word).unwrap()).to_string();
+    assert_eq!(["one", "two", "three"].map(path), ["a[0]", "a[1].k", "c.d"]);
+}
+
+#[test]
 fn decoded_bytes_lead_back_to_their_spelling() {
     let reading = read(&of_file("k: \"a\\tb\n   c\""));
     let text = reading.documents[0].get("k").unwrap().text();

@@ -41,12 +41,13 @@ impl CompactJson {
     pub fn encode(&mut self, value: &Value) -> Result<Result<Text, Text>, Fault> {
         let written = self.value(value, &mut Walk::default());
         let (text, error) = (self.out.take(), self.error.take());
-        written?;
+        let height = written?;
         if self.is_read_back
             && error.is_none()
             && (WORTH_A_TREE..=MOST_BYTES).contains(&text.len())
+            // The parser refuses anything deeper.
+            && height <= DEEPEST_NESTING
             && !self.long.by_text.contains_key(&text)
-            && !nests_too_deeply(text.as_bytes())
             && let Some(tree) = value.to_node().ok().filter(survives_json)
         {
             self.note_tree(&text, tree);
@@ -74,17 +75,18 @@ impl CompactJson {
         if text.len() < WORTH_A_TREE { &mut self.short } else { &mut self.long }
     }
 
-    fn value(&mut self, value: &Value, walk: &mut Walk) -> Result<(), Fault> {
+    /// Returns how deep its brackets nest.
+    fn value(&mut self, value: &Value, walk: &mut Walk) -> Result<usize, Fault> {
         check_length(self.out.len())?;
         let tree = match (&value.kind, value.untouched()) {
             (_, Some(tree)) => tree,
             (Kind::Bool(truth), _) => {
                 self.out.push(if *truth { "true" } else { "false" });
-                return Ok(());
+                return Ok(0);
             }
             (Kind::String(text), _) => {
                 Remembering::push_string(&mut self.out, text);
-                return Ok(());
+                return Ok(0);
             }
             (Kind::List(list), _) if !list.is_nil() => {
                 return self.parts(["[", "]"], list.iter().map(|item| (None, item)), walk);
@@ -95,10 +97,10 @@ impl CompactJson {
             }
             _ => value.to_node()?,
         };
-        if let Err(error) = self.writer.push(&mut self.out, &tree) {
+        Ok(self.writer.push(&mut self.out, &tree).unwrap_or_else(|error| {
             self.error.get_or_insert(error);
-        }
-        Ok(())
+            0
+        }))
     }
 
     fn parts<'a>(
@@ -106,20 +108,20 @@ impl CompactJson {
         [open, close]: [&str; 2],
         parts: impl ExactSizeIterator<Item = (Option<&'a Text>, &'a Value)>,
         walk: &mut Walk,
-    ) -> Result<(), Fault> {
+    ) -> Result<usize, Fault> {
         self.out.push(open);
-        walk.descend(parts.len(), |walk| {
-            parts.enumerate().try_for_each(|(at, (key, value))| {
+        let tallest = walk.descend(parts.len(), |walk| {
+            parts.enumerate().try_fold(0, |tallest, (at, (key, value))| {
                 self.out.push(if at > 0 { "," } else { "" });
                 if let Some(key) = key {
                     Remembering::push_string(&mut self.out, key);
                     self.out.push(":");
                 }
-                self.value(value, walk)
+                Ok(self.value(value, walk)?.max(tallest))
             })
         })?;
         self.out.push(close);
-        Ok(())
+        Ok(tallest + 1)
     }
 }
 
@@ -136,39 +138,22 @@ fn survives_json(tree: &Node) -> bool {
     tree.as_scalar().is_none() && !tree.search(Sought::ChangedByJson, &mut changes)
 }
 
-/// Whether the parser would refuse it.
-fn nests_too_deeply(json: &[u8]) -> bool {
-    let (mut depth, mut is_in_string, mut is_escaped) = (0, false, false);
-    let is_too_deep = |byte: &u8| {
-        match byte {
-            _ if std::mem::take(&mut is_escaped) => {}
-            b'\\' => is_escaped = true,
-            b'"' => is_in_string = !is_in_string,
-            b'[' | b'{' if !is_in_string => depth += 1,
-            b']' | b'}' if !is_in_string => depth -= 1,
-            _ => {}
-        }
-        depth > DEEPEST_NESTING
-    };
-    memchr::memchr2_iter(b'[', b'{', json).nth(DEEPEST_NESTING).is_some()
-        && json.iter().any(is_too_deep)
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{DEEPEST_NESTING, nests_too_deeply};
+    use super::{CompactJson, DEEPEST_NESTING, Value};
     use crate::dialect::json;
 
     #[test]
-    fn depth_is_judged_as_the_parser_judges_it() {
-        for depth in [1, DEEPEST_NESTING, DEEPEST_NESTING + 1] {
-            let (open, close) = (r#"["]\"]{","#.repeat(depth), "]".repeat(depth));
-            let text = format!("{open}1{close}");
-            let is_refused = json::read(&text.as_str().into()).error.is_some();
-            assert_eq!(
-                [nests_too_deeply(text.as_bytes()), is_refused],
-                [depth > DEEPEST_NESTING; 2]
-            );
+    fn no_tree_is_kept_for_a_text_that_the_parser_refuses() {
+        let inner = DEEPEST_NESTING - 2;
+        let text = format!("{}true{}", r#"["]\"]{","#.repeat(inner), "]".repeat(inner));
+        let mut value = Value::from_node(json::read(&text.as_str().into()).root().unwrap());
+        let mut compact = CompactJson { is_read_back: true, ..CompactJson::default() };
+        for is_readable in [true, true, false] {
+            value = vec![value].into();
+            let text = compact.encode(&value).unwrap().unwrap();
+            let answers = [json::read(&text).error.is_none(), compact.tree_of(&text).is_some()];
+            assert_eq!(answers, [is_readable; 2]);
         }
     }
 }
