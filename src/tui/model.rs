@@ -1,5 +1,6 @@
 //! What every pane draws from.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -137,6 +138,14 @@ impl Model {
             self.traced = path.map(|path| (path.clone(), self.scene.landings_of(&path)));
         }
         is_new
+    }
+
+    /// As [`Scene::landings_of`], but without a search for the traced value.
+    pub fn landings_of(&self, path: &ValuePath) -> Cow<'_, [Landing]> {
+        match &self.traced {
+            Some((traced, landings)) if traced == path => landings.into(),
+            _ => self.scene.landings_of(path).into(),
+        }
     }
 
     pub fn secrets(&self) -> Arc<Secrets> {

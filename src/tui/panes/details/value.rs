@@ -62,7 +62,7 @@ fn source(writer: &mut Writer<'_>, name: &str, node: &Node, has_one_source: bool
 
 fn effects(writer: &mut Writer<'_>, path: &ValuePath, merged: Option<&Node>) {
     let (model, scene) = (writer.model, &writer.model.scene);
-    let landings = scene.landings_of(path);
+    let landings = model.landings_of(path);
     let by_config = Vec::from_iter(landings.chunk_by(|a, b| a.config == b.config));
     for (nth, landings) in by_config.iter().take(MOST_PLACES).enumerate() {
         let how = match landings {
