@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use helmloupe::bench::Checked;
+use crate::product::Checked;
 
 use crate::generated::{self, Size};
 use crate::measure::{milliseconds, peak_megabytes};

@@ -5,6 +5,7 @@
 mod edits;
 mod generated;
 mod measure;
+mod product;
 mod scaling;
 mod templates;
 mod yaml;

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use crate::product::Checked;
 use anyhow::{Context, ensure};
-use helmloupe::bench::Checked;
 
 use crate::generated::{self, Size};
 use crate::measure::{milliseconds, peak_megabytes};

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::product::Document;
 use anyhow::ensure;
-use helmloupe::bench::Document;
 
 use crate::generated::services;
 use crate::measure::milliseconds;

@@ -1,6 +1,6 @@
 //! Reading and writing YAML, beside serde_yaml.
 
-use helmloupe::bench::Document;
+use crate::product::Document;
 
 use crate::generated::services;
 use crate::measure::milliseconds;

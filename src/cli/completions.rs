@@ -8,7 +8,7 @@ use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Status, console};
-use crate::rules;
+use helmloupe_lint::rules;
 
 #[derive(Args, Debug)]
 #[command(after_help = "\

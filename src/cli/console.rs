@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::report::{inert, without_commands};
+use helmloupe_report::{inert, without_commands};
 
 /// Writes a report. A reader that has gone away, as `head` does, is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> io::Result<()> {

@@ -10,15 +10,15 @@ use super::check::reason;
 use super::helm_flags::read;
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup};
-use crate::analysis::{Analysis, Input, Subject};
-use crate::chart::{LoadError, LoadErrorKind};
-use crate::compare;
-use crate::cores;
-use crate::git;
-use crate::render::ErrorKind;
-use crate::report::{self, Comparison, Mask, Report, ShownDocument, Target};
-use crate::rules::TemplateFailed;
-use crate::text::typed_name;
+use helmloupe_analysis::{Analysis, Input, Subject};
+use helmloupe_helm::chart::{LoadError, LoadErrorKind};
+use helmloupe_helm::render::ErrorKind;
+use helmloupe_lint::compare;
+use helmloupe_lint::rules::TemplateFailed;
+use helmloupe_project::git;
+use helmloupe_report::{Comparison, Mask, Report, ShownDocument, Target};
+use helmloupe_text::cores;
+use helmloupe_text::typed_name;
 
 const EXAMPLES: &str = "Examples:
   helmloupe diff ./web -f new.yaml --before-values old.yaml
@@ -136,7 +136,11 @@ fn compared(
     // Without a new finding to fail the run, it must not pass as if nothing had changed.
     let is_reported =
         which == "after" && compared.new.iter().any(|it| it.is_loud()) && kind != ErrorKind::Limit;
-    let status = if is_reported { report::Status::NotChecked } else { report::Status::Failed };
+    let status = if is_reported {
+        helmloupe_report::Status::NotChecked
+    } else {
+        helmloupe_report::Status::Failed
+    };
     target.with_status(
         status,
         format!("nothing is compared, as the state {which} does not render: {why}"),

@@ -3,8 +3,8 @@
 use clap::Args;
 
 use super::{Status, console};
-use crate::check::RulePattern;
-use crate::finding::Page;
+use helmloupe_lint::check::RulePattern;
+use helmloupe_lint::finding::Page;
 
 #[derive(Args, Debug)]
 pub struct Arguments {

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, Args};
 
-use crate::chart::{Chart, Helm, Links, LoadError, Release, SetFlag, UserValues, ValuesFile};
-use crate::data::Node;
-use crate::render::{KubeVersion, Options};
-use crate::text::{SourceFile, Text};
+use helmloupe_helm::chart::{
+    Chart, Helm, Links, LoadError, Release, SetFlag, UserValues, ValuesFile,
+};
+use helmloupe_helm::render::{KubeVersion, Options};
+use helmloupe_text::data::Node;
+use helmloupe_text::{SourceFile, Text};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Values and release, as in Helm")]
@@ -144,7 +146,7 @@ impl HelmFlags {
         let mut objects = Vec::new();
         for path in &self.cluster {
             let file = read(path)?;
-            let reading = crate::dialect::yaml::read_kubernetes(&Text::of_file(&file));
+            let reading = helmloupe_formats::yaml::read_kubernetes(&Text::of_file(&file));
             if let Some(error) = &reading.error {
                 return Err(LoadError::in_yaml(&file, error).unusable());
             }

@@ -20,8 +20,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::cores::{self, STACK_SIZE};
 use deferred::Deferred;
+use helmloupe_text::cores::{self, STACK_SIZE};
 use report_flags::ReportFlags;
 use setup::InputFlags;
 

@@ -12,10 +12,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Status, console};
-use crate::analysis::{MASK, Secrets};
-use crate::dialect::{Dialect, Reading, Setting};
-use crate::report::{counted, inert};
-use crate::text::{SourceFile, Text, ValuePath};
+use helmloupe_analysis::{MASK, Secrets};
+use helmloupe_dialects::Setting;
+use helmloupe_formats::{Dialect, Reading};
+use helmloupe_report::{counted, inert};
+use helmloupe_text::{SourceFile, Text, ValuePath};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,8 +44,9 @@ enum Format {
 }
 
 fn dialect() -> impl TypedValueParser<Value = &'static Dialect> {
-    let names = Dialect::ALL.iter().map(|dialect| PossibleValue::new(dialect.name));
-    PossibleValuesParser::new(names).try_map(|name| Dialect::named(&name).ok_or("no such dialect"))
+    let names = helmloupe_dialects::ALL.iter().map(|dialect| PossibleValue::new(dialect.name));
+    PossibleValuesParser::new(names)
+        .try_map(|name| helmloupe_dialects::named(&name).ok_or("no such dialect"))
 }
 
 /// The JSON document. Everything in it has been masked.
@@ -92,7 +94,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
 impl Listing {
     fn of(file: &Arc<SourceFile>, reading: &Reading, arguments: &Arguments) -> Self {
         let root = reading.documents.get(arguments.document.get() - 1);
-        let settings = root.map(|root| arguments.dialect.settings(root)).unwrap_or_default();
+        let settings = root
+            .map(|root| helmloupe_dialects::settings(arguments.dialect, root))
+            .unwrap_or_default();
         let secrets = match arguments.show_secrets {
             true => Secrets::shown(),
             false => Secrets::of_config(file, reading),

@@ -10,10 +10,10 @@ use clap::Args;
 
 use super::helm_flags::{HelmFlags, release_name};
 use super::{Status, console};
-use crate::chart::{Chart, LoadError, LoadErrorKind, UserValues};
-use crate::cores;
-use crate::render::{ErrorKind, Options, Purpose, RenderError, Rendered, render};
-use crate::text::{Span, write_atomically};
+use helmloupe_helm::chart::{Chart, LoadError, LoadErrorKind, UserValues};
+use helmloupe_helm::render::{ErrorKind, Options, Purpose, RenderError, Rendered, render};
+use helmloupe_text::cores;
+use helmloupe_text::{Span, write_atomically};
 
 #[derive(Args)]
 #[command(

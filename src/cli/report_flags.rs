@@ -9,10 +9,10 @@ use clap::{Args, ColorChoice, ValueEnum};
 
 use super::helm_flags::read;
 use super::{Status, console};
-use crate::analysis::Analysis;
-use crate::check::{FailOn, Settings};
-use crate::report::{self, Format, Look, Mask, Report, UserTemplate};
-use crate::text::write_atomically;
+use helmloupe_analysis::Analysis;
+use helmloupe_lint::check::{FailOn, Settings};
+use helmloupe_report::{Format, Look, Mask, Report, UserTemplate};
+use helmloupe_text::write_atomically;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Report")]
@@ -82,17 +82,19 @@ impl ReportFlags {
         let plain = Look { verbose: self.verbose, colour: false, fail_on: self.fail_on() };
         console::print(match &self.template {
             Some(path) => UserTemplate::parse(&*read(path)?)?.render(report)?,
-            None => {
-                report::render(report, self.format, Look { colour: self.has_colour(), ..plain })?
-            }
+            None => helmloupe_report::render(
+                report,
+                self.format,
+                Look { colour: self.has_colour(), ..plain },
+            )?,
         })?;
         for ReportFile { format, path } in &self.report {
-            write_atomically(path, report::render(report, *format, plain)?.as_bytes())
+            write_atomically(path, helmloupe_report::render(report, *format, plain)?.as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         let fails = report.worst().is_some_and(|worst| self.fail_on().is_reached_by(worst));
         let mut status = if fails { Status::Failure } else { Status::Success };
-        for target in report.with_status(report::Status::Failed) {
+        for target in report.with_status(helmloupe_report::Status::Failed) {
             let reason = target.reason.as_deref().unwrap_or_default();
             console::complain(&format!("error: {target}: {reason}"));
             status = Status::Trouble;

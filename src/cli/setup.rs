@@ -8,12 +8,12 @@ use anyhow::{Context, bail};
 use clap::Args;
 
 use super::helm_flags::{HelmFlags, read, release_name};
-use crate::analysis::{Input, Subject};
-use crate::chart::{LoadError, LoadErrorKind, SetFlag, UserValues};
-use crate::check::{Environment, Policy, Root, Settings, did_you_mean};
-use crate::consumer::Choice;
-use crate::render::Options;
-use crate::text::SourceFile;
+use helmloupe_analysis::consumer::Choice;
+use helmloupe_analysis::{Input, Subject};
+use helmloupe_helm::chart::{LoadError, LoadErrorKind, SetFlag, UserValues};
+use helmloupe_helm::render::Options;
+use helmloupe_lint::check::{Environment, Policy, Root, Settings, did_you_mean};
+use helmloupe_text::SourceFile;
 
 const SETTINGS_NAMES: [&str; 2] = [".helmloupe.yaml", ".helmloupe.yml"];
 

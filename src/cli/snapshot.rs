@@ -9,15 +9,15 @@ use super::Status;
 use super::check::{Job, Render, jobs, obstacle, reason};
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup, is_chart};
-use crate::analysis::Analysis;
-use crate::chart::{Helm, LoadError, LoadErrorKind};
-use crate::check::{self, Environment};
-use crate::cores;
-use crate::finding::Finding;
-use crate::report::{self, Approval, Comparison, Mask, Report, ShownFinding, Target};
-use crate::rules::TemplateFailed;
-use crate::snapshot::{Approved, Header, KEY_VARIABLE, Key, Store, Verdict};
-use crate::text::typed_name;
+use helmloupe_analysis::Analysis;
+use helmloupe_helm::chart::{Helm, LoadError, LoadErrorKind};
+use helmloupe_lint::check::{self, Environment};
+use helmloupe_lint::finding::Finding;
+use helmloupe_lint::rules::TemplateFailed;
+use helmloupe_report::{Approval, Comparison, Mask, Report, ShownFinding, Target};
+use helmloupe_session::snapshot::{Approved, Header, KEY_VARIABLE, Key, Store, Verdict};
+use helmloupe_text::cores;
+use helmloupe_text::typed_name;
 
 const EXAMPLES: &str = "Examples:
   helmloupe snapshot --update                 approve every chart below the working folder
@@ -199,7 +199,7 @@ impl<'a> Snapshots<'a> {
         let (path, target) = (self.store.path_of(&header), target.of_input(&analysis.input));
         // A chart that has a snapshot once rendered, so it has no excuse.
         let obstacle = obstacle(job, &render)
-            .filter(|(status, _)| *status == report::Status::Failed || !path.exists());
+            .filter(|(status, _)| *status == helmloupe_report::Status::Failed || !path.exists());
         let mut was_written = None;
         let judged = match obstacle {
             Some((status, error)) => {
@@ -219,7 +219,7 @@ impl<'a> Snapshots<'a> {
                 .map(|it| self.with_verdict(target.clone(), it, &mask)),
         };
         let target = judged.unwrap_or_else(|error| {
-            target.with_status(report::Status::Failed, mask.name(&error.to_string()))
+            target.with_status(helmloupe_report::Status::Failed, mask.name(&error.to_string()))
         });
         Outcome { target, path: Some(path), was_written }
     }
@@ -238,7 +238,10 @@ fn not_loaded(target: Target, error: LoadError, flags: &ReportFlags) -> Target {
         LoadErrorKind::Invalid => {
             target.with_findings(&[TemplateFailed::finding(&error.into())], &mask)
         }
-        _ => target.with_status(report::Status::Failed, reason(&error.message, &error.span, &mask)),
+        _ => target.with_status(
+            helmloupe_report::Status::Failed,
+            reason(&error.message, &error.span, &mask),
+        ),
     }
 }
 

@@ -10,11 +10,11 @@ use anyhow::{bail, ensure};
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup};
 use super::{Status, console};
-use crate::analysis::{Input, Subject};
-use crate::chart::{LoadError, LoadErrorKind};
-use crate::check::{Environment, Policy};
-use crate::text::SourceFile;
-use crate::tui::{self, Ended, Ending, Project, Settings};
+use helmloupe_analysis::{Input, Subject};
+use helmloupe_helm::chart::{LoadError, LoadErrorKind};
+use helmloupe_lint::check::{Environment, Policy};
+use helmloupe_text::SourceFile;
+use helmloupe_tui::{Ended, Ending, Project, Settings};
 
 pub fn run(inputs: &[PathBuf], flags: &InputFlags, report: &ReportFlags) -> anyhow::Result<Status> {
     ensure!(
@@ -34,7 +34,7 @@ pub fn run(inputs: &[PathBuf], flags: &InputFlags, report: &ReportFlags) -> anyh
     };
     let settings =
         Settings { has_colour: report.has_colour(), reveals_secrets: report.show_secrets };
-    let Ended { how, rescued } = tui::run(Arc::new(project), loaded, settings)?;
+    let Ended { how, rescued } = helmloupe_tui::run(Arc::new(project), loaded, settings)?;
     for (name, copy) in rescued {
         console::complain(&format!("your unsaved version of {name} is in {}", copy.display()));
     }

@@ -5,7 +5,6 @@ mod charts;
 mod consumers;
 mod diff;
 mod findings;
-mod layers;
 mod pipeline;
 mod program;
 mod read;

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::Args;
 
-use crate::check::FailOn;
 use crate::cli::console;
 use crate::cli::setup::Setup;
-use crate::finding::Severity;
-use crate::report::{Baseline, Report, ShownFinding, counted};
-use crate::text::{SourceFile, write_atomically};
+use helmloupe_lint::check::FailOn;
+use helmloupe_lint::finding::Severity;
+use helmloupe_report::{Baseline, Report, ShownFinding, counted};
+use helmloupe_text::{SourceFile, write_atomically};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Baseline, for --check")]

@@ -7,9 +7,9 @@ use anyhow::Context;
 use rustc_hash::FxHashSet;
 
 use super::plan::Job;
-use crate::data::Node;
-use crate::dialect::yaml;
-use crate::text::{SourceFile, Text};
+use helmloupe_formats::yaml;
+use helmloupe_text::data::Node;
+use helmloupe_text::{SourceFile, Text};
 
 /// Absolute paths, of files that may no longer exist.
 pub struct Changes(Vec<PathBuf>);
@@ -105,7 +105,7 @@ fn located(path: &Path) -> PathBuf {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
-    let printed = crate::git::run(folder, arguments, b"");
+    let printed = helmloupe_project::git::run(folder, arguments, b"");
     let printed = printed.with_context(|| format!("git {} failed", arguments[0]))?;
     Ok(String::from_utf8_lossy(&printed).into())
 }

@@ -4,15 +4,15 @@ use clap::Args;
 use indicatif::ProgressBar;
 
 use super::progress_bar;
-use crate::analysis::Analysis;
-use crate::check::{self, Environment, Sifted};
 use crate::cli::report_flags::ReportFlags;
 use crate::cli::setup::Setup;
 use crate::cli::snapshot::Snapshots;
-use crate::finding::Finding;
-use crate::fix;
-use crate::probe::{self, Coverage};
-use crate::report::{Place, ProbeCoverage, Target};
+use helmloupe_analysis::Analysis;
+use helmloupe_lint::check::{self, Environment, Sifted};
+use helmloupe_lint::finding::Finding;
+use helmloupe_lint::fix;
+use helmloupe_lint::probe::{self, Coverage};
+use helmloupe_report::{Place, ProbeCoverage, Target};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Probing and repairing, for --check")]

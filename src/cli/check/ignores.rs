@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::check::Sifted;
-use crate::finding::Finding;
-use crate::report::{Mask, ShownFinding, Target};
-use crate::text::{Span, ValuePath};
+use helmloupe_lint::check::Sifted;
+use helmloupe_lint::finding::Finding;
+use helmloupe_report::{Mask, ShownFinding, Target};
+use helmloupe_text::{Span, ValuePath};
 
 /// What one render knows of the ignores.
 #[derive(Default)]

@@ -5,15 +5,15 @@ use std::path::Path;
 use super::examine::{Examiner, Render};
 use super::ignores::IgnoreUse;
 use super::plan::{Job, Plan};
-use crate::analysis::{Analysis, Subject};
-use crate::chart::{LoadError, LoadErrorKind};
-use crate::check::{Environment, Sifted};
-use crate::cores;
-use crate::finding::Severity;
-use crate::render::{ErrorKind, RenderError};
-use crate::report::{Mask, ShownDocument, Status, Target};
-use crate::rules::TemplateFailed;
-use crate::text::{Span, Text};
+use helmloupe_analysis::{Analysis, Subject};
+use helmloupe_helm::chart::{LoadError, LoadErrorKind};
+use helmloupe_helm::render::{ErrorKind, RenderError};
+use helmloupe_lint::check::{Environment, Sifted};
+use helmloupe_lint::finding::Severity;
+use helmloupe_lint::rules::TemplateFailed;
+use helmloupe_report::{Mask, ShownDocument, Status, Target};
+use helmloupe_text::cores;
+use helmloupe_text::{Span, Text};
 
 type Outcome = (Target, IgnoreUse);
 

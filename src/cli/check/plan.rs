@@ -8,10 +8,10 @@ use clap::Args;
 
 use super::changed::Changes;
 use super::discover::{charts_in, is_chart_folder};
-use crate::check::Environment;
 use crate::cli::setup::{Setup, is_chart, no_such_environment};
-use crate::report::Target;
-use crate::text::typed_name;
+use helmloupe_lint::check::Environment;
+use helmloupe_report::Target;
+use helmloupe_text::typed_name;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Choosing charts, for --check")]

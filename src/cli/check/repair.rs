@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::examine::ExamineFlags;
 use super::plan::{Job, Plan};
-use crate::analysis::Analysis;
 use crate::cli::report_flags::ReportFlags;
 use crate::cli::setup::Setup;
-use crate::finding::Finding;
-use crate::fix;
-use crate::report::{Mask, ShownFinding, Target};
-use crate::text::SourceFile;
+use helmloupe_analysis::Analysis;
+use helmloupe_lint::finding::Finding;
+use helmloupe_lint::fix;
+use helmloupe_report::{Mask, ShownFinding, Target};
+use helmloupe_text::SourceFile;
 
 /// What was repaired, each with the target that had it.
 #[derive(Default)]

@@ -1,0 +1,144 @@
+//! A config, and who reads it.
+
+use std::fmt;
+
+use helmloupe_formats::{Dialect, Reading};
+use helmloupe_text::Text;
+use helmloupe_text::data::Node;
+
+/// A config's position in the list of all configs of one render. Parents come before children.
+pub type ConfigId = usize;
+
+/// How the consumer was decided, from the surest way to the least sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    /// By a flag or in the configuration.
+    User,
+    Annotation,
+    /// Kubernetes reads it, or runs the shell that does.
+    Kubernetes,
+    /// An entry in the table of known programs.
+    Table,
+    Shebang,
+    /// A container's command hands it to a shell.
+    Command,
+    Extension,
+    Content,
+    /// The usual parser for its extension, in the language of the program that gets it.
+    Language,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::User => "as you chose",
+            Self::Annotation => "by its annotation",
+            Self::Kubernetes => "by its place in the manifest",
+            Self::Table => "a known program",
+            Self::Shebang => "by its shebang",
+            Self::Command => "a container's command runs it",
+            Self::Extension => "by its file extension",
+            Self::Content => "a guess from its content",
+            Self::Language => "a guess from what its container runs",
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Consumer {
+    pub dialect: &'static Dialect,
+    /// The program, where the table knows it.
+    pub program: Option<&'static str>,
+    pub basis: Basis,
+    /// Other dialects that may be the real one. Only what all of them get wrong is worth a warning.
+    pub rivals: &'static [&'static Dialect],
+    /// What the program tries when `dialect` refuses the file. It then reports that one's error.
+    pub falls_back_to: Option<&'static Dialect>,
+}
+
+impl Consumer {
+    pub fn new(dialect: &'static Dialect, basis: Basis) -> Self {
+        Self { dialect, program: None, basis, rivals: &[], falls_back_to: None }
+    }
+
+    /// How it was decided, in words that never pass a guess off as knowledge.
+    pub fn reason(&self) -> String {
+        match self.basis {
+            Basis::Extension if self.is_guess() => "a guess from its file extension".into(),
+            basis => basis.to_string(),
+        }
+    }
+
+    pub fn is_guess(&self) -> bool {
+        self.basis >= Basis::Content || !self.rivals.is_empty()
+    }
+}
+
+/// Where a config sits in the one around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Slot {
+    Manifest,
+    /// An entry of a ConfigMap or Secret.
+    Entry,
+    /// A string that the kubelet expands: an env value, an argument.
+    Expanded,
+    /// What `sh -c` runs.
+    Script,
+    /// An annotation, or a string field of a custom resource.
+    Field,
+    /// A scalar of another config.
+    Nested,
+}
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub parent: Option<ConfigId>,
+    /// The scalar of the parent that holds it.
+    pub holder: Option<Node>,
+    /// Its position among the resources. A manifest that does not parse may have none.
+    pub resource: Option<usize>,
+    /// `grafana.ini`, `env DB_URL of container api`, or a manifest's template.
+    pub name: String,
+    pub slot: Slot,
+    /// What the consumer is handed: out of the outer YAML, base64 decoded.
+    pub text: Text,
+    /// `None` if nobody is known to parse it, so that it is not checked.
+    pub consumer: Option<Consumer>,
+    pub reading: Reading,
+}
+
+impl Config {
+    pub fn dialect(&self) -> Option<&'static Dialect> {
+        self.consumer.as_ref().map(|consumer| consumer.dialect)
+    }
+
+    pub fn is_read_as(&self, dialect: &Dialect) -> bool {
+        self.dialect() == Some(dialect)
+    }
+
+    /// Whether users would call it a config file or a script, and want it counted and listed. A
+    /// single word in a Secret, a certificate or a plain argument is not one.
+    pub fn is_file(&self) -> bool {
+        match self.slot {
+            Slot::Manifest | Slot::Expanded => false,
+            Slot::Nested => self.consumer.is_some() && self.lines() > 1,
+            Slot::Script | Slot::Field => true,
+            Slot::Entry => {
+                let is_pem = self.text.as_bytes().trim_ascii().starts_with(b"-----BEGIN");
+                self.consumer.is_some() || (self.lines() > 1 && !is_pem)
+            }
+        }
+    }
+
+    /// Blank lines at either end do not count.
+    pub fn lines(&self) -> usize {
+        memchr::memchr_iter(b'\n', self.text.as_bytes().trim_ascii()).count() + 1
+    }
+
+    /// This config as another dialect reads it.
+    pub fn read_as(&self, dialect: &'static Dialect) -> Self {
+        let consumer = Some(Consumer::new(dialect, Basis::User));
+        Self { consumer, reading: (dialect.read)(&self.text), ..self.clone() }
+    }
+}

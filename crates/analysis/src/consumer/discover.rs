@@ -1,0 +1,225 @@
+//! Walking a release for its configs.
+
+use data_encoding::BASE64;
+use rustc_hash::FxHashMap;
+
+use super::choice::{Choice, Choices};
+use super::mounts::Mounts;
+use super::{Basis, Config, ConfigId, Consumer, Slot, decide};
+use helmloupe_dialects as dialects;
+use helmloupe_formats::Reading;
+use helmloupe_kube::Resource;
+use helmloupe_text::Text;
+use helmloupe_text::data::{Entry, Node, Type};
+
+/// The resources of a release, and its configs from the manifests inwards.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub resources: Vec<Resource>,
+    pub configs: Vec<Config>,
+}
+
+/// Takes each manifest as its name, its text and Kubernetes' reading of it.
+pub fn discover<'a>(
+    manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
+    choices: &[Choice],
+) -> Found {
+    discover_after(&[], manifests, choices)
+}
+
+/// Gives what [`discover`] gives, but reads no config again that is among the `earlier` ones.
+pub fn discover_after<'a>(
+    earlier: &[Config],
+    manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
+    choices: &[Choice],
+) -> Found {
+    let mut resources = Vec::new();
+    let mut outermost = Vec::new();
+    for (name, text, reading) in manifests {
+        let first = resources.len();
+        resources
+            .extend(reading.documents.iter().flat_map(|document| Resource::all_in(document, text)));
+        let config = Config {
+            parent: None,
+            holder: None,
+            resource: (resources.len() == first + 1).then_some(first),
+            name: name.to_owned(),
+            slot: Slot::Manifest,
+            text: text.clone(),
+            consumer: Some(Consumer::new(&dialects::KUBERNETES_YAML, Basis::Kubernetes)),
+            reading: reading.clone(),
+        };
+        outermost.push((config, first..resources.len()));
+    }
+    let mounts = Mounts::of(&resources);
+    let mut search = Search {
+        resources: &resources,
+        by_name: resources.iter().rev().map(|it| ((it.kind(), it.name()), it)).collect(),
+        mounts,
+        earlier: earlier.iter().map(|it| ((it.name.as_str(), it.text.len()), it)).collect(),
+        choices: Choices::default(),
+        configs: Vec::new(),
+        resource: 0,
+    };
+    for (config, inside) in outermost {
+        let (manifest, parses) = (search.configs.len(), config.reading.error.is_none());
+        search.configs.push(config);
+        for resource in inside.filter(|_| parses) {
+            search.resource = resource;
+            search.choices = Choices::of(&resources[resource], choices);
+            search.in_resource(manifest);
+        }
+    }
+    Found { configs: search.configs, resources }
+}
+
+pub(super) struct Search<'a> {
+    pub resources: &'a [Resource],
+    /// The first of each kind and name.
+    pub by_name: FxHashMap<(&'a str, &'a str), &'a Resource>,
+    pub mounts: Mounts<'a>,
+    /// By their names and lengths.
+    earlier: FxHashMap<(&'a str, usize), &'a Config>,
+    pub configs: Vec<Config>,
+    /// The resource being searched, and what the user says of it.
+    pub resource: usize,
+    pub choices: Choices,
+}
+
+/// A config before it is read.
+pub(super) struct Candidate<'a> {
+    pub parent: ConfigId,
+    pub holder: &'a Node,
+    pub name: String,
+    pub slot: Slot,
+    pub text: Text,
+    pub consumer: Option<Consumer>,
+}
+
+/// The entries of a ConfigMap or Secret, each with what a pod gets from it. An entry that should
+/// be base64 and is not has no text.
+pub fn entries(resource: &Resource) -> Vec<(&Entry, Option<Text>)> {
+    let Some((plain, encoded)) = data_fields(resource) else { return Vec::new() };
+    let under = |field| resource.node.get(field).map(Node::effective_entries).unwrap_or_default();
+    let decoded = under(encoded).into_iter().map(|entry| (entry, from_base64(entry.value.text())));
+    decoded
+        .chain(under(plain).into_iter().map(|entry| (entry, Some(entry.value.text().clone()))))
+        .collect()
+}
+
+pub fn has_entry(resource: &Resource, key: &Text) -> bool {
+    let has = |field| resource.node.get(field).and_then(|it| it.position(key.as_bytes())).is_some();
+    data_fields(resource).is_some_and(|(plain, encoded)| has(plain) || has(encoded))
+}
+
+/// What a pod gets from one of the [`entries`].
+pub(super) fn entry_text(resource: &Resource, key: &str) -> Option<Text> {
+    let (plain, encoded) = data_fields(resource)?;
+    let under = |field| resource.node.at(&[field, key]).map(Node::text);
+    under(plain).cloned().or_else(|| from_base64(under(encoded)?))
+}
+
+/// The field for plain text, and the one for base64.
+fn data_fields(resource: &Resource) -> Option<(&'static str, &'static str)> {
+    match resource.kind() {
+        "ConfigMap" if resource.is_built_in() => Some(("data", "binaryData")),
+        "Secret" if resource.is_built_in() => Some(("stringData", "data")),
+        _ => None,
+    }
+}
+
+/// Decodes as Go does, which skips line breaks.
+pub fn from_base64(text: &Text) -> Option<Text> {
+    let digits: Vec<u8> =
+        text.as_bytes().iter().copied().filter(|b| !b"\r\n".contains(b)).collect();
+    let mut lenient = BASE64.specification();
+    lenient.check_trailing_bits = false;
+    let decoded =
+        BASE64.decode(&digits).ok().or_else(|| lenient.encoding().ok()?.decode(&digits).ok())?;
+    Some(text.unwrapped_as("base64", decoded))
+}
+
+impl Search<'_> {
+    fn in_resource(&mut self, manifest: ConfigId) {
+        let resource = &self.resources[self.resource];
+        for (entry, text) in entries(resource) {
+            if let Some(text) = text.filter(|_| entry.value.kind() == Some(Type::String)) {
+                self.in_entry(manifest, entry, text);
+            }
+        }
+        let pod = resource.pod();
+        for container in pod.into_iter().flat_map(|pod| pod.containers()) {
+            self.in_container(manifest, container);
+        }
+        if resource.is_built_in() {
+            let template = pod.and_then(|pod| pod.metadata).filter(|_| resource.kind() != "Pod");
+            let holders = [resource.node.get("metadata"), template];
+            for annotations in holders.into_iter().flatten().filter_map(|it| it.get("annotations"))
+            {
+                self.in_fields(manifest, "annotations", annotations);
+            }
+        } else {
+            self.in_fields(manifest, "", &resource.node);
+        }
+    }
+
+    fn in_entry(&mut self, parent: ConfigId, entry: &Entry, text: Text) {
+        let name = entry.name().to_str().into_owned();
+        let chosen = self.choices.for_key(&name);
+        let is_chosen = chosen.is_some();
+        let consumer = match chosen {
+            Some(verdict) => verdict.into_consumer(),
+            None => text.as_str().and_then(|text| {
+                let uses = self.mounts.uses(&self.resources[self.resource], &name);
+                decide::consumer_of(&name, text, &uses)
+            }),
+        };
+        let is_left_alone = is_chosen && consumer.is_none();
+        let holder = &entry.value;
+        let id = self.push(Candidate { parent, holder, name, slot: Slot::Entry, text, consumer });
+        if !is_left_alone {
+            self.in_config(id);
+        }
+    }
+
+    /// Reads a config and keeps it, without looking inside.
+    pub(super) fn push(&mut self, candidate: Candidate<'_>) -> ConfigId {
+        let Candidate { parent, holder, name, slot, text, mut consumer } = candidate;
+        let read = |consumer: &mut Consumer| {
+            let known = self.earlier.get(&(&*name, text.len()));
+            let known = known.filter(|known| known.is_read_as(consumer.dialect));
+            let moved = known.and_then(|known| known.reading.moved(&known.text, &text));
+            moved.unwrap_or_else(|| decide::read(consumer, &text))
+        };
+        let mut reading = consumer.as_mut().map(read).unwrap_or_default();
+        let is_guess = consumer.as_ref().is_some_and(|it| it.basis == Basis::Content);
+        if is_guess && reading.error.as_ref().is_some_and(|it| is_template(&text, it.range.start)) {
+            (consumer, reading) = (None, Reading::default());
+        }
+        let (parent, holder, resource) = (Some(parent), Some(holder.clone()), Some(self.resource));
+        self.configs.push(Config { parent, holder, resource, name, slot, text, consumer, reading });
+        self.configs.len() - 1
+    }
+
+    /// As [`add`](Self::add), for a config without a key, of which the user may know better.
+    pub(super) fn add_unless_chosen(&mut self, mut candidate: Candidate<'_>) {
+        if let Some(verdict) = self.choices.for_name(&candidate.name) {
+            candidate.consumer = verdict.into_consumer();
+        }
+        if candidate.consumer.is_some() {
+            self.add(candidate);
+        }
+    }
+
+    /// Reads a config, and whatever configs are inside it.
+    pub(super) fn add(&mut self, candidate: Candidate<'_>) {
+        let id = self.push(candidate);
+        self.in_config(id);
+    }
+}
+
+/// Whether the line at `at` has an action for another template engine, which only looks like data.
+fn is_template(text: &Text, at: usize) -> bool {
+    let line = &text.as_bytes()[text.line_around(at)];
+    line.windows(3).any(|bytes| matches!(bytes, b"{{ " | b"{{-" | b"{{." | b"{% " | b"{%-"))
+}

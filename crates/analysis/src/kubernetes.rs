@@ -1,0 +1,120 @@
+//! What the API server would make of the resources.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Analysis;
+use helmloupe_helm::chart::Chart;
+use helmloupe_helm::render::Manifest;
+use helmloupe_kube::schema::{self, Misfit, Schema};
+use helmloupe_kube::{Objects, Resource};
+use helmloupe_text::Text;
+use helmloupe_text::data::Node;
+
+pub(super) struct Validation {
+    /// Each with the position of its resource.
+    misfits: Vec<(usize, Misfit)>,
+    pub fitting: Arc<Fitting>,
+}
+
+/// The resources that fit their schemas, by the ids of their trees.
+#[derive(Default)]
+pub(super) struct Fitting(FxHashMap<usize, Fit>);
+
+struct Fit {
+    /// Kept so that no other gets its id.
+    _tree: Node,
+    text: Text,
+    custom_schema: Option<Node>,
+}
+
+impl Fit {
+    fn of(resource: &Resource, schema: Schema<'_>) -> Self {
+        let custom_schema = if let Schema::Resource(node) = schema { node.cloned() } else { None };
+        Self { _tree: resource.node.clone(), text: resource.text.clone(), custom_schema }
+    }
+
+    fn ids(&self) -> (usize, Option<usize>) {
+        (self.text.id(), self.custom_schema.as_ref().map(Node::id))
+    }
+}
+
+impl Analysis {
+    /// The objects that references can lead to.
+    pub fn objects(&self) -> Objects<'_> {
+        Objects::new(&self.resources, &self.input.options.cluster, &self.input.options.namespace)
+    }
+
+    /// Each part of a resource that does not fit its schema.
+    pub fn misfits(&self) -> impl Iterator<Item = (&Resource, &Misfit)> {
+        let all = &self.validation.get_or_init(|| self.validate()).misfits;
+        all.iter().map(|(at, misfit)| (&self.resources[*at], misfit))
+    }
+
+    /// Whether some of its lines are indented wrongly, so that more may be missing than they.
+    pub fn has_lines_astray(&self, resource: &Resource) -> bool {
+        self.misfits().any(|(holder, misfit)| std::ptr::eq(holder, resource) && misfit.is_astray())
+    }
+
+    /// Whether the resources are all there and as they were meant, so that a reference which leads
+    /// nowhere is a fault of its own and not the effect of another.
+    pub fn is_whole(&self) -> bool {
+        self.renders() && !self.misfits().any(|(_, misfit)| misfit.is_astray())
+    }
+
+    fn validate(&self) -> Validation {
+        let is_definition = |node: &&Node| {
+            node.get("kind").and_then(Node::as_str) == Some("CustomResourceDefinition")
+        };
+        let custom = self.resources.iter().filter(|it| !Schema::is_built_in(it));
+        let shipped = shipped_definitions(self.input.chart(), custom.map(Resource::kind));
+        // Helm leaves alone a definition from `crds/` that the cluster already has.
+        let nodes = self
+            .resources
+            .iter()
+            .map(|it| &it.node)
+            .chain(&*self.input.options.cluster)
+            .chain(&shipped);
+        let definitions: Vec<&Node> = nodes.filter(is_definition).collect();
+        let broken: Vec<_> =
+            self.manifests().filter(|(_, it)| it.reading.error.is_some()).collect();
+        let (mut misfits, mut fitting) = (Vec::new(), Fitting::default());
+        for (at, resource) in self.resources.iter().enumerate() {
+            let is_broken = broken.iter().any(|(_, manifest)| manifest.text == resource.text);
+            if !is_broken && !resource.api_version().is_empty() {
+                let schema = Schema::of(resource, definitions.iter().copied());
+                let (id, fit) = (resource.node.id(), Fit::of(resource, schema));
+                let is_known = self.fitted.0.get(&id).is_some_and(|known| known.ids() == fit.ids());
+                let found = if is_known { Vec::new() } else { schema::validate(resource, schema) };
+                fitting.0.extend(found.is_empty().then_some((id, fit)));
+                misfits.extend(found.into_iter().map(|misfit| (at, misfit)));
+            }
+        }
+        Validation { misfits, fitting: Arc::new(fitting) }
+    }
+}
+
+/// Parses now what validating these manifests will need.
+pub(super) fn prepare_definitions(chart: &Arc<Chart>, manifests: &[Manifest]) {
+    let kinds = manifests.iter().map(|manifest| manifest.kind.as_str());
+    shipped_definitions(Some(chart), kinds.filter(|it| schema::versions_of(it).next().is_none()));
+}
+
+/// The documents of the files in `crds/` that may define one of these kinds. Such files run to
+/// megabytes, so the others are not parsed.
+fn shipped_definitions<'a>(
+    chart: Option<&Arc<Chart>>,
+    kinds: impl Iterator<Item = &'a str>,
+) -> Vec<Node> {
+    let kinds = FxHashSet::from_iter(kinds);
+    let Some(chart) = chart.filter(|_| !kinds.is_empty()) else { return Vec::new() };
+    let parse = |bytes: &[u8]| {
+        let manifests = Manifest::split("", &Text::plain(bytes));
+        let sound = manifests.iter().filter(|it| it.reading.error.is_none());
+        sound.filter_map(|it| it.reading.root().cloned()).collect()
+    };
+    let assets = chart.all().into_iter().flat_map(|chart| chart.assets().iter());
+    let wanted = assets.filter(|asset| kinds.iter().any(|kind| asset.may_define(kind)));
+    wanted.flat_map(|asset| asset.documents(parse)).cloned().collect()
+}

@@ -1,0 +1,40 @@
+//! HashiCorp's configuration language, and its relatives.
+//!
+//! A block is a map under its name and then under each of its labels. Nothing is evaluated: `${…}`
+//! stays in its string, a reference is a string without quotes, and any other expression is the
+//! list of its operands, so that the strings inside it can still be followed.
+
+mod lexer;
+mod parser;
+mod strings;
+
+use helmloupe_formats::stretch::Stretch;
+use helmloupe_formats::{Dialect, Reading, Shape, json};
+use helmloupe_text::Text;
+
+/// Accepts whatever HCL 1, HCL 2 or Grafana Alloy may accept.
+pub static HCL: Dialect = dialect("hcl", |text| read(text, Syntax::WithExpressions));
+/// As Vault and Consul read their configs.
+pub static HCL1: Dialect = dialect("hcl1", |text| read(text, Syntax::Literals));
+
+const fn dialect(name: &'static str, read: fn(&Text) -> Reading) -> Dialect {
+    let advice = "pass it through `quote`";
+    Dialect { name, shape: Shape::Tree, keys_repeat: true, advice, read }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Syntax {
+    Literals,
+    WithExpressions,
+}
+
+fn read(text: &Text, syntax: Syntax) -> Reading {
+    if text.as_bytes().trim_ascii_start().starts_with(b"{") {
+        return json::read(text);
+    }
+    let mut reading = parser::read(text, syntax);
+    if let Some(stray) = Stretch::whole(text).stray_byte() {
+        reading.error = Some(lexer::refusal(stray, "illegal UTF-8 encoding"));
+    }
+    reading
+}

@@ -1,0 +1,37 @@
+//! The kubelet's expansion in `command`, `args`, `env`, exec probes and `subPathExpr`.
+
+use helmloupe_formats::decoded::Decoded;
+use helmloupe_formats::stretch::Stretch;
+use helmloupe_formats::{Dialect, Expansion, Reading, Shape};
+use helmloupe_text::Text;
+use helmloupe_text::data::Style;
+
+/// Every `$(…)` is listed as an expansion; the kubelet leaves alone those that name no variable.
+pub static KUBELET: Dialect = Dialect {
+    name: "kubelet",
+    shape: Shape::Inline,
+    keys_repeat: false,
+    advice: "double each dollar sign (`| replace \"$\" \"$$\"`), or pass it through `secretKeyRef`",
+    read,
+};
+
+fn read(text: &Text) -> Reading {
+    let whole = Stretch::whole(text);
+    let last_closing = memchr::memrchr(b')', text.as_bytes());
+    let (mut rest, mut value, mut expansions) = (whole, Decoded::default(), Vec::new());
+    while let Some((before, after)) = rest.split_once("$") {
+        value.copy(rest.before(after));
+        rest = match after.first() {
+            Some(b'$') => after.skip(1),
+            Some(b'(') if last_closing > Some(after.start) => {
+                let reference = after.take(after.until(b")").len() + 1);
+                value.copy(reference);
+                expansions.push(Expansion { range: before.end..reference.end });
+                after.after(reference)
+            }
+            _ => after,
+        };
+    }
+    value.copy(rest);
+    Reading { documents: vec![value.node(Style::Plain, whole)], expansions, ..Reading::default() }
+}

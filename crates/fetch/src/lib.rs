@@ -1,0 +1,1 @@
+//! Fetches charts and values into a cache. No other crate has a network client.

@@ -1,0 +1,45 @@
+//! What rules need to know about a way of reading a config.
+
+use helmloupe_text::Text;
+
+use crate::Reading;
+
+/// What the trees of a dialect look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Nested maps and lists: YAML, JSON, TOML, XML, HCL.
+    Tree,
+    /// Keys and values, perhaps in sections: INI, properties, dotenv.
+    Settings,
+    /// Statements made of words: shell, nginx, redis, haproxy.
+    Statements,
+    /// One string, or its parts: URLs, the kubelet's expansion.
+    Inline,
+}
+
+/// A way of reading a config. Dialects are equal when their names are.
+#[derive(Debug)]
+pub struct Dialect {
+    /// As users spell it in `--as`, annotations and configuration.
+    pub name: &'static str,
+    pub shape: Shape,
+    /// Whether a key may appear several times, with every appearance counting.
+    pub keys_repeat: bool,
+    /// How to spell an arbitrary value for it, as the start of a `help:` line.
+    pub advice: &'static str,
+    pub read: fn(&Text) -> Reading,
+}
+
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Dialect {}
+
+impl Dialect {
+    pub fn is_yaml(&self) -> bool {
+        self.name.contains("yaml")
+    }
+}

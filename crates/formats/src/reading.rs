@@ -1,0 +1,103 @@
+//! What a consumer makes of a config.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use helmloupe_text::data::{Node, Type, is_password_like};
+use helmloupe_text::{Text, TextBuilder};
+
+/// Why a consumer refuses a config, or one of its values.
+#[derive(Clone, Debug)]
+pub struct ParseError {
+    /// In the real parser's words. Parts quoted from the config keep their origins.
+    pub message: Text,
+    /// The bytes at fault, which need not be on the line that the message names.
+    pub range: Range<usize>,
+}
+
+impl ParseError {
+    pub fn new(message: impl Into<Text>, range: Range<usize>) -> Self {
+        Self { message: message.into(), range }
+    }
+
+    /// Whether YAML nests too deeply, or its aliases expand too far.
+    pub fn is_past_a_limit(&self) -> bool {
+        let message = self.message.to_str();
+        message.contains("exceeded max depth") || message.contains("excessive aliasing")
+    }
+
+    /// For a library's message, which knows no origins: each part between quote marks that is
+    /// found in `source` gets the origins that it has there, on the line at fault if possible.
+    pub fn quoting(message: &str, source: &Text, range: Range<usize>) -> Self {
+        let line_start = source.line_around(range.start).start;
+        let (mut out, mut rest) = (TextBuilder::new(), message);
+        while let Some(open) = rest.find(['\'', '"', '`']) {
+            let (before, after) = rest.split_at(open + 1);
+            let Some(close) = after.find(&before[open..]) else { break };
+            let find = |from: usize| {
+                Some(from + memmem::find(&source.as_bytes()[from..], &after.as_bytes()[..close])?)
+            };
+            out.push(before);
+            match find(line_start).or_else(|| find(0)) {
+                Some(at) => out.push_slice(source, at..at + close),
+                None => out.push_for(&after[..close], source, range.start),
+            }
+            out.push(&before[open..]);
+            rest = &after[close + 1..];
+        }
+        out.push(rest);
+        Self::new(out.finish(), range)
+    }
+}
+
+/// Bytes that the consumer replaces at run time: `$VAR`, `${VAR}`, `$(command)`, `%(name)s`.
+#[derive(Clone, Debug)]
+pub struct Expansion {
+    pub range: Range<usize>,
+}
+
+/// The result of parsing: whatever could be read, and the first error. Ranges are byte offsets
+/// into the parsed text.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// One tree, or for a YAML stream one a document.
+    ///
+    /// Formats with sections give a map of maps, with settings outside any section at the top.
+    /// Formats made of commands or directives (shell, nginx, redis, haproxy) give a list of
+    /// statements, each a list of words, where a block is a last item that is a list of statements.
+    pub documents: Vec<Node>,
+    /// In order, each from its marker to its end, without the line break.
+    pub comments: Vec<Range<usize>>,
+    /// In order. Where the result cannot be known (shell, kubelet), the scalar keeps the spelling.
+    pub expansions: Vec<Expansion>,
+    pub error: Option<ParseError>,
+}
+
+impl Reading {
+    pub fn root(&self) -> Option<&Node> {
+        self.documents.first()
+    }
+
+    /// The strings and numbers that stand under a password-like key, or after such a directive.
+    pub fn credentials(&self) -> impl Iterator<Item = &Node> {
+        let is_named =
+            |name: Option<&Node>| name.and_then(Node::as_str).is_some_and(is_password_like);
+        let mut found = Vec::new();
+        for document in &self.documents {
+            document.walk(&mut |key, node| {
+                if is_named(key) {
+                    found.push(node.get("#text").unwrap_or(node));
+                    found.extend(node.items());
+                } else if is_named(node.get("name")) {
+                    found.extend(node.get("value"));
+                } else if let (None, [directive, argument]) = (key, node.items()) {
+                    found.extend(is_named(Some(directive)).then_some(argument));
+                }
+            });
+        }
+        found
+            .into_iter()
+            .filter(|node| !matches!(node.kind(), None | Some(Type::Null | Type::Bool(_))))
+    }
+}

@@ -1,0 +1,243 @@
+//! A chart as it lies in its folder or archive, before any parent gives it a name and a place.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::budget::Budget;
+use super::table::empty;
+use super::{Helm, LoadError, Metadata, Schema, ValuesFile, Warning, WarningKind, archive};
+use helmloupe_text::cores;
+use helmloupe_text::data::Node;
+use helmloupe_text::{Charset, SourceFile, Span, Text, without_mark};
+
+const DEEPEST_SUBCHART: usize = 32;
+const MOST_BYTES_FOR_ONE_CORE: usize = 700_000;
+
+pub(super) struct RawFile {
+    /// Inside the chart, with forward slashes.
+    pub path: String,
+    /// As the user would type it.
+    pub name: String,
+    pub disk: Option<PathBuf>,
+    pub bytes: Vec<u8>,
+}
+
+impl RawFile {
+    fn bytes_to_parse(&self) -> usize {
+        if self.path.ends_with(".md") { 0 } else { self.bytes.len() }
+    }
+
+    fn into_text(self) -> Arc<SourceFile> {
+        SourceFile::decoded(self.name, self.disk, self.bytes)
+    }
+
+    fn into_asset(self) -> Arc<Asset> {
+        let file = match self.disk {
+            Some(disk) => SourceFile::on_disk(disk, without_mark(self.bytes)),
+            None => SourceFile::new(self.name, without_mark(self.bytes)),
+        };
+        Asset::new(self.path, file)
+    }
+}
+
+/// A file that templates reach through `.Files`.
+#[derive(Debug)]
+pub struct Asset {
+    pub path: String,
+    pub file: Arc<SourceFile>,
+    text: OnceLock<Text>,
+    kinds: OnceLock<Vec<Text>>,
+    documents: OnceLock<Vec<Node>>,
+}
+
+impl Asset {
+    fn new(path: String, file: Arc<SourceFile>) -> Arc<Self> {
+        Arc::new(Self {
+            path,
+            file,
+            text: OnceLock::new(),
+            kinds: OnceLock::new(),
+            documents: OnceLock::new(),
+        })
+    }
+
+    pub fn text(&self) -> &Text {
+        self.text.get_or_init(|| Text::of_file(&self.file))
+    }
+
+    /// Whether it may hold the CustomResourceDefinition of a kind, told without parsing it.
+    pub fn may_define(&self, kind: &str) -> bool {
+        const KEY: &str = "    kind: ";
+        let bytes = self.file.bytes();
+        let word = |at: usize| bytes[at + KEY.len()..].split(u8::is_ascii_whitespace).next();
+        let kinds = || memchr::memmem::find_iter(bytes, KEY).filter_map(word).map(Text::plain);
+        self.path.starts_with("crds/")
+            && self.kinds.get_or_init(|| kinds().collect()).iter().any(|it| it == kind)
+    }
+
+    /// What `parse` made of it the first time.
+    pub fn documents(&self, parse: impl FnOnce(&[u8]) -> Vec<Node>) -> &[Node] {
+        self.documents.get_or_init(|| parse(self.file.bytes()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Package {
+    pub metadata: Metadata,
+    pub chart_file: Arc<SourceFile>,
+    requirements: Option<Arc<SourceFile>>,
+    pub values: Option<Arc<ValuesFile>>,
+    pub schema: Option<Arc<Schema>>,
+    /// Each with its path, `templates/…`.
+    pub templates: Vec<(String, Arc<SourceFile>)>,
+    pub assets: Arc<[Arc<Asset>]>,
+    pub subcharts: Vec<Arc<Package>>,
+}
+
+impl Package {
+    /// `name` is the folder or archive that held `files`.
+    pub fn assemble(
+        name: &str,
+        files: Vec<RawFile>,
+        budget: &Budget,
+        depth: usize,
+    ) -> Result<Arc<Self>, LoadError> {
+        if depth > DEEPEST_SUBCHART {
+            let cause = format!("subcharts nest more than the limit of {DEEPEST_SUBCHART} deep");
+            return Err(LoadError::limit(format!("{name}: {cause}")));
+        }
+        if files.iter().map(RawFile::bytes_to_parse).sum::<usize>() > MOST_BYTES_FOR_ONE_CORE {
+            cores::engage();
+        }
+        let mut sorted = Sorted::default();
+        files.into_iter().for_each(|file| sorted.add(file));
+        let Sorted { chart_file, requirements, values, schema, templates, mut assets, subcharts } =
+            sorted;
+        let missing = || LoadError::invalid(format!("{name}: Chart.yaml file is missing"), None);
+        let chart_file = chart_file.ok_or_else(missing)?;
+        let metadata = Metadata::parse(&chart_file, requirements.as_ref())?;
+        if metadata.api_version != "v1" {
+            assets.retain(|asset| {
+                !["requirements.yaml", "requirements.lock"].contains(&&*asset.path)
+            });
+        }
+        let subchart = |(folder, files): (String, _)| {
+            Self::subchart(&format!("{name}/charts/{folder}"), files, budget, depth + 1)
+        };
+        let (values, subcharts) = cores::join(
+            || values.map(ValuesFile::of_chart).transpose(),
+            || cores::map(subcharts, subchart),
+        );
+        Ok(Arc::new(Self {
+            metadata,
+            chart_file,
+            requirements,
+            values: values?.map(Arc::new),
+            schema: schema.map(|file| Arc::new(Schema::new(file))),
+            templates: templates.into_iter().collect(),
+            assets: assets.into(),
+            subcharts: subcharts.into_iter().collect::<Result<_, _>>()?,
+        }))
+    }
+
+    fn subchart(
+        name: &str,
+        files: Vec<RawFile>,
+        budget: &Budget,
+        depth: usize,
+    ) -> Result<Arc<Self>, LoadError> {
+        let files = match files.as_slice() {
+            [packed] if packed.path.is_empty() && name.ends_with(".tgz") => {
+                archive::read(&packed.name, &packed.bytes, budget)?
+            }
+            _ => files,
+        };
+        Self::assemble(name, files, budget, depth)
+    }
+
+    /// A copy with `file` in place of the one of its name; `None` if there is none.
+    pub fn with_file(&self, file: &Arc<SourceFile>) -> Result<Option<Arc<Self>>, LoadError> {
+        let is_it = |old: &Arc<SourceFile>| old.name() == file.name();
+        let (mut new, file) = (self.clone(), Arc::clone(file));
+        let mut described_by = std::iter::once(&mut new.chart_file).chain(&mut new.requirements);
+        if let Some(old) = described_by.find(|old| is_it(old)) {
+            *old = file;
+            new.metadata = Metadata::parse(&new.chart_file, new.requirements.as_ref())?;
+        } else if let Some((_, old)) = new.templates.iter_mut().find(|(_, old)| is_it(old)) {
+            *old = file;
+        } else if let Some(old) = new.values.as_mut().filter(|old| is_it(&old.file)) {
+            *old = Arc::new(ValuesFile::of_chart(file)?);
+        } else if let Some(old) = new.schema.as_mut().filter(|old| is_it(&old.file)) {
+            *old = Arc::new(Schema::new(file));
+        } else if let Some(at) = new.assets.iter().position(|old| is_it(&old.file)) {
+            Arc::make_mut(&mut new.assets)[at] = Asset::new(self.assets[at].path.clone(), file);
+        } else {
+            let changed =
+                |(at, old): (_, &Arc<Self>)| Some((at, old.with_file(&file).transpose()?));
+            let Some((at, subchart)) = self.subcharts.iter().enumerate().find_map(changed) else {
+                return Ok(None);
+            };
+            new.subcharts[at] = subchart?;
+        }
+        Ok(Some(Arc::new(new)))
+    }
+
+    /// Its `values.yaml`, without origins.
+    pub fn defaults(&self, helm: Helm) -> Node {
+        self.values.as_ref().map_or_else(empty, |values| values.tree(helm).clone())
+    }
+
+    pub fn warnings(&self, helm: Helm) -> impl Iterator<Item = Warning> {
+        let templates = self.templates.iter().map(|(_, file)| file);
+        let garbled = templates.chain(self.schema.iter().map(|schema| &schema.file));
+        let garbled = garbled
+            .filter(|file| matches!(file.encoding().charset, Charset::Utf16Le | Charset::Utf16Be));
+        let warning = |file| {
+            let message = "Helm cannot read this file, which is saved as UTF-16; save it as UTF-8";
+            Warning::new(WarningKind::SavedAwkwardly, message, Some(Span::new(file, 0..0)))
+        };
+        garbled.map(warning).chain(self.values.iter().flat_map(move |values| values.warnings(helm)))
+    }
+}
+
+/// A chart's files by their roles.
+#[derive(Default)]
+struct Sorted {
+    chart_file: Option<Arc<SourceFile>>,
+    requirements: Option<Arc<SourceFile>>,
+    values: Option<Arc<SourceFile>>,
+    schema: Option<Arc<SourceFile>>,
+    templates: BTreeMap<String, Arc<SourceFile>>,
+    assets: Vec<Arc<Asset>>,
+    /// By their names in `charts/`.
+    subcharts: BTreeMap<String, Vec<RawFile>>,
+}
+
+impl Sorted {
+    fn add(&mut self, file: RawFile) {
+        match file.path.as_str() {
+            "Chart.yaml" => self.chart_file = Some(file.into_text()),
+            "Chart.lock" => {}
+            "values.yaml" => self.values = Some(file.into_text()),
+            "values.schema.json" => self.schema = Some(file.into_text()),
+            "requirements.yaml" => {
+                let (path, file) = (file.path.clone(), file.into_text());
+                self.assets.push(Asset::new(path, Arc::clone(&file)));
+                self.requirements = Some(file);
+            }
+            path if path.starts_with("templates/") => {
+                self.templates.insert(path.to_owned(), file.into_text());
+            }
+            path => match path.strip_prefix("charts/").filter(|_| !path.ends_with(".prov")) {
+                Some(below) if below.starts_with(['_', '.']) => {}
+                Some(below) => {
+                    let (folder, path) = below.split_once('/').unwrap_or((below, ""));
+                    let files = self.subcharts.entry(folder.into()).or_default();
+                    files.push(RawFile { path: path.into(), ..file });
+                }
+                None => self.assets.push(file.into_asset()),
+            },
+        }
+    }
+}

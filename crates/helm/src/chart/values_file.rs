@@ -1,0 +1,160 @@
+//! One values file, as each Helm reads it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::budget::{Weight, check_parts, check_values_file};
+use super::table::{empty, overlay};
+use super::{Fields, Helm, LoadError, Release, Warning, WarningKind};
+use helmloupe_formats::{Reading, yaml};
+use helmloupe_text::data::{Content, Entry, Node, Scalar, Style, Type, stamp};
+use helmloupe_text::{Charset, Layer, SourceFile, Span, Text, ValuePath, with_changes};
+
+#[derive(Debug)]
+pub struct ValuesFile {
+    pub file: Arc<SourceFile>,
+    /// As it was typed: not stamped, with comments and duplicate keys.
+    pub reading: Reading,
+    /// Set if it is no plain values file, but a `HelmRelease` or an `Application`.
+    pub release: Option<Release>,
+    pub(super) weight: Weight,
+    text: Text,
+    trees: PerHelm,
+}
+
+/// A tree for each Helm, made when it is first needed.
+#[derive(Debug, Default)]
+pub(super) struct PerHelm([OnceLock<Node>; 2]);
+
+impl PerHelm {
+    pub fn get(&self, helm: Helm, make: impl FnOnce() -> Node) -> &Node {
+        self.0[helm as usize].get_or_init(make)
+    }
+}
+
+impl ValuesFile {
+    /// A file given with `-f`.
+    pub fn parse(file: Arc<SourceFile>) -> Result<Self, LoadError> {
+        let plain = Self::of_chart(file)?;
+        let release = Release::find(&plain.reading, &plain.text)?;
+        Ok(Self { release, ..plain })
+    }
+
+    /// A chart's `values.yaml`.
+    pub(super) fn of_chart(file: Arc<SourceFile>) -> Result<Self, LoadError> {
+        check_values_file(&file)?;
+        let text = Text::of_file(&file);
+        let reading = yaml::read_kubernetes(&text);
+        let not_a_map = |document| Fields::of(Some(document), "the values").err();
+        let error = reading.error.clone().or_else(|| reading.documents.iter().find_map(not_a_map));
+        if let Some(error) = error {
+            return Err(LoadError::in_yaml(&file, &error));
+        }
+        check_parts(reading.documents.len(), file.name())?;
+        let mut weight = Weight::default();
+        weight.add(Weight::of(&reading.documents), file.name())?;
+        Ok(Self { file, reading, release: None, weight, text, trees: PerHelm::default() })
+    }
+
+    /// What it sets, without origins.
+    pub(super) fn tree(&self, helm: Helm) -> &Node {
+        self.trees.get(helm, || match helm {
+            Helm::V3 => merged(self.reading.documents.iter().take(1)),
+            // Helm 4 reads by lines, and so gives the last one a line break.
+            Helm::V4 if self.ends_inside_block() => merged(
+                yaml::read_kubernetes(&helmloupe_text::text![&self.text, "\n"]).documents.iter(),
+            ),
+            Helm::V4 => merged(self.reading.documents.iter()),
+        })
+    }
+
+    pub(super) fn stamped(&self, helm: Helm, prefix: &ValuePath, layer: Layer) -> Node {
+        let Some(release) = &self.release else {
+            return stamp(self.tree(helm), &self.text, prefix, layer);
+        };
+        let parts =
+            release.values.iter().map(|(it, text)| stamp(&as_json(it), text, prefix, layer));
+        let values = parts.fold(empty(), |under, over| overlay(&under, &over));
+        release.parameters.iter().fold(values, |values, parameter| parameter.apply(&values))
+    }
+
+    fn ends_inside_block(&self) -> bool {
+        let last_line = self.text.line_around(self.text.len());
+        let last = std::iter::successors(self.reading.documents.last(), |node| {
+            node.entries().last().map(|entry| &entry.value).or(node.items().last())
+        });
+        let style = last.last().and_then(Node::as_scalar).map(|scalar| scalar.style);
+        !last_line.is_empty() && matches!(style, Some(Style::Literal | Style::Folded))
+    }
+
+    pub(super) fn warnings(&self, helm: Helm) -> Vec<Warning> {
+        match &self.release {
+            Some(release) => release.unread.clone(),
+            None => Vec::from_iter(self.misreading(helm)),
+        }
+    }
+
+    /// Where `helm` would refuse this file or read less than it says.
+    fn misreading(&self, helm: Helm) -> Option<Warning> {
+        let (message, at) = match helm {
+            Helm::V3 => {
+                let unread = self.reading.documents.iter().skip(1).find(|it| it.is_map())?;
+                ("Helm 3 reads only the first document of a values file", unread.range().start)
+            }
+            Helm::V4 => self.helm_4_accident()?,
+        };
+        let span = Span::new(&self.file, at..self.text.line_around(at).end);
+        Some(Warning::new(WarningKind::SavedAwkwardly, message, Some(span)))
+    }
+
+    fn helm_4_accident(&self) -> Option<(&'static str, usize)> {
+        const LINE_BUFFER: usize = 4096;
+        let bytes = self.text.as_bytes();
+        let last_line = self.text.line_around(bytes.len());
+        let crowded = |&at: &usize| {
+            let line = self.text.line_around(at);
+            let after = bytes[at + 3..line.end].trim_ascii();
+            line.start == at && !after.is_empty() && !after.starts_with(b"#")
+        };
+        if self.file.encoding().charset == Charset::Utf16Le {
+            Some(("Helm 4 refuses a values file saved as UTF-16LE; save it as UTF-8", 0))
+        } else if !last_line.is_empty() && last_line.len().is_multiple_of(LINE_BUFFER) {
+            let message = "Helm 4 drops this last line, which fills its buffer exactly; \
+                           end it with a line break";
+            Some((message, last_line.start))
+        } else {
+            let starts = std::iter::once(0)
+                .chain(memchr::memmem::find_iter(bytes, "\n---").map(|at| at + 1));
+            let at = starts.filter(|&at| bytes[at..].starts_with(b"---")).find(crowded)?;
+            Some(("Helm 4 refuses text after `---` in a values file; move it to the next line", at))
+        }
+    }
+}
+
+fn merged<'a>(documents: impl Iterator<Item = &'a Node>) -> Node {
+    let maps = documents.filter(|document| document.is_map());
+    maps.fold(empty(), |under, over| overlay(&under, &as_json(over)))
+}
+
+/// A tree after Helm's detour through JSON: each key once, and every number a float.
+pub(super) fn as_json(node: &Node) -> Node {
+    changed_by_json(node).unwrap_or_else(|| node.clone())
+}
+
+fn changed_by_json(node: &Node) -> Option<Node> {
+    let changed = |entry: &Entry| Some(entry.with_value(changed_by_json(&entry.value)?));
+    Some(node.with_content(match node.content() {
+        Content::Scalar(scalar) => {
+            let is_integer = matches!(scalar.kind, Type::Int(_) | Type::Uint(_));
+            let number = scalar.kind.number().filter(|_| is_integer)?;
+            Content::Scalar(Scalar { kind: Type::Float(number), ..scalar.clone() })
+        }
+        Content::List(items) => Content::List(with_changes(items, changed_by_json)?),
+        Content::Map(entries) if !node.repeats_a_key() => {
+            Content::Map(with_changes(entries, changed)?)
+        }
+        Content::Map(_) => {
+            let converted = |entry: &Entry| changed(entry).unwrap_or_else(|| entry.clone());
+            Content::Map(node.effective_entries().into_iter().map(converted).collect())
+        }
+    }))
+}

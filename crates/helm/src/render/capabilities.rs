@@ -1,0 +1,111 @@
+//! `.Capabilities`, as Helm fills it in when it has no cluster to ask.
+
+use super::record::Record;
+use super::{KubeVersion, Options};
+use crate::chart::Helm;
+use helmloupe_template::{Call, List, ListType, Object, Outcome, Value};
+use helmloupe_text::Text;
+
+/// One API version a line, in Helm's order. A `3` or a `4` after it means that only one Helm has it.
+const API_VERSIONS: &str = include_str!("api_versions.txt");
+
+pub(super) fn capabilities(options: &Options) -> Value {
+    let helm = options.helm;
+    let only = by_helm(helm, "3", "4");
+    let known = API_VERSIONS.lines().filter_map(|line| match line.split_once(' ') {
+        Some((version, number)) => (number == only).then_some(version),
+        None => Some(line),
+    });
+    let versions = known.chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
+    let versions = ApiVersions { helm, all: List::new(ListType::Strings, versions.collect()) };
+    let fields = vec![
+        (
+            "KubeVersion",
+            "KubeVersion",
+            Value::object(Kubernetes { helm, version: options.effective_kube_version() }),
+        ),
+        ("APIVersions", "APIVersions", Value::object(versions)),
+        ("HelmVersion", "HelmVersion", helm_version(helm)),
+    ];
+    let type_name = by_helm(helm, "*chartutil.Capabilities", "*common.Capabilities");
+    Value::object(Record { type_name, fields })
+}
+
+fn by_helm(helm: Helm, three: &'static str, four: &'static str) -> &'static str {
+    if helm == Helm::V3 { three } else { four }
+}
+
+fn helm_version(helm: Helm) -> Value {
+    let mut fields = vec![
+        ("Version", "version?", by_helm(helm, "v3.19.0", "v4.2.0").into()),
+        ("GitCommit", "git_commit?", "".into()),
+        ("GitTreeState", "git_tree_state?", "clean".into()),
+        ("GoVersion", "go_version?", by_helm(helm, "go1.25.1", "go1.26.3").into()),
+    ];
+    if helm == Helm::V4 {
+        fields.push(("KubeClientVersion", "kube_client_version?", "v1.36".into()));
+    }
+    Value::object(Record { type_name: "version.BuildInfo", fields })
+}
+
+struct Kubernetes {
+    helm: Helm,
+    version: KubeVersion,
+}
+
+impl Kubernetes {
+    /// Only Helm 4 keeps a vendor's suffix.
+    fn full(&self) -> String {
+        match self.helm {
+            Helm::V3 => self.version.numbers.clone(),
+            Helm::V4 => self.version.to_string(),
+        }
+    }
+}
+
+impl Object for Kubernetes {
+    fn type_name(&self) -> &'static str {
+        by_helm(self.helm, "chartutil.KubeVersion", "common.KubeVersion")
+    }
+
+    fn fields(&self) -> Vec<(&'static str, Value)> {
+        let KubeVersion { major, minor, .. } = self.version;
+        vec![
+            ("Version", self.full().into()),
+            ("Major", major.to_string().into()),
+            ("Minor", minor.to_string().into()),
+        ]
+    }
+
+    fn method(&self, name: &str, call: &Call) -> Option<Outcome> {
+        match name {
+            "GitVersion" => Some(call.invoke(|| self.full())),
+            "String" => Some(call.invoke(|| self.version.numbers.clone())),
+            _ => None,
+        }
+    }
+
+    fn display(&self) -> Option<Text> {
+        Some(self.version.numbers.as_str().into())
+    }
+}
+
+struct ApiVersions {
+    helm: Helm,
+    all: List,
+}
+
+impl Object for ApiVersions {
+    fn type_name(&self) -> &'static str {
+        by_helm(self.helm, "chartutil.VersionSet", "common.VersionSet")
+    }
+
+    fn method(&self, name: &str, call: &Call) -> Option<Outcome> {
+        let has = |wanted: &Text| self.all.iter().any(|version| version.as_text() == Some(wanted));
+        (name == "Has").then(|| call.invoke(has))
+    }
+
+    fn underlying(&self) -> Option<Value> {
+        Some(self.all.clone().into())
+    }
+}

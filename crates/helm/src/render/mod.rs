@@ -1,0 +1,29 @@
+//! What Helm adds to templates: built-in objects, file and manifest order, hooks, 3 against 4.
+//!
+//! Nothing here does I/O. A thread that renders needs [`STACK_SIZE`](helmloupe_text::cores::STACK_SIZE).
+
+mod capabilities;
+mod chart_object;
+mod dots;
+mod error;
+mod files;
+mod lookup;
+mod manifest;
+mod memory;
+mod options;
+mod order;
+mod output;
+mod preconditions;
+mod record;
+mod rendered;
+#[cfg(test)]
+mod snippets;
+mod split;
+mod templates;
+#[cfg(test)]
+mod tests;
+
+pub use error::{ErrorKind, RenderError};
+pub use manifest::Manifest;
+pub use options::{KubeVersion, Options, Purpose};
+pub use rendered::{Rendered, evaluate, render, render_after};

@@ -1,0 +1,70 @@
+//! What Helm checks before it runs any template.
+
+use super::{ErrorKind, Options, RenderError};
+use crate::chart::{Chart, Enabled, Warning};
+use helmloupe_text::Span;
+use helmloupe_text::data::Node;
+
+/// The reasons why no template can be run.
+pub(super) fn incomplete(chart: &Chart) -> Vec<RenderError> {
+    let metadata = chart.metadata();
+    if metadata.is_library() {
+        let message = "library charts are not installable; render a chart that uses this one";
+        return vec![RenderError::new(ErrorKind::Library, message, metadata.type_span.clone())];
+    }
+    let missing = chart.missing_dependencies().map(|dependency| {
+        let message = format!(
+            "the dependency `{}` is missing in charts/; run `helm dependency build`",
+            dependency.name
+        );
+        RenderError::new(ErrorKind::MissingDependency, message, Some(dependency.span.clone()))
+    });
+    missing.collect()
+}
+
+/// Only the top chart's `kubeVersion` counts.
+pub(super) fn kube_version(chart: &Chart, options: &Options) -> Option<RenderError> {
+    let (metadata, version) = (chart.metadata(), options.effective_kube_version());
+    (!metadata.allows_kubernetes(&version.numbers)).then(|| {
+        let message = format!(
+            "chart requires kubeVersion: {} which is incompatible with Kubernetes {version}",
+            metadata.kube_version
+        );
+        RenderError::new(ErrorKind::KubeVersion, message, metadata.kube_version_span.clone())
+    })
+}
+
+/// Checks each enabled chart's part of `values` against its schema.
+pub(super) fn schemas(top: &Enabled, values: &Node) -> (Vec<RenderError>, Vec<Warning>) {
+    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    for Enabled { chart, .. } in top.all() {
+        let (Some(schema), Some(own)) = (chart.schema(), values.at_path(chart.prefix())) else {
+            continue;
+        };
+        warnings.extend(schema.warnings());
+        let violations = schema.validate(own, chart.prefix()).unwrap_or_else(|error| {
+            errors.push(error.into());
+            Vec::new()
+        });
+        errors.extend(violations.into_iter().map(|violation| {
+            let path = violation.path;
+            let set_at = values.at_path(&path).and_then(|node| {
+                let value = node.origin()?.value()?;
+                value.key_span.clone().or_else(|| value.span.clone())
+            });
+            let span = set_at.unwrap_or_else(|| Span::new(&schema.file, 0..0));
+            let subject =
+                if path.is_root() { "the values do".into() } else { format!("`{path}` does") };
+            let message = helmloupe_text::text![
+                subject,
+                " not meet the schema of ",
+                chart.name(),
+                ": ",
+                violation.message
+            ];
+            let value = (!path.is_root()).then_some(path);
+            RenderError { value, ..RenderError::new(ErrorKind::Schema, message, Some(span)) }
+        }));
+    }
+    (errors, warnings)
+}

@@ -1,0 +1,146 @@
+//! One render, from the values to the sorted manifests.
+
+use std::sync::Arc;
+
+use super::memory::Memory;
+use super::templates::{Plan, parse};
+use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
+use crate::chart::{Chart, Dependencies, Enabled, Resolved, UserValues, Warning, resolve};
+use helmloupe_template::Traces;
+use helmloupe_text::cores::beside;
+use helmloupe_text::data::Node;
+use helmloupe_text::{SourceFile, Text};
+
+#[derive(Debug)]
+pub struct Rendered {
+    /// Merged, as templates first see them.
+    pub values: Node,
+    /// In Helm's order, hooks last. One whose YAML is broken is here too, and not in `errors`.
+    pub manifests: Vec<Manifest>,
+    /// The files in `crds/` by their names, if they were asked for.
+    pub crds: Vec<(String, Text)>,
+    /// The top chart's `NOTES.txt`.
+    pub notes: Option<Text>,
+    pub errors: Vec<RenderError>,
+    pub warnings: Vec<Warning>,
+    pub dependencies: Dependencies,
+    pub trace: Traces,
+    memory: Option<Memory>,
+}
+
+pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rendered {
+    render_after(None, chart, user, options)
+}
+
+/// Gives what [`render`] gives, but runs only the templates that can tell this render from the
+/// `earlier` one, and parses only the manifests that changed. After an earlier one it stays on this
+/// thread and takes up no other job, so a caller may hold a lock.
+pub fn render_after(
+    earlier: Option<&Rendered>,
+    chart: &Arc<Chart>,
+    user: &UserValues,
+    options: &Options,
+) -> Rendered {
+    let mut rendered = Rendered {
+        values: Node::map(Vec::new(), 0..0),
+        manifests: Vec::new(),
+        crds: Vec::new(),
+        notes: None,
+        errors: preconditions::incomplete(chart),
+        warnings: Vec::new(),
+        dependencies: Dependencies::default(),
+        trace: Traces::default(),
+        memory: None,
+    };
+    let resolved = beside(earlier.is_none(), |aside| {
+        // Which subcharts take part is not known yet.
+        if earlier.is_none() {
+            aside.run(|| parse(chart.templates().iter()));
+        }
+        resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)
+    });
+    match resolved {
+        Ok(Resolved { top, values, dependencies, warnings }) => {
+            rendered = Rendered { values, dependencies, warnings, ..rendered };
+            if rendered.errors.is_empty() {
+                rendered.run(&top, options, earlier.and_then(|it| it.memory.as_ref()));
+            }
+        }
+        Err(error) => rendered.errors.push(error.into()),
+    }
+    rendered
+}
+
+/// Runs one more template, with the top chart's `.` and all that the chart defines.
+pub fn evaluate(
+    chart: &Chart,
+    user: &UserValues,
+    options: &Options,
+    source: &Arc<SourceFile>,
+) -> Result<Text, RenderError> {
+    let Resolved { top, values, .. } =
+        resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)?;
+    Plan::of(&top).evaluate(&top, &values, options, &Text::of_file(source))
+}
+
+impl Rendered {
+    fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Memory>) {
+        let (plan, values) = (Plan::of(top), &self.values);
+        let mut validated = Default::default();
+        let (memory, failures) = beside(earlier.is_none(), |aside| {
+            if !options.skip_schema_validation {
+                aside.run(|| validated = preconditions::schemas(top, values));
+            }
+            plan.run(top, values, options, earlier)
+        });
+        let (errors, warnings) = validated;
+        self.errors.extend(
+            errors
+                .into_iter()
+                .chain(preconditions::kube_version(top.chart, options))
+                .chain(failures),
+        );
+        self.warnings.extend(warnings);
+        for manifest in memory.files().flat_map(|file| file.manifests.iter()) {
+            self.add(manifest, options);
+        }
+        let notes = memory.file(&format!("{}/templates/NOTES.txt", top.chart.path()));
+        self.notes = notes.and_then(|file| file.output().cloned());
+        (self.trace, self.memory) = (memory.traces(), Some(memory));
+        order::sort(&mut self.manifests, options.helm);
+        if options.include_crds {
+            self.crds = top.all().into_iter().flat_map(|enabled| crds(enabled.chart)).collect();
+        }
+    }
+
+    fn add(&mut self, manifest: &Manifest, options: &Options) {
+        let unwanted = (options.no_hooks && manifest.hook.is_some())
+            || (options.skip_tests && manifest.is_test());
+        match manifest.unknown_hook() {
+            _ if manifest.reading.error.is_some() => self.manifests.push(manifest.clone()),
+            Some(warning) => self.warnings.push(warning),
+            None if unwanted => {}
+            None => self.manifests.push(manifest.clone()),
+        }
+    }
+
+    /// Every reason that Helm has to refuse the release, broken YAML included.
+    pub fn refusals(&self) -> Vec<RenderError> {
+        self.errors
+            .iter()
+            .cloned()
+            .chain(self.manifests.iter().filter_map(Manifest::error))
+            .collect()
+    }
+}
+
+fn crds(chart: &Chart) -> impl Iterator<Item = (String, Text)> {
+    let is_crd = |path: &str| {
+        let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        path.starts_with("crds/") && ["yaml", "yml", "json"].contains(&extension.as_str())
+    };
+    let assets = chart.assets().iter().filter(move |asset| is_crd(&asset.path));
+    assets.map(|asset| {
+        (format!("{}/{}", chart.path(), asset.path), helmloupe_text::text![asset.text(), "\n"])
+    })
+}

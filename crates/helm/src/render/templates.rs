@@ -1,0 +1,169 @@
+//! Running the templates of the enabled charts, in Helm's order and with Helm's `.`.
+
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::dots::Dots;
+use super::lookup::lookup;
+use super::memory::{File, Memory, Surroundings};
+use super::{ErrorKind, Manifest, Options, Purpose, RenderError};
+use crate::chart::{Chart, Enabled, Helm, TemplateFile};
+use helmloupe_template::{Evaluator, Settings, Template, TemplateSet};
+use helmloupe_text::Text;
+use helmloupe_text::cores::{self, beside};
+use helmloupe_text::data::Node;
+
+/// The templates that take part, each with its chart.
+pub(super) struct Plan<'a>(Vec<(&'a Chart, &'a Arc<TemplateFile>)>);
+
+impl<'a> Plan<'a> {
+    pub fn of(top: &Enabled<'a>) -> Self {
+        let charts = top.all().into_iter().map(|enabled| enabled.chart);
+        let mut plan: Vec<_> =
+            charts.flat_map(|chart| chart.templates().iter().map(move |it| (chart, it))).collect();
+        // Helm takes the deepest first, so that a parent's definition replaces its subchart's.
+        plan.sort_by_cached_key(|&(_, it)| Reverse((it.name.matches('/').count(), &it.name)));
+        plan.reverse();
+        plan.dedup_by_key(|(_, template)| &template.name);
+        // Of several copies of one library, only the one whose definitions win needs parsing.
+        let mut seen = FxHashMap::default();
+        plan.retain(|(chart, template)| {
+            let bytes = template.file.bytes();
+            !chart.metadata().is_library()
+                || template.is_partial() && seen.insert(bytes.len(), bytes) != Some(bytes)
+        });
+        plan.reverse();
+        Self(plan)
+    }
+
+    fn template_set(&self) -> TemplateSet {
+        TemplateSet::new(self.parsed().cloned())
+    }
+
+    fn parsed(&self) -> impl Iterator<Item = &'a Arc<Template>> {
+        self.0.iter().filter_map(|(_, template)| template.parsed().ok())
+    }
+
+    /// Runs each file, or takes its result over from the `earlier` render.
+    pub fn run(
+        &self,
+        top: &Enabled,
+        values: &Node,
+        options: &Options,
+        earlier: Option<&Memory>,
+    ) -> (Memory, Vec<RenderError>) {
+        let (surroundings, is_first) = (Surroundings::of(top, options), earlier.is_none());
+        let earlier = earlier.filter(|earlier| earlier.surroundings.reads_as(options));
+        let alike = earlier.filter(|earlier| earlier.surroundings == surroundings);
+        if is_first {
+            parse(self.0.iter().map(|(_, template)| *template));
+        }
+        let same_set = earlier.map(|it| &it.set).filter(|set| set.is_of(self.parsed()));
+        let set = same_set.cloned().unwrap_or_else(|| Arc::new(self.template_set()));
+        let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
+        let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
+        beside(is_first, |aside| {
+            let dots = Dots::new(top, values, options);
+            let mut evaluator = Evaluator::new(&set, settings(options));
+            evaluator.set_built_ins(&dots.built_ins);
+            evaluator.set_same_templates(same_set.is_some());
+            for ((chart, template), manifests) in self.0.iter().zip(&manifests) {
+                if errors.last().is_some_and(|error| ends_render(error, options)) {
+                    break;
+                } else if template.is_partial() || template.parsed().is_err() {
+                    continue;
+                }
+                let (name, dot) = (&template.name, dots.for_template(chart, &template.name));
+                let known = earlier.and_then(|earlier| earlier.file(name));
+                let reusable = known.filter(|_| alike.is_some()).map(|file| &file.recording);
+                let recording = evaluator.record(name, &dot, reusable);
+                match recording.output.clone() {
+                    Err(error) => add_error(&mut errors, RenderError::in_template(error, name)),
+                    Ok(output) if output.is_empty() || name.ends_with("NOTES.txt") => {}
+                    Ok(output) => aside.run(move || {
+                        manifests.get_or_init(|| read(name, &output, known, options));
+                    }),
+                }
+                recordings.push((template, recording, manifests));
+            }
+        });
+        let files = recordings.into_iter().map(|(template, recording, manifests)| {
+            let manifests = manifests.get().cloned().unwrap_or_default();
+            File { template: Arc::clone(template), recording, manifests }
+        });
+        (Memory::new(surroundings, set, files.collect()), errors)
+    }
+
+    /// Runs a text with the `.` of the top chart.
+    pub fn evaluate(
+        &self,
+        top: &Enabled,
+        values: &Node,
+        options: &Options,
+        source: &Text,
+    ) -> Result<Text, RenderError> {
+        let (set, name) = (self.template_set(), format!("{}/templates/prompt", top.chart.path()));
+        let dot = Dots::new(top, values, options).for_template(top.chart, &name);
+        let output = Evaluator::new(&set, settings(options)).evaluate(source, &dot);
+        output.map_err(|error| RenderError::in_template(error, &name))
+    }
+
+    fn parse_errors(&self, helm: Helm) -> Vec<RenderError> {
+        let error = |(_, it): &(_, &Arc<TemplateFile>)| {
+            let error = match it.parsed() {
+                Ok(parsed) => parsed.error_in_helm_3().filter(|_| helm == Helm::V3)?,
+                Err(error) => error.clone(),
+            };
+            Some(RenderError::in_template(error, &it.name))
+        };
+        self.0.iter().filter_map(error).collect()
+    }
+}
+
+/// Parses those that are not parsed yet, on all cores.
+pub(super) fn parse<'a>(templates: impl Iterator<Item = &'a Arc<TemplateFile>>) {
+    cores::map(templates.filter(|it| !it.is_parsed()), |template| _ = template.parsed());
+}
+
+fn read(name: &str, output: &Text, earlier: Option<&File>, options: &Options) -> Arc<[Manifest]> {
+    match earlier {
+        Some(earlier) if earlier.output().is_some_and(|old| old.id() == output.id()) => {
+            Arc::clone(&earlier.manifests)
+        }
+        _ => Manifest::all_in(name, output, options, earlier.map_or(&[], |it| &it.manifests)),
+    }
+}
+
+fn ends_render(error: &RenderError, options: &Options) -> bool {
+    options.purpose == Purpose::Apply
+        || matches!(error.kind, ErrorKind::Limit | ErrorKind::Cancelled)
+}
+
+/// Leaves out a repeat, and the calls of what a file that does not parse may have defined.
+fn add_error(errors: &mut Vec<RenderError>, error: RenderError) {
+    let message = error.message.to_str();
+    let undefined = message.contains("no template \"") || message.ends_with("\" not defined");
+    let explains = |earlier: &RenderError| {
+        (undefined && earlier.kind == ErrorKind::Parse)
+            || (earlier.span == error.span && earlier.message == error.message)
+    };
+    if !errors.iter().any(explains) {
+        errors.push(error);
+    }
+}
+
+fn settings(options: &Options) -> Settings {
+    let (analyse, cluster) = (options.purpose == Purpose::Analyse, Arc::clone(&options.cluster));
+    Settings {
+        traced: analyse,
+        stand_ins: analyse,
+        helm3: options.helm == Helm::V3,
+        now: options.now,
+        cancel: Arc::clone(&options.cancel),
+        lookup: Box::new(move |version, kind, namespace, name| {
+            lookup(&cluster, version, kind, namespace, name)
+        }),
+    }
+}

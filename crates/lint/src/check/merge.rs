@@ -1,0 +1,91 @@
+//! One fault gives one finding: the cause and not its effects, however often the output repeats it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::finding::{Finding, Related};
+use helmloupe_analysis::Analysis;
+
+/// The rules whose fault is that something is absent, which one edit mends for all its uses.
+const ABOUT_ABSENCE: &[&str] =
+    &["render/failed", "type/printed-nil", "reference/missing-key", "reference/missing-object"];
+
+/// Takes the findings in the order of their rules, causes first.
+pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
+    // A note never stands in for something louder.
+    findings.sort_by_key(|finding| !finding.is_loud());
+    let mut kept: Vec<Finding> = Vec::new();
+    let mut by_place: FxHashMap<_, usize> = FxHashMap::default();
+    let mut values_on_lines = FxHashMap::default();
+    let mut explained = FxHashSet::default();
+    for finding in findings {
+        // Without a place, only the message tells two findings apart.
+        let message = finding.span.is_none().then(|| finding.message.clone());
+        let place = (finding.rule(), finding.span.clone(), finding.value.clone(), message);
+        if let Some(&at) = by_place.get(&place) {
+            kept[at].severity = kept[at].severity.max(finding.severity);
+            explained.extend(broken_config(analysis, &finding));
+            kept[at].marks.extend(finding.marks);
+            continue;
+        }
+        let line =
+            finding.span.as_ref().map(|span| (span.file.name().to_owned(), span.start().line));
+        let is_effect = finding.value.clone().zip(line).is_some_and(|key| {
+            *values_on_lines.entry(key).or_insert(finding.rule()) != finding.rule()
+        });
+        let is_explained =
+            broken_config(analysis, &finding).is_some_and(|config| !explained.insert(config));
+        if !is_effect && !is_explained {
+            by_place.insert(place, kept.len());
+            kept.push(finding);
+        }
+    }
+    without_repeats(kept)
+}
+
+/// Folds into one finding the uses of what is absent, and the failures of a value that was cut off.
+fn without_repeats(findings: Vec<Finding>) -> Vec<Finding> {
+    let is_cut_on_loading =
+        |it: &Finding| it.rule() == "comment/value-cut-short" && it.marks.is_empty();
+    let (mut kept, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_cut_on_loading);
+    let cut: FxHashMap<_, _> = kept.iter().map(|it| it.value.clone()).zip(0..).collect();
+    let mut absent = FxHashMap::default();
+    for finding in rest {
+        let cause = cut.get(&finding.value).filter(|_| is_about_absence(&finding)).copied();
+        let at = cause.or_else(|| {
+            let fault = (finding.rule(), finding.value.clone(), finding.message.clone());
+            is_about_absence(&finding).then(|| *absent.entry(fault).or_insert(kept.len()))
+        });
+        match at.and_then(|at| kept.get_mut(at)) {
+            Some(first) => absorb(first, finding),
+            None => kept.push(finding),
+        }
+    }
+    kept
+}
+
+fn is_about_absence(finding: &Finding) -> bool {
+    let is_nil =
+        || finding.rule() == "type/bad-format" && finding.message.to_str().contains("<nil>");
+    (ABOUT_ABSENCE.contains(&finding.rule()) || is_nil())
+        && (finding.value.is_some() || finding.family() == "reference")
+}
+
+fn absorb(first: &mut Finding, other: Finding) {
+    let message = if other.rule() == first.rule() { "also here".into() } else { other.message };
+    first.severity = first.severity.max(other.severity);
+    first.marks.extend(other.marks);
+    for place in other.span.map(|span| Related { span, message }).into_iter().chain(other.related) {
+        let is_known = first.related.iter().any(|known| known.span == place.span);
+        if !is_known && first.span.as_ref() != Some(&place.span) {
+            first.related.push(place);
+        }
+    }
+}
+
+/// The config that a finding is about, if that does not parse. Notes about its values aside, the
+/// first finding there is taken as the reason.
+fn broken_config(analysis: &Analysis, finding: &Finding) -> Option<usize> {
+    let config = finding.marks.first()?.config;
+    let may_explain = finding.is_loud() || finding.family() != "fallback";
+    (may_explain && analysis.configs[config].reading.error.is_some()).then_some(config)
+}

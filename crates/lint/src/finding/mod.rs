@@ -1,0 +1,95 @@
+//! What a rule reports. Everything that a finding quotes is [`Text`], masked only when it is shown.
+
+mod examples;
+mod kinds;
+mod repair;
+mod report;
+
+use std::ops::Range;
+
+pub use examples::{Files, examples};
+pub use kinds::{Page, Severity};
+pub use repair::{Counterexample, Edit, Repair};
+pub use report::{Draft, Report};
+
+use helmloupe_analysis::consumer::ConfigId;
+use helmloupe_text::{Span, Text, ValuePath};
+
+/// Another place that explains a finding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    pub span: Span,
+    pub message: Text,
+}
+
+/// The bytes of the output that a finding is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub config: ConfigId,
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub page: &'static Page,
+    pub severity: Severity,
+    pub message: Text,
+    /// The place to edit.
+    pub span: Option<Span>,
+    /// A few words to print under `span`.
+    pub label: Option<Text>,
+    pub value: Option<ValuePath>,
+    /// `ConfigMap/demo-mailer`.
+    pub resource: Option<String>,
+    /// `grafana.ini`.
+    pub config: Option<String>,
+    /// The key inside the config or the manifest: `smtp.password`.
+    pub setting: Option<Text>,
+    /// The dialect's name.
+    pub consumer: Option<&'static str>,
+    pub expected: Option<Text>,
+    pub actual: Option<Text>,
+    pub help: Option<Text>,
+    pub related: Vec<Related>,
+    pub marks: Vec<Mark>,
+    pub repair: Option<Repair>,
+    pub counterexample: Option<Counterexample>,
+}
+
+impl Finding {
+    pub fn new(page: &'static Page, severity: Severity, span: Option<Span>, message: Text) -> Self {
+        Self {
+            page,
+            severity,
+            message,
+            span,
+            label: None,
+            value: None,
+            resource: None,
+            config: None,
+            setting: None,
+            consumer: None,
+            expected: None,
+            actual: None,
+            help: None,
+            related: Vec::new(),
+            marks: Vec::new(),
+            repair: None,
+            counterexample: None,
+        }
+    }
+
+    /// `escape/value-changed`.
+    pub fn rule(&self) -> &'static str {
+        self.page.name
+    }
+
+    pub fn family(&self) -> &'static str {
+        self.page.family()
+    }
+
+    /// Whether it is an error or a warning.
+    pub fn is_loud(&self) -> bool {
+        self.severity > Severity::Note
+    }
+}

@@ -1,0 +1,96 @@
+use crate::finding::{Report, Severity};
+use crate::rules::Rule;
+use helmloupe_analysis::Analysis;
+use helmloupe_analysis::consumer::entries;
+use helmloupe_text::data::Type;
+use helmloupe_text::text;
+use helmloupe_text::{Origin, Text};
+
+rule! {
+    /// An entry of a Secret's `data` is not in base64.
+    ///
+    /// The API server refuses it. Worse, a password of letters and digits may happen to be valid
+    /// base64, and then arrives as a few unreadable bytes.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/secret.yaml
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata:
+    ///   name: cache
+    /// data:
+    ///   password: {{ .Values.password | quote }}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// password: sunshine
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/secret.yaml
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata:
+    ///   name: cache
+    /// data:
+    ///   password: {{ .Values.password | b64enc | quote }}
+    /// ```
+    pub struct NotEncoded = "escape/not-encoded";
+}
+
+impl Rule for NotEncoded {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for resource in &analysis.resources {
+            for (entry, decoded) in entries(resource) {
+                let written = entry.value.text();
+                let origin = written.origins().find(|origin| origin.carries_value());
+                let (severity, says) = match &decoded {
+                    _ if entry.value.kind() != Some(Type::String) => continue,
+                    None if is_for_a_tool(written) => {
+                        (Severity::Note, " is not base64, unless a tool fills it in")
+                    }
+                    None => (Severity::Error, " is not base64, so the API server refuses it"),
+                    Some(decoded)
+                        if decoded != written
+                            && origin.is_some_and(|o| is_garbled(o, written, decoded)) =>
+                    {
+                        (Severity::Warning, " was not encoded, and the pod gets unreadable bytes")
+                    }
+                    Some(_) => continue,
+                };
+                let finding =
+                    report.in_resource(severity, resource, &entry.value, text![entry.name(), says]);
+                let finding = finding.help("pass it through `b64enc`");
+                if let Some(origin) = origin {
+                    finding.origin(origin);
+                }
+            }
+        }
+    }
+}
+
+/// A reference that a secrets plugin resolves between Helm and the cluster.
+fn is_for_a_tool(text: &Text) -> bool {
+    ["<path:", "${", "ref+", "ENC["]
+        .iter()
+        .any(|start| text.as_bytes().starts_with(start.as_bytes()))
+}
+
+/// Keys and keystores are binary, but a password or a user's name is text.
+fn is_garbled(origin: &Origin, written: &Text, decoded: &Text) -> bool {
+    const BINARY: &[&str] =
+        &["encryption", "signing", "private", "master", "fernet", "shared", "salt", "cookie"];
+    let name = origin
+        .value()
+        .and_then(|value| value.path.keys().next())
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let is_text = ["pass", "user", "token"].iter().any(|word| name.contains(word))
+        || (origin.value().is_some_and(|value| value.password_like)
+            && !BINARY.iter().any(|word| name.contains(word))
+            && !written.as_bytes().ends_with(b"="));
+    let is_readable = decoded.as_str().is_some_and(|text| !text.trim().contains(char::is_control));
+    is_text && !is_readable && !name.contains("64")
+}

@@ -1,0 +1,203 @@
+//! The real key that a user most likely meant.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use helmloupe_analysis::Naming;
+use helmloupe_helm::chart::Chart;
+use helmloupe_helm::render::Rendered;
+use helmloupe_text::{Segment, Span, ValuePath};
+
+/// How a key differs from the real one, from the surest slip to the least sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slip {
+    /// A subchart's own name, where it has an alias.
+    Alias,
+    /// Capitals, `-` and `_`.
+    Case,
+    Spelling,
+    /// The same keys, with a level or two added or lost.
+    Nesting,
+    /// The same stem: `replicas` and `replicaCount`.
+    Wording,
+    /// The same keys but one.
+    Parent,
+}
+
+/// A key that is read in dozens of places is explained by a few.
+const MOST_READERS: usize = 4;
+
+pub struct Nearest {
+    pub path: ValuePath,
+    /// The part of the user's path that it stands for.
+    pub given: ValuePath,
+    pub slip: Slip,
+    /// Where templates read it.
+    pub readers: Vec<Span>,
+}
+
+/// The paths that the templates read or look for, and where.
+pub struct RealKeys {
+    all: Vec<RealKey>,
+    /// Positions in `all`.
+    by_parent: FxHashMap<ValuePath, Vec<(Letters, usize)>>,
+    by_name: FxHashMap<String, Vec<usize>>,
+}
+
+struct RealKey {
+    path: ValuePath,
+    /// Folded.
+    name: String,
+    readers: Vec<Span>,
+}
+
+/// A bit for each byte that a folded key holds.
+#[derive(Clone, Copy)]
+struct Letters(u128);
+
+impl Letters {
+    fn of(name: &str) -> Self {
+        Self(name.bytes().fold(0, |all, byte| all | 1 << byte.min(127)))
+    }
+
+    /// A quick test that spares most pairs [`likeness`]. In each kind of slip, one of the two has at
+    /// most two characters that the other lacks.
+    fn may_be_like(self, other: Self) -> bool {
+        let without_one = |bits: u128| bits & bits.wrapping_sub(1);
+        [self.0 & !other.0, other.0 & !self.0]
+            .into_iter()
+            .any(|it| without_one(without_one(it)) == 0)
+    }
+}
+
+impl RealKeys {
+    pub fn of(rendered: &Rendered, namings: &[Naming<'_>]) -> Self {
+        let trace = &rendered.trace;
+        let missed = trace.misses().iter().map(|it| (it.map.key(&it.key.to_str()), it.site.span()));
+        let read =
+            trace.reads().iter().filter_map(|it| Some((it.origin.path()?.clone(), it.site.span())));
+        let named = namings.iter().filter_map(|it| Some((it.path()?, Some(it.span()))));
+        let switches = rendered.dependencies.switches.iter().map(|path| (path.clone(), None));
+        let mut keys: IndexMap<_, Vec<Span>, FxBuildHasher> = IndexMap::default();
+        for (path, span) in missed.chain(read).chain(named).chain(switches) {
+            for step in path.ancestors() {
+                let readers = keys.entry(step.clone()).or_default();
+                if readers.len() == MOST_READERS {
+                    break;
+                }
+                let is_new = |span: &&Span| {
+                    readers.iter().all(|known| {
+                        known.file.name() != span.file.name()
+                            || known.range().start != span.range().start
+                    })
+                };
+                let new = span.as_ref().filter(is_new).cloned();
+                readers.extend(new);
+            }
+        }
+        let named =
+            |(path, readers)| Some(RealKey { name: folded(own_name(&path)?), path, readers });
+        let all: Vec<_> = keys.into_iter().filter_map(named).collect();
+        let mut real = Self { all, by_parent: FxHashMap::default(), by_name: FxHashMap::default() };
+        for (at, RealKey { path, name, .. }) in real.all.iter().enumerate() {
+            let siblings = real.by_parent.entry(path.parent().cloned().unwrap_or_default());
+            siblings.or_default().push((Letters::of(name), at));
+            real.by_name.entry(name.clone()).or_default().push(at);
+        }
+        real
+    }
+
+    /// `key` is the outermost part of `leaf` that nothing reads.
+    pub fn nearest(&self, chart: &Chart, key: &ValuePath, leaf: &ValuePath) -> Option<Nearest> {
+        if let Some(path) = alias_of(chart, key) {
+            return Some(Nearest {
+                path,
+                given: key.clone(),
+                slip: Slip::Alias,
+                readers: Vec::new(),
+            });
+        }
+        let name = folded(own_name(key)?);
+        let letters = Letters::of(&name);
+        let parts =
+            leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
+        let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
+        let siblings = self.by_parent.get(key.parent()?).into_iter().flatten();
+        let siblings =
+            siblings.filter(|(theirs, _)| letters.may_be_like(*theirs)).map(|(_, at)| at);
+        let namesakes = parts.iter().filter_map(|(_, given)| self.by_name.get(&given[0])).flatten();
+        let mut candidates = Vec::from_iter(siblings.chain(namesakes));
+        candidates.sort_unstable();
+        let others = candidates.into_iter().map(|at| &self.all[*at]);
+        let others = others.filter(|it| !leaf.starts_with(&it.path) && !it.path.starts_with(key));
+        let scored = others.filter_map(|RealKey { path, name: real, readers }| {
+            let sibling = (path.parent() == key.parent()).then(|| likeness(&name, real)).flatten();
+            let alike = parts.iter().filter(|(_, given)| given[0] == *real);
+            let elsewhere =
+                alike.filter_map(|(part, given)| Some((moved(given, &words(path))?, *part)));
+            let (score, given) =
+                sibling.map(|score| (score, key)).into_iter().chain(elsewhere).next()?;
+            Some(((score, given.ancestors().count()), given, path, readers))
+        });
+        let (((slip, _), _), given, path, readers) = scored.min_by_key(|(score, ..)| *score)?;
+        Some(Nearest { path: path.clone(), given: given.clone(), slip, readers: readers.clone() })
+    }
+}
+
+fn alias_of(top: &Chart, key: &ValuePath) -> Option<ValuePath> {
+    let is_it = |chart: &&Chart| {
+        chart.prefix().parent() == key.parent()
+            && chart.prefix() != key
+            && own_name(key) == Some(chart.metadata().name.as_str())
+    };
+    top.all().into_iter().find(is_it).map(|chart| chart.prefix().clone())
+}
+
+fn own_name(path: &ValuePath) -> Option<&str> {
+    match path.last()? {
+        Segment::Key(key) => Some(key),
+        Segment::Index(_) => None,
+    }
+}
+
+pub fn folded(key: &str) -> String {
+    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The keys of a path, innermost first. `"image.tag": 1` in a values file is meant as two.
+fn words(path: &ValuePath) -> Vec<String> {
+    path.keys().flat_map(|key| key.rsplit('.')).map(folded).collect()
+}
+
+fn likeness(given: &str, real: &str) -> Option<(Slip, usize)> {
+    let shortest = given.len().min(real.len());
+    let distance = strsim::osa_distance(given, real);
+    let stem = given.bytes().zip(real.bytes()).take_while(|(a, b)| a == b).count();
+    let slip = match distance {
+        0 => Slip::Case,
+        1 if shortest > 2 => Slip::Spelling,
+        2 if shortest > 6 => Slip::Spelling,
+        _ if stem >= 5 && stem + 1 >= shortest => Slip::Wording,
+        _ if shortest >= 3
+            && (given.ends_with(real) || real.ends_with(given) || stem == shortest) =>
+        {
+            Slip::Wording
+        }
+        _ => return None,
+    };
+    Some((slip, distance))
+}
+
+/// How the keys of two paths that end alike differ, if they are near.
+fn moved(given: &Vec<String>, real: &Vec<String>) -> Option<(Slip, usize)> {
+    let distance = strsim::generic_levenshtein(given, real);
+    let shared = given.iter().filter(|word| real.contains(word)).count();
+    // Nearly every feature has these, so by themselves they point nowhere.
+    let is_common = ["enabled", "name", "create", "type", "value"].contains(&given[0].as_str());
+    match distance {
+        _ if is_common && shared == 1 => None,
+        0..=2 if distance == given.len().abs_diff(real.len()) => Some((Slip::Nesting, distance)),
+        1 => Some((Slip::Parent, distance)),
+        _ => None,
+    }
+}

@@ -1,0 +1,135 @@
+use super::dormant::{Dormancy, Dormant};
+use super::namesakes::Settings;
+use super::nearest_key::{Nearest, RealKeys, Slip};
+use super::unread::{self, Unread};
+use crate::finding::{Report, Severity};
+use crate::rules::Rule;
+use helmloupe_analysis::{Analysis, Naming};
+
+rule! {
+    /// A value that the user set has no effect.
+    ///
+    /// Helm accepts any key, so a misspelt or misplaced one is ignored and the default stays. The
+    /// finding suggests the nearest real key, and is confirmed by changing the value and rendering
+    /// again. It is a note if the value repeats the chart's default, or if it belongs to a feature
+    /// that is switched off. `global`, the holders of YAML anchors and the conditions of
+    /// dependencies are left alone. One field of a pod is no switch for another, so `tolerations`
+    /// under `if .Values.nodeSelector` is a warning.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/claim.yaml
+    /// apiVersion: v1
+    /// kind: PersistentVolumeClaim
+    /// metadata:
+    ///   name: files
+    /// spec:
+    ///   storageClassName: {{ .Values.storageClass }}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// storageClass: standard
+    /// ```
+    ///
+    /// ```yaml prod.yaml
+    /// storageclass: fast-ssd
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml prod.yaml
+    /// storageClass: fast-ssd
+    /// ```
+    pub struct UnusedValue = "fallback/unused-value";
+}
+
+impl Rule for UnusedValue {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        // After a failure, the rest of a template has read nothing.
+        let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
+        let (Some(rendered), Some(chart)) = (rendered, analysis.input.chart()) else { return };
+        let all = unread::all(analysis);
+        if all.is_empty() {
+            return;
+        }
+        let namings = Naming::all_in(chart);
+        let (real_keys, dormancy) =
+            (RealKeys::of(rendered, &namings), Dormancy::of(analysis, rendered, &namings));
+        let (settings, mut suspects) = (Settings::of(analysis), Vec::new());
+        for unread in &all {
+            let nearest = real_keys.nearest(chart, &unread.key.path, unread.path());
+            match dormancy.excuse(unread, nearest.as_ref()) {
+                Some(dormant) => report_dormant(analysis, report, unread, dormant),
+                None if unread.asks_for_nothing_new(
+                    analysis,
+                    nearest.as_ref().filter(|it| it.slip != Slip::Parent).map(|it| &it.path),
+                ) =>
+                {
+                    report_unused(&settings, report, Severity::Note, unread, nearest);
+                }
+                None => suspects.push((unread, nearest)),
+            }
+        }
+        let idle = unread::without_effect(
+            analysis,
+            &suspects.iter().map(|(unread, _)| *unread).collect::<Vec<_>>(),
+        );
+        for ((unread, nearest), _) in suspects.into_iter().zip(idle).filter(|(_, is_idle)| *is_idle)
+        {
+            report_unused(&settings, report, Severity::Warning, unread, nearest);
+        }
+    }
+}
+
+fn report_dormant(analysis: &Analysis, report: &mut Report<'_>, unread: &Unread, dormant: Dormant) {
+    let key = &unread.key.path;
+    let message = match &dormant.switch {
+        Some((switch, state)) => format!("`{key}` has no effect while `{switch}` is {state}"),
+        None => format!("`{key}` has no effect: the part of the chart that reads it did not run"),
+    };
+    let is_slip = dormant.has_wrong_guard(key) && !unread.asks_for_nothing_new(analysis, None);
+    let finding = report
+        .add(
+            if is_slip { Severity::Warning } else { Severity::Note },
+            unread.key.span.clone(),
+            message,
+        )
+        .path(unread.path())
+        .related(dormant.read_at, "it would be read here");
+    if is_slip {
+        finding.help(format!("let the condition around it ask for `{key}`"));
+    }
+}
+
+fn report_unused(
+    settings: &Settings<'_>,
+    report: &mut Report<'_>,
+    severity: Severity,
+    unread: &Unread,
+    nearest: Option<Nearest>,
+) {
+    let key = &unread.key.path;
+    let message = format!("`{key}` has no effect: no template reads it");
+    let finding = report
+        .add(severity, unread.key.span.clone(), message)
+        .path(unread.path())
+        .related(unread.span(), "set here");
+    let Some(Nearest { path, given, slip, readers }) = nearest else {
+        let namesakes = settings.named_like(unread.path());
+        let finding = namesakes
+            .into_iter()
+            .fold(finding, |it, span| it.related(span, "this is set without it"));
+        finding.help("remove it, or look in the chart's values.yaml for the key that it reads");
+        return;
+    };
+    let help = match slip {
+        Slip::Alias => format!("the subchart goes by its alias here: `{path}`"),
+        Slip::Parent => format!("the nearest key that a template reads is `{path}`"),
+        _ if given == *key => format!("did you mean `{path}`?"),
+        _ => format!("did you mean `{path}` for `{given}`?"),
+    };
+    let finding = readers
+        .into_iter()
+        .fold(finding, |it, span| it.related(span, format!("this reads `{path}`")));
+    finding.compared(path.to_string(), given.to_string()).help(help);
+}

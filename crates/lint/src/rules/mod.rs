@@ -1,0 +1,124 @@
+//! The rules, one a file. A rule reads the analysis, may ask it for experiments, and does no I/O.
+//!
+//! A rule's doc comment is its page in `explain` and in the manual. Under `## Bad` and `## Good` it
+//! shows files, each in a fence that names it, and a test runs both. `templates/…` and `values.yaml`
+//! are the chart's, `prod.yaml` is given with `-f`, and `cluster.yaml` with `--cluster`. The good
+//! example repeats only the files that change.
+
+/// Declares a rule's type, and makes its doc comment the rule's page.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ pub struct $rule:ident = $name:literal;) => {
+        $(#[doc = $line])+
+        pub struct $rule;
+
+        impl $rule {
+            pub const PAGE: &$crate::finding::Page =
+                &$crate::finding::Page { name: $name, doc_lines: &[$($line),+] };
+        }
+    };
+}
+
+macro_rules! registry {
+    ($($rule:path),+ $(,)?) => { &[$((<$rule>::PAGE, &$rule)),+] };
+}
+
+mod blame;
+mod change;
+mod comment;
+mod escape;
+mod fallback;
+pub mod latent;
+mod manifest;
+mod reference;
+mod render;
+pub mod snapshot;
+mod syntax;
+mod types;
+mod wording;
+
+pub use change::{CHANGE_RULES, DiffersEveryUpgrade};
+pub use comment::UnusedIgnore;
+pub use render::TemplateFailed;
+
+use crate::finding::{Page, Report};
+use helmloupe_analysis::Analysis;
+
+pub trait Rule: Sync {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>);
+}
+
+/// The rules of every check. Causes come before their effects: of several findings about one value
+/// on one line, or about one config that does not parse, the first rule's is kept.
+pub const RULES: &[(&Page, &dyn Rule)] = registry![
+    render::TemplateFailed,
+    syntax::DecodingFailed,
+    comment::TailBecomesConfig,
+    comment::SwallowedSetting,
+    comment::ValueCutShort,
+    comment::ReadAsValue,
+    syntax::JoinedLines,
+    syntax::UnclosedHereDocument,
+    types::BadFormat,
+    types::PrintedCollection,
+    types::PrintedNil,
+    types::IntegerAsFloat,
+    types::LostInConversion,
+    types::RetypedOnLoad,
+    types::RetypedInConfig,
+    types::WrongType,
+    types::FalseIsTrue,
+    escape::EncodedTwice,
+    escape::NotEncoded,
+    escape::StrayQuotes,
+    escape::StrayWhiteSpace,
+    escape::EatenByTpl,
+    escape::ValueChanged,
+    escape::ValueBreaksConfig,
+    escape::BareDelimiter,
+    syntax::InvalidConfig,
+    syntax::InvalidAnnotation,
+    syntax::CommandCutShort,
+    syntax::MissingSemicolon,
+    render::InvalidManifest,
+    render::HelmWarning,
+    reference::UnservedApi,
+    reference::MisindentedText,
+    reference::UnknownField,
+    reference::BlockBesideKey,
+    reference::SelectorMatchesNothing,
+    reference::NoMatchingNode,
+    reference::MissingObject,
+    reference::MissingKey,
+    reference::MissingVolume,
+    reference::MissingPort,
+    reference::DefinedLater,
+    fallback::DuplicateKey,
+    fallback::UnusedValue,
+    fallback::DroppedValue,
+    fallback::OutrankedValue,
+    fallback::ClusterDomain,
+    fallback::MissingDomain,
+    fallback::EnvNotShared,
+    fallback::ReplacedList,
+    fallback::LatestImage,
+    fallback::PlaceholderDefault,
+    fallback::DefaultUsed,
+];
+
+/// The pages of the findings that no rule of every check reports.
+const OTHER_PAGES: &[&Page] = &[
+    latent::ValueChanged::PAGE,
+    latent::BreaksConfig::PAGE,
+    latent::BreaksRelease::PAGE,
+    latent::ValueDropped::PAGE,
+    UnusedIgnore::PAGE,
+];
+
+/// Every rule's page, by name.
+pub fn pages() -> Vec<&'static Page> {
+    let mut pages: Vec<_> =
+        RULES.iter().map(|(page, _)| *page).chain(OTHER_PAGES.iter().copied()).collect();
+    pages.extend(CHANGE_RULES.iter().map(|(page, _)| *page).chain(snapshot::PAGES.iter().copied()));
+    pages.sort_by_key(|page| page.name);
+    pages
+}

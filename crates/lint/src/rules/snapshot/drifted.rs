@@ -1,0 +1,62 @@
+use crate::finding::{Finding, Severity};
+use helmloupe_text::Span;
+
+rule! {
+    /// The output is no longer the one that was approved.
+    ///
+    /// The report lists each change, as `diff` would. Lists that are only in another order, where
+    /// order means nothing, do not count. Without a key, a changed secret cannot be seen.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: web
+    /// data:
+    ///   LOG_LEVEL: debug
+    /// ```
+    ///
+    /// ```yaml snapshots/default.yaml
+    /// helmloupe-snapshot: 1
+    /// chart: .
+    /// release: release-name
+    /// namespace: default
+    /// helm: 4
+    /// ---
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: web
+    /// data:
+    ///   LOG_LEVEL: info
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml snapshots/default.yaml
+    /// helmloupe-snapshot: 1
+    /// chart: .
+    /// release: release-name
+    /// namespace: default
+    /// helm: 4
+    /// ---
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: web
+    /// data:
+    ///   LOG_LEVEL: debug
+    /// ```
+    pub struct Drifted = "snapshot/drift";
+}
+
+impl Drifted {
+    pub fn finding(file: &str, span: Span, changes: usize) -> Finding {
+        let places = if changes == 1 { "place" } else { "places" };
+        let message = format!("the output differs from {file} in {changes} {places}");
+        let help = Some("if that is meant, approve it with `helmloupe snapshot --update`".into());
+        Finding { help, ..Finding::new(Self::PAGE, Severity::Error, Some(span), message.into()) }
+    }
+}

@@ -1,0 +1,104 @@
+use crate::finding::{Report, Severity};
+use crate::rules::{Rule, blame, wording};
+use helmloupe_analysis::consumer::{Basis, Config};
+use helmloupe_analysis::{Analysis, has_placeholder};
+use helmloupe_dialects as dialects;
+use helmloupe_formats::ParseError;
+use helmloupe_text::text;
+
+rule! {
+    /// A config does not parse, so its consumer will refuse to start.
+    ///
+    /// Helm only checks the YAML around a config. The finding gives the consumer's own error text
+    /// and the line, of a template or of a values file, on which the parser gave up. It is a note
+    /// if the consumer is a guess, or if the line holds a placeholder such as `${PORT}` that may be
+    /// filled in before the file is read.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: gateway
+    /// data:
+    ///   routes.json: |
+    ///     {"routes": [{{ range .Values.routes }}{{ toJson . }},{{ end }}]}
+    /// ```
+    ///
+    /// ```yaml values.yaml
+    /// routes: [shop, blog]
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml templates/config.yaml
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: gateway
+    /// data:
+    ///   routes.json: |
+    ///     {"routes": {{ toJson .Values.routes }}}
+    /// ```
+    pub struct InvalidConfig = "syntax/invalid-config";
+}
+
+impl Rule for InvalidConfig {
+    fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
+        for (id, config) in analysis.configs().filter(|(_, config)| config.parent.is_some()) {
+            let Some(error) = &config.reading.error else { continue };
+            let Some(severity) = severity(config, error) else { continue };
+            let (reader, title) = (wording::reader(config), wording::title(config));
+            let message = text![format!("{reader} refuses {title}: "), &error.message];
+            let mut finding = report.in_config(severity, id, error.range.clone(), message);
+            // The byte at fault may be a quote or a `- ` that the same action put before its value.
+            let near = [0, 1, 2, 3].map(|ahead| config.text.origin_at(error.range.start + ahead));
+            let value = near
+                .into_iter()
+                .flatten()
+                .find(|origin| origin.carries_value() && origin.action() == finding.finding.span);
+            if let Some((origin, dialect)) = value.zip(config.dialect())
+                && blame::is_inline(config, origin, error.range.start)
+            {
+                finding = finding.help(dialect.advice);
+            }
+            if let Some(origin) = value.or(near[0]) {
+                finding = finding
+                    .related(wording::typed_at(config, error.range.clone()), "typed here")
+                    .origin(origin);
+            }
+            let line_break = config.text.line_around(error.range.start).start.checked_sub(1);
+            let placed_by = line_break.and_then(|at| config.text.origin_at(at)?.action());
+            finding = finding.related(placed_by, "this starts its line");
+            if let Some((path, span)) = blame::blank_near(analysis, config) {
+                finding = finding.path(&path).related(span, format!("`{path}` prints nothing"));
+                finding = finding.help(format!("set `{path}`, or give it a `default`"));
+            }
+            if severity == Severity::Note {
+                finding.help(
+                    "if something else reads it, name its consumer with `--consumer KEY=DIALECT`",
+                );
+            }
+        }
+    }
+}
+
+fn severity(config: &Config, error: &ParseError) -> Option<Severity> {
+    let consumer = config.consumer.as_ref()?;
+    let text = config.text.as_bytes();
+    if *consumer.dialect == dialects::URL {
+        // Hosts are often patterns or placeholders. A login that breaks the address is never meant.
+        return (text.contains(&b'@') && !has_placeholder(text)).then_some(Severity::Warning);
+    }
+    let line = &text[config.text.line_around(error.range.start)];
+    let is_template =
+        text.windows(3).any(|bytes| matches!(bytes, b"{{ " | b"{{-" | b"{{." | b"{% "));
+    let may_be_filled_in =
+        *consumer.dialect != dialects::SHELL && (has_placeholder(line) || is_template);
+    if consumer.basis == Basis::Content || (may_be_filled_in && consumer.basis > Basis::Annotation)
+    {
+        return Some(Severity::Note);
+    }
+    Some(wording::certainty(config, |other| other.reading.error.is_some()))
+}

@@ -1,0 +1,178 @@
+//! A report in numbers, and in one line.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::{Comparison, Report, ShownFinding, Status, counted};
+use helmloupe_lint::finding::Severity;
+use helmloupe_lint::rules::DiffersEveryUpgrade;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Summary {
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+    /// Findings that a comment or the configuration silenced.
+    pub ignored: usize,
+    /// Findings that the baseline accepts.
+    pub accepted: usize,
+    /// Findings that `--fix` repaired.
+    pub fixed: usize,
+    pub charts: usize,
+    /// Files of plain manifests.
+    pub files: usize,
+    pub targets_checked: usize,
+    pub targets_not_checked: usize,
+    pub targets_failed: usize,
+    /// A config that several environments of a chart have counts once.
+    pub configs_checked: usize,
+    pub configs_not_checked: usize,
+}
+
+impl Summary {
+    pub fn of(report: &Report) -> Self {
+        let count = |severity| report.findings.iter().filter(|it| it.severity == severity).count();
+        let paths = |is_chart: bool| {
+            let checked = report.with_status(Status::Checked);
+            let paths = checked.filter(|it| it.chart.is_some() == is_chart).map(|it| &it.path);
+            paths.collect::<FxHashSet<_>>().len()
+        };
+        let configs = |is_checked: bool| {
+            let all = report.configs.iter().filter(|it| it.consumer.is_some() == is_checked);
+            let names = all.map(|it| (&report.targets[it.target].path, it.description()));
+            names.collect::<FxHashSet<_>>().len()
+        };
+        Self {
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+            notes: count(Severity::Note),
+            ignored: report.ignored,
+            accepted: report.accepted,
+            fixed: report.fixed.len(),
+            charts: paths(true),
+            files: paths(false),
+            targets_checked: report.with_status(Status::Checked).count(),
+            targets_not_checked: report.with_status(Status::NotChecked).count(),
+            targets_failed: report.with_status(Status::Failed).count(),
+            configs_checked: configs(true),
+            configs_not_checked: configs(false),
+        }
+    }
+
+    /// A sentence for the findings that are not listed, and one for the renders without a verdict.
+    fn exceptions(&self) -> String {
+        let gone =
+            [(self.fixed, "fixed"), (self.ignored, "ignored"), (self.accepted, "in the baseline")];
+        let left = [(self.targets_not_checked, "skipped"), (self.targets_failed, "given up")];
+        let of = |noun| move |count, fate: &str| format!("{} {fate}", counted(count, noun));
+        let sentences = [listed(gone, of("finding")), listed(left, of("render"))];
+        sentences.into_iter().flatten().map(|sentence| format!(" {sentence}.")).collect()
+    }
+
+    /// `2 errors, 1 note`.
+    fn found(&self) -> Option<String> {
+        listed([(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")], counted)
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let inputs = listed([(self.charts, "chart"), (self.files, "file")], counted);
+        match inputs {
+            None if self.found().is_none() => f.write_str("Nothing was checked.")?,
+            inputs => {
+                f.write_str(self.found().as_deref().unwrap_or("No findings"))?;
+                inputs.map_or(Ok(()), |inputs| write!(f, " in {inputs}"))?;
+                if self.targets_checked > self.charts + self.files {
+                    write!(f, " ({})", counted(self.targets_checked - self.files, "render"))?;
+                }
+                let checked = counted(self.configs_checked, "config");
+                write!(f, ". {checked} checked, {} not checked.", self.configs_not_checked)?;
+            }
+        }
+        f.write_str(&self.exceptions())
+    }
+}
+
+/// The line that ends a report.
+pub fn headline(report: &Report) -> String {
+    let summary = Summary::of(report);
+    if let Some(approval) = &report.approval {
+        let found = summary.found().map(|found| format!(" {found}."));
+        return format!("{approval}{}{}", found.unwrap_or_default(), summary.exceptions());
+    }
+    let Some(comparison) = report.comparison() else { return summary.to_string() };
+    let changes = changes(report, &comparison);
+    if !report.configs.is_empty() {
+        return format!("{changes} {summary}");
+    }
+    // As a note, this rule tells of something that was so before the change.
+    let is_standing = |it: &&ShownFinding| {
+        it.rule == DiffersEveryUpgrade::PAGE.name && it.severity == Severity::Note
+    };
+    let standing = report.findings.iter().filter(is_standing).count();
+    let new = Summary { notes: summary.notes - standing, ..summary }.found();
+    let new = new.map_or("No new findings".to_owned(), |found| format!("New: {found}"));
+    let unchanged = comparison.unchanged.len() + standing;
+    let old = [(comparison.gone.len(), "gone"), (unchanged, "unchanged")];
+    let old = listed(old, |count, fate| format!("{} {fate}", counted(count, "finding")));
+    format!("{changes} {new}{}.", old.map(|old| format!("; {old}")).unwrap_or_default())
+}
+
+/// `2 changes in 1 resource; 1 workload restarts.` Routine changes are listed only on request, so
+/// they are counted apart.
+fn changes(report: &Report, comparison: &Comparison) -> String {
+    let real = comparison.listed(false).count();
+    let routine = counted(comparison.changes.len() - real, "routine change");
+    let resources = comparison.by_resource().filter(|all| all.iter().any(|it| !it.harmless));
+    let listed =
+        format!("{} in {}", counted(real, "change"), counted(resources.count(), "resource"));
+    let restarts = match comparison.restarts.len() {
+        1 => "1 workload restarts".to_owned(),
+        many => format!("{many} workloads restart"),
+    };
+    let changes = match comparison.changes.len() {
+        0 if comparison.restarts.is_empty() => return "No changes.".to_owned(),
+        0 => return format!("No changes, but {restarts} on every upgrade."),
+        _ if real == 0 => format!("Only {routine}"),
+        all if all == real => listed,
+        _ => format!("{listed}, and {routine}"),
+    };
+    match comparison.restarts.len() {
+        // A snapshot has no checksums to tell by.
+        0 if report.findings.iter().any(|it| it.family == "snapshot") => format!("{changes}."),
+        0 => format!("{changes}; nothing restarts."),
+        _ => format!("{changes}; {restarts}."),
+    }
+}
+
+/// What `snapshot --update` did to each file.
+#[derive(Clone, Debug, Default)]
+pub struct Approval {
+    pub written: Vec<String>,
+    pub unchanged: Vec<String>,
+    pub deleted: Vec<String>,
+}
+
+impl fmt::Display for Approval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fates = [
+            (self.written.len(), "written"),
+            (self.unchanged.len(), "already up to date"),
+            (self.deleted.len(), "deleted"),
+        ];
+        let fates = listed(fates, |count, fate| format!("{} {fate}", counted(count, "snapshot")));
+        write!(f, "{}.", fates.as_deref().unwrap_or("No snapshot was written"))
+    }
+}
+
+/// The counts that are not zero, in words.
+fn listed<const N: usize>(
+    counts: [(usize, &str); N],
+    words: impl Fn(usize, &str) -> String,
+) -> Option<String> {
+    let some = counts.into_iter().filter(|(count, _)| *count > 0);
+    some.map(|(count, word)| words(count, word)).reduce(|list, next| format!("{list}, {next}"))
+}

@@ -1,0 +1,3 @@
+//! What the front ends do with a project's releases.
+
+pub mod snapshot;

@@ -1,0 +1,213 @@
+//! The folder of snapshots: which file is whose, and reading and writing them.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Drift, Header, Key, Snapshot, SnapshotError};
+use helmloupe_analysis::Analysis;
+use helmloupe_lint::finding::Finding;
+use helmloupe_lint::rules::snapshot::{Drifted, Missing, NotCompared};
+use helmloupe_text::{SourceFile, Span, typed_name, write_atomically};
+
+const FOLDER: &str = "snapshots";
+
+pub struct Store {
+    /// The working folder, as the user would type it.
+    pub(super) base: PathBuf,
+    /// The same, absolute.
+    pub(super) root: PathBuf,
+    key: Option<Key>,
+}
+
+/// A snapshot on disk.
+pub struct Approved {
+    pub path: PathBuf,
+    pub header: Header,
+    pub(super) file: Arc<SourceFile>,
+}
+
+/// What came of comparing a render with its snapshot.
+#[derive(Default)]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    pub drift: Option<Drift>,
+}
+
+fn failed(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> SnapshotError {
+    let path = typed_name(path);
+    move |cause| SnapshotError::Disk { verb, path: path.clone(), cause }
+}
+
+impl Approved {
+    pub(super) fn read(path: &Path) -> Result<Option<Self>, SnapshotError> {
+        let file = match SourceFile::read(path) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            file => file.map_err(failed("read", path))?,
+        };
+        Ok(Some(Self { path: path.into(), header: Header::read(&file)?, file }))
+    }
+
+    /// The line of the header that has a field.
+    pub(super) fn line_of(&self, field: &str) -> Span {
+        let at = memchr::memmem::find(self.file.bytes(), format!("\n{field}:").as_bytes());
+        let line = self.file.position(at.map_or(0, |at| at + 1)).line;
+        Span::new(&self.file, self.file.line_range(line))
+    }
+}
+
+impl Store {
+    pub fn new(base: &Path, key: Option<Key>) -> io::Result<Self> {
+        Ok(Self { base: base.into(), root: fs::canonicalize(base)?, key })
+    }
+
+    pub(super) fn folder(&self) -> PathBuf {
+        self.base.join(FOLDER)
+    }
+
+    pub fn exists(&self) -> bool {
+        self.folder().is_dir()
+    }
+
+    /// For a render of the chart at `chart`. `environment` is the name of its set of values.
+    pub fn header(&self, chart: &Path, environment: Option<&str>, analysis: &Analysis) -> Header {
+        Header::new(&self.root, chart, environment, &analysis.input)
+    }
+
+    pub fn path_of(&self, header: &Header) -> PathBuf {
+        self.folder().join(header.file_name())
+    }
+
+    pub fn compare(&self, analysis: &Analysis, header: &Header) -> Result<Verdict, SnapshotError> {
+        let path = self.path_of(header);
+        match Approved::read(&path)? {
+            Some(approved) => self.compare_with(&approved, analysis, header),
+            None => {
+                let chart = analysis
+                    .input
+                    .chart()
+                    .map(|chart| Span::new(chart.chart_file(), chart.chart_file().line_range(1)));
+                Ok(Verdict {
+                    findings: vec![Missing::finding(&typed_name(&path), chart)],
+                    drift: None,
+                })
+            }
+        }
+    }
+
+    /// For a check, which asks for no snapshot and may well be run with other flags.
+    pub fn compare_if_approved(
+        &self,
+        analysis: &Analysis,
+        header: &Header,
+    ) -> Result<Verdict, SnapshotError> {
+        match Approved::read(&self.path_of(header)) {
+            Ok(None) | Err(SnapshotError::Foreign { .. }) => Ok(Verdict::default()),
+            Ok(Some(approved)) if !approved.header.has_options_of(header) => Ok(Verdict {
+                findings: vec![NotCompared::other_options(approved.line_of("release"))],
+                drift: None,
+            }),
+            Ok(Some(approved)) => self.compare_with(&approved, analysis, header),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn compare_with(
+        &self,
+        approved: &Approved,
+        analysis: &Analysis,
+        header: &Header,
+    ) -> Result<Verdict, SnapshotError> {
+        let name = approved.file.name();
+        let mut verdict = Verdict::default();
+        let key = match (&approved.header.key_id, &self.key) {
+            (Some(id), Some(key)) if *id != key.id() => {
+                return Err(SnapshotError::OtherKey { path: name.into() });
+            }
+            (Some(_), None) => {
+                verdict.findings.push(NotCompared::without_key(approved.line_of("key-id")));
+                None
+            }
+            (id, key) => key.as_ref().filter(|_| id.is_some()),
+        };
+        let current = Snapshot::of(analysis, header.clone(), key);
+        if current.text().as_bytes() == approved.file.bytes() {
+            return Ok(verdict);
+        }
+        let drift = Drift::between(approved, &current, &analysis.input.consumers)?;
+        let count = drift
+            .pairs()
+            .iter()
+            .flat_map(|pair| &pair.changes)
+            .filter(|it| it.is_reported())
+            .count();
+        if count > 0 {
+            verdict.findings.push(Drifted::finding(name, approved.line_of("chart"), count));
+            verdict.drift = Some(drift);
+        }
+        Ok(verdict)
+    }
+
+    /// Writes the snapshot of a render, and tells whether its file is new or different.
+    pub fn approve(&self, analysis: &Analysis, header: &Header) -> Result<bool, SnapshotError> {
+        let path = self.path_of(header);
+        let text = Snapshot::of(analysis, header.clone(), self.key.as_ref()).text();
+        match Approved::read(&path) {
+            Ok(Some(old)) if old.file.bytes() == text.as_bytes() => return Ok(false),
+            Ok(Some(old)) if old.header.key_id.is_some() && self.key.is_none() => {
+                return Err(SnapshotError::KeyNeeded { path: typed_name(&path) });
+            }
+            Ok(_) | Err(SnapshotError::Damaged { .. }) => {}
+            Err(error) => return Err(error),
+        }
+        self.ensure_inside(&path)?;
+        write_atomically(&path, text.as_bytes()).map_err(failed("write", &path))?;
+        Ok(true)
+    }
+
+    /// A stranger's pull request may bring symbolic links.
+    fn ensure_inside(&self, path: &Path) -> Result<(), SnapshotError> {
+        let real = path.ancestors().find_map(|it| fs::canonicalize(it).ok());
+        match real.is_none_or(|real| real.starts_with(&self.root)) {
+            true => Ok(()),
+            false => Err(failed("write", path)(io::Error::other(
+                "a symbolic link leads out of the working folder",
+            ))),
+        }
+    }
+
+    /// Deletes a snapshot, and the folders that this leaves empty.
+    pub fn remove(&self, approved: &Approved) -> Result<(), SnapshotError> {
+        self.ensure_inside(&approved.path)?;
+        fs::remove_file(&approved.path).map_err(failed("delete", &approved.path))?;
+        let folders = approved.path.ancestors().skip(1).take_while(|it| *it != self.folder());
+        folders.take_while(|folder| fs::remove_dir(folder).is_ok()).for_each(drop);
+        Ok(())
+    }
+
+    /// Every snapshot, in the order of their paths. Other files are passed over.
+    pub fn all(&self) -> Result<Vec<Approved>, SnapshotError> {
+        let (mut found, mut pending) =
+            (Vec::new(), Vec::from_iter(self.exists().then(|| self.folder())));
+        while let Some(folder) = pending.pop() {
+            let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+            for entry in entries.map_err(failed("read", &folder))? {
+                let (path, kind) =
+                    (entry.path(), entry.file_type().map_err(failed("read", &folder))?);
+                if kind.is_dir() {
+                    pending.push(path);
+                } else if kind.is_file() && path.extension().is_some_and(|it| it == "yaml") {
+                    // Whoever compares with a damaged or a newer one will complain of it.
+                    found.extend(Approved::read(&path).ok().flatten());
+                }
+            }
+        }
+        found.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(found)
+    }
+}

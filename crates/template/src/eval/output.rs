@@ -1,0 +1,107 @@
+//! Writing a template's output, each byte with its origin.
+
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use super::{Evaluator, Scope};
+use crate::limits::{check_count, check_length};
+use crate::syntax::Extent;
+use crate::{Fault, Kind, Value, format};
+use helmloupe_text::{Event, Origin, Text, TextBuilder};
+
+/// What Go prints for nil. Helm removes it from a file and from the result of `tpl`, but
+/// `include` hands it on.
+pub const NO_VALUE: &str = "<no value>";
+
+impl Evaluator<'_> {
+    /// What `write` writes.
+    #[inline]
+    pub(super) fn captured(
+        &mut self,
+        write: impl FnOnce(&mut Self, &mut TextBuilder) -> Result<(), Fault>,
+    ) -> Result<Text, Fault> {
+        let mut out = self.spare_outputs.pop().unwrap_or_default();
+        write(self, &mut out)?;
+        let text = out.take();
+        self.spare_outputs.push(out);
+        Ok(text)
+    }
+
+    pub(super) fn write_text(
+        &self,
+        scope: &Scope,
+        extent: Extent,
+        out: &mut TextBuilder,
+    ) -> Result<(), Fault> {
+        self.make_room(extent.range().len(), out)?;
+        if self.is_traced() {
+            out.push_slice(scope.source, extent.range());
+        } else {
+            out.push(scope.spelling(extent));
+        }
+        Ok(())
+    }
+
+    pub(super) fn print(
+        &self,
+        scope: &Scope,
+        action: Extent,
+        value: &Value,
+        out: &mut TextBuilder,
+    ) -> Result<(), Fault> {
+        let formatted;
+        let text = match &value.kind {
+            Kind::String(text) => text,
+            Kind::Nil { .. } => {
+                formatted = Text::with_origin(NO_VALUE, value.origin.clone());
+                &formatted
+            }
+            _ => {
+                self.arrive_at(action);
+                self.context.note_whole_read(value);
+                formatted = format::display(value)?;
+                &formatted
+            }
+        };
+        self.make_room(text.len(), out)?;
+        if !self.is_traced() {
+            out.push(text.as_bytes());
+            return Ok(());
+        }
+        // A value that an `include` only fetched is best quoted by the action that prints it.
+        let is_one_value = text.origins().any(Origin::is_placed)
+            && text.origins().all(|origin| origin.file().is_none())
+            && text.placements().take(2).count() == 1;
+        out.push_mapped(text, |origin| {
+            let settled = |o: &Origin| o.is_placed() && !(is_one_value && o.carries_value());
+            (!origin.is_some_and(settled)).then(|| {
+                Origin::after(
+                    origin,
+                    Event::Written { site: scope.site(action), via: self.frame.clone() },
+                )
+            })
+        });
+        Ok(())
+    }
+
+    fn make_room(&self, bytes: usize, out: &TextBuilder) -> Result<(), Fault> {
+        check_length(out.len() + bytes)?;
+        check_count(out.run_count())?;
+        self.context.budget.spend_bytes(bytes)
+    }
+}
+
+pub fn without_no_value(text: Text) -> Text {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(NO_VALUE));
+    let (mut kept, mut from) = (TextBuilder::new(), 0);
+    for at in FINDER.find_iter(text.as_bytes()) {
+        kept.push_slice(&text, from..at);
+        from = at + NO_VALUE.len();
+    }
+    if from == 0 {
+        return text;
+    }
+    kept.push_slice(&text, from..text.len());
+    kept.finish()
+}

@@ -1,0 +1,30 @@
+//! Go templates with Sprig's and Helm's functions, keeping the origin of every byte.
+//!
+//! A [`Template`] and a [`TemplateSet`] are immutable and shared between threads. An [`Evaluator`]
+//! and its [`Value`]s belong to one render on one thread, which needs a
+//! [large stack](helmloupe_text::cores::STACK_SIZE).
+
+mod context;
+mod error;
+mod eval;
+mod format;
+mod functions;
+mod limits;
+mod mentions;
+pub mod pattern;
+mod pki;
+pub mod semver;
+mod set;
+mod syntax;
+mod time;
+mod trace;
+mod value;
+
+pub use context::{Context, Settings};
+pub use error::{ErrorKind, Fault, TemplateError};
+pub use eval::{Evaluator, Recording};
+pub use functions::{Call, Outcome};
+pub use mentions::Mention;
+pub use set::{Template, TemplateSet};
+pub use trace::{Branch, Mishap, MishapKind, PassedOver, Read, Trace, Traces};
+pub use value::{Kind, List, ListType, Map, MapType, Object, Value};

@@ -1,0 +1,38 @@
+//! Source files, spans, and [`Text`]: bytes that know where they came from.
+//!
+//! Everything here is immutable, cheap to clone, and `Send + Sync`.
+
+mod builder;
+mod characters;
+pub mod cores;
+pub mod data;
+mod disk;
+mod encoding;
+mod origin;
+mod path;
+mod placement;
+mod ranges;
+mod rebase;
+mod scan;
+mod source;
+mod string;
+mod value;
+
+pub use builder::TextBuilder;
+pub use characters::first_character;
+pub use disk::{read_at_most, read_sized, read_whole, typed_name, write_atomically};
+pub use encoding::{Charset, Encoding, without_mark};
+pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};
+pub use path::{Segment, ValuePath};
+pub use placement::Placement;
+pub use ranges::{joined, overlaps};
+pub use rebase::{Alike, Rebase, with_changes};
+pub use scan::{leading_spaces, length_before};
+pub use source::{SourceFile, Span};
+pub use string::{Run, Text};
+pub use value::{Layer, Role, ValueOrigin};
+
+/// Narrows a byte offset for storage. The size limits keep every text far below 4 GiB.
+pub fn narrow(offset: usize) -> u32 {
+    u32::try_from(offset).unwrap_or(u32::MAX)
+}

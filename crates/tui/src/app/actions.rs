@@ -1,0 +1,249 @@
+//! What each action does.
+
+use ratatui::text::Line;
+
+use super::prompts::Purpose;
+use super::{App, Effect, List, Overlay};
+use crate::action::{Action, Direction, Editing, Slot};
+use crate::model::Target;
+use crate::overlays::{Picker, help};
+use crate::panes::editor::Editor;
+use crate::panes::output::View;
+use crate::sandbox::Buffer;
+use helmloupe_formats::Dialect;
+use helmloupe_report::counted;
+
+impl App {
+    pub(super) fn act(&mut self, action: Action) {
+        let action = match self.overlay.take() {
+            Some(overlay) => self.act_on_overlay(overlay, action),
+            None => (!self.panes.editor.complete(action, &mut self.model)).then_some(action),
+        };
+        if let Some(action) = action {
+            self.act_on_panes(action);
+        }
+    }
+
+    /// Puts the overlay back if it stays, and returns what is left to do.
+    fn act_on_overlay(&mut self, overlay: Overlay, action: Action) -> Option<Action> {
+        match (overlay, action) {
+            (Overlay::Prompt(prompt, purpose), _) => {
+                return self.act_on_prompt(prompt, purpose, action);
+            }
+            (_, Action::Back) => self.quits_when_saved = false,
+            (Overlay::Picker(mut picker), Action::Move(motion)) => {
+                picker.step(motion);
+                self.overlay = Some(Overlay::Picker(picker));
+            }
+            (Overlay::Picker(picker), Action::Accept) => return picker.chosen(),
+            _ => return Some(action),
+        }
+        None
+    }
+
+    fn act_on_panes(&mut self, action: Action) {
+        let look = &mut self.model.look;
+        match action {
+            Action::Move(motion) => {
+                self.panes.at(self.focus).step(motion, &mut self.model);
+                self.moved_in(self.focus);
+            }
+            Action::Focus(slot) => self.focus_on(slot),
+            Action::CycleFocus(way) => {
+                self.focus_on(Slot::ALL[way.next(self.focus as usize, Slot::ALL.len())])
+            }
+            Action::OpenTab(slot, tab) => {
+                if !self.open_tab(slot, tab) {
+                    self.complain("This resource holds no file.");
+                }
+            }
+            Action::CycleTab(direction) => self.cycle_tab(direction),
+            Action::ScrollDetails(rows) => self.details.scroll(rows),
+            Action::Fold => self.panes.findings.toggle_fold(&self.model),
+            Action::Zoom => self.is_zoomed ^= true,
+            Action::Back => self.back(),
+            Action::Accept => {}
+            Action::Search => self.start_search(),
+            Action::SearchAgain(direction) => _ = self.search(direction),
+            Action::CycleFinding(direction) => self.cycle_finding(direction),
+            Action::Fallbacks => self.open_list(List::Fallbacks),
+            Action::Landings => self.list_landings(),
+            Action::GoToValue => self.go_to_value(),
+            Action::GoToTemplate => self.go_to_template(),
+            Action::Help => self.overlay = Some(Overlay::Picker(help::of(&self.keymaps()))),
+            Action::Reveal => look.reveals_secrets ^= true,
+            Action::Origins => look.colours_origins ^= true,
+            Action::Invisibles => look.shows_invisibles ^= true,
+            Action::Dialects => self.pick_dialect(),
+            Action::TryDialect(dialect) => {
+                self.panes.output.try_dialect(dialect, &self.model.scene)
+            }
+            Action::Environments => self.pick_environment(),
+            Action::UseEnvironment(environment) => self.use_environment(environment),
+            Action::Copy | Action::CopyAll => self.copy(action == Action::CopyAll),
+            Action::Expression => self.prompt(" : ", "", Purpose::Expression(None)),
+            Action::Probe => self.probe(),
+            Action::TryCounterexample => self.try_counterexample(),
+            Action::Repair => self.repair(),
+            Action::Diff => self.compare(None),
+            Action::DiffRevision => {
+                self.prompt(" Compare with revision: ", "HEAD", Purpose::Revision)
+            }
+            Action::Edit if self.panes.shows_tree => self.edit_in_tree(),
+            Action::Edit => _ = self.start_editing(),
+            Action::Append => {
+                Editor::go_to_value(self.model.sandbox.buffer_mut(), true);
+                self.start_editing();
+            }
+            Action::Editing(editing) => {
+                if matches!(editing, Editing::Copy | Editing::Cut) {
+                    self.copy(false);
+                }
+                self.panes.editor.edit(editing, &mut self.model);
+            }
+            Action::Undo => self.travel(Buffer::undo, "Nothing to undo."),
+            Action::Redo => self.travel(Buffer::redo, "Nothing to redo."),
+            Action::ExternalEditor => self.open_externally(),
+            Action::Save | Action::SaveAndQuit => {
+                self.quits_when_saved = action == Action::SaveAndQuit;
+                self.save();
+            }
+            Action::Resolve(resolution) => self.resolve(resolution),
+            Action::Quit => self.quit(),
+            Action::Discard => self.effects.push(Effect::Quit),
+        }
+    }
+
+    pub(super) fn focus_on(&mut self, slot: Slot) {
+        if slot != self.focus {
+            self.panes.editor.stop_editing(&mut self.model);
+            self.focus = slot;
+        }
+        if slot == Slot::Findings {
+            self.moved_in(slot);
+        }
+    }
+
+    /// Undoes the most recent kind of narrowing.
+    fn back(&mut self) {
+        if self.panes.editor.is_editing {
+            return self.panes.editor.stop_editing(&mut self.model);
+        }
+        let was_searching = !std::mem::take(&mut self.model.query).is_empty();
+        if !was_searching
+            && !self.panes.at(self.focus).clear_filter()
+            && !std::mem::take(&mut self.is_zoomed)
+        {
+            self.panes.list = List::Findings;
+        }
+    }
+
+    /// The names of a pane's tabs, and which is open.
+    pub(super) fn tabs(&self, slot: Slot) -> (Vec<String>, usize) {
+        let (sandbox, scene) = (&self.model.sandbox, &self.model.scene);
+        match slot {
+            Slot::Values => {
+                let name = |buffer: &Buffer| {
+                    let name = buffer.file().name().rsplit('/').next().unwrap_or_default();
+                    self.model.name(format!("{name}{}", if buffer.is_edited() { "*" } else { "" }))
+                };
+                let names =
+                    Vec::from_iter(sandbox.buffers.iter().map(name).chain(["merged".into()]));
+                (names, if self.panes.shows_tree { sandbox.buffers.len() } else { sandbox.open })
+            }
+            Slot::Resources => (Vec::new(), 0),
+            Slot::Findings => {
+                let landings = self.panes.landings.value.as_ref().map(|_| "landings");
+                let names = ["findings", "fallbacks"].into_iter().chain(landings);
+                (names.map(Into::into).collect(), self.panes.list as usize)
+            }
+            Slot::Output => (
+                View::ALL.map(|(_, name)| name.into()).into(),
+                self.panes.output.view(scene) as usize,
+            ),
+        }
+    }
+
+    /// Tells whether the tab has anything to show.
+    fn open_tab(&mut self, slot: Slot, tab: usize) -> bool {
+        self.panes.editor.stop_editing(&mut self.model);
+        match slot {
+            Slot::Values => {
+                self.panes.shows_tree = tab >= self.model.sandbox.buffers.len();
+                match &self.target {
+                    _ if !self.panes.shows_tree => self.model.sandbox.open = tab,
+                    Target::Value(path) => self.panes.tree.go_to(path, &self.model),
+                    _ => {}
+                }
+            }
+            Slot::Resources => {}
+            Slot::Findings => {
+                self.panes.list = [List::Findings, List::Fallbacks, List::Landings][tab]
+            }
+            Slot::Output if !self.panes.output.set_view(View::ALL[tab].0, &self.model.scene) => {
+                return false;
+            }
+            Slot::Output => {}
+        }
+        self.focus_on(slot);
+        true
+    }
+
+    fn cycle_tab(&mut self, direction: Direction) {
+        let (names, open) = self.tabs(self.focus);
+        direction.round(open, names.len()).any(|tab| self.open_tab(self.focus, tab));
+    }
+
+    pub(super) fn open_list(&mut self, list: List) {
+        self.open_tab(Slot::Findings, list as usize);
+    }
+
+    /// Tells whether the open file can be edited.
+    pub(super) fn start_editing(&mut self) -> bool {
+        let lock = self.model.sandbox.buffer().lock();
+        self.panes.editor.is_editing = lock.is_none();
+        lock.inspect(|reason| self.complain(format!("This file cannot be edited: {reason}.")))
+            .is_none()
+    }
+
+    fn travel(&mut self, step: fn(&mut Buffer) -> bool, otherwise: &str) {
+        if !step(self.model.sandbox.buffer_mut()) {
+            self.complain(otherwise);
+        }
+    }
+
+    fn copy(&mut self, all: bool) {
+        let Some(text) = self.panes.at(self.focus).copy(&self.model, all) else { return };
+        self.notify(format!("Copied {}, as shown.", counted(text.lines().count(), "line")));
+        self.effects.push(Effect::Copy(text));
+    }
+
+    fn pick_dialect(&mut self) {
+        let own = (Line::from("its own consumer"), Some(Action::TryDialect(None)));
+        let row = |it: &&'static Dialect| (it.name.into(), Some(Action::TryDialect(Some(it))));
+        let rows = std::iter::once(own).chain(helmloupe_dialects::ALL.iter().map(row));
+        self.overlay = Some(Overlay::Picker(Picker::new("Read it as", rows.collect(), 0)));
+    }
+
+    fn pick_environment(&mut self) {
+        let environments = self.project.environments();
+        if environments.len() < 2 {
+            return self.complain("There is no other environment. Name some in .helmloupe.yaml.");
+        }
+        let row = |(at, name)| (self.model.name(name).into(), Some(Action::UseEnvironment(at)));
+        let rows = environments.iter().enumerate().map(row).collect();
+        self.overlay =
+            Some(Overlay::Picker(Picker::new("Environment", rows, self.job.environment)));
+    }
+
+    fn use_environment(&mut self, environment: usize) {
+        let files = self.project.files(environment).map_err(std::io::Error::other);
+        match files.and_then(|files| self.model.sandbox.use_values(&files).map(|()| files)) {
+            Ok(files) => self.panes.shows_tree = files.is_empty(),
+            Err(error) => return self.complain(error.to_string()),
+        }
+        self.job.environment = environment;
+        self.watch();
+        self.render();
+    }
+}

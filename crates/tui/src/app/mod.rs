@@ -1,0 +1,234 @@
+//! The state of the TUI. Events become actions, actions change the state, and whatever needs a
+//! thread or the terminal is left to the session as an effect.
+
+mod actions;
+mod bars;
+mod errands;
+mod events;
+mod follow;
+mod layout;
+mod prompts;
+mod saving;
+mod screen;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+use self::layout::Areas;
+use self::prompts::Purpose;
+use super::action::{Action, Slot};
+use super::errand::{Answer, Errand, Request};
+use super::model::{Look, Model, Target};
+use super::overlays::{Picker, Prompt, Question};
+use super::paint::theme;
+use super::panes::Pane;
+use super::panes::details::Details;
+use super::panes::editor::Editor;
+use super::panes::findings::Findings;
+use super::panes::output::Output;
+use super::panes::places::Places;
+use super::panes::resources::Resources;
+use super::panes::tree::Tree;
+use super::project::Project;
+use super::sandbox::Sandbox;
+use super::scene::{Job, Outcome};
+use helmloupe_text::typed_name;
+
+pub enum Event {
+    Terminal(crossterm::event::Event),
+    Rendered(Outcome),
+    /// With the serial of the render that it is about.
+    Answered(u64, Box<Answer>),
+    DiskChanged,
+    /// The render has taken long enough for a person to notice.
+    Slow,
+    Failed(String),
+}
+
+pub enum Effect {
+    Render(Job),
+    Ask(Errand),
+    /// Watch these files and folders, and no others.
+    Watch(Vec<PathBuf>),
+    Copy(String),
+    /// Open a file at a line in the user's editor.
+    Edit(PathBuf, usize),
+    Quit,
+}
+
+pub(super) enum Overlay {
+    Picker(Picker),
+    Question(Question),
+    Prompt(Box<Prompt>, Purpose),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Idle,
+    Rendering,
+    Slow,
+}
+
+/// The list at the bottom left.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum List {
+    Findings,
+    Fallbacks,
+    Landings,
+}
+
+struct Panes {
+    editor: Editor,
+    tree: Tree,
+    shows_tree: bool,
+    resources: Resources,
+    findings: Findings,
+    fallbacks: Places,
+    landings: Places,
+    list: List,
+    output: Output,
+}
+
+pub struct App {
+    project: Arc<dyn Project>,
+    pub(super) model: Model,
+    panes: Panes,
+    details: Details,
+    focus: Slot,
+    is_zoomed: bool,
+    pub(super) overlay: Option<Overlay>,
+    /// In the footer, until the next key.
+    notice: Option<Span<'static>>,
+    /// What the focused pane's cursor is on, and what the details describe.
+    target: Target,
+    described: Target,
+    /// The newest.
+    job: Job,
+    progress: Progress,
+    /// To be asked once the render under way is there.
+    postponed: Option<Request>,
+    quits_when_saved: bool,
+    effects: Vec<Effect>,
+    /// Of the last frame.
+    areas: Areas,
+    buttons: Vec<(Rect, Action)>,
+}
+
+impl Panes {
+    fn at(&mut self, slot: Slot) -> &mut dyn Pane {
+        match (slot, self.list) {
+            (Slot::Values, _) if self.shows_tree => &mut self.tree,
+            (Slot::Values, _) => &mut self.editor,
+            (Slot::Resources, _) => &mut self.resources,
+            (Slot::Findings, List::Findings) => &mut self.findings,
+            (Slot::Findings, List::Fallbacks) => &mut self.fallbacks,
+            (Slot::Findings, List::Landings) => &mut self.landings,
+            (Slot::Output, _) => &mut self.output,
+        }
+    }
+}
+
+impl App {
+    pub fn new(project: Arc<dyn Project>, reveals_secrets: bool) -> io::Result<Self> {
+        let files = &project.files(0).map_err(io::Error::other)?;
+        let look = Look { reveals_secrets, ..Look::default() };
+        let panes = Panes {
+            editor: Editor::default(),
+            tree: Tree::default(),
+            shows_tree: files.is_empty(),
+            resources: Resources::default(),
+            findings: Findings::default(),
+            fallbacks: Places::default(),
+            landings: Places::default(),
+            list: List::Findings,
+            output: Output::default(),
+        };
+        let mut app = Self {
+            model: Model::new(Sandbox::new(files)?, &typed_name(project.path()), look),
+            project,
+            panes,
+            details: Details::default(),
+            focus: Slot::Values,
+            is_zoomed: false,
+            overlay: None,
+            notice: None,
+            target: Target::Nothing,
+            described: Target::Nothing,
+            job: Job::default(),
+            progress: Progress::Idle,
+            postponed: None,
+            quits_when_saved: false,
+            effects: Vec::new(),
+            areas: Areas::default(),
+            buttons: Vec::new(),
+        };
+        app.watch();
+        app.render();
+        Ok(app)
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            Event::Terminal(event) => self.on_terminal(event),
+            Event::Rendered(outcome) if outcome.serial == self.job.serial => self.accept(outcome),
+            Event::Answered(serial, answer) if serial == self.job.serial => self.answer(*answer),
+            Event::DiskChanged => self.reload(),
+            Event::Slow if self.progress == Progress::Rendering => self.progress = Progress::Slow,
+            Event::Failed(reason) => {
+                self.progress = Progress::Idle;
+                self.complain(reason);
+            }
+            Event::Rendered(_) | Event::Answered(..) | Event::Slow => return,
+        }
+        if !self.model.sandbox.files().is(&self.job.files) {
+            self.render();
+        }
+        self.follow_cursor();
+    }
+
+    pub fn next_effect(&mut self) -> Option<Effect> {
+        (!self.effects.is_empty()).then(|| self.effects.remove(0))
+    }
+
+    /// Whether [`Event::Slow`] is due if nothing happens soon.
+    pub fn is_waiting(&self) -> bool {
+        self.progress == Progress::Rendering
+    }
+
+    /// Text that no analysis has seen is masked throughout, which is not worth a flash.
+    pub fn is_worth_drawing(&self) -> bool {
+        let is_typing = matches!(self.overlay, Some(Overlay::Prompt(..)));
+        !self.is_waiting() || is_typing || self.model.sandbox.buffer().doubtful().is_none()
+    }
+
+    fn is_in_editor(&self) -> bool {
+        self.focus == Slot::Values && !self.panes.shows_tree
+    }
+
+    fn render(&mut self) {
+        let sandbox = &self.model.sandbox;
+        (self.job.files, self.job.steps) = (sandbox.files(), sandbox.steps());
+        self.job.serial += 1;
+        self.effects.push(Effect::Render(self.job.clone()));
+        if self.progress == Progress::Idle {
+            self.progress = Progress::Rendering;
+        }
+    }
+
+    fn notify(&mut self, text: impl Into<String>) {
+        self.say(text, theme::GOOD);
+    }
+
+    fn complain(&mut self, text: impl Into<String>) {
+        self.say(text, theme::CAUTION.bold());
+    }
+
+    fn say(&mut self, text: impl Into<String>, style: Style) {
+        self.notice = Some(Span::styled(self.model.name(text.into()), style));
+    }
+}

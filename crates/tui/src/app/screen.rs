@@ -1,0 +1,105 @@
+//! Drawing one frame. Its cost depends on the size of the screen, not of the chart.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::layout::Areas;
+use super::prompts::Purpose;
+use super::{App, List, Overlay};
+use crate::action::{Action, Slot};
+use crate::overlays::evaluation;
+use crate::paint::{Canvas, Tab, theme};
+
+/// Beside a prompt.
+const HINTS_WIDTH: usize = 24;
+
+impl App {
+    pub fn draw(&mut self, frame: &mut Frame<'_>, has_colour: bool) {
+        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
+        let [header, body, footer] = Layout::vertical(rows).areas(frame.area());
+        let mut canvas = Canvas::new(frame.buffer_mut());
+        let list = match self.panes.list {
+            List::Findings => {
+                self.panes.findings.height(&self.model, Areas::left(body, self.focus))
+            }
+            List::Fallbacks | List::Landings => u16::MAX,
+        };
+        self.areas = Areas::new(body, self.focus, self.is_zoomed, list);
+        self.draw_header(&mut canvas, header);
+        for slot in Slot::ALL {
+            self.draw_pane(&mut canvas, slot);
+        }
+        if !self.areas.details.is_empty() {
+            let inside = Canvas::inside(self.areas.details);
+            let heading = self.details.draw(&mut canvas, inside, &self.model, &self.described);
+            canvas.border(self.areas.details, heading, false);
+        }
+        let footer = self.draw_overlay(&mut canvas, body, footer);
+        self.draw_footer(&mut canvas, footer);
+        canvas.finish(has_colour);
+        let Canvas { cursor, buttons, .. } = canvas;
+        self.buttons = buttons;
+        cursor.inspect(|cursor| frame.set_cursor_position(*cursor));
+    }
+
+    fn draw_pane(&mut self, canvas: &mut Canvas<'_>, slot: Slot) {
+        let (area, has_focus) = (self.areas.of(slot), slot == self.focus);
+        if area.is_empty() {
+            return;
+        }
+        let mut heading =
+            self.panes.at(slot).draw(canvas, Canvas::inside(area), &self.model, has_focus);
+        let (names, open) = self.tabs(slot);
+        let tab = |(at, name)| Tab { name, is_open: at == open, action: Action::OpenTab(slot, at) };
+        heading.tabs = names.into_iter().enumerate().map(tab).collect();
+        heading.title = match slot {
+            Slot::Values => "1 Values",
+            Slot::Resources => "2 Resources",
+            Slot::Findings => "3",
+            Slot::Output => "4 Output",
+        }
+        .into();
+        canvas.border(area, heading, has_focus);
+    }
+
+    /// Returns what is left of the footer.
+    fn draw_overlay(&mut self, canvas: &mut Canvas<'_>, body: Rect, footer: Rect) -> Rect {
+        let Some(overlay) = &mut self.overlay else {
+            self.panes.editor.draw_completion(canvas, body, &self.model);
+            return footer;
+        };
+        canvas.cursor = None;
+        canvas.buttons.clear();
+        match overlay {
+            Overlay::Picker(picker) => {
+                canvas.restyle(body, theme::FADED);
+                picker.draw(canvas, body);
+            }
+            Overlay::Question(question) => {
+                canvas.restyle(body, theme::FADED);
+                question.draw(canvas, body);
+            }
+            Overlay::Prompt(prompt, purpose) => {
+                let is_secret =
+                    matches!(purpose, Purpose::Assign(assignment) if assignment.is_secret);
+                let is_masked = is_secret && !self.model.look.reveals_secrets;
+                if prompt.label.is_empty() {
+                    let rest = self.panes.tree.draw_key_to_edit(canvas, &self.model);
+                    prompt.draw(canvas, rest, is_masked);
+                    return footer;
+                }
+                if let Purpose::Expression(result) = purpose {
+                    evaluation::draw(canvas, body, result.as_ref(), &self.model);
+                }
+                let room = self.notice.as_ref().map_or(HINTS_WIDTH, |notice| notice.width() + 2);
+                let room = u16::try_from(room).unwrap_or(u16::MAX).min(footer.width * 2 / 3);
+                let [input, rest] =
+                    Layout::horizontal([Constraint::Fill(1), Constraint::Length(room)])
+                        .areas(footer);
+                prompt.draw(canvas, input, is_masked);
+                return rest;
+            }
+        }
+        footer
+    }
+}

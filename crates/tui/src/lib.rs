@@ -1,0 +1,45 @@
+//! The TUI: edit values, and see at once what each program in the release will read.
+//!
+//! The [`sandbox`] holds the edits, a [`scene`] is one analysis of them, and the [`panes`] draw
+//! both from the [`model`]. The [`app`] turns events into actions, and the [`session`] gives it a
+//! terminal and threads. No rule lives here.
+
+mod action;
+mod app;
+mod errand;
+mod keys;
+mod model;
+mod overlays;
+mod paint;
+mod panes;
+mod project;
+mod sandbox;
+mod scene;
+mod search;
+mod session;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::sync::Arc;
+
+pub use project::Project;
+pub use session::{Ended, Ending};
+
+use helmloupe_analysis::Subject;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub has_colour: bool,
+    pub reveals_secrets: bool,
+}
+
+/// Runs until the user quits. `loaded` spares it reading the chart a second time.
+pub fn run(
+    project: Arc<dyn Project>,
+    loaded: Option<Subject>,
+    settings: Settings,
+) -> io::Result<Ended> {
+    let app = app::App::new(Arc::clone(&project), settings.reveals_secrets)?;
+    Ok(session::run(app, project, loaded, settings.has_colour))
+}

@@ -1,0 +1,255 @@
+//! What every pane draws from.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::paint::{by_line, on_one_line, with_bullets};
+use super::sandbox::Sandbox;
+use super::scene::{Landing, Scene, Spot, ancestors, projected};
+use helmloupe_analysis::Secrets;
+use helmloupe_lint::finding::{Finding, Mark};
+use helmloupe_report::counted;
+use helmloupe_text::data::{Content, Node, Type};
+use helmloupe_text::{SourceFile, Span, Text, ValuePath};
+
+/// What a pane's cursor is on. The details describe it, and most keys act on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Nothing,
+    Value(ValuePath),
+    Byte(Spot),
+    Config(usize),
+    Finding(usize),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Look {
+    pub reveals_secrets: bool,
+    pub colours_origins: bool,
+    pub shows_invisibles: bool,
+}
+
+/// Changes whenever something that was worked out from a model must be worked out again.
+pub type Version = (u64, Look);
+
+pub struct Model {
+    pub sandbox: Sandbox,
+    pub scene: Arc<Scene>,
+    /// Those of the newest render, which is not the scene's if that is stale.
+    pub findings: Vec<Finding>,
+    /// The newest render failed, and the scene is an earlier one.
+    pub is_stale: bool,
+    pub has_rendered: bool,
+    pub look: Look,
+    pub query: String,
+    /// The value under the cursor, and where it lands.
+    pub traced: Option<(ValuePath, Vec<Landing>)>,
+    /// What the names of the chart's files start with.
+    chart_prefix: String,
+    secrets: Arc<Secrets>,
+    /// The sandbox's files as the findings quote them, and their secrets.
+    quoted: Vec<(Arc<SourceFile>, Vec<Range<usize>>)>,
+    revision: u64,
+}
+
+impl Model {
+    pub fn new(sandbox: Sandbox, chart: &str, look: Look) -> Self {
+        Self {
+            sandbox,
+            scene: Arc::new(Scene::empty()),
+            findings: Vec::new(),
+            is_stale: false,
+            has_rendered: false,
+            look,
+            query: String::new(),
+            traced: None,
+            chart_prefix: format!("{}/", chart.trim_end_matches('/')),
+            secrets: Arc::default(),
+            quoted: Vec::new(),
+            revision: 0,
+        }
+    }
+
+    pub fn version(&self) -> Version {
+        (self.revision, self.look)
+    }
+
+    /// Takes in the newest render. One that failed leaves the last good one on the screen.
+    pub fn accept(&mut self, rendered: Result<Arc<Scene>, Box<Finding>>) {
+        let has_good_one = self.scene.is_complete() && !self.scene.outline.is_empty();
+        let (mut findings, new) = match rendered {
+            Ok(scene) => (scene.findings.clone(), Some(scene)),
+            Err(finding) => (vec![*finding], None),
+        };
+        let is_complete = new.as_ref().is_some_and(|scene| scene.is_complete());
+        let secrets = new.as_ref().map(|scene| Arc::clone(scene.analysis.secrets()));
+        let secrets = secrets.unwrap_or_default();
+        self.sandbox.buffers.iter_mut().for_each(|buffer| buffer.vet(&secrets, is_complete));
+        let buffers = self.sandbox.buffers.iter();
+        self.quoted = buffers.map(|it| (Arc::clone(it.file()), it.hidden().to_vec())).collect();
+        let new = new.filter(|_| is_complete || !has_good_one);
+        self.is_stale = new.is_none() && !self.scene.outline.is_empty();
+        if let Some(scene) = new {
+            (self.scene, self.secrets) = (scene, secrets);
+        } else {
+            findings.iter_mut().for_each(|finding| finding.marks.clear());
+            let mut secrets = Secrets::clone(&secrets).and(self.scene.analysis.secrets());
+            // The scene knows where secrets were. Only the buffers know where edits moved them.
+            self.quoted.iter().for_each(|(file, hidden)| secrets.note_spelt(file, hidden));
+            self.secrets = Arc::new(secrets);
+        }
+        group_notes(&mut findings);
+        (self.findings, self.has_rendered, self.traced) = (findings, true, None);
+        self.revision += 1;
+    }
+
+    /// Puts a file of the scene in the editor, with the cursor at the start of a span.
+    pub fn open(&mut self, span: &Span) {
+        let is_new = self.sandbox.position(span.file.name()).is_none();
+        self.sandbox.show(&span.file);
+        let buffer = self.sandbox.buffer_mut();
+        if is_new {
+            buffer.vet(self.scene.analysis.secrets(), true);
+        }
+        // The file may have been edited since, so the line is a better guide than the offset.
+        let (line, before) =
+            (buffer.file().line_range(span.start().line), span.file.line_range(span.start().line));
+        buffer.move_to((line.start + span.range().start - before.start).min(line.end));
+    }
+
+    /// Lists what a probe found, until the next edit, and tells where in the list that is.
+    pub fn add_latent(&mut self, mut latent: Vec<Finding>) -> usize {
+        // Their marks are in the renders of the probe.
+        latent.iter_mut().for_each(|finding| finding.marks.clear());
+        self.findings.retain(|finding| finding.counterexample.is_none());
+        let at = self.findings.partition_point(Finding::is_loud);
+        self.findings.splice(at..at, latent);
+        self.revision += 1;
+        at
+    }
+
+    /// Marks where a value lands, and tells whether it is another than before.
+    pub fn trace(&mut self, path: Option<ValuePath>) -> bool {
+        let is_new = self.traced.as_ref().map(|(path, _)| path) != path.as_ref();
+        if is_new {
+            self.traced = path.map(|path| (path.clone(), self.scene.landings_of(&path)));
+        }
+        is_new
+    }
+
+    /// As [`Scene::landings_of`], but without a search for the traced value.
+    pub fn landings_of(&self, path: &ValuePath) -> Cow<'_, [Landing]> {
+        match &self.traced {
+            Some((traced, landings)) if traced == path => landings.into(),
+            _ => self.scene.landings_of(path).into(),
+        }
+    }
+
+    pub fn secrets(&self) -> Arc<Secrets> {
+        if self.look.reveals_secrets {
+            Arc::new(Secrets::shown())
+        } else {
+            Arc::clone(&self.secrets)
+        }
+    }
+
+    pub fn hidden_in(&self, text: &Text) -> Vec<Range<usize>> {
+        if self.look.reveals_secrets {
+            return Vec::new();
+        }
+        by_line(text.as_bytes(), self.scene.analysis.secrets().hidden_in(text))
+    }
+
+    pub fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Vec<Range<usize>> {
+        match self.quoted.iter().find(|(quoted, _)| Arc::ptr_eq(quoted, file)) {
+            _ if self.look.reveals_secrets => Vec::new(),
+            Some((_, hidden)) => hidden.clone(),
+            None => by_line(file.bytes(), self.secrets.hidden_in_file(file)),
+        }
+    }
+
+    /// A message, masked, with its line breaks.
+    pub fn message(&self, text: &Text) -> String {
+        with_bullets(self.secrets().show(text).trim())
+    }
+
+    /// A value or a piece of a config on one line, masked.
+    pub fn shown(&self, text: &Text) -> String {
+        on_one_line(&self.secrets().show_config(text))
+    }
+
+    /// The name of a resource, a config or a value, masked.
+    pub fn name(&self, name: impl ToString) -> String {
+        on_one_line(&self.secrets().show(&Text::plain(name.to_string())))
+    }
+
+    /// A node of the values in a few words, masked.
+    pub fn summary(&self, node: &Node) -> String {
+        match node.content() {
+            Content::Map(entries) if entries.is_empty() => "{}".into(),
+            Content::List(items) if items.is_empty() => "[]".into(),
+            Content::Map(entries) => format!("{{{}}}", counted(entries.len(), "key")),
+            Content::List(items) => format!("[{}]", counted(items.len(), "item")),
+            Content::Scalar(scalar) => match scalar.kind {
+                Type::Null => "null".into(),
+                Type::String if scalar.text.is_empty() => "\"\"".into(),
+                _ => self.shown(&scalar.text),
+            },
+        }
+    }
+
+    /// A file's name, from the chart's folder if it lies there.
+    pub fn file_name(&self, file: &SourceFile) -> String {
+        on_one_line(file.name().strip_prefix(&self.chart_prefix).unwrap_or(file.name()))
+    }
+
+    /// `templates/config.yaml:14`.
+    pub fn place(&self, span: &Span) -> String {
+        format!("{}:{}", self.file_name(&span.file), span.start().line)
+    }
+
+    /// The worst finding that marks a byte, or any byte of a config.
+    pub fn finding_at(&self, config: usize, at: Option<usize>) -> Option<usize> {
+        let analysis = &self.scene.analysis;
+        let covers = |mark: &Mark| {
+            let seen = || projected(analysis, mark.config, config, vec![mark.range.clone()], true);
+            ancestors(analysis, mark.config).any(|it| it == config)
+                && at.is_none_or(|at| {
+                    seen().iter().any(|range| range.contains(&at) || range.start == at)
+                })
+        };
+        self.findings.iter().position(|finding| finding.marks.iter().any(covers))
+    }
+}
+
+/// Puts the notes of each rule together, those of the rarest rule first.
+fn group_notes(findings: &mut [Finding]) {
+    let first = findings.partition_point(Finding::is_loud);
+    let mut counts = FxHashMap::<_, usize>::default();
+    findings[first..].iter().for_each(|note| *counts.entry(note.rule()).or_default() += 1);
+    findings[first..].sort_by_key(|note| (counts[note.rule()], note.rule()));
+}
+
+/// Something worked out from a key, kept until the key changes.
+pub struct Cached<K, V>(Option<(K, V)>);
+
+impl<K, V> Default for Cached<K, V> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<K: PartialEq, V> Cached<K, V> {
+    pub fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &V {
+        self.0.take_if(|(known, _)| *known != key);
+        &self.0.get_or_insert_with(|| (key, make())).1
+    }
+
+    /// What was last worked out.
+    pub fn known(&self) -> Option<&(K, V)> {
+        self.0.as_ref()
+    }
+}

@@ -1,0 +1,138 @@
+//! The files that are being edited. Nothing reaches the disk until it is saved.
+
+mod assign;
+mod buffer;
+mod disk;
+mod history;
+mod yaml_line;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use assign::{assign, inline, typed_value};
+pub use buffer::{Buffer, Burst, Role, text_of};
+pub use yaml_line::{YamlLine, enclosing_path};
+
+use helmloupe_text::{SourceFile, typed_name};
+
+/// The name of the layer that takes edits when no values file was given.
+const SCRATCH: &str = "scratch";
+
+/// What a render takes from the sandbox.
+#[derive(Clone, Default)]
+pub struct Files {
+    /// Lowest precedence first.
+    pub values: Vec<Arc<SourceFile>>,
+    /// The chart's files that differ from the disk.
+    pub chart: Vec<Arc<SourceFile>>,
+}
+
+/// Never empty, and the layers of values come first.
+pub struct Sandbox {
+    pub buffers: Vec<Buffer>,
+    /// The one in the editor.
+    pub open: usize,
+}
+
+impl Sandbox {
+    pub fn new(values: &[PathBuf]) -> io::Result<Self> {
+        let mut sandbox = Self { buffers: Vec::new(), open: 0 };
+        sandbox.use_values(values)?;
+        Ok(sandbox)
+    }
+
+    /// Makes these files the layers of values. No unsaved edit is dropped.
+    pub fn use_values(&mut self, paths: &[PathBuf]) -> io::Result<()> {
+        let read = |path: &PathBuf| {
+            let name = typed_name(path);
+            disk::read(path)
+                .map_err(|cause| io::Error::other(format!("cannot read {name}: {cause}")))
+        };
+        let mut files = paths.iter().map(read).collect::<io::Result<Vec<_>>>()?;
+        if files.is_empty() {
+            files.push(SourceFile::new(SCRATCH, ""));
+        }
+        let mut earlier = std::mem::take(&mut self.buffers);
+        // Of two mentions of one file, the later overrides all of the earlier.
+        for (at, file) in files.iter().enumerate() {
+            if files[at + 1..].iter().all(|later| later.name() != file.name()) {
+                let known = earlier.iter().position(|buffer| buffer.file.name() == file.name());
+                let new = || Buffer::new(Arc::clone(file), Role::Values);
+                self.buffers.push(known.map_or_else(new, |at| earlier.remove(at)));
+            }
+        }
+        self.buffers.iter_mut().for_each(|buffer| buffer.role = Role::Values);
+        self.open = self.buffers.len() - 1;
+        for mut buffer in earlier.into_iter().filter(Buffer::is_edited) {
+            buffer.role = if buffer.role == Role::Chart { Role::Chart } else { Role::Idle };
+            self.buffers.push(buffer);
+        }
+        Ok(())
+    }
+
+    pub fn buffer(&self) -> &Buffer {
+        &self.buffers[self.open]
+    }
+
+    pub fn buffer_mut(&mut self) -> &mut Buffer {
+        &mut self.buffers[self.open]
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.buffers.iter().position(|buffer| buffer.file.name() == name)
+    }
+
+    /// The layer that wins over the other files.
+    pub fn top_layer(&self) -> usize {
+        self.buffers.iter().rposition(|buffer| buffer.role == Role::Values).unwrap_or(0)
+    }
+
+    /// Puts a file in the editor. A file of the chart takes the place of one that was only read.
+    pub fn show(&mut self, file: &Arc<SourceFile>) {
+        if self.position(file.name()).is_none() {
+            self.buffers.retain(|buffer| buffer.role == Role::Values || buffer.is_edited());
+            // The chart's loader drops a byte order mark, which saving must put back.
+            let saved = file.disk_path().and_then(|path| SourceFile::read(path).ok());
+            self.buffers.push(Buffer::new(saved.unwrap_or_else(|| Arc::clone(file)), Role::Chart));
+        }
+        self.open = self.position(file.name()).unwrap_or(0);
+    }
+
+    pub fn edited(&self) -> impl Iterator<Item = &Buffer> {
+        self.buffers.iter().filter(|buffer| buffer.is_edited())
+    }
+
+    pub fn files(&self) -> Files {
+        let values = self.buffers.iter().filter(|buffer| buffer.role == Role::Values);
+        let chart = self.edited().filter(|buffer| buffer.role == Role::Chart && !buffer.is_gone());
+        let file = |buffer: &Buffer| Arc::clone(&buffer.file);
+        Files { values: values.map(file).collect(), chart: chart.map(file).collect() }
+    }
+
+    /// The layers of values without their unsaved edits.
+    pub fn saved(&self) -> Vec<Arc<SourceFile>> {
+        let values = self.buffers.iter().filter(|buffer| buffer.role == Role::Values);
+        values.map(|buffer| Arc::clone(buffer.on_disk())).collect()
+    }
+
+    /// Changes whenever a new step of editing begins.
+    pub fn steps(&self) -> u64 {
+        self.buffers.iter().map(Buffer::steps).sum()
+    }
+}
+
+impl Files {
+    pub fn all(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.values.iter().chain(&self.chart)
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.all().map(Arc::as_ptr).eq(other.all().map(Arc::as_ptr))
+    }
+
+    pub fn has_same_names(&self, other: &Self) -> bool {
+        self.values.len() == other.values.len()
+            && self.all().map(|file| file.name()).eq(other.all().map(|file| file.name()))
+    }
+}
