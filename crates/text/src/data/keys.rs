@@ -45,6 +45,10 @@ impl KeyIndex {
         self.0.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     #[inline]
     pub fn find<'a>(&self, key: &[u8], key_at: impl Fn(usize) -> &'a Text) -> Option<usize> {
         self.0.find(hash(key), |at| key_at(*at as usize).as_bytes() == key).map(|at| *at as usize)
