@@ -24,7 +24,8 @@ def main() -> int:
         for comparison in ALL:
             if comparison.name in arguments.only:
                 comparison.write(Path(folder), arguments.count, arguments.seed)
-        command = ["cargo", "test", "-q", "--lib", "dialect::tests::recorded", "--", "--nocapture"]
+        test = "tests::recorded::dialects_agree_with_the_real_parsers"
+        command = ["cargo", "test", "-q", "--lib", "--", "--exact", test, "--nocapture"]
         environment = os.environ | {"DIALECT_SAMPLES": folder}
         if arguments.program:
             environment["DIALECT_PROGRAM"] = str(arguments.program.resolve())

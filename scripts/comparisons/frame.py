@@ -1,4 +1,4 @@
-"""What a comparison is, and the files of samples that `src/dialect/tests/recorded.rs` reads."""
+"""What a comparison is, and the files of samples that the tests of `crates/dialects` read."""
 
 import json
 import os

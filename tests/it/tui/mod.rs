@@ -16,7 +16,7 @@ const CHART_FILES: [&str; 4] =
     ["Chart.yaml", "values.yaml", "templates/config.yaml", "templates/secret.yaml"];
 
 fn original(file: &str) -> String {
-    fs::read_to_string(project("tests/data/tui").join(file)).unwrap()
+    fs::read_to_string(project("crates/tui/tests/data/tui").join(file)).unwrap()
 }
 
 fn write_chart(sandbox: &Sandbox) {

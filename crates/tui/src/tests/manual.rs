@@ -33,7 +33,7 @@ fn the_manual_lists_every_key() {
                 .unwrap();
         }
     }
-    let manual = std::fs::read_to_string("docs/tui.md").unwrap();
+    let manual = std::fs::read_to_string("../../docs/tui.md").unwrap();
     assert!(manual.ends_with(&tables), "docs/tui.md should end with:\n{tables}");
 }
 
