@@ -81,6 +81,8 @@ pub enum Event {
     Fallback { function: &'static str, passed_over: Option<Origin> },
     /// Go's own rendering of something that is not text.
     Formatted(Artifact),
+    /// Made up for a value that the repository cannot hold, such as a secret kept in the cluster.
+    StandIn,
 }
 
 /// A chain of events, newest first. Two origins are equal only if they are the same one.
@@ -104,6 +106,7 @@ const UNSTABLE: u8 = 4;
 const FALLBACK: u8 = 8;
 const FORMATTED: u8 = 16;
 const DECODED: u8 = 32;
+const STAND_IN: u8 = 64;
 
 /// A loop can pass one string through a function any number of times. Past this many events the
 /// newest replaces the one before it, which bounds memory and the depth of a drop.
@@ -121,13 +124,15 @@ impl Origin {
     pub fn after(earlier: Option<&Self>, event: Event) -> Self {
         let own = match &event {
             Event::File(_) | Event::Written { .. } => PLACED,
+            Event::Value(value) if value.typed.has_stand_in() => CARRIES_VALUE | STAND_IN,
             Event::Value(_) => CARRIES_VALUE,
             Event::Unstable { .. } => UNSTABLE,
             Event::Fallback { .. } => FALLBACK,
             Event::Formatted(_) => FORMATTED,
             Event::Step { effect: Effect::Decode, .. } => DECODED,
-            Event::Wrapped { plain, .. } if plain.is_unstable() => UNSTABLE,
-            Event::Derived { from, .. } if from.iter().any(Self::is_unstable) => UNSTABLE,
+            Event::StandIn => STAND_IN,
+            Event::Wrapped { plain, .. } => Self::handed_on(plain.origins()),
+            Event::Derived { from, .. } => Self::handed_on(from),
             _ => 0,
         };
         let flags = own | earlier.map_or(0, |origin| origin.0.flags);
@@ -137,6 +142,11 @@ impl Origin {
         };
         let length = earlier.map_or(0, |origin| origin.0.length) + 1;
         Self::link(event, earlier.cloned(), flags, length)
+    }
+
+    /// The flags that whatever is made from `inputs` has too.
+    fn handed_on<'a>(inputs: impl IntoIterator<Item = &'a Self>) -> u8 {
+        inputs.into_iter().fold(0, |all, input| all | input.0.flags) & (UNSTABLE | STAND_IN)
     }
 
     fn link(event: Event, earlier: Option<Self>, flags: u8, length: u8) -> Self {
@@ -212,6 +222,11 @@ impl Origin {
 
     pub fn is_unstable(&self) -> bool {
         self.0.flags & UNSTABLE != 0
+    }
+
+    /// Whether it is a stand-in, or comes from a value that has one in it.
+    pub fn is_stand_in(&self) -> bool {
+        self.0.flags & STAND_IN != 0
     }
 
     pub fn is_fallback(&self) -> bool {

@@ -126,6 +126,10 @@ impl Text {
         self.origins().any(Origin::is_unstable)
     }
 
+    pub fn has_stand_in(&self) -> bool {
+        self.origins().any(Origin::is_stand_in)
+    }
+
     /// A part, with its origins. The range is clamped to the text.
     pub fn slice(&self, range: Range<usize>) -> Self {
         if range.start == 0 && range.end >= self.len() {

@@ -4,6 +4,7 @@
 //! node was spelt, scalars as they were typed, and every one of several equal keys.
 
 mod keys;
+mod locate;
 mod lookup;
 mod node;
 mod rebased;
@@ -12,6 +13,7 @@ mod secrecy;
 mod stamp;
 
 pub use keys::{FEW_KEYS, KeyIndex};
+pub use locate::locate;
 pub use node::{Content, Entry, Node, Scalar, Style, Type};
 pub use search::Sought;
 pub use secrecy::is_password_like;

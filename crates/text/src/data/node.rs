@@ -172,6 +172,17 @@ impl Node {
         Self(Arc::new(Inner { origin: Some(origin), ..self.0.with_content(content) }))
     }
 
+    /// This node, holding `content`, as the bytes at `range` of the file that `origin` is.
+    pub(super) fn with_content_at(
+        &self,
+        content: Content,
+        range: Range<usize>,
+        origin: Origin,
+    ) -> Self {
+        let range = narrow(range.start)..narrow(range.end);
+        Self(Arc::new(Inner { origin: Some(origin), range, ..self.0.with_content(content) }))
+    }
+
     pub fn with_origin(mut self, origin: Option<Origin>) -> Self {
         let inner = Arc::make_mut(&mut self.0);
         (inner.origin, inner.searched_in_vain) = (origin, AtomicU16::new(0));

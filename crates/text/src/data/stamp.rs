@@ -4,6 +4,7 @@ use super::{Content, Entry, Node, Scalar, Type, is_password_like};
 use crate::{Event, Layer, Origin, Role, Span, Text, ValueOrigin, ValuePath};
 
 /// Gives every key and node of `tree`, which was parsed from `source`, an origin under `path`.
+/// A [located](super::locate) tree needs no source, and is given an empty one.
 pub fn stamp(tree: &Node, source: &Text, path: &ValuePath, layer: Layer) -> Node {
     let password_like = path.keys().next().is_some_and(is_password_like);
     Stamp { source, layer }.node(tree, path, None, password_like)
@@ -49,7 +50,7 @@ impl Stamp<'_> {
     fn entry(&self, entry: &Entry, map: &ValuePath, named_secret: bool) -> Entry {
         let name = entry.name().to_str();
         let path = map.key(&name);
-        let key_span = self.source.spelt_at(entry.key.range());
+        let key_span = self.place(&entry.key);
         let key = match entry.key.as_scalar() {
             Some(scalar) => {
                 let origin = self.origin(&entry.key, &path, Role::Key, key_span.clone(), false);
@@ -59,6 +60,13 @@ impl Stamp<'_> {
         };
         let secret = (named_secret && name == "value") || is_password_like(&name);
         Entry { key, value: self.node(&entry.value, &path, key_span, secret), ..*entry }
+    }
+
+    fn place(&self, node: &Node) -> Option<Span> {
+        match self.source.is_empty() {
+            true => node.place(),
+            false => self.source.spelt_at(node.range()),
+        }
     }
 
     fn origin(
@@ -73,7 +81,7 @@ impl Stamp<'_> {
             path: path.clone(),
             layer: self.layer,
             role,
-            span: self.source.spelt_at(node.range()),
+            span: self.place(node),
             key_span,
             typed: node.text().clone(),
             password_like,

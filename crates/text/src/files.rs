@@ -1,0 +1,104 @@
+//! Where files are read from: the disk, or something that stands in for it.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::{LARGEST_INPUT, read_sized, typed_name};
+use super::source::SourceFile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, a socket or a device.
+    Other,
+}
+
+impl From<fs::FileType> for FileKind {
+    fn from(kind: fs::FileType) -> Self {
+        match kind {
+            _ if kind.is_symlink() => Self::Link,
+            _ if kind.is_dir() => Self::Folder,
+            _ if kind.is_file() => Self::File,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Paths are as the user would type them from the working folder.
+pub trait Files: Send + Sync {
+    /// Fails with [`io::ErrorKind::FileTooLarge`] past `limit` bytes.
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// What is in a folder, in the order of the names. Links are not followed.
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>>;
+
+    /// What a path leads to, so never a link.
+    fn kind(&self, path: &Path) -> io::Result<FileKind>;
+
+    /// The absolute path with every link resolved.
+    fn real(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// What reports call a file.
+    fn name(&self, path: &Path) -> String {
+        typed_name(path)
+    }
+
+    /// Whether writing to the path changes what is read from it.
+    fn is_editable(&self, _path: &Path) -> bool {
+        true
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.kind(path).is_ok_and(|kind| kind == FileKind::File)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path).is_ok_and(|kind| kind == FileKind::Folder)
+    }
+
+    /// Reads and decodes a text file.
+    fn text(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+        let disk = self.is_editable(path).then(|| path.into());
+        Ok(SourceFile::decoded(self.name(path), disk, self.read(path, LARGEST_INPUT)?))
+    }
+
+    /// As [`text`](Self::text), for bytes that need not be text.
+    fn exactly(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+        let bytes = self.read(path, LARGEST_INPUT)?;
+        Ok(match self.is_editable(path) {
+            true => SourceFile::on_disk(path, bytes),
+            false => SourceFile::new(self.name(path), bytes),
+        })
+    }
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let file = File::open(path)?;
+        read_sized(&file, file.metadata()?.len(), limit)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        let named = |entry: io::Result<fs::DirEntry>| {
+            entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?.into())))
+        };
+        let mut entries: Vec<_> = fs::read_dir(folder)?.map(named).collect::<io::Result<_>>()?;
+        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(entries)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        Ok(fs::metadata(path)?.file_type().into())
+    }
+
+    fn real(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(path)
+    }
+}
