@@ -10,7 +10,8 @@ use clap::{Args, ColorChoice, ValueEnum};
 use super::helm_flags::read;
 use super::{Status, console};
 use helmloupe_analysis::Analysis;
-use helmloupe_lint::check::{FailOn, Settings};
+use helmloupe_lint::check::FailOn;
+use helmloupe_project::Settings;
 use helmloupe_report::{Format, Look, Mask, Report, UserTemplate};
 use helmloupe_text::write_atomically;
 

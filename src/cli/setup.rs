@@ -10,9 +10,10 @@ use clap::Args;
 use super::helm_flags::{HelmFlags, read, release_name};
 use helmloupe_analysis::consumer::Choice;
 use helmloupe_analysis::{Input, Subject};
-use helmloupe_helm::chart::{LoadError, LoadErrorKind, SetFlag, UserValues};
+use helmloupe_helm::chart::{Fence, Links, LoadError, LoadErrorKind, SetFlag, UserValues};
 use helmloupe_helm::render::Options;
-use helmloupe_lint::check::{Environment, Policy, Root, Settings, did_you_mean};
+use helmloupe_lint::check::{Policy, Root, did_you_mean};
+use helmloupe_project::{Environment, Settings};
 use helmloupe_text::SourceFile;
 
 const SETTINGS_NAMES: [&str; 2] = [".helmloupe.yaml", ".helmloupe.yml"];
@@ -147,7 +148,7 @@ impl Setup {
 
     /// Refuses a path that the configuration or a chart leads to, if it is outside the repository.
     pub fn admit(&self, path: &Path) -> Result<(), LoadError> {
-        self.flags.helm.links().admit(&self.settings.folder(), path)
+        admit(self.flags.helm.links(), &self.settings.folder(), path)
     }
 
     /// What was [loaded](Self::load), under an environment and then the flags.
@@ -160,7 +161,7 @@ impl Setup {
         for path in &environment.values {
             // A file in ci/ may be a link that loading the chart passed over as ignored.
             match folder.filter(|folder| path.starts_with(folder) && folder.is_dir()) {
-                Some(folder) => self.flags.helm.links().admit(folder, path)?,
+                Some(folder) => admit(self.flags.helm.links(), folder, path)?,
                 None => self.admit(path)?,
             }
             values.push_file(read(&as_file(path))?)?;
@@ -270,7 +271,7 @@ fn settings_file(flags: &InputFlags) -> anyhow::Result<Option<PathBuf>> {
         return Ok(None);
     };
     let file = Root { folder: folder.into(), working: working.clone() }.typed(name);
-    flags.helm.links().admit(folder, &file)?;
+    admit(flags.helm.links(), folder, &file)?;
     Ok(Some(file))
 }
 
@@ -279,4 +280,8 @@ fn settings(path: &Path) -> anyhow::Result<Settings> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let root = Root { folder: fs::canonicalize(folder)?, working: fs::canonicalize(".")? };
     Ok(Settings::parse(&file, root)?)
+}
+
+pub fn admit(links: Links, folder: &Path, path: &Path) -> Result<(), LoadError> {
+    Fence::around(&real(folder), links).admit(&helmloupe_text::Disk, path)
 }

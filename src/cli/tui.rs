@@ -12,7 +12,8 @@ use super::setup::{InputFlags, Setup};
 use super::{Status, console};
 use helmloupe_analysis::{Input, Subject};
 use helmloupe_helm::chart::{LoadError, LoadErrorKind};
-use helmloupe_lint::check::{Environment, Policy};
+use helmloupe_lint::check::Policy;
+use helmloupe_project::Environment;
 use helmloupe_text::SourceFile;
 use helmloupe_tui::{Ended, Ending, Project, Settings};
 
@@ -104,7 +105,7 @@ impl Project for Opened {
         let (setup, own) = (self.setup(), &self.environments[environment].values);
         for path in own {
             match path.starts_with(&self.path) {
-                true => setup.flags.helm.links().admit(&self.path, path)?,
+                true => super::setup::admit(setup.flags.helm.links(), &self.path, path)?,
                 false => setup.admit(path)?,
             }
         }

@@ -34,6 +34,27 @@ pub fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8
     }
 }
 
+/// The URLs of a repository's remotes; none if it is no repository.
+pub fn remotes(top: &Path) -> Vec<String> {
+    let printed = run(top, &["config", "--get-regexp", r"^remote\..*\.url$"], b"");
+    let printed = String::from_utf8_lossy(&printed.unwrap_or_default()).into_owned();
+    printed.lines().filter_map(|line| Some(line.split_once(' ')?.1.to_owned())).collect()
+}
+
+/// Whether two URLs name one repository, be it over HTTPS or SSH, and with or without `.git`.
+pub fn is_same_repository(a: &str, b: &str) -> bool {
+    fn host_and_path(url: &str) -> (String, String) {
+        let url = url.trim().to_lowercase();
+        let (host, path) = match url.split_once("://") {
+            Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
+            None => url.split_once(':').unwrap_or(("", &url)),
+        };
+        let host = host.rsplit('@').next().and_then(|host| host.split(':').next());
+        (host.unwrap_or_default().into(), path.trim_matches('/').trim_end_matches(".git").into())
+    }
+    host_and_path(a) == host_and_path(b)
+}
+
 /// `input` with its chart or manifests, and its values files, as they are at `revision`. What did
 /// not exist then is empty; flags, and values files outside the repository, stay as they are.
 pub fn input_at(input: &Input, revision: &str) -> Result<Input, LoadError> {
@@ -172,7 +193,7 @@ impl<'a> Commit<'a> {
         if !is_chart.map_err(&failed)? {
             return Ok(None);
         }
-        let load = || Chart::load_copy(&copy, &self.name(path));
+        let load = || Chart::load(&copy, Default::default());
         let chart = load()?;
         if chart.missing_dependencies().next().is_none() {
             return Ok(Some(chart));

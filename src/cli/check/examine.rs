@@ -8,10 +8,11 @@ use crate::cli::report_flags::ReportFlags;
 use crate::cli::setup::Setup;
 use crate::cli::snapshot::Snapshots;
 use helmloupe_analysis::Analysis;
-use helmloupe_lint::check::{self, Environment, Sifted};
+use helmloupe_lint::check::{self, Sifted};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::fix;
 use helmloupe_lint::probe::{self, Coverage};
+use helmloupe_project::Environment;
 use helmloupe_report::{Place, ProbeCoverage, Target};
 
 #[derive(Args, Clone, Debug)]

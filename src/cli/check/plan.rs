@@ -9,7 +9,7 @@ use clap::Args;
 use super::changed::Changes;
 use super::discover::{charts_in, is_chart_folder};
 use crate::cli::setup::{Setup, is_chart, no_such_environment};
-use helmloupe_lint::check::Environment;
+use helmloupe_project::Environment;
 use helmloupe_report::Target;
 use helmloupe_text::typed_name;
 

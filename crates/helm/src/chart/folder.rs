@@ -1,138 +1,102 @@
 //! Reading a chart's files from a folder.
 
 use std::cell::LazyCell;
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::LoadError;
 use super::budget::{Budget, LARGEST_FILE};
+use super::fence::{Fence, Links};
 use super::ignore::Ignore;
 use super::package::RawFile;
-use helmloupe_text::cores;
-use helmloupe_text::{SourceFile, read_whole, typed_name};
+use super::problem::LoadError;
+use helmloupe_text::{FileKind, Files, cores};
 
 const MOST_FILES_FOR_ONE_CORE: usize = 300;
 
-/// Which symbolic links in a chart folder are followed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Links {
-    /// Those that stay inside the enclosing repository.
-    #[default]
-    InsideRepository,
-    Anywhere,
-}
-
-impl Links {
-    /// Refuses a path that the files in `folder` lead to, and that the user did not type, if it is
-    /// outside their repository. The path need not exist yet.
-    pub fn admit(self, folder: &Path, path: &Path) -> Result<(), LoadError> {
-        if self == Self::Anywhere {
-            return Ok(());
-        }
-        let fence = enclosing_repository(&fs::canonicalize(folder).map_err(unreadable(folder))?);
-        let absolute = std::path::absolute(path).map_err(unreadable(path))?;
-        let real = absolute.ancestors().find_map(|existing| {
-            Some(fs::canonicalize(existing).ok()?.join(absolute.strip_prefix(existing).ok()?))
-        });
-        match real.is_some_and(|real| is_inside(&fence, &real)) {
-            true => Ok(()),
-            false => Err(LoadError::limit(format!(
-                "{} leads outside the files of {}; pass --allow-outside-links to follow it",
-                typed_name(path),
-                fence.display()
-            ))),
-        }
-    }
-}
-
-fn is_inside(fence: &Path, real: &Path) -> bool {
-    real.strip_prefix(fence).is_ok_and(|rest| rest.iter().all(|it| it != ".git" && it != ".."))
-}
-
 /// The files under `top` that `.helmignore` leaves, in Helm's order.
-pub(super) fn read(top: &Path, links: Links, budget: &Budget) -> Result<Vec<RawFile>, LoadError> {
-    let real = fs::canonicalize(top).map_err(unreadable(top))?;
+pub(super) fn read(
+    files: &dyn Files,
+    top: &Path,
+    links: Links,
+    budget: &Budget,
+) -> Result<Vec<RawFile>, LoadError> {
+    let real = files.real(top).map_err(unreadable(files, top))?;
     let chart = real.clone();
-    let fence = move || (links == Links::InsideRepository).then(|| enclosing_repository(&chart));
-    let (ignore, open, files) = Default::default();
-    let mut walk = Walk { budget, fence: LazyCell::new(Box::new(fence)), ignore, open, files };
+    let fence: Box<dyn FnOnce() -> _> = Box::new(move || Fence::around(&chart, links));
+    let (ignore, open, found) = Default::default();
+    let mut walk = Walk { files, budget, fence: LazyCell::new(fence), ignore, open, found };
     let rules = top.join(".helmignore");
-    if rules.is_file() {
-        if rules.is_symlink() {
+    if files.is_file(&rules) {
+        if files.real(&rules).is_ok_and(|it| it != real.join(".helmignore")) {
             walk.follow(&rules)?;
         }
-        walk.ignore = Ignore::parse(&SourceFile::read(&rules).map_err(unreadable(&rules))?)?;
+        walk.ignore = Ignore::parse(&files.text(&rules).map_err(unreadable(files, &rules))?)?;
     }
     walk.folder(top, real, "")?;
-    if walk.files.len() > MOST_FILES_FOR_ONE_CORE {
+    if walk.found.len() > MOST_FILES_FOR_ONE_CORE {
         cores::engage();
     }
-    cores::map(walk.files, |file| load(file, budget)).into_iter().collect()
+    cores::map(walk.found, |file| load(files, file, budget)).into_iter().collect()
 }
 
-fn load((disk, path): (PathBuf, String), budget: &Budget) -> Result<RawFile, LoadError> {
-    let name = typed_name(&disk);
+fn load(
+    files: &dyn Files,
+    (disk, path): (PathBuf, String),
+    budget: &Budget,
+) -> Result<RawFile, LoadError> {
+    let name = files.name(&disk);
     // Once the chart is too large, no more of it is read.
     budget.spend(&name, 0)?;
-    let file = File::open(&disk).map_err(unreadable(&disk))?;
-    let bytes =
-        read_whole(&file, LARGEST_FILE).map_err(|why| LoadError::unreadable(&name, &why))?;
+    let bytes = files.read(&disk, LARGEST_FILE).map_err(unreadable(files, &disk))?;
     budget.spend(&name, bytes.len() as u64)?;
-    Ok(RawFile { path, name, disk: Some(disk), bytes })
+    Ok(RawFile { path, name, disk: files.is_editable(&disk).then_some(disk), bytes })
 }
 
-/// Outside any repository, the working folder stands in for one if the chart is below it.
-fn enclosing_repository(chart: &Path) -> PathBuf {
-    let repository = chart.ancestors().find(|folder| folder.join(".git").exists());
-    let working = || fs::canonicalize(".").ok().filter(|working| chart.starts_with(working));
-    repository.map(PathBuf::from).or_else(working).unwrap_or_else(|| chart.into())
-}
-
-fn unreadable(path: &Path) -> impl Fn(io::Error) -> LoadError {
-    move |cause| LoadError::unreadable(path.display(), &cause)
+fn unreadable(files: &dyn Files, path: &Path) -> impl Fn(io::Error) -> LoadError {
+    move |cause| LoadError::unreadable(files.name(path), &cause)
 }
 
 struct Walk<'a> {
+    files: &'a dyn Files,
     budget: &'a Budget,
     /// Where links may lead. Most charts have none, and finding it takes many calls of the system.
-    fence: LazyCell<Option<PathBuf>, Box<dyn FnOnce() -> Option<PathBuf>>>,
+    fence: LazyCell<Fence, Box<dyn FnOnce() -> Fence>>,
     ignore: Ignore,
     /// The real paths of the folders that are being read.
     open: Vec<PathBuf>,
     /// Where each is on disk, and its path in the chart.
-    files: Vec<(PathBuf, String)>,
+    found: Vec<(PathBuf, String)>,
 }
 
 impl Walk<'_> {
     fn folder(&mut self, folder: &Path, real: PathBuf, prefix: &str) -> Result<(), LoadError> {
+        let files = self.files;
         if self.open.contains(&real) {
-            return Err(link_loop(folder));
+            let name = files.name(folder);
+            return Err(LoadError::limit(format!("{name} is part of a loop of symbolic links")));
         }
         self.open.push(real.clone());
-        // An entry would keep the folder open, with its large buffer.
-        let named =
-            |entry: io::Result<fs::DirEntry>| entry.map(|it| (it.file_name(), it.file_type()));
-        let entries = fs::read_dir(folder).and_then(|all| all.map(named).collect());
-        let mut entries: Vec<_> = entries.map_err(unreadable(folder))?;
-        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        let entries = files.list(folder).map_err(unreadable(files, folder))?;
         // Git's own folder can be huge, and in CI it holds a token.
         for (name, kind) in entries.into_iter().filter(|(name, _)| name != ".git") {
             let (disk, path) = (folder.join(&name), [prefix, &name.to_string_lossy()].concat());
-            let kind = kind.map_err(unreadable(&disk))?;
-            let is_folder = kind.is_dir() || (kind.is_symlink() && disk.is_dir());
-            if self.ignore.ignores(&path, is_folder) {
+            let is_link = kind == FileKind::Link;
+            let kind = if is_link { files.kind(&disk).unwrap_or(FileKind::Other) } else { kind };
+            if self.ignore.ignores(&path, kind == FileKind::Folder) {
                 continue;
             }
             self.budget.count(&path)?;
-            let target = kind.is_symlink().then(|| self.follow(&disk)).transpose()?;
-            if is_folder {
-                self.folder(&disk, target.unwrap_or_else(|| real.join(name)), &format!("{path}/"))?;
-            } else if kind.is_file() || target.is_some_and(|target| target.is_file()) {
-                self.files.push((disk, path));
-            } else {
-                let message = format!("cannot load irregular file {}", typed_name(&disk));
-                return Err(LoadError::invalid(message, None));
+            let target = is_link.then(|| self.follow(&disk)).transpose()?;
+            match kind {
+                FileKind::Folder => {
+                    let real = target.unwrap_or_else(|| real.join(name));
+                    self.folder(&disk, real, &format!("{path}/"))?;
+                }
+                FileKind::File => self.found.push((disk, path)),
+                FileKind::Link | FileKind::Other => {
+                    let message = format!("cannot load irregular file {}", files.name(&disk));
+                    return Err(LoadError::invalid(message, None));
+                }
             }
         }
         self.open.pop();
@@ -140,20 +104,12 @@ impl Walk<'_> {
     }
 
     fn follow(&self, link: &Path) -> Result<PathBuf, LoadError> {
-        let target = fs::canonicalize(link).map_err(unreadable(link))?;
-        let Some(fence) = &*self.fence else { return Ok(target) };
-        match is_inside(fence, &target) {
+        let target = self.files.real(link).map_err(unreadable(self.files, link))?;
+        match self.fence.holds(&target) {
             true => Ok(target),
-            false => Err(LoadError::limit(format!(
-                "{} is a symbolic link that leads outside the files of {}; \
-                 pass --allow-outside-links to follow it",
-                typed_name(link),
-                fence.display()
-            ))),
+            false => Err(self
+                .fence
+                .refusal(&format!("{} is a symbolic link that", self.files.name(link)))),
         }
     }
-}
-
-fn link_loop(link: &Path) -> LoadError {
-    LoadError::limit(format!("{} is part of a loop of symbolic links", typed_name(link)))
 }

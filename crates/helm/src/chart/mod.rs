@@ -7,6 +7,7 @@ mod assignment;
 mod budget;
 mod coalesce;
 mod everyday;
+mod fence;
 mod fields;
 mod folder;
 mod gitops;
@@ -24,8 +25,8 @@ mod tree;
 mod user;
 mod values_file;
 
+pub use fence::{Fence, Links};
 pub use fields::Fields;
-pub use folder::Links;
 pub use gitops::Release;
 pub use glob::Glob;
 pub use metadata::{Dependency, Maintainer, Metadata};
@@ -35,7 +36,7 @@ pub use resolve::{Dependencies, Enabled, Resolved, resolve};
 pub use schema::Schema;
 pub use set_flag::SetFlag;
 pub use tree::{Chart, TemplateFile};
-pub use user::UserValues;
+pub use user::{UserValues, ValuesLayer};
 pub use values_file::ValuesFile;
 
 /// Whose behaviour to follow.

@@ -86,7 +86,7 @@ impl Asset {
 pub(super) struct Package {
     pub metadata: Metadata,
     pub chart_file: Arc<SourceFile>,
-    requirements: Option<Arc<SourceFile>>,
+    pub requirements: Option<Arc<SourceFile>>,
     pub values: Option<Arc<ValuesFile>>,
     pub schema: Option<Arc<Schema>>,
     /// Each with its path, `templates/…`.
@@ -185,7 +185,7 @@ impl Package {
 
     /// Its `values.yaml`, without origins.
     pub fn defaults(&self, helm: Helm) -> Node {
-        self.values.as_ref().map_or_else(empty, |values| values.tree(helm).clone())
+        self.values.as_ref().map_or_else(empty, |values| values.tree(helm))
     }
 
     pub fn warnings(&self, helm: Helm) -> impl Iterator<Item = Warning> {

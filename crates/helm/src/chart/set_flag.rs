@@ -39,9 +39,20 @@ const MOST_DOTS: usize = 30;
 /// The nulls that all the indexes of one argument or one file may put before their items.
 const MOST_PADDING: usize = 4 * LARGEST_INDEX;
 
-/// The assignments in the argument of a flag. `--set-file` reads its files here.
-pub(super) fn parse(flag: SetFlag, file: &Arc<SourceFile>) -> Result<Vec<Assignment>, LoadError> {
-    Argument { flag, text: Text::of_file(file), at: 0, commas_part: true, padding: &mut 0 }.all()
+/// Reads a file that `--set-file` names.
+pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Result<Arc<SourceFile>, LoadError>;
+
+/// The assignments in the argument of a flag.
+pub(super) fn parse(
+    flag: SetFlag,
+    argument: &Text,
+    read: ReadFile<'_>,
+) -> Result<Vec<Assignment>, LoadError> {
+    Argument { flag, text: argument.clone(), at: 0, commas_part: true, padding: &mut 0, read }.all()
+}
+
+pub(super) fn from_disk(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
+    SourceFile::read_exactly(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
 }
 
 /// One of Argo CD's `parameters`. It escapes the commas of a value before it runs Helm.
@@ -57,6 +68,7 @@ pub(super) fn parameter(
         at: 0,
         commas_part: false,
         padding,
+        read: &from_disk,
     }
     .all()
 }
@@ -68,6 +80,7 @@ struct Argument<'a> {
     /// Whether a comma ends a value.
     commas_part: bool,
     padding: &'a mut usize,
+    read: ReadFile<'a>,
 }
 
 impl Argument<'_> {
@@ -182,10 +195,7 @@ impl Argument<'_> {
         let (text, kind) = match self.flag {
             SetFlag::Typed => (word.clone(), infer_type(&word.to_str())),
             SetFlag::File => {
-                let path = word.to_str();
-                let file = SourceFile::read_exactly(Path::new(&*path));
-                let file = file.map_err(|cause| LoadError::unreadable(&path, &cause))?;
-                (Text::of_file(&file), Type::String)
+                (Text::of_file(&(self.read)(Path::new(&*word.to_str()))?), Type::String)
             }
             _ => (word, Type::String),
         };

@@ -5,16 +5,16 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::budget::{Budget, LARGEST_CHART, Weight};
-use super::package::{Package, RawFile};
+use super::package::Package;
 use super::table::empty;
 use super::values_file::PerHelm;
 use super::{
-    Asset, Dependency, Helm, Links, LoadError, LoadErrorKind, Metadata, Schema, UserValues,
-    ValuesFile, archive, folder,
+    Asset, Dependency, Helm, Links, LoadError, Metadata, Schema, UserValues, ValuesFile, archive,
+    folder,
 };
 use helmloupe_template::{Template, TemplateError};
 use helmloupe_text::data::{Node, stamp};
-use helmloupe_text::{Layer, SourceFile, Text, ValuePath, read_at_most, typed_name};
+use helmloupe_text::{Disk, Files, Layer, SourceFile, Text, ValuePath};
 
 const MOST_CHARTS_AND_TEMPLATES: usize = 100_000;
 
@@ -78,37 +78,44 @@ struct Place {
 }
 
 impl Chart {
-    /// Loads a folder or a `.tgz`.
+    /// Loads a folder or a `.tgz` from the disk.
     pub fn load(path: &Path, links: Links) -> Result<Arc<Self>, LoadError> {
-        let (name, budget) = (path.display().to_string(), Budget::default());
-        let files = Self::read(path, links, &budget)?;
-        Self::top(Package::assemble(&name, files, &budget, 0)?, None)
+        Self::load_from(&Disk, path, links)
     }
 
-    /// Loads a passing copy of the chart that users know as `name`. Its files cannot be edited.
-    pub fn load_copy(copy: &Path, name: &str) -> Result<Arc<Self>, LoadError> {
-        let budget = Budget::default();
-        let mut files = Self::read(copy, Links::default(), &budget)?;
-        for file in &mut files {
-            let joint = if name.ends_with(':') { "" } else { "/" };
-            (file.name, file.disk) = (format!("{name}{joint}{}", file.path), None);
+    pub fn load_from(files: &dyn Files, path: &Path, links: Links) -> Result<Arc<Self>, LoadError> {
+        let name = Some(files.name(path)).filter(|name| !name.is_empty()).unwrap_or(".".into());
+        if !files.is_folder(path) {
+            let packed = files.read(path, LARGEST_CHART);
+            return Self::unpack(&name, &packed.map_err(|it| LoadError::unreadable(&name, &it))?);
         }
+        if files.kind(&path.join("Chart.yaml")).is_err() {
+            let message = format!("{name} is not a chart: Chart.yaml file is missing");
+            return Err(LoadError::invalid(message, None).unusable());
+        }
+        let budget = Budget::default();
+        let read = folder::read(files, path, links, &budget)?;
+        Self::top(Package::assemble(&name, read, &budget, 0)?, None)
+    }
+
+    /// Loads the bytes of a `.tgz` that users know as `name`.
+    pub fn unpack(name: &str, packed: &[u8]) -> Result<Arc<Self>, LoadError> {
+        let budget = Budget::default();
+        let files = archive::read(name, packed, &budget)?;
         Self::top(Package::assemble(name, files, &budget, 0)?, None)
     }
 
-    fn read(path: &Path, links: Links, budget: &Budget) -> Result<Vec<RawFile>, LoadError> {
-        let name = path.display().to_string();
-        if path.is_dir() {
-            if !path.join("Chart.yaml").exists() {
-                let message = format!("{name} is not a chart: Chart.yaml file is missing").into();
-                return Err(LoadError { kind: LoadErrorKind::Unusable, message, span: None });
-            }
-            folder::read(path, links, budget)
-        } else {
-            let packed = std::fs::File::open(path).and_then(|it| read_at_most(it, LARGEST_CHART));
-            let packed = packed.map_err(|cause| LoadError::unreadable(&name, &cause))?;
-            archive::read(&typed_name(path), &packed, budget)
-        }
+    /// The chart as if these were in its `charts/` too.
+    pub fn with_subcharts(&self, more: &[Arc<Self>]) -> Result<Arc<Self>, LoadError> {
+        let mut package = Package::clone(&self.package);
+        package.subcharts.extend(more.iter().map(|chart| Arc::clone(&chart.package)));
+        Self::top(Arc::new(package), Some(self))
+    }
+
+    /// The chart with these files, merged, in place of its `values.yaml`.
+    pub fn with_defaults(&self, files: &[Arc<SourceFile>]) -> Result<Arc<Self>, LoadError> {
+        let values = ValuesFile::merging(files)?.map(Arc::new);
+        Self::top(Arc::new(Package { values, ..Package::clone(&self.package) }), Some(self))
     }
 
     /// The chart with the file of that name replaced. Whatever the change leaves alone is shared.

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::assignment::Assignment;
-use super::set_flag::{self, SetFlag};
+use super::budget::{Weight, check_parts};
+use super::set_flag::{self, ReadFile, SetFlag};
 use super::table::{empty, overlay};
-use super::values_file::PerHelm;
+use super::values_file::{PerHelm, as_json};
 use super::{Helm, LoadError, ValuesFile};
 use helmloupe_text::data::{Node, stamp};
 use helmloupe_text::{Layer, SourceFile, Text, ValuePath};
@@ -16,9 +17,11 @@ enum Source {
     Assignments(Vec<Assignment>),
     /// `--set-json '{…}'`, stamped.
     Object(Node),
+    /// A located map, typed inside a file that is not a values file.
+    Inline(Node),
 }
 
-/// One `-f` file or one `--set` flag.
+/// One `-f` file, one `--set` flag, or the values inside a deployment tool's file.
 #[derive(Debug)]
 pub struct ValuesLayer {
     file: Arc<SourceFile>,
@@ -44,12 +47,28 @@ impl ValuesLayer {
         }
     }
 
+    /// Inline values as they were typed: located, not stamped, and with duplicate keys.
+    pub fn inline(&self) -> Option<&Node> {
+        match &self.source {
+            Source::Inline(tree) => Some(tree),
+            _ => None,
+        }
+    }
+
+    /// Whether it was typed as YAML, and not as a flag.
+    pub fn is_yaml(&self) -> bool {
+        matches!(self.source, Source::File(_) | Source::Inline(_))
+    }
+
     /// What this layer alone sets, stamped.
     pub fn tree(&self, helm: Helm) -> &Node {
         self.trees.get(helm, || match &self.source {
             Source::File(file) => file.stamped(helm, &ValuePath::default(), Layer::User),
             Source::Assignments(all) => Assignment::apply_all(all, &empty()),
             Source::Object(tree) => tree.clone(),
+            Source::Inline(tree) => {
+                stamp(&as_json(tree), &Text::EMPTY, &ValuePath::default(), Layer::User)
+            }
         })
     }
 
@@ -82,7 +101,10 @@ impl UserValues {
     /// Replaces the layer of that file's name, or adds one on top.
     pub fn with_file(&self, file: Arc<SourceFile>) -> Result<Self, LoadError> {
         let mut changed = self.clone();
-        match changed.layers.iter().rposition(|layer| layer.file.name() == file.name()) {
+        let is_it = |layer: &Arc<ValuesLayer>| {
+            layer.values_file().is_some() && layer.file.name() == file.name()
+        };
+        match changed.layers.iter().rposition(is_it) {
             Some(at) => changed.layers[at] = file_layer(file)?,
             None => changed.push_file(file)?,
         }
@@ -117,21 +139,63 @@ impl UserValues {
 
     /// Adds a flag on top. The second `--set` is named `--set (2)`.
     pub fn push_flag(&mut self, flag: SetFlag, argument: &str) -> Result<(), LoadError> {
-        let same =
-            |layer: &&Arc<ValuesLayer>| layer.file.name().split(' ').next() == Some(flag.name());
-        let name = match self.layers.iter().filter(same).count() {
-            0 => flag.name().to_owned(),
-            earlier => format!("{} ({})", flag.name(), earlier + 1),
+        self.push_argument(flag, &argument.into(), &set_flag::from_disk)
+    }
+
+    /// As [`push_flag`](Self::push_flag). An argument that was typed in a file keeps its place.
+    pub fn push_argument(
+        &mut self,
+        flag: SetFlag,
+        argument: &Text,
+        read: ReadFile<'_>,
+    ) -> Result<(), LoadError> {
+        check_parts(self.layers.len(), "the release")?;
+        let typed_in = argument.runs().iter().find_map(|run| argument.spelt_at(run.range()));
+        let (file, text) = match typed_in {
+            Some(place) => (place.file, argument.clone()),
+            None => {
+                let file = SourceFile::new(self.name_for(flag), argument.as_bytes());
+                (Arc::clone(&file), Text::of_file(&file))
+            }
         };
-        let file = SourceFile::new(name, argument);
-        let text = Text::of_file(&file);
         let source = match (flag == SetFlag::Json).then(|| set_flag::whole_object(&text)).flatten()
         {
             Some(tree) => Source::Object(stamp(&tree, &text, &ValuePath::default(), Layer::User)),
-            None => Source::Assignments(set_flag::parse(flag, &file)?),
+            None => Source::Assignments(set_flag::parse(flag, &text, read)?),
         };
         self.layers.push(ValuesLayer::new(file, source));
         Ok(())
+    }
+
+    fn name_for(&self, flag: SetFlag) -> String {
+        let same =
+            |layer: &&Arc<ValuesLayer>| layer.file.name().split(' ').next() == Some(flag.name());
+        match self.layers.iter().filter(same).count() {
+            0 => flag.name().to_owned(),
+            earlier => format!("{} ({})", flag.name(), earlier + 1),
+        }
+    }
+
+    /// Adds a located map on top. Null adds nothing.
+    pub fn push_inline(&mut self, tree: &Node) -> Result<(), LoadError> {
+        check_parts(self.layers.len(), "the release")?;
+        if tree.is_null() {
+            return Ok(());
+        } else if !tree.is_map() {
+            return Err(LoadError::invalid("the values must be a map", tree.place()));
+        }
+        let first_key = || tree.entries().first()?.key.place();
+        let place = tree.place().or_else(first_key);
+        let file = place.map_or_else(|| SourceFile::new("values", ""), |place| place.file);
+        Weight::default().add(Weight::of([tree]), file.name())?;
+        self.layers.push(ValuesLayer::new(file, Source::Inline(tree.clone())));
+        Ok(())
+    }
+
+    /// Adds a layer called `name` on top, which sets paths to values that nobody typed there.
+    pub fn push_values(&mut self, name: &str, values: impl Iterator<Item = (ValuePath, Node)>) {
+        let all = values.map(|(path, value)| Assignment::unspelt(&path, value)).collect();
+        self.layers.push(ValuesLayer::new(SourceFile::new(name, ""), Source::Assignments(all)));
     }
 
     /// For experiments: sets one path above every layer. An item of a list that only the chart's

@@ -17,6 +17,8 @@ pub struct ValuesFile {
     /// Set if it is no plain values file, but a `HelmRelease` or an `Application`.
     pub release: Option<Release>,
     pub(super) weight: Weight,
+    /// Other files, which this one is merged over.
+    under: Vec<ValuesFile>,
     text: Text,
     trees: PerHelm,
 }
@@ -52,11 +54,27 @@ impl ValuesFile {
         check_parts(reading.documents.len(), file.name())?;
         let mut weight = Weight::default();
         weight.add(Weight::of(&reading.documents), file.name())?;
-        Ok(Self { file, reading, release: None, weight, text, trees: PerHelm::default() })
+        let (under, trees) = Default::default();
+        Ok(Self { file, reading, release: None, weight, under, text, trees })
+    }
+
+    /// Several files that stand for one `values.yaml`, lowest precedence first.
+    pub(super) fn merging(files: &[Arc<SourceFile>]) -> Result<Option<Self>, LoadError> {
+        check_parts(files.len(), "the chart's values")?;
+        let parsed = files.iter().map(|file| Self::of_chart(Arc::clone(file)));
+        let mut under = parsed.collect::<Result<Vec<_>, _>>()?;
+        let Some(mut top) = under.pop() else { return Ok(None) };
+        under.iter().try_for_each(|it| top.weight.add(it.weight, it.file.name()))?;
+        Ok(Some(Self { under, ..top }))
     }
 
     /// What it sets, without origins.
-    pub(super) fn tree(&self, helm: Helm) -> &Node {
+    pub(super) fn tree(&self, helm: Helm) -> Node {
+        let under = self.under.iter().fold(empty(), |all, file| overlay(&all, &file.tree(helm)));
+        overlay(&under, self.own_tree(helm))
+    }
+
+    fn own_tree(&self, helm: Helm) -> &Node {
         self.trees.get(helm, || match helm {
             Helm::V3 => merged(self.reading.documents.iter().take(1)),
             // Helm 4 reads by lines, and so gives the last one a line break.
@@ -69,7 +87,9 @@ impl ValuesFile {
 
     pub(super) fn stamped(&self, helm: Helm, prefix: &ValuePath, layer: Layer) -> Node {
         let Some(release) = &self.release else {
-            return stamp(self.tree(helm), &self.text, prefix, layer);
+            let all = self.under.iter().chain([self]);
+            let stamped = all.map(|file| stamp(file.own_tree(helm), &file.text, prefix, layer));
+            return stamped.fold(empty(), |under, over| overlay(&under, &over));
         };
         let parts =
             release.values.iter().map(|(it, text)| stamp(&as_json(it), text, prefix, layer));

@@ -34,9 +34,9 @@ impl IgnoreComment {
         let files: Vec<_> = match &input.subject {
             Subject::Manifests(file) => vec![file],
             Subject::Chart { chart, values } => {
-                let layers = values.layers().iter().filter_map(|layer| layer.values_file());
-                let values = chart.values_file().into_iter().chain(layers);
-                chart.template_files().chain(values.map(|values| &values.file)).collect()
+                let layers = values.layers().iter().filter(|layer| layer.is_yaml());
+                let defaults = chart.values_file().map(|values| &values.file);
+                chart.template_files().chain(defaults).chain(layers.map(|it| it.file())).collect()
             }
         };
         files.into_iter().flat_map(Self::all_in).collect()

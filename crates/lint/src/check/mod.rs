@@ -1,22 +1,24 @@
 //! Runs the rules, keeps one finding for each fault, and applies the user's configuration.
 
-mod environment;
 #[cfg(test)]
 pub mod examples;
 mod ignore_comment;
+mod ignore_entry;
 #[cfg(test)]
 mod incremental_tests;
 mod merge;
 mod policy;
+mod root;
 mod rule_pattern;
-mod settings;
 mod spelling;
+mod written;
 
-pub use environment::Environment;
+pub use ignore_entry::Ignore;
 pub use policy::{Policy, Sifted};
+pub use root::Root;
 pub use rule_pattern::RulePattern;
-pub use settings::{FailOn, Root, Settings};
 pub use spelling::did_you_mean;
+pub use written::{FailOn, Level, Parsed, PathPattern};
 
 use crate::finding::{Finding, Page, Report};
 use crate::rules::{RULES, Rule};

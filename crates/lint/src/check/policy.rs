@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::ignore_comment::IgnoreComment;
-use super::settings::{Ignore, Level, Root};
+use super::ignore_entry::Ignore;
+use super::root::Root;
+use super::written::Level;
 use super::{RulePattern, sort};
 use crate::finding::{Finding, Severity};
 use crate::rules::UnusedIgnore;
@@ -13,10 +15,10 @@ use helmloupe_text::Span;
 /// Without a configuration file, only comments silence findings.
 #[derive(Default)]
 pub struct Policy {
-    pub(super) root: Root,
-    pub(super) severities: Vec<(RulePattern, Level)>,
+    pub root: Root,
+    pub severities: Vec<(RulePattern, Level)>,
     /// Each with its place in the configuration file.
-    pub(super) ignores: Vec<(Span, Ignore)>,
+    pub ignores: Vec<(Span, Ignore)>,
 }
 
 /// Findings after a [`Policy`].

@@ -38,7 +38,8 @@ mod wording;
 
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade};
 pub use comment::UnusedIgnore;
-pub use render::TemplateFailed;
+pub use escape::UnsetVariable;
+pub use render::{NotChecked, OtherVersion, TemplateFailed};
 
 use crate::finding::{Page, Report};
 use helmloupe_analysis::Analysis;
@@ -112,6 +113,9 @@ const OTHER_PAGES: &[&Page] = &[
     latent::BreaksRelease::PAGE,
     latent::ValueDropped::PAGE,
     UnusedIgnore::PAGE,
+    NotChecked::PAGE,
+    OtherVersion::PAGE,
+    UnsetVariable::PAGE,
 ];
 
 /// Every rule's page, by name.

@@ -21,7 +21,9 @@ impl Locator<'_> {
         let content = match node.content() {
             Content::Scalar(_) => node.content().clone(),
             Content::List(items) => Content::List(items.iter().map(|it| self.node(it)).collect()),
-            Content::Map(entries) => Content::Map(entries.iter().map(|it| self.entry(it)).collect()),
+            Content::Map(entries) => {
+                Content::Map(entries.iter().map(|it| self.entry(it)).collect())
+            }
         };
         let Some(span) = self.source.spelt_at(node.range()) else {
             return node.with_content(content);

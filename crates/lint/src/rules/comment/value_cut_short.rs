@@ -65,7 +65,7 @@ impl Rule for ValueCutShort {
             }
         }
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
-        for layer in layers.filter(|layer| layer.values_file().is_some()) {
+        for layer in layers.filter(|layer| layer.is_yaml()) {
             layer.tree(analysis.input.options.helm).walk(&mut |_, node| {
                 if let Some(value) =
                     node.origin().and_then(Origin::value).filter(|value| lost_its_end(node, value))

@@ -7,7 +7,6 @@ use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId, Slot};
 use helmloupe_formats::Shape;
-use helmloupe_helm::chart::ValuesFile;
 use helmloupe_kube::Resource;
 use helmloupe_text::data::{Entry, Node, Sought};
 use helmloupe_text::text;
@@ -52,11 +51,14 @@ impl Rule for DuplicateKey {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
         let own = analysis.input.chart().and_then(|chart| chart.values_file());
-        for file in layers.filter_map(|layer| layer.values_file()).chain(own) {
-            file.reading
-                .documents
-                .iter()
-                .for_each(|root| in_values(file, root, &mut Vec::new(), report));
+        for file in layers.clone().filter_map(|layer| layer.values_file()).chain(own) {
+            let place = |key: &Node| Some(Span::new(&file.file, key.range()));
+            for root in &file.reading.documents {
+                in_values(&place, root, &mut Vec::new(), report);
+            }
+        }
+        for root in layers.filter_map(|layer| layer.inline()) {
+            in_values(&Node::place, root, &mut Vec::new(), report);
         }
         for (id, config) in analysis.configs().filter(|(_, config)| config.reading.error.is_none())
         {
@@ -96,7 +98,7 @@ fn replaced_entries(map: &Node) -> Vec<(&Entry, &Entry)> {
 }
 
 fn in_values<'a>(
-    file: &ValuesFile,
+    place: &dyn Fn(&Node) -> Option<Span>,
     node: &'a Node,
     keys: &mut Vec<Result<&'a Text, usize>>,
     report: &mut Report<'_>,
@@ -111,11 +113,11 @@ fn in_values<'a>(
         let path = keys.iter().fold(ValuePath::default(), step).key(&kept.name().to_str());
         let is_harmless = lost.value.means_the_same(&kept.value) || is_blank(&lost.value);
         let severity = if is_harmless { Severity::Note } else { Severity::Warning };
-        let span = |entry: &Entry| Span::new(&file.file, entry.key.range());
+        let span = |entry: &Entry| place(&entry.key);
         report
             .add(
                 severity,
-                Some(span(kept)),
+                span(kept),
                 format!("`{path}` is set twice in one file, and only the later one counts"),
             )
             .path(&path)
@@ -127,7 +129,7 @@ fn in_values<'a>(
         node.entries().iter().map(|entry| (Ok(entry.name()), &entry.value)).chain(items)
     {
         keys.push(key);
-        in_values(file, child, keys, report);
+        in_values(place, child, keys, report);
         keys.pop();
     }
 }

@@ -4,12 +4,11 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::Root;
-use super::scalars::{FailOn, HelmMajor, Level, Ordered, Parsed, PathPattern};
-use crate::check::RulePattern;
-use crate::finding::Finding;
-use helmloupe_analysis::consumer::{Choice, ChoiceError, fits};
+use super::ordered::Ordered;
+use helmloupe_analysis::consumer::{Choice, ChoiceError};
+use helmloupe_helm::chart::Helm;
 use helmloupe_helm::render::KubeVersion;
+use helmloupe_lint::check::{FailOn, Ignore, Level, Parsed, PathPattern, RulePattern};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
@@ -86,6 +85,23 @@ impl Installation {
     }
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub enum HelmMajor {
+    #[serde(rename = "3")]
+    Three,
+    #[serde(rename = "4")]
+    Four,
+}
+
+impl From<HelmMajor> for Helm {
+    fn from(major: HelmMajor) -> Self {
+        match major {
+            HelmMajor::Three => Self::V3,
+            HelmMajor::Four => Self::V4,
+        }
+    }
+}
+
 /// The left side of a [`Choice`].
 #[derive(Debug)]
 pub struct ConfigName(pub String);
@@ -107,50 +123,5 @@ impl FromStr for DialectName {
 
     fn from_str(name: &str) -> Result<Self, ChoiceError> {
         format!("*={name}").parse::<Choice>().map(|_| Self(name.into()))
-    }
-}
-
-#[derive(Clone, Debug)]
-struct Reason;
-
-impl FromStr for Reason {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, &'static str> {
-        if text.trim().is_empty() { Err("say why the finding is ignored") } else { Ok(Self) }
-    }
-}
-
-/// Silences the findings that meet all of its conditions.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a map with a `rule` and a `reason`")]
-pub struct Ignore {
-    pub rule: Parsed<RulePattern>,
-    file: Option<Parsed<PathPattern>>,
-    value: Option<String>,
-    resource: Option<String>,
-    config: Option<String>,
-    #[serde(rename = "reason")]
-    _reason: Parsed<Reason>,
-}
-
-impl Ignore {
-    pub fn covers(&self, finding: &Finding, root: &Root) -> bool {
-        let is_met = |pattern: &Option<String>, name: &Option<String>| {
-            pattern.as_ref().is_none_or(|it| name.as_ref().is_some_and(|name| fits(it, name)))
-        };
-        let in_file = |Parsed(pattern): &Parsed<PathPattern>| {
-            let mut places = finding.span.iter().chain(finding.related.iter().map(|it| &it.span));
-            places.any(|place| pattern.covers(&root.written(place.file.name())))
-        };
-        let about_value = |pattern: &String| {
-            let mut paths = finding.value.iter().flat_map(|path| path.ancestors());
-            paths.any(|path| fits(pattern, &path.to_string()))
-        };
-        self.rule.0.matches(finding.page)
-            && self.file.as_ref().is_none_or(in_file)
-            && self.value.as_ref().is_none_or(about_value)
-            && is_met(&self.resource, &finding.resource)
-            && is_met(&self.config, &finding.config)
     }
 }

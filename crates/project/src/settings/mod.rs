@@ -1,25 +1,21 @@
 //! `.helmloupe.yaml`: a repository's charts and environments, consumers, severities and ignores.
 
 mod document;
+mod environment;
+mod ordered;
 mod reading;
-mod root;
-mod scalars;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(super) use document::Ignore;
 use document::{ChartEntry, Document, Installation};
+pub use environment::Environment;
 pub use reading::SettingsError;
-pub use root::Root;
-pub use scalars::FailOn;
-pub(super) use scalars::Level;
-use scalars::Parsed;
 
-use super::{Environment, Policy};
 use helmloupe_analysis::consumer::Choice;
+use helmloupe_lint::check::{FailOn, Parsed, Policy, Root};
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Span};
 

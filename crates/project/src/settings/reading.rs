@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::document::Document;
-use crate::check::did_you_mean;
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::LoadError;
+use helmloupe_lint::check::did_you_mean;
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Span, Text};
 

@@ -7,10 +7,9 @@ use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde::de::{self, Deserializer, Visitor};
 
 use crate::finding::Severity;
-use helmloupe_helm::chart::Helm;
 
 /// Read from the scalar as it was typed, so that `1.30` is not `1.3`.
 #[derive(Clone, Debug)]
@@ -31,37 +30,6 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
             }
         }
         input.deserialize_str(Word(PhantomData))
-    }
-}
-
-/// A map in the order in which it was written.
-#[derive(Debug)]
-pub struct Ordered<K, V>(pub Vec<(K, V)>);
-
-impl<K, V> Default for Ordered<K, V> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Ordered<K, V> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        struct Entries<K, V>(Ordered<K, V>);
-        impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Visitor<'de> for Entries<K, V> {
-            type Value = Ordered<K, V>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a map")
-            }
-
-            fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self::Value, M::Error> {
-                while let Some(entry) = map.next_entry()? {
-                    self.0.0.push(entry);
-                }
-                Ok(self.0)
-            }
-        }
-        input.deserialize_map(Entries(Self::default()))
     }
 }
 
@@ -92,23 +60,6 @@ impl FromStr for PathPattern {
         let text = text.trim_end_matches('/');
         let text = text.strip_prefix("./").unwrap_or(text);
         Ok(Self(GlobBuilder::new(text).literal_separator(true).build()?.compile_matcher()))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub enum HelmMajor {
-    #[serde(rename = "3")]
-    Three,
-    #[serde(rename = "4")]
-    Four,
-}
-
-impl From<HelmMajor> for Helm {
-    fn from(major: HelmMajor) -> Self {
-        match major {
-            HelmMajor::Three => Self::V3,
-            HelmMajor::Four => Self::V4,
-        }
     }
 }
 

@@ -33,7 +33,12 @@ fn way(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(plain.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf = up.chain(plain.components().skip(shared)).collect();
-    if way.as_os_str().is_empty() { ".".into() } else { way }
+    match way.to_str() {
+        Some("") => ".".into(),
+        // Only the command line may ask for standard input.
+        Some("-") => "./-".into(),
+        _ => way,
+    }
 }
 
 #[cfg(test)]

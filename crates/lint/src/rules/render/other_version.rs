@@ -1,0 +1,31 @@
+// The project reports this when it loads a release, so this page has no rule behind it.
+rule! {
+    /// A release names another version than the chart that it was checked with.
+    ///
+    /// A HelmRelease or an Application that is given as a values file is rendered with the chart
+    /// that you name. After a version bump that is no longer the chart that will be installed.
+    /// Update the chart, or run `--check` on the repository, which fetches the right one.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml prod.yaml
+    /// apiVersion: helm.toolkit.fluxcd.io/v2
+    /// kind: HelmRelease
+    /// metadata: {name: demo}
+    /// spec:
+    ///   chart:
+    ///     spec: {chart: demo, version: 9.0.0}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml prod.yaml
+    /// apiVersion: helm.toolkit.fluxcd.io/v2
+    /// kind: HelmRelease
+    /// metadata: {name: demo}
+    /// spec:
+    ///   chart:
+    ///     spec: {chart: demo, version: <9}
+    /// ```
+    pub struct OtherVersion = "render/other-version";
+}

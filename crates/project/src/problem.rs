@@ -1,0 +1,95 @@
+//! What is wrong with a release before its chart is rendered.
+
+use helmloupe_helm::chart::{LoadError, LoadErrorKind};
+use helmloupe_lint::finding::{Finding, Severity};
+use helmloupe_lint::rules::{NotChecked, OtherVersion, TemplateFailed, UnsetVariable};
+use helmloupe_text::{Span, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProblemKind {
+    /// Helm or the deployment tool would refuse it.
+    Refused,
+    /// Something is not at hand, or not supported.
+    NotChecked,
+    /// What the command line or the configuration names cannot be used, so the run gives up on it.
+    Unusable,
+    /// The deployment tool takes part of a value for a variable, and puts nothing in its place.
+    /// The release is still rendered.
+    UnsetVariable,
+    /// The release names another version than the chart that it was given. It is still rendered.
+    OtherVersion,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}{}", span.as_ref().map(|span| format!("{span}: ")).unwrap_or_default(), message.to_str())]
+pub struct Problem {
+    pub kind: ProblemKind,
+    /// What it quotes from the user's files keeps its origins, so that it can be masked.
+    pub message: Text,
+    pub span: Option<Span>,
+    /// How to supply what is lacking, or what to change.
+    pub help: Option<String>,
+}
+
+impl Problem {
+    pub fn new(kind: ProblemKind, message: impl Into<Text>, span: Option<Span>) -> Self {
+        Self { kind, message: message.into(), span, help: None }
+    }
+
+    pub fn refused(message: impl Into<Text>, span: Option<Span>) -> Self {
+        Self::new(ProblemKind::Refused, message, span)
+    }
+
+    pub fn not_checked(message: impl Into<Text>, span: Option<Span>) -> Self {
+        Self::new(ProblemKind::NotChecked, message, span)
+    }
+
+    pub fn unusable(message: impl Into<Text>) -> Self {
+        Self::new(ProblemKind::Unusable, message, None)
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Placed at `span`, unless it has a place of its own.
+    pub fn or_at(self, span: Option<Span>) -> Self {
+        Self { span: self.span.or(span), ..self }
+    }
+
+    /// The same for something that a repository's files name, which is no fault of the command.
+    pub fn in_repository(self) -> Self {
+        match self.kind {
+            ProblemKind::Unusable => Self { kind: ProblemKind::NotChecked, ..self },
+            _ => self,
+        }
+    }
+
+    /// Whether it keeps the release from being rendered.
+    pub fn stops(&self) -> bool {
+        !matches!(self.kind, ProblemKind::UnsetVariable | ProblemKind::OtherVersion)
+    }
+
+    pub fn finding(&self) -> Finding {
+        let (page, severity) = match self.kind {
+            ProblemKind::Refused => (TemplateFailed::PAGE, Severity::Error),
+            ProblemKind::NotChecked | ProblemKind::Unusable => {
+                (NotChecked::PAGE, Severity::Warning)
+            }
+            ProblemKind::UnsetVariable => (UnsetVariable::PAGE, Severity::Warning),
+            ProblemKind::OtherVersion => (OtherVersion::PAGE, Severity::Warning),
+        };
+        let finding = Finding::new(page, severity, self.span.clone(), self.message.clone());
+        Finding { help: self.help.clone().map(Into::into), ..finding }
+    }
+}
+
+impl From<LoadError> for Problem {
+    fn from(error: LoadError) -> Self {
+        let kind = match error.kind {
+            LoadErrorKind::Invalid => ProblemKind::Refused,
+            LoadErrorKind::Unusable | LoadErrorKind::Limit => ProblemKind::Unusable,
+        };
+        Self::new(kind, error.message, error.span)
+    }
+}
