@@ -170,6 +170,4 @@ def yaml_file(random: Random) -> bytes:
     text += random.choice(ENDS + [""] * 30)
     if random.random() < 0.06:
         text = text.replace("\n", random.choice(BREAKS))
-    if random.random() < 0.01:
-        return ("\ufeff" + text).encode(random.choice(["utf-16-le", "utf-16-be"]))
     return mutate(random, text, pieces)

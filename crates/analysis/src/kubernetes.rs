@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use helmloupe_helm::chart::Chart;
+use helmloupe_helm::chart::{Asset, Chart};
 use helmloupe_helm::render::Manifest;
 use helmloupe_kube::schema::{self, Misfit, Schema};
 use helmloupe_kube::{Objects, Resource};
-use helmloupe_text::Text;
 use helmloupe_text::data::Node;
+use helmloupe_text::{Text, cores};
 
 pub(super) struct Validation {
     /// Each with the position of its resource.
@@ -67,15 +67,15 @@ impl Analysis {
         let is_definition = |node: &&Node| {
             node.get("kind").and_then(Node::as_str) == Some("CustomResourceDefinition")
         };
-        let custom = self.resources.iter().filter(|it| !Schema::is_built_in(it));
-        let shipped = shipped_definitions(self.input.chart(), custom.map(Resource::kind));
+        let has_custom = !self.resources.iter().all(Schema::is_built_in);
+        let files = self.input.chart().filter(|_| has_custom).map(crd_files).unwrap_or_default();
         // Helm leaves alone a definition from `crds/` that the cluster already has.
         let nodes = self
             .resources
             .iter()
             .map(|it| &it.node)
             .chain(&*self.input.options.cluster)
-            .chain(&shipped);
+            .chain(files.into_iter().flat_map(definitions_in));
         let definitions: Vec<&Node> = nodes.filter(is_definition).collect();
         let broken: Vec<_> =
             self.manifests().filter(|(_, it)| it.reading.error.is_some()).collect();
@@ -95,26 +95,23 @@ impl Analysis {
     }
 }
 
-/// Parses now what validating these manifests will need.
+/// Parses now, on all cores, what validating these manifests will need.
 pub(super) fn prepare_definitions(chart: &Arc<Chart>, manifests: &[Manifest]) {
-    let kinds = manifests.iter().map(|manifest| manifest.kind.as_str());
-    shipped_definitions(Some(chart), kinds.filter(|it| schema::versions_of(it).next().is_none()));
+    let is_custom = |kind: &str| !kind.is_empty() && schema::versions_of(kind).next().is_none();
+    if manifests.iter().any(|manifest| is_custom(&manifest.kind)) {
+        cores::map(crd_files(chart), definitions_in);
+    }
 }
 
-/// The documents of the files in `crds/` that may define one of these kinds. Such files run to
-/// megabytes, so the others are not parsed.
-fn shipped_definitions<'a>(
-    chart: Option<&Arc<Chart>>,
-    kinds: impl Iterator<Item = &'a str>,
-) -> Vec<Node> {
-    let kinds = FxHashSet::from_iter(kinds);
-    let Some(chart) = chart.filter(|_| !kinds.is_empty()) else { return Vec::new() };
-    let parse = |bytes: &[u8]| {
+fn crd_files(chart: &Arc<Chart>) -> Vec<&Asset> {
+    let assets = chart.all().into_iter().flat_map(|chart| chart.assets().iter());
+    assets.map(Arc::as_ref).filter(|asset| asset.is_crd()).collect()
+}
+
+fn definitions_in(file: &Asset) -> &[Node] {
+    file.documents(|bytes| {
         let manifests = Manifest::split("", &Text::plain(bytes));
         let sound = manifests.iter().filter(|it| it.reading.error.is_none());
         sound.filter_map(|it| it.reading.root().cloned()).collect()
-    };
-    let assets = chart.all().into_iter().flat_map(|chart| chart.assets().iter());
-    let wanted = assets.filter(|asset| kinds.iter().any(|kind| asset.may_define(kind)));
-    wanted.flat_map(|asset| asset.documents(parse)).cloned().collect()
+    })
 }

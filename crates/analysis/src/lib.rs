@@ -14,7 +14,6 @@ mod scalars;
 mod secrets;
 mod usage;
 
-use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 pub use arrival::{Arrival, Fate, arrivals};
@@ -29,7 +28,6 @@ use helmloupe_helm::render::{self, Manifest, Rendered};
 use helmloupe_kube::{Container, Resource};
 use helmloupe_text::Text;
 use helmloupe_text::cores;
-use helmloupe_text::data::Sought;
 
 pub struct Analysis {
     pub input: Input,
@@ -165,24 +163,8 @@ impl Analysis {
     }
 
     fn damage_in(&self, id: ConfigId) -> Vec<Arrival> {
-        let (config, mut damage) = (&self.configs[id], Vec::new());
-        let mut search = || {
-            let depends_on_others = Cell::new(false);
-            let passed_on = |at| {
-                depends_on_others.set(true);
-                self.passed_on(id)(at)
-            };
-            damage = arrivals(config, passed_on, arrival::may_be_damaged);
-            damage.retain(|arrival| arrival.fate.is_damage());
-            depends_on_others.get() || !damage.is_empty()
-        };
-        // A manifest keeps its tree only while its bytes and the origins in the tree stay.
-        match &config.reading.documents[..] {
-            [root] if config.slot == Slot::Manifest => {
-                root.unless_searched_in_vain(Sought::Damage, search)
-            }
-            _ => search(),
-        };
+        let mut damage = arrivals(&self.configs[id], self.passed_on(id), arrival::may_be_damaged);
+        damage.retain(|arrival| arrival.fate.is_damage());
         damage
     }
 

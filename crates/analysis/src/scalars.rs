@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::consumer::Config;
-use helmloupe_text::data::{Node, Sought};
+use helmloupe_text::data::Node;
 use helmloupe_text::{Origin, Run, Text, TextBuilder};
 
 /// Every key and scalar of a config that holds a value, by its start.
@@ -30,11 +30,10 @@ impl<'a> Scalars<'a> {
     pub fn of(config: &'a Config) -> Self {
         let mut nodes = Vec::new();
         for document in &config.reading.documents {
-            document.search(Sought::Value, &mut |_, node| {
+            document.walk(&mut |_, node| {
                 let holds_value = |node: &&Node| node.text().origins().any(Origin::carries_value);
-                let (keys, before) = (node.entries().iter().map(|entry| &entry.key), nodes.len());
+                let keys = node.entries().iter().map(|entry| &entry.key);
                 nodes.extend(keys.chain([node]).filter(holds_value));
-                nodes.len() > before
             });
         }
         nodes.sort_by_key(|node| node.range().start);

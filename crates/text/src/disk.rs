@@ -12,35 +12,12 @@ pub const LARGEST_INPUT: u64 = 64 << 20;
 
 /// Reads everything, or fails with [`io::ErrorKind::FileTooLarge`] past `limit` bytes.
 pub fn read_at_most(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    read_sized(reader, 0, limit)
-}
-
-/// As [`read_at_most`], but quicker if there are as many bytes as `expected`.
-pub fn read_sized(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(limit) as usize);
+    let mut bytes = Vec::new();
     if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
     Ok(bytes)
-}
-
-/// As [`read_at_most`], in as few calls of the system as may be.
-pub fn read_whole(mut file: &File, limit: u64) -> io::Result<Vec<u8>> {
-    let Some(size) = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()) else {
-        return read_at_most(file, limit);
-    };
-    // Getting its whole size and no more, when asked for more, shows that a file has ended.
-    let mut bytes = vec![0; size.min(limit) as usize + 1];
-    let count = file.read(&mut bytes).or_else(|error| match error.kind() {
-        io::ErrorKind::Interrupted => Ok(0),
-        _ => Err(error),
-    })?;
-    bytes.truncate(count);
-    match count as u64 == size && (1..=limit).contains(&size) {
-        true => Ok(bytes),
-        false => read_sized(bytes.chain(file), size, limit),
-    }
 }
 
 impl SourceFile {
@@ -54,7 +31,7 @@ impl SourceFile {
     pub fn read_exactly(path: &Path) -> io::Result<Arc<Self>> {
         Ok(match path.to_str() {
             Some("-") => Self::new("<stdin>", read_at_most(io::stdin(), LARGEST_INPUT)?),
-            _ => Self::on_disk(path, read_whole(&File::open(path)?, LARGEST_INPUT)?),
+            _ => Self::on_disk(path, read_at_most(File::open(path)?, LARGEST_INPUT)?),
         })
     }
 

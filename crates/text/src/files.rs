@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{LARGEST_INPUT, read_sized, typed_name};
+use super::disk::{LARGEST_INPUT, read_at_most, typed_name};
 use super::source::SourceFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let file = File::open(path)?;
-        read_sized(&file, file.metadata()?.len(), limit)
+        read_at_most(file, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {

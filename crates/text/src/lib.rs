@@ -21,7 +21,7 @@ mod value;
 
 pub use builder::TextBuilder;
 pub use characters::first_character;
-pub use disk::{read_at_most, read_sized, read_whole, typed_name, write_atomically};
+pub use disk::{read_at_most, typed_name, write_atomically};
 pub use encoding::{Charset, Encoding, without_mark};
 pub use files::{Disk, FileKind, Files};
 pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};

@@ -73,10 +73,6 @@ impl Choices {
         Self(all.filter(|(choice, _)| fits(&choice.resource, &resource.title())).collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// For an entry, a variable or a field.
     pub fn for_key(&self, key: &str) -> Option<Verdict> {
         self.last(|choice| fits(&choice.key, key))

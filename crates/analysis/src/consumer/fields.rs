@@ -4,51 +4,43 @@ use super::discover::{Candidate, Search};
 use super::{ANNOTATION, Basis, ConfigId, Consumer, Slot, decide, sniff};
 use helmloupe_dialects as dialects;
 use helmloupe_kube::{Container, Stage};
-use helmloupe_text::data::{Node, Sought};
+use helmloupe_text::data::Node;
 
 /// Annotations that hold no config of the chart's making.
 const BOOKKEEPING: [&str; 2] = [ANNOTATION, "kubectl.kubernetes.io/last-applied-configuration"];
 
 impl<'a> Search<'a> {
-    /// Everything under `node`, whose key is `key`. The resource's own pod is left out. Says
-    /// whether there was a config, or a container that could have one in another release.
-    pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &str, node: &'a Node) -> bool {
-        let (before, mut found) = (self.configs.len(), false);
+    /// Everything under `node`, whose key is `key`. The resource's own pod is left out.
+    pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &str, node: &'a Node) {
         if node.is_map() {
-            return match self.choices.is_empty() {
-                true => node
-                    .unless_searched_in_vain(Sought::ConfigInField, || self.in_map(manifest, node)),
-                false => self.in_map(manifest, node),
-            };
+            return self.in_map(manifest, node);
         }
         for item in node.items() {
             // Operators pass these on to the pods that they make.
-            found |= match key {
+            match key {
                 "containers" | "initContainers" if item.is_map() => {
                     let stage = if key == "containers" { Stage::Main } else { Stage::Init };
                     self.in_container(manifest, Container { node: item, stage });
-                    true
                 }
                 _ => self.in_fields(manifest, key, item),
-            };
+            }
         }
         if let Some(text) = node.as_str().filter(|_| !BOOKKEEPING.contains(&key)) {
             self.in_field(manifest, key, node, text);
         }
-        found || self.configs.len() > before
     }
 
-    fn in_map(&mut self, manifest: ConfigId, map: &'a Node) -> bool {
+    fn in_map(&mut self, manifest: ConfigId, map: &'a Node) {
         let pod = || self.resources[self.resource].pod();
         if map.get("containers").is_some() && pod().is_some_and(|pod| pod.spec.is(map)) {
-            return true;
+            return;
         }
-        map.effective_positions().map(|at| &map.entries()[at]).fold(false, |found, entry| {
+        for entry in map.effective_positions().map(|at| &map.entries()[at]) {
             // A variable goes by its name: `{name: CONFIG, value: …}`.
             let name = (entry.name() == "value").then(|| map.get("name")).flatten();
             let key = name.unwrap_or(&entry.key).as_str().unwrap_or_default();
-            self.in_fields(manifest, key, &entry.value) || found
-        })
+            self.in_fields(manifest, key, &entry.value);
+        }
     }
 
     /// Most fields are not configs, so one counts only if the user names it or it looks like one.

@@ -9,7 +9,7 @@ use super::discover::{Candidate, Search};
 use super::{Basis, ConfigId, Consumer, Slot, decide, sniff};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Shape;
-use helmloupe_text::data::{Node, Sought, Style};
+use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Origin, Text};
 
 /// How many configs may lie inside one another. Real charts reach five.
@@ -41,30 +41,19 @@ impl Search<'_> {
         };
         // YAML's aliases repeat a scalar, which would multiply at each level of nesting.
         let mut searched = FxHashSet::default();
-        // What is found then depends on nothing but the tree.
-        let is_plain = self.choices.is_empty() && dialect.shape != Shape::Statements;
         let mut visit = |key: Option<&Node>, node: &Node| {
             if *dialect == dialects::SHELL {
                 self.in_statement(id, node, &name);
             }
             let is_word =
                 dialect.shape == Shape::Statements && node.text().as_bytes().contains(&b'\n');
-            if !is_worth_it(node.text()) || is_word {
-                return false;
-            } else if !searched.insert(node.range()) {
-                return true;
+            if !is_worth_it(node.text()) || is_word || !searched.insert(node.range()) {
+                return;
             }
             let key = key.and_then(Node::as_str).map(|key| format!("{key} in {name}"));
-            let before = self.configs.len();
             self.in_scalar(id, node, node.text(), key.as_deref().unwrap_or(&name));
-            self.configs.len() > before
         };
-        for document in &documents {
-            match is_plain {
-                true => _ = document.search(Sought::NestedConfig, &mut visit),
-                false => document.walk(&mut |key, node| _ = visit(key, node)),
-            }
-        }
+        documents.iter().for_each(|document| document.walk(&mut visit));
     }
 
     /// A script for another shell, or a here-document that becomes a file.

@@ -14,7 +14,7 @@ use self::lines::is_reference;
 use super::Analysis;
 use crate::consumer::{Config, Slot};
 use helmloupe_formats::Reading;
-use helmloupe_text::data::{Node, Sought, is_password_like};
+use helmloupe_text::data::{Node, is_password_like};
 use helmloupe_text::{
     Event, Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, ValuePath, joined,
 };
@@ -44,10 +44,10 @@ impl Secrets {
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
         let trees = layers.map(|layer| layer.tree(analysis.input.options.helm));
         for tree in trees.chain(analysis.rendered.as_ref().map(|rendered| &rendered.values)) {
-            tree.search(Sought::Secret, &mut |_, node| {
+            tree.walk(&mut |_, node| {
                 let value = node.origin().and_then(Origin::value);
                 let may_be_secret = value.filter(|it| it.password_like || it.layer == Layer::User);
-                may_be_secret.map(|value| secrets.note_value(value)).is_some()
+                may_be_secret.into_iter().for_each(|value| secrets.note_value(value));
             });
         }
         analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));

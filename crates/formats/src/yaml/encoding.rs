@@ -13,6 +13,9 @@ pub struct Unreadable {
 
 impl Unreadable {
     pub fn first_in(bytes: &[u8]) -> Option<Self> {
+        if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            return Some(Self { at: 0, problem: "the text is UTF-16; save it as UTF-8" });
+        }
         let mut at = 0;
         while at < bytes.len() {
             let chunk = &bytes[at..bytes.len().min(at + 32)];

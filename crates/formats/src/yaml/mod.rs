@@ -22,7 +22,6 @@ mod serde;
 mod spelling;
 #[cfg(test)]
 mod tests;
-mod utf16;
 
 use std::fmt::LowerExp;
 
@@ -100,9 +99,6 @@ fn read_config(text: &Text, flavor: Flavor) -> Reading {
 }
 
 fn parse(text: &Text, flavor: Flavor, extent: Extent) -> Reading {
-    if let Some(reading) = utf16::read(text, |text| parse(text, flavor, extent)) {
-        return reading;
-    }
     let unreadable = Unreadable::first_in(text.as_bytes());
     let length = unreadable.as_ref().map_or(text.len(), |unreadable| unreadable.at);
     let mut parser = Parser::new(Lexer::new(Cursor::new(text, length), flavor), flavor);

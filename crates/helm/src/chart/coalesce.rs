@@ -2,7 +2,7 @@
 
 use super::table::{Table, emptied, empty};
 use super::{Helm, LoadError, Warning, WarningKind};
-use helmloupe_text::data::{Content, Entry, Node, Sought, stamp};
+use helmloupe_text::data::{Content, Entry, Node, stamp};
 use helmloupe_text::{Layer, Text, ValuePath};
 
 const GLOBAL: &str = "global";
@@ -146,18 +146,15 @@ impl Coalescer {
 /// The map without nulls in it or in its maps; `None` if it has none. Lists are left alone.
 fn without_nulls(map: &Node) -> Option<Node> {
     let mut kept: Option<Vec<Entry>> = None;
-    map.unless_searched_in_vain(Sought::Null, || {
-        for (at, entry) in map.entries().iter().enumerate() {
-            let cleaned = entry.value.is_map().then(|| without_nulls(&entry.value)).flatten();
-            if entry.value.is_null() || cleaned.is_some() {
-                let kept = kept.get_or_insert_with(|| map.entries()[..at].to_vec());
-                kept.extend(cleaned.map(|value| entry.with_value(value)));
-            } else if let Some(kept) = &mut kept {
-                kept.push(entry.clone());
-            }
+    for (at, entry) in map.entries().iter().enumerate() {
+        let cleaned = entry.value.is_map().then(|| without_nulls(&entry.value)).flatten();
+        if entry.value.is_null() || cleaned.is_some() {
+            let kept = kept.get_or_insert_with(|| map.entries()[..at].to_vec());
+            kept.extend(cleaned.map(|value| entry.with_value(value)));
+        } else if let Some(kept) = &mut kept {
+            kept.push(entry.clone());
         }
-        kept.is_some()
-    });
+    }
     kept.map(|entries| map.with_content(Content::Map(entries)))
 }
 

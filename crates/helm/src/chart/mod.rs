@@ -6,7 +6,6 @@ mod archive;
 mod assignment;
 mod budget;
 mod coalesce;
-mod everyday;
 mod fence;
 mod fields;
 mod folder;

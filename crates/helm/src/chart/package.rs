@@ -47,33 +47,22 @@ pub struct Asset {
     pub path: String,
     pub file: Arc<SourceFile>,
     text: OnceLock<Text>,
-    kinds: OnceLock<Vec<Text>>,
     documents: OnceLock<Vec<Node>>,
 }
 
 impl Asset {
     fn new(path: String, file: Arc<SourceFile>) -> Arc<Self> {
-        Arc::new(Self {
-            path,
-            file,
-            text: OnceLock::new(),
-            kinds: OnceLock::new(),
-            documents: OnceLock::new(),
-        })
+        Arc::new(Self { path, file, text: OnceLock::new(), documents: OnceLock::new() })
     }
 
     pub fn text(&self) -> &Text {
         self.text.get_or_init(|| Text::of_file(&self.file))
     }
 
-    /// Whether it may hold the CustomResourceDefinition of a kind, told without parsing it.
-    pub fn may_define(&self, kind: &str) -> bool {
-        const KEY: &str = "    kind: ";
-        let bytes = self.file.bytes();
-        let word = |at: usize| bytes[at + KEY.len()..].split(u8::is_ascii_whitespace).next();
-        let kinds = || memchr::memmem::find_iter(bytes, KEY).filter_map(word).map(Text::plain);
-        self.path.starts_with("crds/")
-            && self.kinds.get_or_init(|| kinds().collect()).iter().any(|it| it == kind)
+    /// Whether Helm installs it as CustomResourceDefinitions.
+    pub fn is_crd(&self) -> bool {
+        let extension = self.path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        self.path.starts_with("crds/") && ["yaml", "yml", "json"].contains(&extension.as_str())
     }
 
     /// What `parse` made of it the first time.

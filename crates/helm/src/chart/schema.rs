@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use boon::{Compiler, ErrorKind, InstanceToken, SchemaIndex, Schemas, ValidationError};
 use serde_json::{Number, Value};
 
-use super::everyday::Everyday;
 use super::schema_effort::{DEEPEST, MOST_STEPS, is_bearable};
 use super::{LoadError, Warning, WarningKind};
 use helmloupe_template::pattern;
@@ -15,7 +14,6 @@ use helmloupe_text::{Segment, SourceFile, Span, Text, ValuePath};
 
 pub struct Schema {
     pub file: Arc<SourceFile>,
-    everyday: OnceLock<Option<Everyday>>,
     compiled: OnceLock<Result<Compiled, LoadError>>,
 }
 
@@ -34,11 +32,7 @@ pub struct Violation {
 
 impl Schema {
     pub(super) fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, everyday: OnceLock::new(), compiled: OnceLock::new() }
-    }
-
-    fn everyday(&self) -> Option<&Everyday> {
-        self.everyday.get_or_init(|| Everyday::compile(&Text::plain(self.file.bytes()))).as_ref()
+        Self { file, compiled: OnceLock::new() }
     }
 
     fn compiled(&self) -> Result<&Compiled, LoadError> {
@@ -47,9 +41,6 @@ impl Schema {
 
     /// `prefix` is where `values` lie in the top chart's.
     pub fn validate(&self, values: &Node, prefix: &ValuePath) -> Result<Vec<Violation>, LoadError> {
-        if self.everyday().is_some_and(|schema| schema.certainly_accepts(values)) {
-            return Ok(Vec::new());
-        }
         let (Compiled { source, schemas, root, .. }, json) = (self.compiled()?, to_json(values));
         if !is_bearable(source, &json) {
             let error = LoadError::limit(format!(
@@ -68,9 +59,7 @@ impl Schema {
 
     /// A note for each reference that was left out.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
-        // An everyday schema refers to nothing outside itself.
-        let compiled = self.everyday().is_none().then(|| self.compiled().ok()).flatten();
-        compiled.into_iter().flat_map(|compiled| &compiled.skipped).map(|address| {
+        self.compiled().into_iter().flat_map(|compiled| &compiled.skipped).map(|address| {
             let at = memchr::memmem::find(self.file.bytes(), address.as_bytes()).unwrap_or(0);
             let message =
                 format!("{address} is not fetched, so that part of the schema is skipped");

@@ -135,11 +135,7 @@ impl Rendered {
 }
 
 fn crds(chart: &Chart) -> impl Iterator<Item = (String, Text)> {
-    let is_crd = |path: &str| {
-        let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-        path.starts_with("crds/") && ["yaml", "yml", "json"].contains(&extension.as_str())
-    };
-    let assets = chart.assets().iter().filter(move |asset| is_crd(&asset.path));
+    let assets = chart.assets().iter().filter(|asset| asset.is_crd());
     assets.map(|asset| {
         (format!("{}/{}", chart.path(), asset.path), helmloupe_text::text![asset.text(), "\n"])
     })

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::limits::{Walk, check_length};
 use crate::{Fault, Kind, Value};
 use helmloupe_formats::json::Remembering;
-use helmloupe_text::data::{DEEPEST_NESTING, Node, Sought, Type};
+use helmloupe_text::data::{DEEPEST_NESTING, Node, Type};
 use helmloupe_text::{Text, TextBuilder};
 
 /// A shorter text is parsed as quickly as its tree is made.
@@ -129,13 +129,15 @@ impl CompactJson {
 /// bytes that are not UTF-8 would be replaced.
 fn survives_json(tree: &Node) -> bool {
     let is_invalid = |text: &Text| !text.as_bytes().is_ascii() && text.as_str().is_none();
-    let mut changes = |_: Option<&Node>, node: &Node| {
+    let changes = |node: &Node| {
         matches!(node.kind(), Some(Type::Int(_) | Type::Uint(_)))
             || node.is_struct()
             || is_invalid(node.text())
             || node.entries().iter().any(|entry| is_invalid(entry.name()))
     };
-    tree.as_scalar().is_none() && !tree.search(Sought::ChangedByJson, &mut changes)
+    let mut survives = tree.as_scalar().is_none();
+    tree.walk(&mut |_, node| survives = survives && !changes(node));
+    survives
 }
 
 #[cfg(test)]

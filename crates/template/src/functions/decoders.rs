@@ -8,9 +8,9 @@ use super::compact_json::CompactJson;
 use super::encoders::check_tree;
 use crate::{Context, Fault, List, ListType, Map, MishapKind, Value};
 use helmloupe_formats::{Reading, json, toml, yaml};
-use helmloupe_text::Text;
 use helmloupe_text::data::{Content, Node, Type};
 use helmloupe_text::text;
+use helmloupe_text::{Encoding, Text, TextBuilder};
 
 functions! {
     "fromYaml" => Decode, |context: &Context, text: &Text| from_yaml(context, text, Wanted::Map);
@@ -73,7 +73,18 @@ fn noted(context: &Context, text: &Text, error: Text, at: Option<usize>) -> Text
     error
 }
 
+/// go-yaml also reads UTF-16 after a byte order mark, as `.Files.Get` may give it.
+fn as_utf8(text: &Text) -> Text {
+    if !matches!(text.as_bytes(), [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        return text.clone();
+    }
+    let mut decoded = TextBuilder::new();
+    decoded.push_for(Encoding::decode(text.as_bytes().into()).0, text, 0);
+    decoded.finish()
+}
+
 fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fault> {
+    let text = &as_utf8(text);
     let reading = read(context, text, yaml::read_kubernetes_first)?;
     // Aliases can stand for far more than the text holds.
     reading.documents.iter().try_for_each(check_tree)?;

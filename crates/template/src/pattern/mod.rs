@@ -1,34 +1,26 @@
 //! Go's regular expressions, run by the regex crate.
 
-mod engine;
 mod translate;
 
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
-use regex::bytes::RegexBuilder;
+use regex::bytes::{Captures, Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
-use self::engine::{Engine, Groups};
+pub use self::translate::PatternError;
 use helmloupe_text::{Text, TextBuilder};
-
-/// Go's wording, and the part of the pattern that it is about.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("error parsing regexp: {problem}: `{part}`")]
-pub struct PatternError {
-    pub problem: &'static str,
-    pub part: String,
-}
 
 /// Charts use a handful of patterns, over and over. One that builds them in a loop starts the
 /// cache afresh at this size.
 const CACHED_PATTERNS: usize = 512;
+const LARGEST_PROGRAM: usize = 32 << 20;
 
 static CACHE: LazyLock<RwLock<FxHashMap<Vec<u8>, Arc<Pattern>>>> = LazyLock::new(RwLock::default);
 
 #[derive(Debug)]
 pub struct Pattern {
-    engine: Engine,
+    regex: Regex,
     /// Each named group with its number. Go allows names that the regex crate does not.
     names: Vec<(String, usize)>,
 }
@@ -52,11 +44,12 @@ impl Pattern {
             |problem| PatternError { problem, part: String::from_utf8_lossy(source).into() };
         let source = str::from_utf8(source).map_err(|_| error("invalid UTF-8"))?;
         let translate::Translation { pattern, names } = translate::translate(source)?;
-        let engine = Engine::new(pattern).map_err(|cause| match cause {
+        let regex = RegexBuilder::new(&pattern).size_limit(LARGEST_PROGRAM).build();
+        let regex = regex.map_err(|cause| match cause {
             regex::Error::CompiledTooBig(_) => error("expression too large"),
             _ => error("invalid or unsupported syntax"),
         })?;
-        let compiled = Arc::new(Self { engine, names });
+        let compiled = Arc::new(Self { regex, names });
         let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
         if cache.len() >= CACHED_PATTERNS {
             cache.clear();
@@ -66,16 +59,17 @@ impl Pattern {
     }
 
     pub fn is_match(&self, text: &Text) -> bool {
-        self.engine.is_match(text.as_bytes())
+        self.regex.is_match(text.as_bytes())
     }
 
     pub fn matches<'a>(&'a self, text: &'a Text) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.engine.matches(text.as_bytes()).filter(|range| !splits_character(text, range))
+        let found = self.regex.find_iter(text.as_bytes()).map(|found| found.range());
+        found.filter(|range| !splits_character(text, range))
     }
 
     /// The parts between matches; with a limit, the last part holds the rest.
     pub fn split(&self, text: &Text, limit: usize) -> Vec<Text> {
-        if text.is_empty() && !self.engine.source().is_empty() {
+        if text.is_empty() && !self.regex.as_str().is_empty() {
             return vec![Text::EMPTY];
         }
         let mut parts = Vec::new();
@@ -101,8 +95,8 @@ impl Pattern {
         let pieces = if expand { pieces(with) } else { vec![Piece::Literal(0..with.len())] };
         let mut result = TextBuilder::new();
         let mut done = 0;
-        for groups in self.engine.groups(text.as_bytes()) {
-            let whole = groups.get(0).unwrap_or_default();
+        for groups in self.regex.captures_iter(text.as_bytes()) {
+            let whole = groups.get_match().range();
             if splits_character(text, &whole) {
                 continue;
             }
@@ -124,7 +118,7 @@ impl Pattern {
         result.finish()
     }
 
-    fn group(&self, groups: &Groups<'_>, name: &str) -> Range<usize> {
+    fn group(&self, groups: &Captures<'_>, name: &str) -> Range<usize> {
         let number = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
         let found = match number {
             Some(number) => groups.get(number),
@@ -132,7 +126,7 @@ impl Pattern {
                 self.names.iter().filter(|(n, _)| n == name).find_map(|(_, at)| groups.get(*at))
             }
         };
-        found.unwrap_or_default()
+        found.map(|group| group.range()).unwrap_or_default()
     }
 }
 

@@ -5,7 +5,13 @@
 
 use std::fmt::Write;
 
-use super::PatternError;
+/// Go's wording, and the part of the pattern that it is about.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("error parsing regexp: {problem}: `{part}`")]
+pub struct PatternError {
+    pub problem: &'static str,
+    pub part: String,
+}
 
 const MOST_REPEATS: u32 = 1000;
 const POSIX_CLASSES: [&str; 14] = [
@@ -213,7 +219,6 @@ impl<'a> Translator<'a> {
             _ => self.unicode_class(start)?,
         };
         let negation = if letter.is_ascii_uppercase() { "^" } else { "" };
-        // regex-lite has no classes inside classes.
         let _ = match is_in_class && negation.is_empty() {
             true => write!(self.output, "{members}"),
             false => write!(self.output, "[{negation}{members}]"),

@@ -1,7 +1,6 @@
 //! Real keys and certificates, in the formats that Helm writes.
 
 mod certificate;
-mod fermat;
 mod key;
 mod pem;
 mod primes;

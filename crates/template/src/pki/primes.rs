@@ -9,8 +9,6 @@ use crypto_primes::{Flavor, is_prime};
 use rand::Rng;
 use rsa::BoxedUint;
 
-use super::fermat;
-
 const MOST_THREADS: usize = 8;
 
 /// A random odd number whose two highest bits are set, so that a product of two loses no bit.
@@ -30,11 +28,6 @@ pub fn random<const COUNT: usize>(bits: u32) -> Option<[BoxedUint; COUNT]> {
     search(|| SmallFactorsSieve::new(random_odd(bits), size, false).into_iter().flatten())
 }
 
-fn passes_as_prime(number: &BoxedUint) -> bool {
-    // Without optimisation the quick test is the slower one, since the library always has it.
-    (cfg!(debug_assertions) || fermat::may_be_prime(number)) && is_prime(Flavor::Any, number)
-}
-
 /// Races all cores through lists of candidates. Each list gives one prime at most, because two
 /// that are close together make a modulus easy to factor.
 pub fn search<const COUNT: usize, I: Iterator<Item = BoxedUint>>(
@@ -45,7 +38,7 @@ pub fn search<const COUNT: usize, I: Iterator<Item = BoxedUint>>(
     let wanted = || primes().len() < COUNT;
     let work = || {
         while wanted() {
-            let prime = candidates().take_while(|_| wanted()).find(passes_as_prime);
+            let prime = candidates().take_while(|_| wanted()).find(|it| is_prime(Flavor::Any, it));
             primes().extend(prime);
         }
     };

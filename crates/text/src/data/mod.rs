@@ -8,14 +8,12 @@ mod locate;
 mod lookup;
 mod node;
 mod rebased;
-mod search;
 mod secrecy;
 mod stamp;
 
 pub use keys::{FEW_KEYS, KeyIndex};
 pub use locate::locate;
 pub use node::{Content, Entry, Node, Scalar, Style, Type};
-pub use search::Sought;
 pub use secrecy::is_password_like;
 pub use stamp::stamp;
 

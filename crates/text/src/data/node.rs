@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU16;
 
 use once_cell::race::OnceBox;
 
@@ -102,15 +101,13 @@ struct Inner {
     is_struct: bool,
     /// Made when a map of many keys is first asked for one.
     index: OnceBox<KeyIndex>,
-    /// A bit for each [`Sought`](super::Sought).
-    searched_in_vain: AtomicU16,
 }
 
 impl Inner {
     #[inline]
     fn new(content: Content, range: Range<u32>) -> Self {
-        let (origin, anchored, is_struct, index, searched_in_vain) = Default::default();
-        Self { content, range, origin, anchored, is_struct, index, searched_in_vain }
+        let (origin, anchored, is_struct, index) = Default::default();
+        Self { content, range, origin, anchored, is_struct, index }
     }
 
     fn with_content(&self, content: Content) -> Self {
@@ -184,8 +181,7 @@ impl Node {
     }
 
     pub fn with_origin(mut self, origin: Option<Origin>) -> Self {
-        let inner = Arc::make_mut(&mut self.0);
-        (inner.origin, inner.searched_in_vain) = (origin, AtomicU16::new(0));
+        Arc::make_mut(&mut self.0).origin = origin;
         self
     }
 
@@ -220,10 +216,6 @@ impl Node {
 
     pub fn is_anchored(&self) -> bool {
         self.0.anchored
-    }
-
-    pub(super) fn searched_in_vain(&self) -> &AtomicU16 {
-        &self.0.searched_in_vain
     }
 
     pub(super) fn index(&self) -> Option<&KeyIndex> {

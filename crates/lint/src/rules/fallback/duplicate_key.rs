@@ -8,7 +8,7 @@ use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId, Slot};
 use helmloupe_formats::Shape;
 use helmloupe_kube::Resource;
-use helmloupe_text::data::{Entry, Node, Sought};
+use helmloupe_text::data::{Entry, Node};
 use helmloupe_text::text;
 use helmloupe_text::{Layer, Span, Text, ValuePath};
 
@@ -67,8 +67,10 @@ impl Rule for DuplicateKey {
                 .is_some_and(|d| !d.keys_repeat && matches!(d.shape, Shape::Tree | Shape::Settings))
             {
                 for root in &config.reading.documents {
-                    root.search(Sought::RepeatedKey, &mut |_, node| {
-                        node.repeats_a_key().then(|| in_map(id, config, node, report)).is_some()
+                    root.walk(&mut |_, node| {
+                        if node.repeats_a_key() {
+                            in_map(id, config, node, report);
+                        }
                     });
                 }
             }
@@ -103,9 +105,6 @@ fn in_values<'a>(
     keys: &mut Vec<Result<&'a Text, usize>>,
     report: &mut Report<'_>,
 ) {
-    if !node.search(Sought::RepeatedKey, &mut |_, node| node.repeats_a_key()) {
-        return;
-    }
     for (lost, kept) in replaced_entries(node) {
         let step = |path: ValuePath, key: &Result<&Text, usize>| {
             key.map_or_else(|at| path.index(at), |key| path.key(&key.to_str()))

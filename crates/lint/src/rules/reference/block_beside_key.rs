@@ -4,7 +4,7 @@ use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_formats::Dialect;
-use helmloupe_text::data::{Node, Sought};
+use helmloupe_text::data::Node;
 use helmloupe_text::text;
 use helmloupe_text::{Origin, Span};
 
@@ -59,9 +59,8 @@ impl Rule for BlockBesideKey {
         for (id, config) in analysis.configs().filter(|(_, it)| is_yaml(it) && has_no_schema(it)) {
             let mut empty = Vec::new();
             for root in &config.reading.documents {
-                root.search(Sought::EmptyKey, &mut |key, node| {
+                root.walk(&mut |key, node| {
                     empty.extend(key.filter(|_| node.is_null()));
-                    node.is_null()
                 });
             }
             for key in empty {

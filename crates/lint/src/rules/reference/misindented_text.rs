@@ -7,7 +7,7 @@ use helmloupe_analysis::Analysis;
 use helmloupe_kube::Resource;
 use helmloupe_kube::schema::Problem;
 use helmloupe_text::Text;
-use helmloupe_text::data::{Node, Sought, Style};
+use helmloupe_text::data::{Node, Style};
 use helmloupe_text::text;
 
 rule! {
@@ -70,9 +70,9 @@ impl Rule for MisindentedText {
         for resource in
             analysis.resources.iter().filter(|it| it.kind() != "CustomResourceDefinition")
         {
-            resource.node.search(Sought::FoldedItem, &mut |_, node| {
+            resource.node.walk(&mut |_, node| {
                 let items = node.items().iter().filter(|item| may_be_several(item));
-                items.map(|item| check_item(resource, item, report)).count() > 0
+                items.for_each(|item| check_item(resource, item, report));
             });
         }
     }
