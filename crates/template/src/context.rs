@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::limits::{Budget, Walk};
 use super::trace::{Comparison, Recorder};
 use super::value::WeakMap;
-use super::{Kind, Map, Trace, Value};
+use super::{Host, Kind, Map, Trace, Value};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Event, Origin, Text};
 
@@ -31,6 +31,8 @@ pub struct Settings {
     pub now: SystemTime,
     pub cancel: Arc<AtomicBool>,
     pub lookup: Lookup,
+    /// The program that runs the templates, if it is not Helm.
+    pub host: Option<Rc<dyn Host>>,
 }
 
 impl Default for Settings {
@@ -42,6 +44,7 @@ impl Default for Settings {
             now: SystemTime::UNIX_EPOCH,
             cancel: Arc::default(),
             lookup: Box::new(|_, _, _, _| None),
+            host: None,
         }
     }
 }

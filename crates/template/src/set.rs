@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::syntax::{self, Body, Store, Tree};
-use super::{ErrorKind, Fault, TemplateError};
+use super::{ErrorKind, Fault, HostFunctions, TemplateError};
 use helmloupe_text::{SourceFile, Text};
 
 /// One parsed file.
@@ -18,8 +18,17 @@ pub struct Template {
 impl Template {
     /// `name` is what `include` knows the file by: `demo/templates/service.yaml`.
     pub fn parse(name: &str, file: &Arc<SourceFile>) -> Result<Arc<Self>, TemplateError> {
+        Self::parse_for(None, name, file)
+    }
+
+    /// As [`parse`](Self::parse), for a [`Host`](crate::Host) with these functions.
+    pub fn parse_for(
+        host: Option<HostFunctions>,
+        name: &str,
+        file: &Arc<SourceFile>,
+    ) -> Result<Arc<Self>, TemplateError> {
         let source = Text::of_file(file);
-        let tree = parse(&source)?;
+        let tree = parse(&source, host)?;
         Ok(Arc::new(Self { name: name.into(), source, tree }))
     }
 
@@ -34,8 +43,8 @@ impl Template {
     }
 }
 
-pub(super) fn parse(source: &Text) -> Result<Tree, Fault> {
-    syntax::parse(source.as_bytes()).map_err(|error| {
+pub(super) fn parse(source: &Text, host: Option<HostFunctions>) -> Result<Tree, Fault> {
+    syntax::parse(source.as_bytes(), host).map_err(|error| {
         let kind = if error.is_limit { ErrorKind::Limit } else { ErrorKind::Parse };
         let value = source.origin_at(error.extent.start as usize).filter(|o| o.carries_value());
         let mut fault = Fault::of_kind(kind, error.message).about(value.and_then(|o| o.path()));

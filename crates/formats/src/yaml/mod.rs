@@ -70,6 +70,11 @@ pub fn read(text: &Text) -> Reading {
     parse(text, Flavor::V2, Extent::Stream)
 }
 
+/// Every document, as go-yaml v3 reads it.
+pub fn read_v3(text: &Text) -> Reading {
+    parse(text, Flavor::V3, Extent::Stream)
+}
+
 /// Every document, as sigs.k8s.io/yaml reads it: keys are strings, and numbers are finite.
 /// Integers stay integers here, though Helm goes on to make floats of them.
 pub fn read_kubernetes(text: &Text) -> Reading {

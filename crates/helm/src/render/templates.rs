@@ -165,5 +165,6 @@ fn settings(options: &Options) -> Settings {
         lookup: Box::new(move |version, kind, namespace, name| {
             lookup(&cluster, version, kind, namespace, name)
         }),
+        host: None,
     }
 }

@@ -59,7 +59,7 @@ impl Evaluator<'_> {
         let bytes = source.as_bytes();
         if !memchr::memchr_iter(b'{', bytes).any(|at| bytes.get(at + 1) == Some(&b'{')) {
             self.pop();
-            return Ok(without_no_value(source));
+            return Ok(self.cleaned(source));
         }
         let output = self.calling(scope, call, &TPL, |this| this.run_text(&source));
         let output = output.map_err(|fault| fault.about(Value::from(source).path()))?;
@@ -74,7 +74,11 @@ impl Evaluator<'_> {
         let main = Defined { body: &tree.main, store: &tree.store, source };
         let output = self.captured(|this, out| this.run_body(&TPL, main, out));
         self.local_templates.truncate(outer);
-        output.map(without_no_value)
+        output.map(|output| self.cleaned(output))
+    }
+
+    fn cleaned(&self, output: Text) -> Text {
+        if self.context.settings.host.is_some() { output } else { without_no_value(output) }
     }
 
     fn parse(&mut self, source: &Text) -> Result<Rc<Tree>, Fault> {
@@ -83,7 +87,8 @@ impl Evaluator<'_> {
         }
         // A tree is many times the size of its source, and is kept.
         self.context.budget.spend(source.len())?;
-        let tree = Rc::new(set::parse(source)?);
+        let host = self.context.settings.host.as_ref().map(|host| host.functions());
+        let tree = Rc::new(set::parse(source, host)?);
         self.parsed.insert(source.clone(), Rc::clone(&tree));
         Ok(tree)
     }

@@ -121,6 +121,12 @@ impl Evaluator<'_> {
             Callee::Function(function) => {
                 self.with_arguments(scope, function.name, arguments, |call| function.call(call))
             }
+            Callee::Hosted(name) => self.with_arguments(scope, name, arguments, |call| {
+                let host = call.context.settings.host.as_ref();
+                let result = host.ok_or_else(|| call.undefined(name))?.call(call)?;
+                result.as_text().map(|text| call.context.budget.spend_text(text)).transpose()?;
+                Ok(result)
+            }),
             Callee::Include => self.run_other(scope, "include", arguments, Self::include),
             Callee::Tpl => self.run_other(scope, "tpl", arguments, Self::tpl),
         }

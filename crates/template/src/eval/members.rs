@@ -58,6 +58,7 @@ impl Evaluator<'_> {
                 Some((name, method)) => method(map, &call(name)),
                 None => Ok(match map.get(name) {
                     Some(value) => value.boxed(true),
+                    None if let Some(value) = self.in_place_of(scope, field)? => value,
                     None => map.go_type().zero().with_origin(missing(map.origin())),
                 }),
             },
@@ -74,6 +75,15 @@ impl Evaluator<'_> {
                 let in_type = format!(" in type {}", owner.type_name());
                 Err(refusal(owner, "can't evaluate field ", name, &in_type))
             }
+        }
+    }
+
+    /// What the host, if there is one, makes of a key that is missing.
+    #[inline]
+    fn in_place_of(&self, scope: &Scope, key: Extent) -> Result<Option<Value>, Fault> {
+        match &self.context.settings.host {
+            Some(host) => host.missing_key(&scope.source.slice(key.range())),
+            None => Ok(None),
         }
     }
 

@@ -68,6 +68,10 @@ impl Evaluator<'_> {
             true => self.traced_condition(scope, block)?,
             false => self.pipeline(scope, &block.condition)?,
         }
+        if let Some(host) = &self.context.settings.host {
+            let checked = host.check_condition(&self.stack[self.stack.len() - 1]);
+            checked.map_err(|fault| scope.blame(block.extent, fault))?;
+        }
         let is_true = block.keyword != Keyword::Range && self.top().is_true();
         match block.keyword {
             Keyword::Range => {

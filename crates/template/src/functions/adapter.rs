@@ -42,6 +42,11 @@ impl Call<'_> {
         function.call_with(self)
     }
 
+    #[cold]
+    pub fn undefined(&self, function: &str) -> Fault {
+        Fault::new(format!("function {function:?} not defined"))
+    }
+
     /// Checks the arguments of `include` and `tpl`.
     pub(crate) fn check_text_and_any(&self) -> Result<(), Fault> {
         self.check_arity(&[Width::One, Width::One])?;
@@ -121,7 +126,10 @@ macro_rules! parameters {
 }
 
 parameters! {
-    &Text as &'a Text, "string", |_| { Kind::String(text) => text, }
+    &Text as &'a Text, "string", |_| {
+        Kind::String(text) => text,
+        Kind::Object(object) if let Some(text) = object.as_text() => text,
+    }
     bool as bool, "bool", |_| { Kind::Bool(truth) => *truth, }
     i64 as i64, "int", |literal| {
         Kind::Int(number) => *number,

@@ -109,6 +109,13 @@ pub struct Function {
     definition: &'static Definition,
 }
 
+impl Call<'_> {
+    /// Hands the arguments to one of Sprig's or Helm's functions.
+    pub fn pass_to(&self, function: &str) -> Outcome {
+        Function::named(function.as_bytes()).ok_or_else(|| self.undefined(function))?.call(self)
+    }
+}
+
 impl Function {
     pub fn named(name: &[u8]) -> Option<&'static Self> {
         static BY_NAME: LazyLock<FxHashMap<&[u8], Function>> = LazyLock::new(|| {

@@ -10,6 +10,7 @@ use super::{
     Block, Body, Extent, Invocation, Keyword, Parsed, Parts, Statement, Store, SyntaxError, Tree,
     literal,
 };
+use crate::HostFunctions;
 use crate::limits::DEEPEST_SYNTAX;
 use helmloupe_text::Text;
 
@@ -21,13 +22,14 @@ thread_local! {
     static SPARE: Cell<(Store, Store)> = Cell::default();
 }
 
-pub fn parse(source: &[u8]) -> Parsed<Tree> {
+pub fn parse(source: &[u8], host: Option<HostFunctions>) -> Parsed<Tree> {
     let (store, unfinished) = SPARE.take();
     let mut parser = Parser {
         scanner: Scanner::new(source),
         scope: Scope::new(),
         defines: IndexMap::default(),
         depth: 0,
+        host,
         needs_helm_4: None,
         store,
         unfinished,
@@ -46,6 +48,7 @@ pub(super) struct Parser<'a> {
     pub scope: Scope<'a>,
     defines: IndexMap<Text, Body, FxBuildHasher>,
     depth: usize,
+    pub host: Option<HostFunctions>,
     pub needs_helm_4: Option<Extent>,
     pub store: Store,
     /// The parts of the lists that are being read, innermost last.

@@ -16,6 +16,7 @@ pub use literal::{parse_float, parse_integer};
 pub use store::{One, Parts, Store};
 
 use super::functions::Function;
+use super::host::{HostFunctions, is_helms_own};
 use helmloupe_text::Text;
 
 /// Bytes of the source.
@@ -193,10 +194,20 @@ pub enum Callee {
     Include,
     Tpl,
     Function(&'static Function),
+    /// One of a [`Host`](crate::Host)'s.
+    Hosted(&'static &'static str),
 }
 
 impl Callee {
-    fn named(name: &[u8]) -> Option<Self> {
+    fn named(name: &[u8], host: Option<HostFunctions>) -> Option<Self> {
+        if let Some(functions) = host {
+            match functions.iter().find(|it| it.as_bytes() == name) {
+                Some(&"include" | &"tpl") => {}
+                Some(function) => return Some(Self::Hosted(function)),
+                None if str::from_utf8(name).is_ok_and(is_helms_own) => return None,
+                None => {}
+            }
+        }
         Some(match name {
             b"and" => Self::And,
             b"or" => Self::Or,

@@ -157,7 +157,7 @@ impl Parser<'_> {
                 })?;
                 Ok(Term::Pipeline(self.store.add(pipeline)))
             }
-            Symbol::Word => match (spelling, Callee::named(spelling)) {
+            Symbol::Word => match (spelling, Callee::named(spelling, self.host)) {
                 (b"mustToYaml" | b"mustToToml", Some(callee)) => {
                     self.needs_helm_4.get_or_insert(self.scanner.token());
                     Ok(Term::Callee(callee))

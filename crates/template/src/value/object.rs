@@ -36,6 +36,11 @@ pub trait Object: Any {
         None
     }
 
+    /// What a function that takes a `string` gets, if it may be given to one.
+    fn as_text(&self) -> Option<&Text> {
+        None
+    }
+
     /// The plain data that `toJson` and `toYaml` write.
     fn data(&self) -> Value {
         self.underlying().unwrap_or_else(|| self.fields().into_iter().collect::<Map>().into())
