@@ -192,6 +192,7 @@ impl Setup {
     fn assemble(&self, subject: Subject, environment: &Environment) -> Result<Input, LoadError> {
         let cluster_domain = self.flags.cluster_domain.as_ref();
         Ok(Input {
+            post_renderer: None,
             cluster_domain: cluster_domain.or(environment.cluster_domain.as_ref()).cloned(),
             consumers: self.settings.consumers().chain(self.flags.consumer.clone()).collect(),
             ..Input::new(subject, self.options(environment)?)

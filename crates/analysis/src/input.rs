@@ -1,16 +1,23 @@
 //! Everything that an analysis depends on.
 
+use std::fmt;
 use std::sync::Arc;
 
 use crate::consumer::Choice;
 use helmloupe_helm::chart::{Chart, UserValues};
-use helmloupe_helm::render::Options;
+use helmloupe_helm::render::{Manifest, Options, RenderError, Rendered};
 use helmloupe_text::SourceFile;
 
 #[derive(Clone)]
 pub enum Subject {
     Chart { chart: Arc<Chart>, values: UserValues },
     Manifests(Arc<SourceFile>),
+}
+
+/// Changes a chart's output before it is applied, as a deployment tool's patches do.
+pub trait PostRenderer: fmt::Debug + Send + Sync {
+    /// A manifest that it does not change comes back as it is.
+    fn run(&self, manifests: &[Manifest]) -> Result<Vec<Manifest>, RenderError>;
 }
 
 #[derive(Clone)]
@@ -21,11 +28,24 @@ pub struct Input {
     pub cluster_domain: Option<String>,
     /// The user's word on who reads what. Later ones win.
     pub consumers: Vec<Choice>,
+    pub post_renderer: Option<Arc<dyn PostRenderer>>,
 }
 
 impl Input {
     pub fn new(subject: Subject, options: Options) -> Self {
-        Self { subject, options, cluster_domain: None, consumers: Vec::new() }
+        Self { subject, options, cluster_domain: None, consumers: Vec::new(), post_renderer: None }
+    }
+
+    /// Applies the post-renderer to a render that Helm accepts.
+    pub fn post_render(&self, rendered: &mut Rendered) {
+        if let Some(post_renderer) = &self.post_renderer
+            && rendered.refusals().is_empty()
+        {
+            match post_renderer.run(&rendered.manifests) {
+                Ok(manifests) => rendered.manifests = manifests,
+                Err(error) => rendered.errors.push(error),
+            }
+        }
     }
 
     pub fn chart(&self) -> Option<&Arc<Chart>> {

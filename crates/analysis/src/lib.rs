@@ -17,7 +17,7 @@ mod usage;
 use std::sync::{Arc, OnceLock};
 
 pub use arrival::{Arrival, Fate, arrivals};
-pub use input::{Input, Subject};
+pub use input::{Input, PostRenderer, Subject};
 pub use intent::has_placeholder;
 pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets};
@@ -63,7 +63,8 @@ impl Analysis {
         let (Found { resources, configs }, rendered) = match &input.subject {
             Subject::Chart { chart, values } => {
                 let earlier = earlier.and_then(|earlier| earlier.rendered.as_ref());
-                let rendered = render::render_after(earlier, chart, values, &input.options);
+                let mut rendered = render::render_after(earlier, chart, values, &input.options);
+                input.post_render(&mut rendered);
                 let found = cores::beside(earlier.is_none(), |aside| {
                     aside.if_spare(|| kubernetes::prepare_definitions(chart, &rendered.manifests));
                     discover(&rendered.manifests)

@@ -17,6 +17,8 @@ pub const MOST_RUNS: usize = 2_000_000;
 /// Writes a number or a bool with its node's origin.
 pub fn push_spelling(out: &mut TextBuilder, node: &Node, spelling: &str) {
     match node.origin().or_else(|| node.text().origin_at(0)) {
+        // In a located tree the node's origin is its whole file, and only its text knows the place.
+        Some(origin) if origin.file().is_some() => out.push_for(spelling, node.text(), 0),
         Some(origin) => out.push_text(&Text::with_origin(spelling, Some(origin.clone()))),
         None => out.push(spelling),
     }

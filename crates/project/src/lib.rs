@@ -2,6 +2,7 @@
 
 pub mod discover;
 pub mod git;
+pub mod kustomize;
 mod problem;
 mod reader;
 mod reads;

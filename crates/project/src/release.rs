@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::problem::Problem;
 use crate::reads::Reads;
+use helmloupe_analysis::PostRenderer;
 use helmloupe_helm::chart::{Helm, SetFlag};
 use helmloupe_helm::render::KubeVersion;
 use helmloupe_text::data::Node;
@@ -25,6 +26,7 @@ pub struct Release {
     pub environment: Option<String>,
     pub cluster: Cluster,
     pub install: Install,
+    pub post_renderer: Option<Arc<dyn PostRenderer>>,
     pub declared: Declaration,
     /// What is wrong with its declaration. Most kinds keep it from being rendered.
     pub problems: Vec<Problem>,
@@ -181,6 +183,7 @@ impl Release {
             environment: None,
             cluster: Cluster::default(),
             install: Install::default(),
+            post_renderer: None,
             declared,
             problems: Vec::new(),
             reads,

@@ -96,6 +96,11 @@ pub fn plain_type(spelling: &[u8]) -> Type {
     resolve::resolve(spelling, Flavor::Kubernetes)
 }
 
+/// The type that go-yaml v3 gives a scalar without quotes.
+pub fn plain_type_in_v3(spelling: &[u8]) -> Type {
+    resolve::resolve(spelling, Flavor::V3)
+}
+
 /// Most programs load their config with `Unmarshal`, so a fault after the first document harms
 /// nobody. Later documents are still given if they are sound, for the programs that do read on.
 fn read_config(text: &Text, flavor: Flavor) -> Reading {

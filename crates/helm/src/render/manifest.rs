@@ -63,6 +63,11 @@ impl Manifest {
         documents.into_iter().enumerate().map(document).collect()
     }
 
+    /// This manifest after a post-renderer has rewritten it.
+    pub fn with_text(&self, text: Text) -> Self {
+        Self::read(&self.template, text, Purpose::Analyse)
+    }
+
     fn moved_to(&self, text: &Text) -> Option<Self> {
         let reading = self.reading.moved(&self.text, text)?;
         let (template, kind, hook) = (self.template.clone(), self.kind.clone(), self.hook.clone());
