@@ -15,6 +15,8 @@ use helmloupe_text::{Text, cores};
 pub(super) struct Validation {
     /// Each with the position of its resource.
     misfits: Vec<(usize, Misfit)>,
+    /// The schema of each resource that is of a custom kind and has one.
+    custom_schemas: FxHashMap<usize, Node>,
     pub fitting: Arc<Fitting>,
 }
 
@@ -52,6 +54,15 @@ impl Analysis {
         all.iter().map(|(at, misfit)| (&self.resources[*at], misfit))
     }
 
+    /// Each resource with its schema.
+    pub fn schemas(&self) -> impl Iterator<Item = (&Resource, Schema<'_>)> {
+        let custom = &self.validation.get_or_init(|| self.validate()).custom_schemas;
+        self.resources.iter().enumerate().map(|(at, resource)| match custom.get(&at) {
+            Some(schema) => (resource, Schema::Resource(Some(schema))),
+            None => (resource, Schema::of(resource, [])),
+        })
+    }
+
     /// Whether some of its lines are indented wrongly, so that more may be missing than they.
     pub fn has_lines_astray(&self, resource: &Resource) -> bool {
         self.misfits().any(|(holder, misfit)| std::ptr::eq(holder, resource) && misfit.is_astray())
@@ -80,18 +91,20 @@ impl Analysis {
         let broken: Vec<_> =
             self.manifests().filter(|(_, it)| it.reading.error.is_some()).collect();
         let (mut misfits, mut fitting) = (Vec::new(), Fitting::default());
+        let mut custom_schemas = FxHashMap::default();
         for (at, resource) in self.resources.iter().enumerate() {
             let is_broken = broken.iter().any(|(_, manifest)| manifest.text == resource.text);
             if !is_broken && !resource.api_version().is_empty() {
                 let schema = Schema::of(resource, definitions.iter().copied());
                 let (id, fit) = (resource.node.id(), Fit::of(resource, schema));
+                custom_schemas.extend(fit.custom_schema.clone().map(|schema| (at, schema)));
                 let is_known = self.fitted.0.get(&id).is_some_and(|known| known.ids() == fit.ids());
                 let found = if is_known { Vec::new() } else { schema::validate(resource, schema) };
                 fitting.0.extend(found.is_empty().then_some((id, fit)));
                 misfits.extend(found.into_iter().map(|misfit| (at, misfit)));
             }
         }
-        Validation { misfits, fitting: Arc::new(fitting) }
+        Validation { misfits, custom_schemas, fitting: Arc::new(fitting) }
     }
 }
 

@@ -68,7 +68,7 @@ impl Errand {
                 let findings = project.policy().apply(findings).findings;
                 Answer::Probed { path, findings, renders: coverage.renders }
             }
-            Request::Repair(finding) => Answer::Repaired(fix::repair(&own(input), &finding)),
+            Request::Repair(finding) => Answer::Repaired(fix::prove_alone(&own(input), &finding)),
             Request::Compare(before) => before
                 .compare(project, &own(input))
                 .unwrap_or_else(|error| Answer::Failed(error.message)),

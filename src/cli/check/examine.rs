@@ -83,7 +83,8 @@ impl Examiner<'_> {
         let mask = self.report.mask(Some(render.analysis));
         findings.extend(Snapshots::open(self.setup)?.check(render, target, &mask)?);
         let mut sifted = self.setup.policy().apply(findings);
-        fix::attach(render.analysis, &mut sifted.findings);
+        let reload = |files: &fix::EditedFiles| files.applied_to(&render.analysis.input);
+        fix::attach(render.analysis, &mut sifted.findings, &reload);
         Ok(sifted)
     }
 }

@@ -6,7 +6,7 @@ use super::examine::ExamineFlags;
 use super::plan::{Job, Plan};
 use crate::cli::report_flags::ReportFlags;
 use crate::cli::setup::Setup;
-use helmloupe_analysis::Analysis;
+use helmloupe_analysis::{Analysis, Input};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::fix;
 use helmloupe_report::{Mask, ShownFinding, Target};
@@ -21,14 +21,19 @@ struct Brief<'a> {
     setup: &'a Setup,
     /// With several charts, a values file outside one of them may serve the others too.
     only_inside: Option<&'a Path>,
+    inputs: Vec<Input>,
 }
 
-impl fix::Brief for Brief<'_> {
-    fn findings(&self, analysis: &Analysis) -> Vec<Finding> {
+impl fix::Releases for Brief<'_> {
+    fn load(&self, release: usize, edited: &fix::EditedFiles) -> Option<Input> {
+        edited.applied_to(&self.inputs[release])
+    }
+
+    fn findings(&self, _: usize, analysis: &Analysis) -> Vec<Finding> {
         self.setup.policy().apply(self.flags.findings(analysis, false).0).findings
     }
 
-    fn may_edit(&self, file: &SourceFile) -> bool {
+    fn readers(&self, file: &SourceFile) -> Option<Vec<usize>> {
         let real = |path: &Path| path.canonicalize().ok();
         let is_inside = |folder| {
             file.disk_path()
@@ -36,7 +41,7 @@ impl fix::Brief for Brief<'_> {
                 .zip(real(folder))
                 .is_some_and(|(it, top)| it.starts_with(top))
         };
-        self.only_inside.is_none_or(is_inside)
+        self.only_inside.is_none_or(is_inside).then(|| (0..self.inputs.len()).collect())
     }
 }
 
@@ -51,16 +56,18 @@ impl Repairs {
         let mut repairs = Self::default();
         for job in plan.jobs.iter().filter(|job| flags.fix && job.path != Path::new("-")) {
             let only_inside = (plan.jobs.len() > 1).then_some(job.path.as_path());
-            let Some(mended) = mend(job, &Brief { flags, setup, only_inside }) else { continue };
-            fix::save(&mended.rewrites)?;
-            mended.rewrites.iter().for_each(|rewrite| setup.note_saved(&rewrite.after));
-            for repaired in mended.repaired {
+            let Some(inputs) = inputs(job, setup) else { continue };
+            let all = Vec::from_iter(0..inputs.len());
+            let fixes = fix::fix_all(&Brief { flags, setup, only_inside, inputs }, &all);
+            fixes.files.save()?;
+            fixes.files.iter().for_each(|file| setup.note_saved(&file.after));
+            for repaired in fixes.fixed {
                 let mask = if report.show_secrets {
                     report.mask(None)
                 } else {
                     Mask::new(repaired.secrets)
                 };
-                let target = job.target(&job.environments[repaired.input]);
+                let target = job.target(&job.environments[repaired.release]);
                 repairs.0.push((target, ShownFinding::of(&repaired.finding, &mask)));
             }
         }
@@ -79,8 +86,7 @@ impl Repairs {
 }
 
 /// `None` if the chart or one of its sets of values does not load, which the check then reports.
-fn mend(job: &Job, brief: &Brief<'_>) -> Option<fix::Mended> {
-    let loaded = brief.setup.load(&job.path).ok()?;
-    let inputs = job.environments.iter().map(|it| brief.setup.input(&loaded, it).ok());
-    Some(fix::mend(&inputs.collect::<Option<Vec<_>>>()?, brief))
+fn inputs(job: &Job, setup: &Setup) -> Option<Vec<Input>> {
+    let loaded = setup.load(&job.path).ok()?;
+    job.environments.iter().map(|it| setup.input(&loaded, it).ok()).collect()
 }

@@ -150,6 +150,23 @@ fn a_change_on_disk_under_unsaved_edits_loses_neither() {
 }
 
 #[test]
+fn neither_conflict_markers_nor_a_read_only_file_are_saved() {
+    let sandbox = mailer();
+    let mut terminal = open(&sandbox, &[]);
+    terminal.send("amates").wait_for("from_name = Teammates").escape();
+    let theirs = original("prod.yaml").replace("Team", "Crew");
+    save_by_rename(&sandbox, "prod.yaml", &theirs);
+    terminal.wait_for("also changed on disk").send(SAVE).wait_for("Merge both").send("m");
+    terminal.wait_for("1 conflict").send(SAVE).wait_for("still marks a conflict");
+
+    let mut permissions = sandbox.path("prod.yaml").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(sandbox.path("prod.yaml"), permissions).unwrap();
+    terminal.send("u").wait_for("from_name = Teammates").send(SAVE).wait_for("it is read-only");
+    assert_eq!(read(&sandbox, "prod.yaml"), theirs);
+}
+
+#[test]
 fn the_users_editor_gets_the_place_and_the_keyboard() {
     let sandbox = mailer();
     sandbox.write("editor", "echo \"at $1\"; read name; echo \"smtp: {fromName: $name}\" > \"$2\"");

@@ -30,7 +30,7 @@ impl Expected {
     }
 
     /// Null fits everywhere, as it means "not set".
-    pub(super) fn accepts(self, node: &Node) -> bool {
+    pub fn accepts(self, node: &Node) -> bool {
         let scalar = match node.content() {
             Content::Map(_) => return self == Self::Map,
             Content::List(_) => return self == Self::List,

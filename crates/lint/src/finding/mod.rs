@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub use examples::{Files, examples};
 pub use kinds::{Page, Severity};
-pub use repair::{Counterexample, Edit, Repair};
+pub use repair::{Counterexample, Edit, MeantKey, Repair, Sameness};
 pub use report::{Draft, Report};
 
 use helmloupe_analysis::consumer::ConfigId;
@@ -52,6 +52,7 @@ pub struct Finding {
     pub help: Option<Text>,
     pub related: Vec<Related>,
     pub marks: Vec<Mark>,
+    pub meant_key: Option<MeantKey>,
     pub repair: Option<Repair>,
     pub counterexample: Option<Counterexample>,
 }
@@ -74,6 +75,7 @@ impl Finding {
             help: None,
             related: Vec::new(),
             marks: Vec::new(),
+            meant_key: None,
             repair: None,
             counterexample: None,
         }

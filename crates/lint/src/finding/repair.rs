@@ -29,3 +29,19 @@ pub struct Counterexample {
     /// Everything that was set for it, switches included.
     pub settings: Vec<(ValuePath, Node)>,
 }
+
+/// A key of the values that no template reads, and the only one that it can stand for.
+#[derive(Clone, Debug)]
+pub struct MeantKey {
+    pub given: ValuePath,
+    pub read: ValuePath,
+    pub sameness: Sameness,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sameness {
+    /// One path in two spellings: capitals, `-` and `_`, dots for nesting, a subchart's alias.
+    Path,
+    /// One name under two parents.
+    Name,
+}

@@ -1,21 +1,21 @@
-//! Proving a repair, by rendering with it.
+//! Choosing among the proposed fixes of a finding, by rendering with each.
 //!
 //! The finding must be gone, no new one may appear, and whatever was read correctly must be read
 //! the same: under the values that show the fault, and under every other set at hand.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::files::{edited, with_files};
+use super::files::EditedFiles;
 use super::proposal::{Aim, Fault, Proposal};
-use super::readings::{self, Licence};
-use crate::check::{check, check_rules};
-use crate::finding::{Finding, Mark, Page};
+use super::witness::{Reload, Trial, Witness};
+use super::{document, kinds};
+use crate::check::check_rules;
+use crate::finding::{Finding, Page, Repair};
 use helmloupe_analysis::consumer::ConfigId;
-use helmloupe_analysis::{Analysis, Arrival, Fate};
+use helmloupe_analysis::{Analysis, Arrival, Fate, Input, Subject};
+use helmloupe_helm::chart::UserValues;
 use helmloupe_text::data::{Node, Style};
-use helmloupe_text::{Role, SourceFile, Text, ValuePath};
+use helmloupe_text::{Role, Text, ValuePath};
 
 /// A spelling that carries this carries any password.
 const WORST_VALUE: &str = r#"a$$b$C'd"e\f #g;h%i&j<k/l"#;
@@ -25,111 +25,96 @@ const MILD_VALUE: &str = "a b;c#d&e";
 
 const MOST_CULPRITS: usize = 8;
 
-/// A render before the repair.
-pub struct Witness<'a> {
-    pub analysis: &'a Analysis,
-    findings: OnceLock<Vec<Finding>>,
+/// Tells whether the other releases allow an edit.
+type Consent<'a> = dyn Fn(&Trial<'_>) -> bool + 'a;
+
+/// Proves fixes for one release.
+pub struct Prover<'a> {
+    own: Witness<'a>,
+    /// The chart without the user's values, if there are any. It has other users too.
+    defaults: Option<Analysis>,
 }
 
-impl<'a> Witness<'a> {
-    pub fn of(analysis: &'a Analysis) -> Self {
-        Self { analysis, findings: OnceLock::new() }
+impl<'a> Prover<'a> {
+    pub fn new(analysis: &'a Analysis, reload: &'a Reload<'a>) -> Self {
+        let has_values = analysis.input.values().is_some_and(|it| !it.layers().is_empty());
+        let defaults = with_values(&analysis.input, |_| UserValues::default());
+        let defaults = defaults.filter(|_| has_values).map(|input| analysis.again(input));
+        Self { own: Witness::of(analysis, reload), defaults }
     }
 
-    /// All of them, whatever the user chose to ignore.
     pub fn findings(&self) -> &[Finding] {
-        self.findings.get_or_init(|| check(self.analysis))
+        self.own.findings()
     }
 
-    /// The render with the files edited, if that harms nothing. `goal` must be gone from it.
-    fn after(
-        &self,
-        files: &[Arc<SourceFile>],
-        rule: &str,
-        aim: &Aim,
-        goal: Option<&Finding>,
-    ) -> Option<Analysis> {
-        let after = self.analysis.again(with_files(&self.analysis.input, files)?);
-        let wrong = self.findings().iter().filter(|it| it.is_loud() || it.rule() == rule);
-        let licence = Licence::new(wrong.flat_map(|finding| &finding.marks), aim);
-        let is_sound = (after.renders() || !self.analysis.renders())
-            && readings::are_kept(self.analysis, &after, &licence)
-            && self.has_nothing_new(&after, goal);
-        is_sound.then_some(after)
+    /// `finding` is one of the release's own, or of its probe.
+    pub fn fix(&self, finding: &Finding, others_allow: &Consent<'_>) -> Option<Repair> {
+        let is_allowed = |trial: &Trial<'_>| self.defaults_allow(trial) && others_allow(trial);
+        let Some(example) = &finding.counterexample else {
+            return best(finding, &self.own, &is_allowed);
+        };
+        let with_example = |values: &UserValues| {
+            let settings = example.settings.iter();
+            settings.fold(values.clone(), |all, (path, node)| all.with_value(path, node.clone()))
+        };
+        let reload = |files: &EditedFiles| with_values(&self.own.input_with(files)?, with_example);
+        let probed = self.own.analysis.with_values(&example.settings)?;
+        let showing = Witness::of(&probed, &reload);
+        let cause = showing.findings().iter().find(|it| is_same_place(it, finding))?;
+        best(cause, &showing, &|trial| self.own.is_unharmed_by(trial) && is_allowed(trial))
     }
 
-    fn has_nothing_new(&self, after: &Analysis, goal: Option<&Finding>) -> bool {
-        let is_goal =
-            |it: &Finding| goal.is_some_and(|goal| is_alike(it, goal) && it.span == goal.span);
-        let mut old: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for finding in self.findings().iter().filter(|it| !is_goal(it)) {
-            old.entry(likeness(finding)).or_default().push(finding.severity);
-        }
-        let found = check(after);
-        found.iter().all(|new| {
-            let old = old.entry(likeness(new)).or_default();
-            let known = old.iter().rposition(|severity| *severity >= new.severity);
-            known.map(|at| old.remove(at)).is_some()
-                || !new.is_loud()
-                    && new.family() == "fallback"
-                    && goal.is_none_or(|it| !is_alike(it, new))
-                || goal.is_some_and(|goal| self.hid(goal, new))
+    fn defaults_allow(&self, trial: &Trial<'_>) -> bool {
+        self.defaults.as_ref().is_none_or(|defaults| {
+            let reload = |files: &EditedFiles| files.applied_to(&defaults.input);
+            Witness::of(defaults, &reload).is_unharmed_by(trial)
         })
     }
-
-    /// Whether `new` is another value's own fault, which could not be seen while `goal` kept the
-    /// config from parsing.
-    fn hid(&self, goal: &Finding, new: &Finding) -> bool {
-        let is_broken = |mark: &Mark| self.analysis.configs[mark.config].reading.error.is_some();
-        let line = |finding: &Finding| finding.span.as_ref().map(|span| span.start().line);
-        goal.marks.iter().any(is_broken)
-            && new.value.is_some()
-            && new.value != goal.value
-            && line(new) != line(goal)
-    }
 }
 
-/// Edits move lines, so a finding is known again by its rule, its value and its file.
-fn likeness(finding: &Finding) -> (&str, &Option<ValuePath>, Option<&str>) {
-    (finding.rule(), &finding.value, finding.span.as_ref().map(|span| span.file.name()))
+fn with_values(input: &Input, change: impl Fn(&UserValues) -> UserValues) -> Option<Input> {
+    let (chart, values) = (Arc::clone(input.chart()?), change(input.values()?));
+    Some(input.with_subject(Subject::Chart { chart, values }))
 }
 
-fn is_alike(a: &Finding, b: &Finding) -> bool {
-    likeness(a) == likeness(b)
+/// Whether two findings, of two renders, are about one value on one line.
+pub fn is_same_place(a: &Finding, b: &Finding) -> bool {
+    let line = |it: &Finding| {
+        it.span.as_ref().map(|span| (span.file.name().to_owned(), span.start().line))
+    };
+    a.value == b.value && line(a) == line(b)
 }
 
 /// The first proposal that is proven. Of the spellings of a value, one that would carry any other
 /// value too is preferred, and one in the template to one in the values.
-pub fn best(
-    finding: &Finding,
-    proposals: Vec<Proposal>,
-    showing: &Witness<'_>,
-    others: &[&Witness<'_>],
-) -> Option<Proposal> {
+fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> Option<Repair> {
     let fault = Fault { analysis: showing.analysis, finding };
+    let accepted = |it: Proposal| Repair { title: it.title.into(), edits: it.edits };
     let mut second_best = None;
-    for proposal in proposals {
-        let (rule, aim) = (finding.rule(), &proposal.aim);
+    for proposal in kinds::proposals(fault) {
+        let aim = &proposal.aim;
         if matches!(aim, Aim::Respelling) && second_best.is_some() {
             break;
         }
-        let Some(files) = edited(&proposal.edits) else { continue };
-        let Some(after) = showing.after(&files, rule, aim, Some(finding)) else { continue };
+        let Some(files) = EditedFiles::of(&proposal.edits) else { continue };
+        if !files.iter().all(|file| document::is_kept(file, &proposal, &fault.analysis.input)) {
+            continue;
+        }
+        let trial = Trial { files, page: finding.page, aim };
+        let Some(after) = showing.without(finding, &trial) else { continue };
         let must_deliver = matches!(aim, Aim::Delivery | Aim::Respelling);
         let after = if must_deliver { without_other_culprits(fault, after) } else { after };
-        if must_deliver && !delivers(fault, &after)
-            || others.iter().any(|other| other.after(&files, rule, aim, None).is_none())
-        {
+        if must_deliver && !delivers(fault, &after) || !is_allowed(&trial) {
             continue;
         }
         if !matches!(aim, Aim::Delivery) || carries_anything(fault, &after) {
-            return Some(proposal);
+            return Some(accepted(proposal));
         }
         if second_best.is_none() && !spoils_mild_text(fault, &after) {
             second_best = Some(proposal);
         }
     }
-    second_best
+    second_best.map(accepted)
 }
 
 /// A config that another value still breaks shows nothing of this one, so those are made harmless.

@@ -14,6 +14,19 @@ pub struct Proposal {
     pub title: String,
     pub edits: Vec<Edit>,
     pub aim: Aim,
+    pub values_edit: ValuesEdit,
+}
+
+/// What an edit of values does to their file. All else in it must stay, comments included.
+pub enum ValuesEdit {
+    /// The one scalar that holds the edits changes.
+    Scalar,
+    /// The comment after a key becomes its value.
+    CommentToValue { key: Span },
+    /// A key gives way to these, each inside the one before.
+    Rename { key: Span, to: Vec<String> },
+    /// The map of the key that counts gains the entries of one that was lost.
+    Merge { kept: Span, lost: Node },
 }
 
 /// What may be read differently afterwards, besides the bytes that the finding marks.
@@ -32,7 +45,11 @@ pub enum Aim {
 
 impl Proposal {
     pub fn new(title: impl Into<String>, edits: Vec<Edit>, aim: Aim) -> Self {
-        Self { title: title.into(), edits, aim }
+        Self { title: title.into(), edits, aim, values_edit: ValuesEdit::Scalar }
+    }
+
+    pub fn making(self, values_edit: ValuesEdit) -> Self {
+        Self { values_edit, ..self }
     }
 }
 

@@ -27,14 +27,14 @@ impl PartialEq for Leaf {
 }
 
 /// What was wrong before, and so may be read otherwise after.
-pub struct Licence<'a> {
+pub struct Allowance<'a> {
     /// The marked ranges of each config, in order and apart.
     marked: FxHashMap<ConfigId, Vec<Range<usize>>>,
     aim: &'a Aim,
 }
 
 /// More may be read than before, but nothing else may change, move or go.
-pub fn are_kept(before: &Analysis, after: &Analysis, licence: &Licence<'_>) -> bool {
+pub fn are_kept(before: &Analysis, after: &Analysis, allowance: &Allowance<'_>) -> bool {
     let counterparts = before.counterparts(after);
     let is_kept = |(id, old): (ConfigId, &Config)| {
         let Some(new_id) = counterparts[id] else { return false };
@@ -43,19 +43,55 @@ pub fn are_kept(before: &Analysis, after: &Analysis, licence: &Licence<'_>) -> b
             return true;
         }
         let mut now = leaves(after, new_id, &|_| false).into_iter();
-        let then = leaves(before, id, &|range| licence.covers(id, old, range));
+        let mut then = leaves(before, id, &|range| allowance.covers(id, old, range));
+        // A key with nothing under it is what a block leaves behind when it goes astray.
+        then.retain(|leaf| leaf.kind != Some(Type::Null) || !leaf.text.is_empty());
         // A config that is no longer recognised has not been repaired, only silenced.
         old.dialect().is_none_or(|dialect| new.dialect() == Some(dialect))
             && new.reading.error.is_none()
             && then.iter().all(|leaf| now.any(|it| it == *leaf))
     };
     let was_read = |(id, config): &(ConfigId, &Config)| {
-        config.reading.error.is_none() && !licence.covers_holder(before, *id)
+        config.reading.error.is_none() && !allowance.covers_holder(before, *id)
     };
     before.configs().filter(was_read).all(is_kept)
 }
 
-impl<'a> Licence<'a> {
+/// Whether null, an empty string and nothing at all are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blanks {
+    Differ,
+    /// Quotes around a value that is empty make it arrive, as the empty string that it is.
+    AreAlike,
+}
+
+/// Nothing may change, move, go or come, though it may be spelt otherwise.
+pub fn are_the_same(before: &Analysis, after: &Analysis, blanks: Blanks) -> bool {
+    let counterparts = before.counterparts(after);
+    let all_leaves = |analysis, id| {
+        let mut all = leaves(analysis, id, &|_| false);
+        let nulls = all.iter_mut().filter(|leaf| leaf.kind == Some(Type::Null));
+        nulls.for_each(|null| null.text = Text::EMPTY);
+        all.retain(|leaf| blanks == Blanks::Differ || !leaf.text.is_empty());
+        all
+    };
+    let is_the_same = |(id, old): (ConfigId, &Config)| {
+        counterparts[id].is_some_and(|new_id| {
+            let new = &after.configs[new_id];
+            let holders = |analysis: &Analysis, id| analysis.children(id).count();
+            old.text == new.text
+                || old.dialect() == new.dialect()
+                    && new.reading.error.is_none()
+                    && holders(before, id) == holders(after, new_id)
+                    && all_leaves(before, id) == all_leaves(after, new_id)
+        })
+    };
+    let was_read = |(_, config): &(ConfigId, &Config)| config.reading.error.is_none();
+    before.manifests().count() == after.manifests().count()
+        && before.configs().filter(was_read).all(is_the_same)
+}
+
+impl<'a> Allowance<'a> {
     pub fn new<'m>(marks: impl Iterator<Item = &'m Mark>, aim: &'a Aim) -> Self {
         let mut marked: FxHashMap<_, Vec<_>> = FxHashMap::default();
         marks.for_each(|mark| marked.entry(mark.config).or_default().push(mark.range.clone()));
@@ -132,10 +168,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn node(&mut self, node: &Node, place: u64) {
         if let Some(scalar) = node.as_scalar() {
-            // A key with nothing under it is what a block leaves behind when it goes astray.
-            let is_nothing = scalar.kind == Type::Null && scalar.text.is_empty();
-            let is_own =
-                !is_nothing && !self.holders.contains(&node.range()) && !is_digest(&scalar.text);
+            let is_own = !self.holders.contains(&node.range()) && !is_digest(&scalar.text);
             if is_own && !(self.skipped)(node.range()) {
                 self.leaves.push(Leaf {
                     place,
@@ -143,6 +176,12 @@ impl Walk<'_> {
                     text: scalar.text.clone(),
                 });
             }
+        }
+        if node.as_scalar().is_none() && node.items().is_empty() && node.entries().is_empty() {
+            // `emptyDir: {}` says something.
+            let text = Text::from(if node.is_map() { "{}" } else { "[]" });
+            let leaf = Leaf { place, kind: None, text };
+            self.leaves.extend((!(self.skipped)(node.range())).then_some(leaf));
         }
         for (at, item) in node.items().iter().enumerate() {
             self.node(item, digest(place, at == 0 && item.as_scalar().is_some()));
@@ -162,6 +201,7 @@ fn digest(place: u64, step: impl Hash) -> u64 {
 /// A checksum annotation changes with any repair of what it sums.
 fn is_digest(text: &Text) -> bool {
     let is_sum = |origin: &Origin| matches!(origin.root().events().next(), Some(Event::Derived { function, .. }) if function.ends_with("sum"));
+    let is_typed = text.origins().any(|it| it.carries_value() || it.file().is_some());
     text.origins().any(is_sum)
-        || text.len() == 64 && text.as_bytes().iter().all(u8::is_ascii_hexdigit)
+        || !is_typed && text.len() == 64 && text.as_bytes().iter().all(u8::is_ascii_hexdigit)
 }

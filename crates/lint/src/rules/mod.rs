@@ -39,6 +39,7 @@ mod wording;
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade};
 pub use comment::UnusedIgnore;
 pub use escape::UnsetVariable;
+pub use fallback::{UnusedValue, folded};
 pub use render::{NotChecked, OtherVersion, TemplateFailed};
 
 use crate::finding::{Page, Report};

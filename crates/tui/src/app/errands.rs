@@ -103,16 +103,22 @@ impl App {
     }
 
     fn apply(&mut self, repair: &Repair) {
-        for file in fix::edited_files(repair) {
-            let Some(edit) = repair.edits.iter().find(|it| it.span.file.name() == file.name())
-            else {
-                continue;
-            };
-            self.point_at(&edit.span);
+        let files = fix::EditedFiles::of(&repair.edits).unwrap_or_default();
+        let show = |app: &mut Self, file: &fix::EditedFile| {
+            let mut spans = repair.edits.iter().map(|edit| &edit.span);
+            spans.find(|it| it.file.name() == file.before.name()).inspect(|it| app.point_at(it));
+        };
+        // Half of a fix is not proven.
+        for file in files.iter() {
+            show(self, file);
             if let Some(reason) = self.model.sandbox.buffer().lock() {
-                return self.complain(format!("{} cannot be edited: {reason}.", file.name()));
+                return self
+                    .complain(format!("{} cannot be edited: {reason}.", file.before.name()));
             }
-            self.model.sandbox.buffer_mut().replace_and_follow(&text_of(&file));
+        }
+        for file in files.iter() {
+            show(self, file);
+            self.model.sandbox.buffer_mut().replace_and_follow(&text_of(&file.after));
         }
         self.focus_on(Slot::Values);
         let title = self.model.message(&repair.title);

@@ -8,7 +8,10 @@ use std::sync::Arc;
 use similar::TextMerge;
 
 use super::buffer::{Buffer, Burst, Role, text_of};
-use helmloupe_text::{SourceFile, typed_name};
+use helmloupe_text::{SourceFile, check_writable, typed_name};
+
+/// The lines that a merge puts around the versions of a clash.
+const MARKERS: [&[u8]; 4] = [b"<<<<<<< yours", b"||||||| before", b"=======", b">>>>>>> on disk"];
 
 /// How the file on disk compares with the version that the buffer started from.
 pub(super) enum Disk {
@@ -85,6 +88,8 @@ impl Buffer {
     /// Ends a conflict by saving over the disk's version, and tells where a copy of that is.
     pub fn overwrite(&mut self) -> io::Result<PathBuf> {
         let path = self.saved.disk_path().ok_or(io::ErrorKind::NotFound)?;
+        self.check_resolved()?;
+        check_writable(path)?;
         // Helm would render a copy that lay among the templates.
         let folder = path.parent().filter(|_| self.role != Role::Chart).map(Path::to_path_buf);
         let copy = set_aside(&folder.unwrap_or_else(std::env::temp_dir), path, &fs::read(path)?)?;
@@ -92,8 +97,25 @@ impl Buffer {
         Ok(copy)
     }
 
+    /// Fails while a marker of [`merge`](Self::merge) is left. Its lines that the file had before
+    /// are the user's own, such as the underline of a heading.
+    fn check_resolved(&self) -> io::Result<()> {
+        let markers = |file: &SourceFile| {
+            let is_marker = |line: &&[u8]| MARKERS.iter().any(|it| line.trim_ascii_end() == *it);
+            let lines = file.bytes().split(|byte| *byte == b'\n').zip(1..);
+            Vec::from_iter(lines.filter(|(line, _)| is_marker(line)).map(|(_, number)| number))
+        };
+        match &markers(&self.file)[..] {
+            all @ [first, ..] if all.len() > markers(&self.saved).len() => {
+                Err(io::Error::other(format!("line {first} still marks a conflict")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn save(&mut self) -> io::Result<()> {
         self.end_burst();
+        self.check_resolved()?;
         self.file.save()?;
         (self.saved, self.disk) = (Arc::clone(&self.file), Disk::AsSaved);
         Ok(())

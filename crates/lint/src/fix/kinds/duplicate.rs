@@ -4,40 +4,70 @@ use std::ops::Range;
 
 use crate::finding::Edit;
 use crate::fix::action::edit;
-use crate::fix::proposal::{Aim, Fault, Proposal};
+use crate::fix::proposal::{Aim, Fault, Proposal, ValuesEdit};
 use helmloupe_formats::yaml;
 use helmloupe_text::data::Entry;
-use helmloupe_text::{Span, Text};
+use helmloupe_text::{Span, Text, TextBuilder, leading_spaces};
 
 pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let later = fault.finding.span.as_ref().filter(|_| fault.is(&["fallback/duplicate-key"]))?;
     let earlier = fault.related("is lost").filter(|_| fault.finding.marks.is_empty())?;
     let text = Text::of_file(&later.file);
-    let (mut lost, mut kept) = (None, None);
-    for root in &yaml::read(&text).documents {
+    let reading = yaml::read_kubernetes(&text);
+    let mut pair = None;
+    for root in &reading.documents {
         root.walk(&mut |_, map| {
-            let block = |key: &Span| {
-                lines_under(&text, map.entries().iter().find(|it| it.key.range() == key.range())?)
-            };
-            (lost, kept) =
-                (lost.take().or_else(|| block(earlier)), kept.take().or_else(|| block(later)));
+            let entry = |key: &Span| map.entries().iter().find(|it| it.key.range() == key.range());
+            pair = pair.or_else(|| entry(earlier).zip(entry(later)));
         });
     }
+    let (lost, kept) = pair?;
+    let (from, to) = (Block::of(&text, lost)?, Block::of(&text, kept)?);
     // The earlier lines move down, so that nothing comes before an anchor that it uses.
-    let (lost, kept) = lost.zip(kept)?;
-    let whole = text.line_around(earlier.range().start).start..lost.end;
-    let moved = Edit {
-        span: Span::new(&later.file, kept.start..kept.start),
-        replacement: text.slice(lost),
-    };
+    let mut moved = TextBuilder::new();
+    let after_key = lost.key.range().end..from.lines.start;
+    if let Some(comment) = reading.comments.iter().find(|it| after_key.contains(&it.start)) {
+        moved.push(" ".repeat(to.indentation));
+        moved.push_slice(&text, comment.start..from.lines.start);
+    }
+    from.push_indented(&mut moved, &text, to.indentation);
+    let whole = text.line_around(earlier.range().start).start..from.lines.end;
+    let span = Span::new(&later.file, to.lines.start..to.lines.start);
+    let edits = vec![edit(later, whole, ""), Edit { span, replacement: moved.finish() }];
     let aim = Aim::Values(fault.finding.value.iter().cloned().collect());
-    Some(vec![Proposal::new("merge the two blocks", vec![edit(later, whole, ""), moved], aim)])
+    let merge = ValuesEdit::Merge { kept: later.clone(), lost: lost.value.clone() };
+    Some(vec![Proposal::new("merge the two blocks", edits, aim).making(merge)])
 }
 
-/// The whole lines of a block map that starts below its key.
-fn lines_under(text: &Text, entry: &Entry) -> Option<Range<usize>> {
-    let start = text.line_around(entry.key.range().start).end + 1;
-    let last = entry.value.range().end.checked_sub(1)?;
-    (entry.value.is_map() && entry.value.range().start >= start)
-        .then(|| start..text.line_around(last).end + 1)
+/// A block map that starts below its key.
+struct Block {
+    /// Whole lines.
+    lines: Range<usize>,
+    indentation: usize,
+}
+
+impl Block {
+    fn of(text: &Text, entry: &Entry) -> Option<Self> {
+        let start = text.line_around(entry.key.range().start).end + 1;
+        let (first, last) = (entry.value.range().start, entry.value.range().end.checked_sub(1)?);
+        let is_below = entry.value.is_map() && first >= start;
+        (is_below && text.as_bytes().get(first) != Some(&b'{')).then(|| Self {
+            lines: start..text.line_around(last).end + 1,
+            indentation: leading_spaces(&text.as_bytes()[text.line_around(first)]),
+        })
+    }
+
+    fn push_indented(&self, out: &mut TextBuilder, text: &Text, indentation: usize) {
+        let mut start = self.lines.start;
+        while start < self.lines.end.min(text.len()) {
+            let end = text.len().min(text.line_around(start).end + 1);
+            let line = &text.as_bytes()[start..end];
+            let spaces = leading_spaces(line).min(self.indentation);
+            if spaces > 0 || !line.trim_ascii().is_empty() {
+                out.push(" ".repeat((indentation + spaces).saturating_sub(self.indentation)));
+            }
+            out.push_slice(text, start + spaces..end);
+            start = end;
+        }
+    }
 }

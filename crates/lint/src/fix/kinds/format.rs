@@ -14,9 +14,13 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
 
 /// For `%d`, then for `%s`.
 fn converted(fault: Fault<'_>) -> Vec<Proposal> {
+    // `int64` would cut a fraction off.
+    let is_whole = fault.value().is_some_and(|it| it.typed.to_str().parse::<i64>().is_ok());
+    let pipelines: &[_] =
+        if is_whole { &["int64", "toString", "int64 | toString"] } else { &["toString"] };
     let mut all = Vec::new();
     for read in reads(fault) {
-        all.extend(["int64", "toString", "int64 | toString"].map(|pipeline| {
+        all.extend(pipelines.iter().map(|pipeline| {
             Proposal::new(
                 format!("pass it through `{pipeline}`"),
                 piped(&read, pipeline),

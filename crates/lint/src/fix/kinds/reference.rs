@@ -2,6 +2,7 @@
 
 use crate::fix::action::edit;
 use crate::fix::proposal::{Aim, Fault, Proposal};
+use crate::rules::folded;
 use helmloupe_text::Span;
 
 const RULES: &[&str] =
@@ -12,6 +13,10 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let span =
         fault.finding.span.as_ref().filter(|_| fault.is(RULES) && fault.finding.value.is_none())?;
     let (meant, own) = (fault.finding.expected.as_ref()?, scalar_on_line(span)?);
+    // `metrics` may be a port that is still to be declared, though `http` is the only one.
+    if folded(&meant.to_str()) != folded(&fault.finding.actual.as_ref()?.to_str()) {
+        return None;
+    }
     let spellings: Vec<_> = match meant.origins().all(|origin| origin.file().is_some()) {
         true => vec![meant.to_str().into_owned()],
         false => {

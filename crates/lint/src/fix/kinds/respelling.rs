@@ -13,7 +13,12 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let text = value.typed.as_str().filter(|text| !text.contains(char::is_control))?;
     let span = value.span.as_ref().filter(|span| span.start().line == span.end().line)?;
     let propose = |(how, spelt): (&str, String)| {
-        let edits = vec![edit(span, span.range(), &format!("'{}'", spelt.replace('\'', "''")))];
+        // Double quotes stay, for the file may be JSON.
+        let scalar = match span.source().starts_with('"') {
+            true => serde_json::Value::from(spelt).to_string(),
+            false => format!("'{}'", spelt.replace('\'', "''")),
+        };
+        let edits = vec![edit(span, span.range(), &scalar)];
         Proposal::new(format!("{how} in the values, for its consumer"), edits, Aim::Respelling)
     };
     let all = spellings(dialect, text).into_iter().filter(|(_, spelt)| spelt != text);

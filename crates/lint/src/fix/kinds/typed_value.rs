@@ -2,8 +2,8 @@
 //! none for what is meant as a number.
 
 use crate::fix::action::{edit, insertion};
-use crate::fix::proposal::{Aim, Fault, Proposal};
-use helmloupe_text::data::Type;
+use crate::fix::proposal::{Aim, Fault, Proposal, ValuesEdit};
+use helmloupe_text::data::{Type, is_password_like};
 use helmloupe_text::{Origin, Role, Span};
 
 const RULES: &[&str] = &["type/retyped-on-load", "type/integer-as-float", "type/wrong-type"];
@@ -26,16 +26,21 @@ fn unquoted(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     is_plain.then(|| vec![Proposal::new("leave its quotes out in the values", edits, Aim::Marks)])
 }
 
-/// `channel: #alerts`, where the finding points at the key.
+/// `channel: #alerts`, where the finding points at the key. What follows a password's `#` may as
+/// well be an earlier password.
 fn with_its_comment(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let key = fault.finding.span.as_ref().filter(|_| fault.finding.marks.is_empty())?;
+    if is_password_like(&key.source()) {
+        return None;
+    }
     let rest = Span::new(&key.file, key.range().end..key.file.line_range(key.start().line).end);
     let source = rest.source();
     let value = source.strip_prefix(':')?.trim();
     let start = rest.range().start + source.find(value).filter(|_| !value.contains('\''))?;
     let quotes = [start, start + value.len()].map(|at| insertion(key, at, "'")).to_vec();
     let aim = Aim::Values(vec![fault.finding.value.clone()?]);
-    Some(vec![Proposal::new("quote it in the values", quotes, aim)])
+    let edit = ValuesEdit::CommentToValue { key: key.clone() };
+    Some(vec![Proposal::new("quote it in the values", quotes, aim).making(edit)])
 }
 
 fn as_text(fault: Fault<'_>) -> Option<Vec<Proposal>> {

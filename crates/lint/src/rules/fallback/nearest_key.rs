@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::finding::Sameness;
 use helmloupe_analysis::Naming;
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::Rendered;
@@ -32,6 +33,8 @@ pub struct Nearest {
     /// The part of the user's path that it stands for.
     pub given: ValuePath,
     pub slip: Slip,
+    /// `None` if it is another key, or one of several. One letter makes `enableMtls` of `enableTls`.
+    pub sameness: Option<Sameness>,
     /// Where templates read it.
     pub readers: Vec<Span>,
 }
@@ -109,9 +112,10 @@ impl RealKeys {
 
     /// `key` is the outermost part of `leaf` that nothing reads.
     pub fn nearest(&self, chart: &Chart, key: &ValuePath, leaf: &ValuePath) -> Option<Nearest> {
-        if let Some(path) = alias_of(chart, key) {
+        if let [path, others @ ..] = &aliases_of(chart, key)[..] {
             return Some(Nearest {
-                path,
+                path: path.clone(),
+                sameness: others.is_empty().then_some(Sameness::Path),
                 given: key.clone(),
                 slip: Slip::Alias,
                 readers: Vec::new(),
@@ -139,18 +143,35 @@ impl RealKeys {
                 sibling.map(|score| (score, key)).into_iter().chain(elsewhere).next()?;
             Some(((score, given.ancestors().count()), given, path, readers))
         });
-        let (((slip, _), _), given, path, readers) = scored.min_by_key(|(score, ..)| *score)?;
-        Some(Nearest { path: path.clone(), given: given.clone(), slip, readers: readers.clone() })
+        let scored = Vec::from_iter(scored);
+        let &(((slip, _), _), given, path, readers) = scored.iter().min_by_key(|it| it.0)?;
+        let mut alike = scored.iter().filter(|(_, given, path, _)| are_spelt_alike(given, path));
+        let sameness = match slip {
+            _ if given == key && are_spelt_alike(given, path) => {
+                alike.all(|it| it.2 == path).then_some(Sameness::Path)
+            }
+            Slip::Nesting => scored.iter().all(|it| it.2 == path).then_some(Sameness::Name),
+            _ => None,
+        };
+        let (path, given, readers) = (path.clone(), given.clone(), readers.clone());
+        Some(Nearest { path, given, slip, sameness, readers })
     }
 }
 
-fn alias_of(top: &Chart, key: &ValuePath) -> Option<ValuePath> {
+/// Whether two paths differ only in capitals, in `-` and `_`, or in dots that stand for nesting.
+fn are_spelt_alike(given: &ValuePath, real: &ValuePath) -> bool {
+    let is_renamed = given.parent() == real.parent()
+        && own_name(given).map(folded) == own_name(real).map(folded);
+    is_renamed || words(given) == words(real)
+}
+
+fn aliases_of(top: &Chart, key: &ValuePath) -> Vec<ValuePath> {
     let is_it = |chart: &&Chart| {
         chart.prefix().parent() == key.parent()
             && chart.prefix() != key
             && own_name(key) == Some(chart.metadata().name.as_str())
     };
-    top.all().into_iter().find(is_it).map(|chart| chart.prefix().clone())
+    top.all().into_iter().filter(is_it).map(|chart| chart.prefix().clone()).collect()
 }
 
 fn own_name(path: &ValuePath) -> Option<&str> {

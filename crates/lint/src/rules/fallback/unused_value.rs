@@ -2,7 +2,7 @@ use super::dormant::{Dormancy, Dormant};
 use super::namesakes::Settings;
 use super::nearest_key::{Nearest, RealKeys, Slip};
 use super::unread::{self, Unread};
-use crate::finding::{Report, Severity};
+use crate::finding::{MeantKey, Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::{Analysis, Naming};
 
@@ -114,7 +114,7 @@ fn report_unused(
         .add(severity, unread.key.span.clone(), message)
         .path(unread.path())
         .related(unread.span(), "set here");
-    let Some(Nearest { path, given, slip, readers }) = nearest else {
+    let Some(Nearest { path, given, slip, sameness, readers }) = nearest else {
         let namesakes = settings.named_like(unread.path());
         let finding = namesakes
             .into_iter()
@@ -131,5 +131,7 @@ fn report_unused(
     let finding = readers
         .into_iter()
         .fold(finding, |it, span| it.related(span, format!("this reads `{path}`")));
+    finding.finding.meant_key =
+        sameness.map(|sameness| MeantKey { given: given.clone(), read: path.clone(), sameness });
     finding.compared(path.to_string(), given.to_string()).help(help);
 }

@@ -1,4 +1,4 @@
-//! `--fix`: on the tiny charts of `tests/data/repairs`, on the reported faults, and on awkward files.
+//! `--fix`: on the tiny charts of `tests/data/fixes`, on the reported faults, and on awkward files.
 
 use std::fs;
 use std::path::Path;
@@ -33,7 +33,7 @@ fn shortfall(title: &str, case: &Item) -> Option<String> {
 
 #[test]
 fn each_chart_is_repaired_as_listed_and_only_once() {
-    let listed = fs::read_to_string(project("tests/data/repairs/templates.toml")).unwrap();
+    let listed = fs::read_to_string(project("tests/data/fixes/templates.toml")).unwrap();
     let tables: DocumentMut = listed.parse().unwrap();
     let cases: Vec<_> = tables.iter().collect();
     let shortfalls: Vec<_> =

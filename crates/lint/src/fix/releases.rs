@@ -1,0 +1,109 @@
+//! The releases of a project, for which a fix must be proven.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::files::EditedFiles;
+use super::witness::{Trial, Witness};
+use crate::finding::Finding;
+use helmloupe_analysis::{Analysis, Input};
+use helmloupe_text::SourceFile;
+
+/// All the releases of a project, numbered by the caller.
+pub trait Releases: Sync {
+    /// The release with `edited` in place of the files on disk. `None` if it does not load.
+    fn load(&self, release: usize, edited: &EditedFiles) -> Option<Input>;
+
+    /// Every release that reads a file, whatever the run was narrowed to. `None` if that is not
+    /// known, and the file is then left alone.
+    fn readers(&self, file: &SourceFile) -> Option<Vec<usize>>;
+
+    /// What is to be fixed in a release.
+    fn findings(&self, release: usize, analysis: &Analysis) -> Vec<Finding>;
+}
+
+/// The releases as the fixes so far leave them. Each is analysed when it is first needed.
+pub(super) struct State<'a> {
+    pub releases: &'a dyn Releases,
+    pub files: EditedFiles,
+    analyses: Mutex<FxHashMap<usize, Option<Arc<Analysis>>>>,
+}
+
+/// Why an edit that suits its own release is not made.
+pub(super) enum Objection {
+    UnknownReaders,
+    From(usize),
+}
+
+impl<'a> State<'a> {
+    pub fn of(releases: &'a dyn Releases) -> Self {
+        Self { releases, files: EditedFiles::default(), analyses: Mutex::default() }
+    }
+
+    pub fn analysis(&self, release: usize) -> Option<Arc<Analysis>> {
+        let known = || self.analyses.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(analysis) = known().get(&release) {
+            return analysis.clone();
+        }
+        let analysis = self.releases.load(release, &self.files).map(Analysis::of).map(Arc::new);
+        known().insert(release, analysis.clone());
+        analysis
+    }
+
+    /// Frees the analysis of a release that has nothing to fix.
+    pub fn forget(&self, release: usize) {
+        self.analyses.lock().unwrap_or_else(PoisonError::into_inner).remove(&release);
+    }
+
+    /// A release after one more edit.
+    pub fn load_with(&self, release: usize, more: &EditedFiles) -> Option<Input> {
+        self.releases.load(release, &self.files.then(more)?)
+    }
+
+    fn readers(&self, files: &EditedFiles) -> Option<Vec<usize>> {
+        let by_file = files.iter().map(|file| self.releases.readers(&file.before));
+        let mut readers = by_file.collect::<Option<Vec<_>>>()?.concat();
+        readers.sort_unstable();
+        readers.dedup();
+        Some(readers)
+    }
+
+    /// Asks each reader of the edited files but `own`. One that was not selected must read exactly
+    /// what it read, and one that does not load cannot tell.
+    pub fn objection(
+        &self,
+        own: usize,
+        trial: &Trial<'_>,
+        is_selected: &dyn Fn(usize) -> bool,
+    ) -> Option<Objection> {
+        let Some(readers) = self.readers(&trial.files) else {
+            return Some(Objection::UnknownReaders);
+        };
+        let agrees = |release: usize| {
+            let reload = |more: &EditedFiles| self.load_with(release, more);
+            self.analysis(release).is_some_and(|analysis| {
+                let witness = Witness::of(&analysis, &reload);
+                match is_selected(release) {
+                    true => witness.is_unharmed_by(trial),
+                    false => witness.is_unchanged_by(trial),
+                }
+            })
+        };
+        readers.into_iter().find(|it| *it != own && !agrees(*it)).map(Objection::From)
+    }
+
+    /// Makes an edit in memory, and tells which releases read what it changed.
+    pub fn apply(&mut self, edit: &EditedFiles) -> Option<Vec<usize>> {
+        let readers = self.readers(edit)?;
+        self.files = self.files.then(edit)?;
+        let analyses = self.analyses.get_mut().unwrap_or_else(PoisonError::into_inner);
+        for release in &readers {
+            if let Some(known) = analyses.get_mut(release) {
+                let next = known.take().zip(self.releases.load(*release, &self.files));
+                *known = next.map(|(earlier, input)| Arc::new(earlier.again(input)));
+            }
+        }
+        Some(readers)
+    }
+}

@@ -1,0 +1,48 @@
+//! Fixes that are shown or offered one by one, each for the files as they are.
+
+use super::files::EditedFiles;
+use super::kinds;
+use super::proof::Prover;
+use super::proposal::Fault;
+use super::releases::{Releases, State};
+use super::witness::Reload;
+use crate::finding::{Finding, Repair};
+use helmloupe_analysis::Analysis;
+use helmloupe_text::cores;
+
+/// Proofs take renders, and nobody reads more diffs than this. `--fix` has no such limit.
+const MOST_SHOWN: usize = 32;
+
+/// The fix of a finding of `analysis` or of its probe, proven for every release that reads the
+/// edited files.
+pub fn prove(
+    releases: &dyn Releases,
+    release: usize,
+    analysis: &Analysis,
+    finding: &Finding,
+) -> Option<Repair> {
+    let state = State::of(releases);
+    let reload = |files: &EditedFiles| releases.load(release, files);
+    Prover::new(analysis, &reload)
+        .fix(finding, &|trial| state.objection(release, trial, &|_| true).is_none())
+}
+
+/// As [`prove`], for a release that belongs to no project.
+pub fn prove_alone(analysis: &Analysis, finding: &Finding) -> Option<Repair> {
+    let reload = |files: &EditedFiles| files.applied_to(&analysis.input);
+    Prover::new(analysis, &reload).fix(finding, &|_| true)
+}
+
+/// Gives the errors and warnings the fixes that a report shows, proven for this release.
+pub fn attach(analysis: &Analysis, findings: &mut [Finding], reload: &Reload<'_>) {
+    let has_hope = |finding: &&mut Finding| {
+        finding.is_loud()
+            && (finding.counterexample.is_some()
+                || !kinds::proposals(Fault { analysis, finding }).is_empty())
+    };
+    let hopeful: Vec<_> = findings.iter_mut().filter(has_hope).take(MOST_SHOWN).collect();
+    if !hopeful.is_empty() {
+        let prover = Prover::new(analysis, reload);
+        cores::map_long(hopeful, |finding| finding.repair = prover.fix(finding, &|_| true));
+    }
+}

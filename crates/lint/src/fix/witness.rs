@@ -1,0 +1,146 @@
+//! What an edit does to one release, found by rendering with it.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::constraints;
+use super::files::EditedFiles;
+use super::proposal::Aim;
+use super::readings::{self, Allowance, Blanks};
+use crate::check::check;
+use crate::finding::{Finding, Mark, Page};
+use crate::rules::UnusedValue;
+use helmloupe_analysis::{Analysis, Input};
+use helmloupe_text::ValuePath;
+
+/// Gives a release with some files edited. Only the project knows how a file reaches a release.
+pub type Reload<'a> = dyn Fn(&EditedFiles) -> Option<Input> + Sync + 'a;
+
+/// A proposed fix, with the files as it leaves them.
+pub struct Trial<'a> {
+    pub files: EditedFiles,
+    /// The rule of the finding that it is for.
+    pub page: &'static Page,
+    pub aim: &'a Aim,
+}
+
+/// A render before the fix.
+pub struct Witness<'a> {
+    pub analysis: &'a Analysis,
+    reload: &'a Reload<'a>,
+    findings: OnceLock<Vec<Finding>>,
+}
+
+/// How the findings after an edit compare with those before.
+struct Comparison {
+    has_new: bool,
+    /// The rules of those that are gone.
+    gone: Vec<&'static Page>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn of(analysis: &'a Analysis, reload: &'a Reload<'a>) -> Self {
+        Self { analysis, reload, findings: OnceLock::new() }
+    }
+
+    /// All of them, whatever the user chose to ignore.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| check(self.analysis))
+    }
+
+    pub fn input_with(&self, files: &EditedFiles) -> Option<Input> {
+        let input = &self.analysis.input;
+        // This keeps the parsed templates, and most trials edit one.
+        match files.iter().all(|file| file.is_template_of(input)) {
+            true => files.applied_to(input),
+            false => (self.reload)(files),
+        }
+    }
+
+    fn after(&self, trial: &Trial<'_>) -> Option<Analysis> {
+        let after = self.analysis.again(self.input_with(&trial.files)?);
+        (after.renders() || !self.analysis.renders()).then_some(after)
+    }
+
+    /// The render after the edit, if `goal` is gone from it and nothing else is harmed.
+    pub fn without(&self, goal: &Finding, trial: &Trial<'_>) -> Option<Analysis> {
+        self.after(trial).filter(|after| {
+            self.keeps_the_rest(after, trial.page, trial.aim)
+                && !self.compare(after, Some(goal)).has_new
+        })
+    }
+
+    /// Whether all is read exactly as before.
+    pub fn is_unchanged_by(&self, trial: &Trial<'_>) -> bool {
+        self.after(trial).is_some_and(|after| {
+            readings::are_the_same(self.analysis, &after, Blanks::Differ)
+                && !self.compare(&after, None).has_new
+        })
+    }
+
+    /// Whether all is read as before, or else the edit fixes a fault here too and does no more.
+    pub fn is_unharmed_by(&self, trial: &Trial<'_>) -> bool {
+        let Some(after) = self.after(trial) else { return false };
+        let Comparison { has_new, gone } = self.compare(&after, None);
+        let aim = if gone.contains(&trial.page) { trial.aim } else { &Aim::Marks };
+        !has_new
+            && (readings::are_the_same(self.analysis, &after, Blanks::AreAlike)
+                || !gone.is_empty() && self.keeps_the_rest(&after, trial.page, aim))
+    }
+
+    fn keeps_the_rest(&self, after: &Analysis, page: &Page, aim: &Aim) -> bool {
+        let wrong = self.findings().iter().filter(|it| it.is_loud() || it.page == page);
+        let allowance = Allowance::new(wrong.flat_map(|finding| &finding.marks), aim);
+        readings::are_kept(self.analysis, after, &allowance)
+            && constraints::doubtful_fields(after) <= constraints::doubtful_fields(self.analysis)
+    }
+
+    fn compare(&self, after: &Analysis, goal: Option<&Finding>) -> Comparison {
+        let is_goal =
+            |it: &Finding| goal.is_some_and(|goal| is_alike(it, goal) && it.span == goal.span);
+        // A file that several charts share has keys that this one ignores under any name.
+        let likeness = |it| match likeness(it) {
+            (rule, _, file) if goal.is_none() && it.page == UnusedValue::PAGE => {
+                (rule, &None, file)
+            }
+            whole => whole,
+        };
+        let found = check(after);
+        let mut old: FxHashMap<_, Vec<&Finding>> = FxHashMap::default();
+        for finding in self.findings().iter().filter(|it| !is_goal(it)) {
+            old.entry(likeness(finding)).or_default().push(finding);
+        }
+        let has_new = found.iter().any(|new| {
+            let old = old.entry(likeness(new)).or_default();
+            let known = old.iter().rposition(|it| it.severity >= new.severity);
+            let is_aside = !new.is_loud()
+                && new.family() == "fallback"
+                && goal.is_none_or(|it| !is_alike(it, new));
+            known.map(|at| old.remove(at)).is_none()
+                && !is_aside
+                && !goal.is_some_and(|goal| self.hid(goal, new))
+        });
+        Comparison { has_new, gone: old.into_values().flatten().map(|it| it.page).collect() }
+    }
+
+    /// Whether `new` is another value's own fault, which could not be seen while `goal` kept the
+    /// config from parsing.
+    fn hid(&self, goal: &Finding, new: &Finding) -> bool {
+        let is_broken = |mark: &Mark| self.analysis.configs[mark.config].reading.error.is_some();
+        let line = |finding: &Finding| finding.span.as_ref().map(|span| span.start().line);
+        goal.marks.iter().any(is_broken)
+            && new.value.is_some()
+            && new.value != goal.value
+            && line(new) != line(goal)
+    }
+}
+
+/// Edits move lines, so a finding is known again by its rule, its value and its file.
+fn likeness(finding: &Finding) -> (&str, &Option<ValuePath>, Option<&str>) {
+    (finding.rule(), &finding.value, finding.span.as_ref().map(|span| span.file.name()))
+}
+
+fn is_alike(a: &Finding, b: &Finding) -> bool {
+    likeness(a) == likeness(b)
+}

@@ -1,0 +1,6 @@
+//! `--fix`.
+
+mod charts;
+mod generated;
+mod harm;
+mod values_file;
