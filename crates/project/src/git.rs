@@ -47,7 +47,7 @@ pub fn is_same_repository(a: &str, b: &str) -> bool {
         let url = url.trim().to_lowercase();
         let (host, path) = match url.split_once("://") {
             Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
-            None => url.split_once(':').unwrap_or(("", &url)),
+            None => url.split_once([':', '/']).unwrap_or(("", &url)),
         };
         let host = host.rsplit('@').next().and_then(|host| host.split(':').next());
         (host.unwrap_or_default().into(), path.trim_matches('/').trim_end_matches(".git").into())

@@ -176,9 +176,22 @@ impl Reader {
 
     /// Whether a URL is one of the remotes of the user's own repository.
     pub fn is_own(&self, url: &str) -> bool {
-        let own = self.own();
-        let urls = own.repository.urls.get_or_init(|| git::remotes(own.repository.fence.top()));
-        urls.iter().any(|known| git::is_same_repository(known, url))
+        self.own_urls().iter().any(|known| git::is_same_repository(known, url))
+    }
+
+    /// Whether a URL could be that of a mirror or a fork of the user's own repository: it ends in
+    /// the same name as one of its remotes, or it has none.
+    pub fn may_be_own(&self, url: &str) -> bool {
+        let name = |url: &str| {
+            let last = url.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default();
+            last.trim_end_matches(".git").to_lowercase()
+        };
+        self.own_urls().is_empty() || self.own_urls().iter().any(|known| name(known) == name(url))
+    }
+
+    fn own_urls(&self) -> &[String] {
+        let own = &self.repository.source.as_ref().map_or(self, |(.., own)| own).repository;
+        own.urls.get_or_init(|| git::remotes(own.fence.top()))
     }
 
     /// The user's own repository as it is now, if the URL names it; or else a fetched one.

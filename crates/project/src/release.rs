@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::fields::Fields;
 use crate::problem::Problem;
 use crate::reads::Reads;
 use helmloupe_analysis::PostRenderer;
@@ -187,6 +188,22 @@ impl Release {
             declared,
             problems: Vec::new(),
             reads,
+        }
+    }
+
+    /// Takes the `kubeVersion` and `apiVersions` of a deployment tool's settings.
+    pub(crate) fn take_capabilities(&mut self, settings: &Node) {
+        if let Some(version) = settings.field("kubeVersion").filter(|it| !it.text().has_stand_in())
+        {
+            match version.text().to_str().parse::<KubeVersion>() {
+                Ok(version) => self.cluster.kube_version = Some(version),
+                Err(error) => {
+                    self.problems.push(Problem::refused(error.to_string(), version.place()))
+                }
+            }
+        }
+        if !settings.list("apiVersions").is_empty() {
+            self.cluster.api_versions = settings.strings("apiVersions");
         }
     }
 

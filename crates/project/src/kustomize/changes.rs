@@ -129,7 +129,10 @@ fn patch(entry: Settings<'_>, read: ReadFile<'_>) -> Result<Transformer, Problem
         (Some(inline), None) => inline.text().clone(),
         (None, Some(path)) => read(path)?,
         _ => {
-            return Err(Problem::refused("a patch needs either `patch` or `path`", entry.0.place()));
+            return Err(Problem::refused(
+                "a patch needs either `patch` or `path`",
+                entry.0.place(),
+            ));
         }
     };
     Ok(Transformer::new(Operation::Patch(Patch::read(&text, entry)?), []))

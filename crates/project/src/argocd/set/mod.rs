@@ -1,0 +1,62 @@
+//! The Applications that an ApplicationSet generates.
+
+mod functions;
+mod generators;
+mod git;
+mod selector;
+mod template;
+
+use self::generators::Generators;
+use self::template::Syntax;
+use crate::fields::{Fields, combined, empty_map, patched};
+use crate::problem::Problem;
+use crate::reader::{Reader, documents_in};
+use helmloupe_text::data::Node;
+
+/// Each Application, or why a generator or the template gives none.
+pub fn applications(set: &Node, reader: &Reader) -> Vec<Result<Node, Problem>> {
+    let spec = set.get("spec").cloned().unwrap_or_else(empty_map);
+    let syntax = Syntax::of(&spec);
+    let generators = Generators { syntax, reader };
+    let mut applications = Vec::new();
+    for generator in spec.list("generators") {
+        let mut template = spec.get("template").cloned().unwrap_or_else(empty_map);
+        if let Some(own) = generator.entries().iter().find_map(|it| it.value.field("template")) {
+            template = overridden(&template, own);
+        }
+        let generated = generators.parameters(generator).and_then(|all| {
+            all.iter().map(|it| application(&spec, &template, syntax, it)).collect()
+        });
+        match generated {
+            Ok::<Vec<_>, _>(all) => applications.extend(all.into_iter().map(Ok)),
+            Err(problem) => applications.push(Err(problem.or_at(generator.place()))),
+        }
+    }
+    applications
+}
+
+fn application(
+    spec: &Node,
+    template: &Node,
+    syntax: Syntax,
+    parameters: &Node,
+) -> Result<Node, Problem> {
+    let mut filler = syntax.filler(parameters);
+    let application = filler.tree(template)?;
+    let Some(patch) = spec.field("templatePatch") else { return Ok(application) };
+    Ok(match documents_in(&filler.text(patch.text())?)?.first() {
+        None => application,
+        Some(changes) if changes.is_map() => patched(&application, changes),
+        Some(_) => return Err(Problem::refused("`templatePatch` must be a map", patch.place())),
+    })
+}
+
+/// The set's template under a generator's, whose empty fields do not count.
+fn overridden(template: &Node, own: &Node) -> Node {
+    combined(template, own, |key, old, new| match old {
+        Some(_) if key == "valuesObject" => Some(new.clone()),
+        Some(old) if old.is_map() && new.is_map() => Some(overridden(old, new)),
+        Some(old) if new.is_zero() => Some(old.clone()),
+        _ => Some(new.clone()),
+    })
+}
