@@ -1,6 +1,6 @@
 //! URLs: reading them, showing them, and the addresses that are never dialled.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use percent_encoding::percent_decode_str;
 use url::{Host, Url};
@@ -24,7 +24,11 @@ pub fn parse(text: &str) -> Result<Url, Error> {
 /// A URL as it may be shown: without its user, password and query, any of which may be a token.
 /// It need not be well-formed.
 pub fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return printable(url) };
+    let Some((scheme, rest)) = url.split_once("://") else {
+        // `git@host:path` has no secret; `user:password@host/path` has.
+        let after_password = url.split_once('@').filter(|(login, _)| login.contains(':'));
+        return printable(after_password.map_or(url, |(_, rest)| rest));
+    };
     let authority = &rest[..rest.find(['/', '?', '#']).unwrap_or(rest.len())];
     let is_host = |text: &str| Url::parse(&format!("http://{text}")).is_ok();
     // A password with a bare `/`, `?` or `#` in it cuts the authority short.
@@ -70,7 +74,7 @@ pub fn is_loopback(url: &Url) -> bool {
 
 /// Link-local addresses, where clouds hand out a machine's credentials, and the three such
 /// services that lie elsewhere: Alibaba's, Azure's and that of EC2 over IPv6.
-pub fn is_forbidden(address: IpAddr) -> bool {
+fn is_forbidden(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(v4) => {
             v4.is_link_local() || matches!(v4.octets(), [100, 100, 100, 200] | [168, 63, 129, 16])
@@ -79,9 +83,26 @@ pub fn is_forbidden(address: IpAddr) -> bool {
             // NAT64 reaches the IPv4 address in the last 32 bits.
             [0x64, 0xff9b, ..] => is_forbidden(Ipv4Addr::from_bits(v6.to_bits() as u32).into()),
             [0xfd00, 0xec2, ..] => true,
-            _ => Ipv6Addr::is_unicast_link_local(&v6),
+            _ => v6.is_unicast_link_local(),
         },
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("every address of the host is forbidden")]
+pub struct Refusal;
+
+/// Those of a host's addresses that may be dialled. A machine's own name often has a link-local
+/// one among the others.
+pub fn allowed(found: &[SocketAddr]) -> Result<Vec<SocketAddr>, Refusal> {
+    let kept: Vec<_> = found.iter().copied().filter(|it| !is_forbidden(it.ip())).collect();
+    if kept.is_empty() && !found.is_empty() { Err(Refusal) } else { Ok(kept) }
+}
+
+/// For a connection that a proxy or git makes. Empty if this machine does not know the name, as
+/// is usual behind a proxy.
+pub fn resolve_allowed(url: &Url) -> Result<Vec<SocketAddr>, Refusal> {
+    allowed(&url.socket_addrs(|| Some(0)).unwrap_or_default())
 }
 
 pub fn forbidden(shown: &str) -> Error {
@@ -115,12 +136,20 @@ mod tests {
     }
 
     #[test]
+    fn a_host_keeps_its_other_addresses() {
+        let found = ["[fe80::1]:80".parse().unwrap(), "192.0.2.1:80".parse().unwrap()];
+        assert_eq!(allowed(&found).unwrap(), found[1..]);
+        assert!(allowed(&found[..1]).is_err());
+    }
+
+    #[test]
     fn credentials_are_not_shown() {
         for (url, shown) in [
             ("https://me:secret@h.test/a?token=secret#b", "https://h.test/a"),
             ("https://secret@h.test", "https://h.test"),
             ("https://me:se/c?ret@h.test/a", "https://h.test/a"),
             ("oci://h.test:5000/a@sha256:00", "oci://h.test:5000/a@sha256:00"),
+            ("me:secret@h.test/a", "h.test/a"),
             ("git@h.test:a/b", "git@h.test:a/b"),
         ] {
             assert_eq!(without_credentials(url), shown);

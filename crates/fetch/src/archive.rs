@@ -8,6 +8,7 @@ use std::{fmt, fs};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
+use crate::bom::without_bom;
 use crate::error::{Error, ErrorKind};
 
 /// Helm's limit for a chart's unpacked files, which no usable archive is larger than.
@@ -40,12 +41,7 @@ impl Identity {
             let mut entries = archive.entries().ok()?.map_while(Result::ok);
             let entry = entries.find(|entry| {
                 let path = String::from_utf8_lossy(&entry.path_bytes()).replace('\\', "/");
-                path.split_once('/').is_some_and(|(_, rest)| {
-                    Path::new(rest)
-                        .components()
-                        .filter(|part| part.as_os_str() != ".")
-                        .eq(Path::new("Chart.yaml").components())
-                })
+                path.split('/').skip(1).filter(|part| !matches!(*part, "" | ".")).eq(["Chart.yaml"])
             })?;
             let mut text = Vec::new();
             entry.take(5 << 20).read_to_end(&mut text).ok()?;
@@ -55,7 +51,7 @@ impl Identity {
         let text = read().ok_or_else(|| Error::new(ErrorKind::Corrupt, message()))?;
         // What is wrong with a Chart.yaml is for the chart's loader to say.
         let unknown = || Self { name: String::new(), version: String::new() };
-        Ok(serde_yaml::from_slice(&text).unwrap_or_else(|_| unknown()))
+        Ok(serde_yaml::from_slice(without_bom(&text)).unwrap_or_else(|_| unknown()))
     }
 
     /// `label` is the version, tag or digest that `name` was found under, if any.

@@ -4,6 +4,7 @@
 //! v1/blobs/DIGEST         an archive or a file, named by its content
 //! v1/trees/SOURCE/ID/     a commit's or an artifact's files
 //! v1/names/SOURCE/NAME    what a version, a tag or a URL last stood for
+//! v1/indexes/SOURCE       the versions that a repository lists, and the index's ETag
 //! v1/partial/             what is being written
 //! ```
 //!
@@ -30,7 +31,7 @@ const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Cache {
     root: Option<PathBuf>,
-    /// Where writing goes: nowhere special, or a temporary folder if `root` cannot be written.
+    /// Settled at the first write: a temporary folder if `root` cannot be written.
     substitute: OnceLock<Result<Option<TempDir>, Error>>,
 }
 
@@ -120,6 +121,14 @@ impl Cache {
         Ok(path)
     }
 
+    pub fn index(&self, source: &Source) -> Option<Vec<u8>> {
+        self.readable().find_map(|root| fs::read(root.join("indexes").join(&source.0)).ok())
+    }
+
+    pub fn put_index(&self, source: &Source, bytes: &[u8]) -> Result<(), Error> {
+        self.write(&Path::new("indexes").join(&source.0), bytes).map(drop)
+    }
+
     pub fn tree(&self, source: &Source, id: &str) -> Option<PathBuf> {
         self.readable().map(|root| tree_path(root, source, id)).find(|path| path.is_dir())
     }
@@ -154,19 +163,25 @@ impl Cache {
         self.write(&record_path(source, name), &json).map(drop)
     }
 
-    /// The highest recorded name in a range, of those that `counts` accepts.
-    pub fn highest(
+    /// The best answer without a connection: that very name, or else the highest name in the range
+    /// of those that `counts` accepts.
+    pub fn best_record(
         &self,
         source: &Source,
         range: &str,
         counts: impl Fn(&str) -> bool,
     ) -> Option<Record> {
+        let mut records = self.records(source);
+        records.retain(|record| record.name == range || counts(&record.name));
+        version::choose_at_hand(range, records, |record| &record.name)
+    }
+
+    pub fn records(&self, source: &Source) -> Vec<Record> {
         let folders = self.readable().map(|root| root.join("names").join(&source.0));
         let files = folders.flat_map(fs::read_dir).flatten().flatten();
         let mut records: Vec<_> = files.filter_map(|file| read_record(&file.path())).collect();
-        records.retain(|record| counts(&record.name));
         records.sort_by(|a, b| a.name.cmp(&b.name));
-        version::choose_at_hand(range, records, |record| &record.name)
+        records
     }
 }
 

@@ -6,17 +6,26 @@
 
 mod address;
 mod archive;
+mod bom;
 mod cache;
 mod chart_dir;
+mod context;
 mod digest;
+mod download;
 mod error;
 mod fetcher;
+mod git;
+mod http;
+mod index;
+mod oci;
 mod once;
 mod options;
 mod progress;
 mod reference;
+mod repository;
 mod request;
 mod saved;
+mod unpack;
 mod version;
 
 pub use address::without_credentials;

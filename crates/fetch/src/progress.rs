@@ -11,4 +11,33 @@ pub enum Progress<'a> {
     Finished(&'a str),
 }
 
-pub(crate) type Listener = Box<dyn Fn(Progress<'_>) + Send + Sync>;
+type Listener = Box<dyn Fn(Progress<'_>) + Send + Sync>;
+
+#[derive(Default)]
+pub struct Reporter(pub Option<Listener>);
+
+/// A download, which is finished when this is dropped.
+pub struct Activity<'a>(&'a Reporter, &'a str);
+
+impl Reporter {
+    fn tell(&self, progress: Progress<'_>) {
+        if let Some(listener) = &self.0 {
+            listener(progress);
+        }
+    }
+
+    pub fn start<'a>(&'a self, shown: &'a str) -> Activity<'a> {
+        self.tell(Progress::Started(shown));
+        Activity(self, shown)
+    }
+
+    pub fn received(&self, count: u64) {
+        self.tell(Progress::Received(count));
+    }
+}
+
+impl Drop for Activity<'_> {
+    fn drop(&mut self) {
+        self.0.tell(Progress::Finished(self.1));
+    }
+}

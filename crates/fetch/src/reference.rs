@@ -123,6 +123,21 @@ impl OciReference {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether the version is a range, and not one tag. To Helm, `1.2` is a tag here.
+    pub fn is_range(&self) -> bool {
+        version::is_range(&self.version) && !version::is_version(&self.version)
+    }
+
+    /// What stands for the version in a folder of charts, where a digest cannot be checked.
+    pub fn label(&self) -> String {
+        match self.digest {
+            Some(digest) if !version::is_pinned(&self.version) => {
+                format!("sha256-{}", digest.hex())
+            }
+            _ => self.version.clone(),
+        }
+    }
+
     pub fn passes_filter(&self, version: &str) -> bool {
         self.tag_filter.as_ref().is_none_or(|filter| filter.is_match(&version.replace('+', "_")))
     }

@@ -6,6 +6,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use url::Url;
 
+use crate::bom::without_bom;
 use crate::error::{Error, ErrorKind};
 use crate::options::Tls;
 
@@ -38,7 +39,7 @@ impl SavedRepositories {
             other => other.map_err(|cause| Error::file(path, cause))?,
         };
         // The parser's own message could quote a password.
-        let saved: Option<Self> = serde_yaml::from_slice(&bytes).map_err(|cause| {
+        let saved: Option<Self> = serde_yaml::from_slice(without_bom(&bytes)).map_err(|cause| {
             let line = cause.location().map_or(1, |at| at.line());
             let message = format!("{}:{line}: not a list of Helm repositories", path.display());
             Error::new(ErrorKind::Invalid, message)

@@ -15,6 +15,10 @@ pub fn is_strict(text: &str) -> bool {
     Version::parse(text).is_ok_and(|version| version.to_string() == text)
 }
 
+pub fn is_version(text: &str) -> bool {
+    Version::parse(text).is_ok()
+}
+
 pub fn is_range(text: &str) -> bool {
     text.is_empty() || Constraint::parse(text).is_ok()
 }
