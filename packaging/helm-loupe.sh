@@ -16,7 +16,7 @@ esac
 
 case " $* " in
   *" --helm "* | *" --helm="*) ;;
-  *) case "$("$HELM_BIN" version --short)" in v3.*) set -- --helm 3 "$@" ;; esac ;;
+  *) version=$("$HELM_BIN" version --short) && set -- --helm "$version" "$@" ;;
 esac
 
 exec "$program" ${command:+"$command"} "$@"

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args};
 
 use helmloupe_helm::chart::{
@@ -65,8 +65,8 @@ pub struct HelmFlags {
     /// Only the manifests of these templates: templates/service.yaml
     #[arg(short, long, value_name = "TEMPLATE")]
     pub show_only: Vec<String>,
-    /// Whose behaviour to follow: Helm 4.2 or 3.19 [default: 4]
-    #[arg(long, value_name = "MAJOR", value_parser = helm_version())]
+    /// The version of Helm to follow, such as 3 or 4.2.4 [default: 4, which is 4.2.0]
+    #[arg(long, value_name = "VERSION")]
     pub helm: Option<Helm>,
     /// Saved `kubectl get -o yaml` output, which answers `lookup`, selectors and references
     #[arg(long, value_name = "FILE")]
@@ -184,11 +184,6 @@ impl Switch for Arg {
 
 pub fn read(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
     SourceFile::read(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
-}
-
-fn helm_version() -> impl TypedValueParser<Value = Helm> {
-    PossibleValuesParser::new(["3", "4"])
-        .map(|major| if major == "3" { Helm::V3 } else { Helm::V4 })
 }
 
 pub fn release_name(name: &str) -> Result<String, &'static str> {

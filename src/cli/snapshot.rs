@@ -10,7 +10,7 @@ use super::check::{Job, Render, jobs, obstacle, reason};
 use super::report_flags::ReportFlags;
 use super::setup::{InputFlags, Setup, is_chart};
 use helmloupe_analysis::Analysis;
-use helmloupe_helm::chart::{Helm, LoadError, LoadErrorKind};
+use helmloupe_helm::chart::{LoadError, LoadErrorKind};
 use helmloupe_lint::check::{self};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::TemplateFailed;
@@ -263,7 +263,7 @@ fn repeating(header: &Header, values: Vec<PathBuf>) -> Environment {
     environment.values = values;
     environment.release = Some(header.release.clone());
     environment.namespace = Some(header.namespace.clone());
-    environment.helm = Some(if header.helm == 3 { Helm::V3 } else { Helm::V4 });
+    environment.helm = Some(header.rendered_by());
     environment.kube_version =
         header.kube_version.as_ref().and_then(|version| version.parse().ok());
     environment

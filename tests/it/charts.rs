@@ -7,6 +7,7 @@ mod gitops;
 mod limits;
 mod saved_files;
 mod templates;
+mod unlike_helm;
 mod without_helm;
 
 use std::path::{Path, PathBuf};

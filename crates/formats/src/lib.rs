@@ -13,6 +13,7 @@ mod reading;
 pub mod statements;
 pub mod stretch;
 pub mod toml;
+pub mod url;
 mod writing;
 pub mod yaml;
 

@@ -113,7 +113,7 @@ fn source() -> String {
          pub const VERSION: &str = {:?};\n\
          const METADATA: u16 = {};\n\
          static KINDS: &[(&str, &str, u16)] = &[{}];\n\
-         static DEFINITIONS: &[Definition] = &[Definition::{}];\n",
+         pub(super) static DEFINITIONS: &[Definition] = &[Definition::{}];\n",
         version(),
         tables.positions["io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"],
         tables.kinds.join(",\n"),

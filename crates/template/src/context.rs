@@ -1,7 +1,7 @@
 //! What a function may ask of the render that calls it.
 
 use std::any::{Any, TypeId};
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::limits::{Budget, Walk};
 use super::trace::{Comparison, Recorder};
 use super::value::WeakMap;
-use super::{Host, Kind, Map, Trace, Value};
+use super::{Helm, Host, Kind, Map, Trace, Value};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Event, Origin, Text};
 
@@ -26,8 +26,7 @@ pub struct Settings {
     pub traced: bool,
     /// Make repeatable stand-ins in place of random values and keys.
     pub stand_ins: bool,
-    /// Behave as Helm 3 where it differs from Helm 4.
-    pub helm3: bool,
+    pub helm: Helm,
     pub now: SystemTime,
     pub cancel: Arc<AtomicBool>,
     pub lookup: Lookup,
@@ -40,7 +39,7 @@ impl Default for Settings {
         Self {
             traced: false,
             stand_ins: false,
-            helm3: false,
+            helm: Helm::default(),
             now: SystemTime::UNIX_EPOCH,
             cancel: Arc::default(),
             lookup: Box::new(|_, _, _, _| None),
@@ -54,6 +53,11 @@ pub struct Context {
     pub budget: Budget,
     /// The file being rendered, then each template that is under way.
     pub(super) callers: RefCell<Vec<Text>>,
+    /// How the function that is running may differ from Helm's. The evaluator adds the place.
+    pub(super) difference: Cell<Option<&'static str>>,
+    /// `sortAlpha` has changed a list in place. Whatever reuses results takes lists to be
+    /// immutable, so from then on nothing is reused.
+    pub(super) has_changed_a_list: Cell<bool>,
     recorder: RefCell<Recorder>,
     draws: RefCell<FxHashMap<[u8; 32], u64>>,
     caches: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
@@ -66,11 +70,18 @@ impl Context {
             budget: Budget::new(Arc::clone(&settings.cancel)),
             settings,
             callers: RefCell::default(),
+            difference: Cell::default(),
+            has_changed_a_list: Cell::default(),
             recorder: RefCell::default(),
             draws: RefCell::default(),
             caches: RefCell::default(),
             written: RefCell::default(),
         }
+    }
+
+    /// Says that Helm's result may not be the one that the running function gives.
+    pub(super) fn note_difference(&self, message: &'static str) {
+        self.difference.set(Some(message));
     }
 
     /// This render's one `T`, such as a `RefCell` of compiled patterns.

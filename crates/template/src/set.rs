@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::syntax::{self, Body, Store, Tree};
-use super::{ErrorKind, Fault, HostFunctions, TemplateError};
+use super::{ErrorKind, Fault, Helm, HostFunctions, TemplateError};
 use helmloupe_text::{SourceFile, Text};
 
 /// One parsed file.
@@ -32,15 +32,22 @@ impl Template {
         Ok(Arc::new(Self { name: name.into(), source, tree }))
     }
 
-    /// Why Helm 3 cannot parse it, though Helm 4 can.
-    pub fn error_in_helm_3(&self) -> Option<TemplateError> {
-        let range = self.tree.needs_helm_4?.range();
-        let name = self.source.slice(range.clone());
-        let message = helmloupe_text::text!["function \"", name, "\" not defined in Helm 3"];
-        let mut fault = Fault::of_kind(ErrorKind::Parse, message);
-        fault.span = self.source.spelt_at(range);
-        Some(fault.into())
+    /// Why that Helm cannot parse it, though a later one can.
+    pub fn error_in(&self, helm: Helm) -> Option<TemplateError> {
+        check_functions(&self.tree, &self.source, helm).err().map(Into::into)
     }
+}
+
+pub(super) fn check_functions(tree: &Tree, source: &Text, helm: Helm) -> Result<(), Fault> {
+    let Some((_, extent)) = tree.needs.iter().find(|(since, _)| *since > helm) else {
+        return Ok(());
+    };
+    let name = source.slice(extent.range());
+    let which = if helm == Helm::V3 { "3" } else { "4.2.0; `--helm` chooses a later one" };
+    let message = helmloupe_text::text!["function \"", name, "\" not defined in Helm ", which];
+    let mut fault = Fault::of_kind(ErrorKind::Parse, message);
+    fault.span = source.spelt_at(extent.range());
+    Err(fault)
 }
 
 pub(super) fn parse(source: &Text, host: Option<HostFunctions>) -> Result<Tree, Fault> {

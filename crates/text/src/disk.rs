@@ -41,8 +41,3 @@ impl SourceFile {
         write_atomically(path, &self.encoding().encode(self.bytes()))
     }
 }
-
-/// A path as the user would type it.
-pub fn typed_name(path: &Path) -> String {
-    path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned()
-}

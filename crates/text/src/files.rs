@@ -6,8 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{LARGEST_INPUT, read_at_most, typed_name};
+use super::disk::{LARGEST_INPUT, read_at_most};
 use super::source::SourceFile;
+use super::typed_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {

@@ -18,11 +18,12 @@ mod save;
 mod scan;
 mod source;
 mod string;
+mod typed_name;
 mod value;
 
 pub use builder::TextBuilder;
 pub use characters::first_character;
-pub use disk::{read_at_most, typed_name};
+pub use disk::read_at_most;
 pub use encoding::{Charset, Encoding, without_mark};
 pub use files::{Disk, FileKind, Files};
 pub use origin::{Artifact, Effect, Event, Frame, Origin, Site};
@@ -34,6 +35,7 @@ pub use save::{FileId, check_writable, write_atomically};
 pub use scan::{leading_spaces, length_before};
 pub use source::{SourceFile, Span};
 pub use string::{Run, Text};
+pub use typed_name::typed_name;
 pub use value::{Layer, Role, ValueOrigin};
 
 /// Narrows a byte offset for storage. The size limits keep every text far below 4 GiB.

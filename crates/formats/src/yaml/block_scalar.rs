@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::cursor::{Break, Cursor, is_blank};
 use super::fault::{Fault, Lexed};
-use super::lexer::Token;
+use super::token::Token;
 use helmloupe_text::{TextBuilder, leading_spaces};
 
 struct Header {

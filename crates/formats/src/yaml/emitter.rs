@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::flow_scalar::ESCAPES;
+use super::resolve::float_spelling;
 use super::spelling::{is_break, is_printable, style_for};
-use super::{Flavor, float_spelling, key_order, round_trip};
+use super::{Flavor, key_order, round_trip};
 use crate::writing::{LONGEST_OUTPUT, made_valid, push_spaces, push_spelling};
 use helmloupe_text::data::{Content, Node, Style, Type};
 use helmloupe_text::{Text, TextBuilder};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Flavor;
 use super::cursor::{Cursor, is_blank, may_break};
 use super::fault::{Fault, Lexed};
-use super::lexer::Token;
+use super::token::Token;
 use crate::backslash::hexadecimal;
 use helmloupe_text::TextBuilder;
 

@@ -9,49 +9,13 @@ use std::ops::Range;
 
 use super::cursor::Cursor;
 use super::fault::{Fault, Lexed};
+use super::token::{Kind, Token};
 use super::{Flavor, block_scalar, flow_scalar, property};
 use helmloupe_text::Text;
 use helmloupe_text::data::Style;
 
 /// A key without `?` lies on one line and within this many characters of its `:`.
 const LONGEST_KEY: usize = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    End,
-    VersionDirective,
-    TagDirective,
-    DocumentStart,
-    DocumentEnd,
-    Dash,
-    /// A `?`, or the start of a key without one.
-    Key,
-    Colon,
-    Comma,
-    OpenBracket,
-    CloseBracket,
-    OpenBrace,
-    CloseBrace,
-    Anchor,
-    Alias,
-    Tag,
-    Scalar(Style),
-    /// Indentation grows, for a list or for a map.
-    IndentList,
-    IndentMap,
-    Dedent,
-}
-
-pub struct Token {
-    kind: Kind,
-    pub range: Range<usize>,
-    pub line: usize,
-    /// What a scalar decodes to, unless it is plain and on one line. All else is read from its range.
-    pub text: Text,
-    dedents: usize,
-    indents: bool,
-    begins_key: bool,
-}
 
 /// A token that is a key if a `:` follows in time.
 #[derive(Clone, Copy)]
@@ -290,7 +254,10 @@ impl<'a> Lexer<'a> {
         self.rule_out_key(false)?;
         match self.cursor.byte() {
             0 => {}
-            b'%' => (token.kind, token.range) = property::directive(self)?,
+            b'%' => {
+                (token.kind, token.range) =
+                    property::directive(&mut self.cursor, &mut self.comments)?
+            }
             marker => {
                 self.cursor.at += 3;
                 token.kind = if marker == b'-' { Kind::DocumentStart } else { Kind::DocumentEnd };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Flavor;
 use super::property::Tag;
-use super::resolve::{is_timestamp, resolve};
+use super::resolve::{float_spelling, is_timestamp, resolve};
 use crate::{ParseError, go_syntax};
 use helmloupe_text::data::{Content, Entry, Node, Scalar, Style, Type};
 use helmloupe_text::text;
@@ -154,7 +154,7 @@ impl<'a> Meaning<'a> {
         let name = match key.kind {
             Type::Bool(bool) => bool.to_string(),
             Type::Int(int) => int.to_string(),
-            Type::Float(float) => super::float_spelling(float as f32),
+            Type::Float(float) => float_spelling(float as f32),
             Type::String => return key.text.clone(),
             Type::Null | Type::Uint(_) => {
                 let (kind, name) = match key.kind {

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::Flavor;
 use super::anchors::Anchors;
 use super::fault::Fault;
-use super::lexer::{Kind, Lexer};
+use super::lexer::Lexer;
 use super::meaning::{Key, Meaning, Pairs};
 use super::property::{Handle, Tag, is_known_version};
 use super::resolve::resolve;
+use super::token::Kind;
 use helmloupe_text::Text;
 use helmloupe_text::data::{DEEPEST_NESTING, Node, Style, Type};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cursor::{Cursor, is_blank};
 use super::fault::Lexed;
-use super::lexer::{Kind, Lexer};
+use super::token::Kind;
 use crate::backslash::hexadecimal;
 
 const STANDARD_PREFIX: &[u8] = b"tag:yaml.org,2002:";
@@ -184,8 +184,10 @@ fn escaped_character(cursor: &mut Cursor) -> Result<(), &'static str> {
 }
 
 /// Reads a line that starts with `%`. The range leaves out its comment.
-pub fn directive(lexer: &mut Lexer) -> Lexed<(Kind, Range<usize>)> {
-    let cursor = &mut lexer.cursor;
+pub fn directive(
+    cursor: &mut Cursor,
+    comments: &mut Vec<Range<usize>>,
+) -> Lexed<(Kind, Range<usize>)> {
     let start = cursor.at;
     cursor.at += 1;
     let kind = match cursor.eat_while(is_name_byte) {
@@ -201,7 +203,7 @@ pub fn directive(lexer: &mut Lexer) -> Lexed<(Kind, Range<usize>)> {
         expect_gap(cursor, start)?;
     }
     let range = start..cursor.at;
-    cursor.finish_line(start, &mut lexer.comments)?;
+    cursor.finish_line(start, comments)?;
     Ok((kind, range))
 }
 

@@ -1,10 +1,12 @@
 //! Which type a scalar without quotes has.
 
+use std::fmt::LowerExp;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
 use super::Flavor;
+use crate::go_syntax;
 use helmloupe_text::data::Type;
 
 pub fn resolve(spelling: &[u8], flavor: Flavor) -> Type {
@@ -88,4 +90,15 @@ pub fn is_timestamp(spelling: &[u8]) -> bool {
         jiff::civil::Date::new(year.ok()?, month.ok()?, day.ok()?).ok()
     };
     matches!(spelling, [b'0'..=b'9', _, _, b'0'..=b'9', b'-', ..]) && date().is_some()
+}
+
+/// A float as go-yaml writes it.
+pub fn float_spelling<F: LowerExp + ToString + Into<f64> + Copy>(float: F) -> String {
+    let spelling = go_syntax::float(float);
+    match spelling.as_str() {
+        "+Inf" => ".inf".to_owned(),
+        "-Inf" => "-.inf".to_owned(),
+        "NaN" => ".nan".to_owned(),
+        _ => spelling,
+    }
 }

@@ -6,7 +6,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::LoadError;
 use super::budget::{Budget, read_file};
-use super::package::RawFile;
+use super::raw_file::RawFile;
 
 /// Charges whatever is unpacked, so that a huge header is a bomb like any other.
 struct Charged<'a, R> {

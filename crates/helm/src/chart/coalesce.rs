@@ -77,7 +77,7 @@ impl Coalescer {
     }
 
     fn drops_default_nulls(&self, nulls: Nulls) -> bool {
-        self.helm == Helm::V4 && nulls == Nulls::Remove
+        self.helm != Helm::V3 && nulls == Nulls::Remove
     }
 
     fn usable(&self, default: &Node, nulls: Nulls) -> Node {

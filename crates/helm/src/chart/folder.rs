@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::budget::{Budget, LARGEST_FILE};
 use super::fence::{Fence, Links};
 use super::ignore::Ignore;
-use super::package::RawFile;
 use super::problem::LoadError;
+use super::raw_file::RawFile;
 use helmloupe_text::{FileKind, Files, cores};
 
 const MOST_FILES_FOR_ONE_CORE: usize = 300;

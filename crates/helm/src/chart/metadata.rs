@@ -9,6 +9,8 @@ use helmloupe_template::semver::{Constraint, Version};
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Span, Text};
 
+const WHAT: &str = "the chart's metadata";
+
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
     pub name: String,
@@ -59,9 +61,9 @@ impl Metadata {
         chart: &Arc<SourceFile>,
         requirements: Option<&Arc<SourceFile>>,
     ) -> Result<Self, LoadError> {
-        let mut metadata = read(chart, |fields| Self::from_fields(fields, chart))?;
+        let mut metadata = read(chart, WHAT, |fields| Self::from_fields(fields, chart))?;
         if let Some(file) = requirements {
-            let listed = read(file, |fields| dependencies(fields, file))?;
+            let listed = read(file, WHAT, |fields| dependencies(fields, file))?;
             metadata.dependencies = listed.or(metadata.dependencies);
         }
         Ok(metadata)
@@ -166,15 +168,17 @@ impl Dependency {
     }
 }
 
-fn read<T>(
+/// Reads a file that is one Go struct, which errors call `what`.
+pub(super) fn read<T>(
     file: &Arc<SourceFile>,
+    what: &str,
     convert: impl FnOnce(Fields) -> Result<T, ParseError>,
 ) -> Result<T, LoadError> {
     let reading = yaml::read_kubernetes_first(&Text::plain(file.bytes()));
     Weight::default().add(Weight::of(&reading.documents), file.name())?;
     let fields = match &reading.error {
         Some(error) => Err(error.clone()),
-        None => Fields::of(reading.root(), "the chart's metadata"),
+        None => Fields::of(reading.root(), what),
     };
     fields.and_then(convert).map_err(|error| LoadError::in_yaml(file, &error))
 }

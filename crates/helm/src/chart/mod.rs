@@ -3,6 +3,7 @@
 //! Only loading does I/O. A loaded chart is immutable and keeps whatever depends on it alone.
 
 mod archive;
+mod as_json;
 mod assignment;
 mod budget;
 mod coalesce;
@@ -12,9 +13,12 @@ mod folder;
 mod gitops;
 mod glob;
 mod ignore;
+mod imports;
+mod lock;
 mod metadata;
 mod package;
 mod problem;
+mod raw_file;
 mod resolve;
 mod schema;
 mod schema_effort;
@@ -28,6 +32,8 @@ pub use fence::{Fence, Links};
 pub use fields::Fields;
 pub use gitops::Release;
 pub use glob::Glob;
+pub use helmloupe_template::Helm;
+pub use lock::{Lock, Locked};
 pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Asset;
 pub use problem::{LoadError, LoadErrorKind, Warning, WarningKind};
@@ -37,13 +43,3 @@ pub use set_flag::SetFlag;
 pub use tree::{Chart, TemplateFile};
 pub use user::{UserValues, ValuesLayer};
 pub use values_file::ValuesFile;
-
-/// Whose behaviour to follow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Helm {
-    /// 3.19
-    V3,
-    /// 4.2
-    #[default]
-    V4,
-}

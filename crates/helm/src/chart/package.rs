@@ -1,27 +1,18 @@
 //! A chart as it lies in its folder or archive, before any parent gives it a name and a place.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::budget::Budget;
+use super::raw_file::RawFile;
 use super::table::empty;
-use super::{Helm, LoadError, Metadata, Schema, ValuesFile, Warning, WarningKind, archive};
+use super::{Helm, LoadError, Lock, Metadata, Schema, ValuesFile, Warning, WarningKind, archive};
 use helmloupe_text::cores;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Charset, SourceFile, Span, Text, without_mark};
 
 const DEEPEST_SUBCHART: usize = 32;
 const MOST_BYTES_FOR_ONE_CORE: usize = 700_000;
-
-pub(super) struct RawFile {
-    /// Inside the chart, with forward slashes.
-    pub path: String,
-    /// As the user would type it.
-    pub name: String,
-    pub disk: Option<PathBuf>,
-    pub bytes: Vec<u8>,
-}
 
 impl RawFile {
     fn bytes_to_parse(&self) -> usize {
@@ -76,6 +67,7 @@ pub(super) struct Package {
     pub metadata: Metadata,
     pub chart_file: Arc<SourceFile>,
     pub requirements: Option<Arc<SourceFile>>,
+    pub lock: Option<Lock>,
     pub values: Option<Arc<ValuesFile>>,
     pub schema: Option<Arc<Schema>>,
     /// Each with its path, `templates/…`.
@@ -101,11 +93,20 @@ impl Package {
         }
         let mut sorted = Sorted::default();
         files.into_iter().for_each(|file| sorted.add(file));
-        let Sorted { chart_file, requirements, values, schema, templates, mut assets, subcharts } =
-            sorted;
+        let Sorted {
+            chart_file,
+            requirements,
+            locks,
+            values,
+            schema,
+            templates,
+            mut assets,
+            subcharts,
+        } = sorted;
         let missing = || LoadError::invalid(format!("{name}: Chart.yaml file is missing"), None);
         let chart_file = chart_file.ok_or_else(missing)?;
         let metadata = Metadata::parse(&chart_file, requirements.as_ref())?;
+        let lock = locks.iter().map(Lock::parse).collect::<Result<Vec<_>, _>>()?.pop();
         if metadata.api_version != "v1" {
             assets.retain(|asset| {
                 !["requirements.yaml", "requirements.lock"].contains(&&*asset.path)
@@ -122,6 +123,7 @@ impl Package {
             metadata,
             chart_file,
             requirements,
+            lock,
             values: values?.map(Arc::new),
             schema: schema.map(|file| Arc::new(Schema::new(file))),
             templates: templates.into_iter().collect(),
@@ -195,6 +197,7 @@ impl Package {
 struct Sorted {
     chart_file: Option<Arc<SourceFile>>,
     requirements: Option<Arc<SourceFile>>,
+    locks: Vec<Arc<SourceFile>>,
     values: Option<Arc<SourceFile>>,
     schema: Option<Arc<SourceFile>>,
     templates: BTreeMap<String, Arc<SourceFile>>,
@@ -207,7 +210,11 @@ impl Sorted {
     fn add(&mut self, file: RawFile) {
         match file.path.as_str() {
             "Chart.yaml" => self.chart_file = Some(file.into_text()),
-            "Chart.lock" => {}
+            "Chart.lock" => self.locks.push(file.into_text()),
+            "requirements.lock" => {
+                self.locks.push(file.clone().into_text());
+                self.assets.push(file.into_asset());
+            }
             "values.yaml" => self.values = Some(file.into_text()),
             "values.schema.json" => self.schema = Some(file.into_text()),
             "requirements.yaml" => {

@@ -98,6 +98,8 @@ pub enum WarningKind {
     ValuesElsewhere,
     /// Helm drops a manifest whose hook it does not know.
     UnknownHook,
+    /// Helm does something here that helmloupe does not, so its output may differ.
+    NotReproduced,
 }
 
 /// Something that does not stop a render.

@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::assignment::Assignment;
 use super::coalesce::{Coalescer, Nulls, Tier};
+use super::imports::Imports;
 use super::package::Package;
-use super::table::{empty, nested};
+use super::table::empty;
 use super::{Chart, Dependency, Helm, LoadError, UserValues, Warning, WarningKind};
 use helmloupe_text::data::{Node, Type};
 use helmloupe_text::{Segment, Span, ValuePath};
@@ -66,8 +67,8 @@ pub fn resolve<'a>(
     origins: bool,
 ) -> Result<Resolved<'a>, LoadError> {
     let run = |given: &Node| {
-        let (dependencies, warnings, imported) = Default::default();
-        Resolver { helm, origins, dependencies, warnings, imported }.resolve(chart, given)
+        let (dependencies, warnings, imported, aliased) = Default::default();
+        Resolver { helm, origins, dependencies, warnings, imported, aliased }.resolve(chart, given)
     };
     let mut given = user.merged(helm)?;
     for together in user.experiments.chunk_by(|a, b| outermost_list(a) == outermost_list(b)) {
@@ -97,11 +98,16 @@ struct Resolver {
     warnings: Vec<Warning>,
     /// Where each dependency whose `import-values` were applied is declared.
     imported: FxHashSet<Span>,
+    /// Where each alias that was applied is declared.
+    aliased: FxHashSet<Span>,
 }
 
 impl Resolver {
     fn resolve<'a>(mut self, chart: &'a Chart, given: &Node) -> Result<Resolved<'a>, LoadError> {
         let top = self.enable(chart, given)?;
+        if self.helm == Helm::V3 {
+            self.note_helm_3_names(&top, false);
+        }
         let mut coalescer = Coalescer::new(self.helm);
         let values = coalescer.chart(&top.tier(), given, Nulls::Remove)?;
         self.warnings.append(&mut coalescer.warnings);
@@ -142,6 +148,41 @@ impl Resolver {
             enabled.defaults = self.with_imports(&enabled)?;
         }
         Ok(enabled)
+    }
+
+    /// Helm 3 shares what lies inside a chart between its aliases. That is not reproduced.
+    fn note_helm_3_names(&mut self, enabled: &Enabled, is_inside_alias: bool) {
+        let chart = enabled.chart;
+        let is_inside_alias = is_inside_alias || chart.name() != chart.metadata().name;
+        let applied = enabled.dependencies.iter().filter(|_| chart.heeds_dependencies());
+        for dependency in applied.filter(|it| !it.alias.is_empty()) {
+            if !self.aliased.insert(dependency.span.clone()) {
+                let message = format!(
+                    "Helm 3 forgets this alias in `{}`, a second use of its chart; helmloupe \
+                     applies it, as Helm 4 does",
+                    chart.name()
+                );
+                let span = Some(dependency.span.clone());
+                self.warnings.push(Warning::new(WarningKind::NotReproduced, message, span));
+            }
+        }
+        for subchart in &enabled.subcharts {
+            let inner = subchart.chart;
+            let is_listed = chart.heeds_dependencies()
+                && chart.metadata().declared().iter().any(|it| it.is_met_by(inner.metadata()));
+            if is_inside_alias && !is_listed && inner.templates().iter().any(|it| !it.is_partial())
+            {
+                let message = format!(
+                    "Helm 3 leaves the alias out of the path `{}`, and helmloupe does not; list \
+                     `{}` under `dependencies`",
+                    inner.path(),
+                    inner.name()
+                );
+                let span = Some(Span::new(chart.chart_file(), 0..0));
+                self.warnings.push(Warning::new(WarningKind::NotReproduced, message, span));
+            }
+            self.note_helm_3_names(subchart, is_inside_alias);
+        }
     }
 
     fn unaliased<'a>(&self, name: &'a str, package: &'a Package, deep: bool) -> Tier<'a> {
@@ -186,7 +227,7 @@ impl Resolver {
     fn with_imports(&mut self, parent: &Enabled) -> Result<Node, LoadError> {
         let mut coalescer = Coalescer::new(self.helm);
         let defaults = coalescer.chart(&parent.tier(), &empty(), Nulls::Keep)?;
-        let (prefix, mut imported) = (parent.chart.prefix(), empty());
+        let (prefix, mut imports) = (parent.chart.prefix(), Imports::new(defaults));
         for dependency in &parent.dependencies {
             // Helm 3 uses the list up, so a chart with two aliases imports only under the first.
             if self.helm == Helm::V3 && !self.imported.insert(dependency.span.clone()) {
@@ -195,19 +236,16 @@ impl Resolver {
             let name = parent.chart.name_of(dependency);
             for (child, target) in &dependency.imports {
                 let source = format!("{name}.{child}");
-                let found = defaults.at(&source.split('.').collect::<Vec<_>>());
-                let Some(found) = found.filter(|found| found.is_map()) else {
+                if !imports.add(&mut coalescer, &source, target) {
                     let message = format!("import-values finds no map at `{source}`");
                     let span = Some(dependency.span.clone());
                     self.warnings.push(Warning::new(WarningKind::DependencyIgnored, message, span));
                     continue;
-                };
-                let placed = nested(target.rsplit('.').filter(|_| target != "."), found);
-                imported = coalescer.fill(&imported, &placed, Nulls::Keep);
+                }
                 self.dependencies.imports.push(dotted(prefix, &source));
             }
         }
-        Ok(coalescer.fill(&defaults, &imported, Nulls::Keep))
+        Ok(imports.finish(&mut coalescer))
     }
 }
 

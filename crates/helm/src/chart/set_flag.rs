@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::as_json::as_json;
 use super::assignment::{Assignment, Step};
-use super::values_file::as_json;
 use super::{LoadError, LoadErrorKind};
 use helmloupe_formats::json;
 use helmloupe_text::data::{Node, Style, Type};

@@ -9,8 +9,8 @@ use super::package::Package;
 use super::table::empty;
 use super::values_file::PerHelm;
 use super::{
-    Asset, Dependency, Helm, Links, LoadError, Metadata, Schema, UserValues, ValuesFile, archive,
-    folder,
+    Asset, Dependency, Helm, Links, LoadError, Lock, Metadata, Schema, UserValues, ValuesFile,
+    archive, folder,
 };
 use helmloupe_template::{Template, TemplateError};
 use helmloupe_text::data::{Node, stamp};
@@ -198,6 +198,11 @@ impl Chart {
     /// Its `Chart.yaml`.
     pub fn chart_file(&self) -> &Arc<SourceFile> {
         &self.package.chart_file
+    }
+
+    /// Its `Chart.lock` or `requirements.lock`.
+    pub fn lock(&self) -> Option<&Lock> {
+        self.package.lock.as_ref()
     }
 
     pub fn values_file(&self) -> Option<&ValuesFile> {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::as_json::as_json;
 use super::assignment::Assignment;
 use super::budget::{Weight, check_parts};
 use super::set_flag::{self, ReadFile, SetFlag};
 use super::table::{empty, overlay};
-use super::values_file::{PerHelm, as_json};
+use super::values_file::PerHelm;
 use super::{Helm, LoadError, ValuesFile};
 use helmloupe_text::data::{Node, stamp};
 use helmloupe_text::{Layer, SourceFile, Text, ValuePath};

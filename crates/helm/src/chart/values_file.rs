@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::as_json::as_json;
 use super::budget::{Weight, check_parts, check_values_file};
 use super::table::{empty, overlay};
 use super::{Fields, Helm, LoadError, Release, Warning, WarningKind};
 use helmloupe_formats::{Reading, yaml};
-use helmloupe_text::data::{Content, Entry, Node, Scalar, Style, Type, stamp};
-use helmloupe_text::{Charset, Layer, SourceFile, Span, Text, ValuePath, with_changes};
+use helmloupe_text::data::{Node, Style, stamp};
+use helmloupe_text::{Charset, Layer, SourceFile, Span, Text, ValuePath};
 
 #[derive(Debug)]
 pub struct ValuesFile {
@@ -23,13 +24,13 @@ pub struct ValuesFile {
     trees: PerHelm,
 }
 
-/// A tree for each Helm, made when it is first needed.
+/// A tree for Helm 3 and one for Helm 4, made when it is first needed.
 #[derive(Debug, Default)]
 pub(super) struct PerHelm([OnceLock<Node>; 2]);
 
 impl PerHelm {
     pub fn get(&self, helm: Helm, make: impl FnOnce() -> Node) -> &Node {
-        self.0[helm as usize].get_or_init(make)
+        self.0[usize::from(helm != Helm::V3)].get_or_init(make)
     }
 }
 
@@ -49,7 +50,13 @@ impl ValuesFile {
         let not_a_map = |document| Fields::of(Some(document), "the values").err();
         let error = reading.error.clone().or_else(|| reading.documents.iter().find_map(not_a_map));
         if let Some(error) = error {
-            return Err(LoadError::in_yaml(&file, &error));
+            let mut error = LoadError::in_yaml(&file, &error);
+            let first = yaml::read_kubernetes_first(&text);
+            if first.error.is_none() && Fields::of(first.root(), "the values").is_ok() {
+                let aside = "; Helm 3 would ignore this, as it follows the first document";
+                error.message = helmloupe_text::text![&error.message, aside];
+            }
+            return Err(error);
         }
         check_parts(reading.documents.len(), file.name())?;
         let mut weight = Weight::default();
@@ -78,10 +85,10 @@ impl ValuesFile {
         self.trees.get(helm, || match helm {
             Helm::V3 => merged(self.reading.documents.iter().take(1)),
             // Helm 4 reads by lines, and so gives the last one a line break.
-            Helm::V4 if self.ends_inside_block() => merged(
+            _ if self.ends_inside_block() => merged(
                 yaml::read_kubernetes(&helmloupe_text::text![&self.text, "\n"]).documents.iter(),
             ),
-            Helm::V4 => merged(self.reading.documents.iter()),
+            _ => merged(self.reading.documents.iter()),
         })
     }
 
@@ -120,13 +127,13 @@ impl ValuesFile {
                 let unread = self.reading.documents.iter().skip(1).find(|it| it.is_map())?;
                 ("Helm 3 reads only the first document of a values file", unread.range().start)
             }
-            Helm::V4 => self.helm_4_accident()?,
+            _ => self.helm_4_accident(helm)?,
         };
         let span = Span::new(&self.file, at..self.text.line_around(at).end);
         Some(Warning::new(WarningKind::SavedAwkwardly, message, Some(span)))
     }
 
-    fn helm_4_accident(&self) -> Option<(&'static str, usize)> {
+    fn helm_4_accident(&self, helm: Helm) -> Option<(&'static str, usize)> {
         const LINE_BUFFER: usize = 4096;
         let bytes = self.text.as_bytes();
         let last_line = self.text.line_around(bytes.len());
@@ -137,7 +144,10 @@ impl ValuesFile {
         };
         if self.file.encoding().charset == Charset::Utf16Le {
             Some(("Helm 4 refuses a values file saved as UTF-16LE; save it as UTF-8", 0))
-        } else if !last_line.is_empty() && last_line.len().is_multiple_of(LINE_BUFFER) {
+        } else if helm < Helm::V4_3
+            && !last_line.is_empty()
+            && last_line.len().is_multiple_of(LINE_BUFFER)
+        {
             let message = "Helm 4 drops this last line, which fills its buffer exactly; \
                            end it with a line break";
             Some((message, last_line.start))
@@ -153,28 +163,4 @@ impl ValuesFile {
 fn merged<'a>(documents: impl Iterator<Item = &'a Node>) -> Node {
     let maps = documents.filter(|document| document.is_map());
     maps.fold(empty(), |under, over| overlay(&under, &as_json(over)))
-}
-
-/// A tree after Helm's detour through JSON: each key once, and every number a float.
-pub(super) fn as_json(node: &Node) -> Node {
-    changed_by_json(node).unwrap_or_else(|| node.clone())
-}
-
-fn changed_by_json(node: &Node) -> Option<Node> {
-    let changed = |entry: &Entry| Some(entry.with_value(changed_by_json(&entry.value)?));
-    Some(node.with_content(match node.content() {
-        Content::Scalar(scalar) => {
-            let is_integer = matches!(scalar.kind, Type::Int(_) | Type::Uint(_));
-            let number = scalar.kind.number().filter(|_| is_integer)?;
-            Content::Scalar(Scalar { kind: Type::Float(number), ..scalar.clone() })
-        }
-        Content::List(items) => Content::List(with_changes(items, changed_by_json)?),
-        Content::Map(entries) if !node.repeats_a_key() => {
-            Content::Map(with_changes(entries, changed)?)
-        }
-        Content::Map(_) => {
-            let converted = |entry: &Entry| changed(entry).unwrap_or_else(|| entry.clone());
-            Content::Map(node.effective_entries().into_iter().map(converted).collect())
-        }
-    }))
 }

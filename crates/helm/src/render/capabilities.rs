@@ -37,12 +37,12 @@ fn by_helm(helm: Helm, three: &'static str, four: &'static str) -> &'static str 
 
 fn helm_version(helm: Helm) -> Value {
     let mut fields = vec![
-        ("Version", "version?", by_helm(helm, "v3.19.0", "v4.2.0").into()),
+        ("Version", "version?", helm.version().into()),
         ("GitCommit", "git_commit?", "".into()),
         ("GitTreeState", "git_tree_state?", "clean".into()),
         ("GoVersion", "go_version?", by_helm(helm, "go1.25.1", "go1.26.3").into()),
     ];
-    if helm == Helm::V4 {
+    if helm != Helm::V3 {
         fields.push(("KubeClientVersion", "kube_client_version?", "v1.36".into()));
     }
     Value::object(Record { type_name: "version.BuildInfo", fields })
@@ -58,7 +58,7 @@ impl Kubernetes {
     fn full(&self) -> String {
         match self.helm {
             Helm::V3 => self.version.numbers.clone(),
-            Helm::V4 => self.version.to_string(),
+            _ => self.version.to_string(),
         }
     }
 }

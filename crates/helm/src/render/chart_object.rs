@@ -53,9 +53,7 @@ impl Shape {
     fn record(self, type_name: &'static str, fields: Vec<Field>) -> Value {
         match self.0 {
             Helm::V3 => Value::object(Record { type_name, fields }),
-            Helm::V4 => {
-                fields.into_iter().map(|(name, _, value)| (name, value)).collect::<Map>().into()
-            }
+            _ => fields.into_iter().map(|(name, _, value)| (name, value)).collect::<Map>().into(),
         }
     }
 
@@ -64,7 +62,7 @@ impl Shape {
         match self.0 {
             Helm::V3 if items.is_empty() => List::nil(in_helm_3).into(),
             Helm::V3 => List::new(in_helm_3, items).into(),
-            Helm::V4 => items.into(),
+            _ => items.into(),
         }
     }
 

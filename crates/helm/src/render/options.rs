@@ -70,7 +70,7 @@ impl Options {
         self.kube_version.clone().unwrap_or_else(|| {
             let minor = match self.helm {
                 Helm::V3 => 34,
-                Helm::V4 => 36,
+                _ => 36,
             };
             KubeVersion { major: 1, minor, numbers: format!("v1.{minor}.0"), suffix: String::new() }
         })

@@ -46,7 +46,7 @@ const LAST_IN_HELM_4: &[&str] = &["MutatingWebhookConfiguration", "ValidatingWeb
 
 /// Hooks come last. Kinds that Helm does not know follow the others, alphabetically.
 pub(super) fn sort(manifests: &mut [Manifest], helm: Helm) {
-    let last = if helm == Helm::V4 { LAST_IN_HELM_4 } else { &[] };
+    let last = if helm != Helm::V3 { LAST_IN_HELM_4 } else { &[] };
     manifests.sort_by_cached_key(|manifest| {
         let rank = KINDS.iter().chain(last).position(|kind| *kind == manifest.kind);
         (manifest.hook.is_some(), rank.unwrap_or(usize::MAX), manifest.kind.clone())

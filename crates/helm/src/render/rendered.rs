@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::memory::Memory;
 use super::templates::{Plan, parse};
 use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
-use crate::chart::{Chart, Dependencies, Enabled, Resolved, UserValues, Warning, resolve};
+use crate::chart::{
+    Chart, Dependencies, Enabled, Resolved, UserValues, Warning, WarningKind, resolve,
+};
 use helmloupe_template::Traces;
 use helmloupe_text::cores::beside;
 use helmloupe_text::data::Node;
@@ -101,6 +105,12 @@ impl Rendered {
                 .chain(failures),
         );
         self.warnings.extend(warnings);
+        let mut seen = FxHashSet::default();
+        let differences = memory.files().flat_map(|file| &file.recording.differences);
+        self.warnings.extend(
+            (differences.filter(|it| seen.insert((it.message, &it.span))))
+                .map(|it| Warning::new(WarningKind::NotReproduced, it.message, it.span.clone())),
+        );
         for manifest in memory.files().flat_map(|file| file.manifests.iter()) {
             self.add(manifest, options);
         }

@@ -4,9 +4,27 @@ use std::ops::Range;
 
 use crate::chart::Helm;
 
-/// As Helm cuts a template's output: at any line that starts with `---`, even in a block scalar,
-/// dropping the white space around the cut. Helm 4 keeps what ends the last document.
+/// As Helm cuts a template's output: at any line that starts with `---`, even in a block scalar.
 pub(super) fn as_helm(bytes: &[u8], helm: Helm) -> Vec<Range<usize>> {
+    if helm >= Helm::V4_2_4 { keeping_ends(bytes) } else { trimming_ends(bytes, helm) }
+}
+
+/// Only the white space that starts a document is dropped.
+fn keeping_ends(bytes: &[u8]) -> Vec<Range<usize>> {
+    let first = trimmed(bytes, 0..bytes.len()).start;
+    let later = memchr::memmem::find_iter(&bytes[first..], b"\n---").map(|at| first + at + 1);
+    let markers = bytes[first..].starts_with(b"---").then_some(first).into_iter().chain(later);
+    let mut start = first;
+    let parts = markers.chain([bytes.len()]).map(|end| std::mem::replace(&mut start, end + 3)..end);
+    let document = |part: Range<usize>| {
+        let inner = trimmed(bytes, part.clone());
+        (!inner.is_empty()).then_some(inner.start..part.end)
+    };
+    parts.filter_map(document).collect()
+}
+
+/// The white space around each cut is dropped. Helm 4 keeps what ends the last document.
+fn trimming_ends(bytes: &[u8], helm: Helm) -> Vec<Range<usize>> {
     let mut start = trimmed(bytes, 0..bytes.len()).start;
     let mut cut = bytes[start..].starts_with(b"---").then_some(start);
     let mut documents = Vec::new();
@@ -46,4 +64,23 @@ pub(super) fn trimmed(bytes: &[u8], range: Range<usize>) -> Range<usize> {
     let text = std::str::from_utf8(rest);
     let start = start + text.map_or(0, |text| text.len() - text.trim_start().len());
     start..start + text.map_or(rest.len(), |text| text.trim().len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Helm, as_helm};
+
+    #[test]
+    fn from_4_2_4_a_document_keeps_its_end() {
+        for (output, documents) in [
+            ("a: |+\n  x\n\n---\nb: 1\n", &["a: |+\n  x\n\n", "b: 1\n"][..]),
+            ("\n  --- \t\n\n a: 1\r\n---b: 1", &["a: 1\r\n", "b: 1"]),
+            ("---\n---\n---\na: 1\n---", &["a: 1\n"]),
+            ("a\n ---\n------\n", &["a\n ---\n", "---\n"]),
+            (" \n", &[]),
+        ] {
+            let ranges = as_helm(output.as_bytes(), Helm::V4_2_4);
+            assert_eq!(ranges.into_iter().map(|it| &output[it]).collect::<Vec<_>>(), documents);
+        }
+    }
 }

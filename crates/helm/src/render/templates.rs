@@ -113,7 +113,7 @@ impl<'a> Plan<'a> {
     fn parse_errors(&self, helm: Helm) -> Vec<RenderError> {
         let error = |(_, it): &(_, &Arc<TemplateFile>)| {
             let error = match it.parsed() {
-                Ok(parsed) => parsed.error_in_helm_3().filter(|_| helm == Helm::V3)?,
+                Ok(parsed) => parsed.error_in(helm)?,
                 Err(error) => error.clone(),
             };
             Some(RenderError::in_template(error, &it.name))
@@ -159,7 +159,7 @@ fn settings(options: &Options) -> Settings {
     Settings {
         traced: analyse,
         stand_ins: analyse,
-        helm3: options.helm == Helm::V3,
+        helm: options.helm,
         now: options.now,
         cancel: Arc::clone(&options.cancel),
         lookup: Box::new(move |version, kind, namespace, name| {

@@ -1,6 +1,7 @@
 //! Why a field may be where Kubernetes does not expect it.
 
-use super::{Expected, Schema, types_with};
+use super::definition::types_with;
+use super::{Expected, Schema};
 use helmloupe_text::data::{Entry, Node};
 
 /// A field that more types have than this says nothing about where it belongs.

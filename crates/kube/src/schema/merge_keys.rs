@@ -50,7 +50,7 @@ impl<'a> Schema<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{DEFINITIONS, Definition};
+    use super::super::definition::{DEFINITIONS, Definition};
     use super::*;
 
     #[test]

@@ -58,7 +58,7 @@ static KINDS: &[(&str, &str, u16)] = &[("admissionregistration.k8s.io/v1", "Muta
 ("storage.k8s.io/v1", "CSIStorageCapacity", 646),
 ("storage.k8s.io/v1", "StorageClass", 647),
 ("storage.k8s.io/v1", "VolumeAttributesClass", 652)];
-static DEFINITIONS: &[Definition] = &[Definition::Object("MutatingAdmissionPolicy", &[("apiVersion", 1), ("kind", 1), ("metadata", 2), ("spec", 13)]),
+pub(super) static DEFINITIONS: &[Definition] = &[Definition::Object("MutatingAdmissionPolicy", &[("apiVersion", 1), ("kind", 1), ("metadata", 2), ("spec", 13)]),
 Definition::Scalar(Expected::String),
 Definition::Object("ObjectMeta", &[("annotations", 3), ("creationTimestamp", 4), ("deletionGracePeriodSeconds", 5), ("deletionTimestamp", 4), ("finalizers", 6), ("generateName", 1), ("generation", 5), ("labels", 3), ("managedFields", 9), ("name", 1), ("namespace", 1), ("ownerReferences", 12), ("resourceVersion", 1), ("selfLink", 1), ("uid", 1)]),
 Definition::Map(1),

@@ -45,7 +45,7 @@ pub struct Installation {
     pub set: Vec<String>,
     pub release: Option<String>,
     pub namespace: Option<String>,
-    pub helm: Option<HelmMajor>,
+    pub helm: Option<HelmVersion>,
     pub kube_versions: Option<Vec<Parsed<KubeVersion>>>,
     pub api_versions: Vec<String>,
     pub cluster: Vec<String>,
@@ -86,19 +86,20 @@ impl Installation {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub enum HelmMajor {
-    #[serde(rename = "3")]
-    Three,
-    #[serde(rename = "4")]
-    Four,
+#[serde(try_from = "String")]
+pub struct HelmVersion(Helm);
+
+impl TryFrom<String> for HelmVersion {
+    type Error = <Helm as std::str::FromStr>::Err;
+
+    fn try_from(typed: String) -> Result<Self, Self::Error> {
+        typed.parse().map(Self)
+    }
 }
 
-impl From<HelmMajor> for Helm {
-    fn from(major: HelmMajor) -> Self {
-        match major {
-            HelmMajor::Three => Self::V3,
-            HelmMajor::Four => Self::V4,
-        }
+impl From<HelmVersion> for Helm {
+    fn from(version: HelmVersion) -> Self {
+        version.0
     }
 }
 

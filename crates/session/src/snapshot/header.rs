@@ -27,6 +27,9 @@ pub struct Header {
     pub release: String,
     pub namespace: String,
     pub helm: u8,
+    /// Only if it renders otherwise than `helm` alone says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub helm_version: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kube_version: Option<String>,
     /// The other flags that shape a render, by name.
@@ -70,6 +73,7 @@ impl Header {
             release: options.release.clone(),
             namespace: options.namespace.clone(),
             helm: if options.helm == Helm::V3 { 3 } else { 4 },
+            helm_version: (options.helm > Helm::V4).then(|| options.helm.to_string()),
             kube_version: options.kube_version.as_ref().map(ToString::to_string),
             flags: switches.chain(versions).collect(),
             key_id: None,
@@ -107,10 +111,15 @@ impl Header {
             .join("/")
     }
 
+    pub fn rendered_by(&self) -> Helm {
+        let major = if self.helm == 3 { Helm::V3 } else { Helm::V4 };
+        self.helm_version.as_ref().and_then(|version| version.parse().ok()).unwrap_or(major)
+    }
+
     /// Whether both were rendered for the same release, cluster and Helm.
     pub fn has_options_of(&self, other: &Self) -> bool {
         let [own, other] = [self, other]
-            .map(|it| (&it.release, &it.namespace, it.helm, &it.kube_version, &it.flags));
+            .map(|it| (&it.release, &it.namespace, it.rendered_by(), &it.kube_version, &it.flags));
         own == other
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use super::output::without_no_value;
+use super::no_value::without_no_value;
 use super::{Evaluator, Scope};
 use crate::limits::DEEPEST_INCLUDE;
 use crate::set::{self, Defined};
@@ -28,7 +28,10 @@ impl Evaluator<'_> {
     ) -> Result<Text, Fault> {
         self.calling(scope, call, &name, |this| {
             this.check_recursion(&name)?;
-            match this.is_traced() || !this.local_templates.is_empty() {
+            match this.is_traced()
+                || !this.local_templates.is_empty()
+                || this.context.has_changed_a_list.get()
+            {
                 true => this.captured(|this, out| this.run_named(&name, out)),
                 false => this.remembered(&name),
             }
@@ -89,6 +92,7 @@ impl Evaluator<'_> {
         self.context.budget.spend(source.len())?;
         let host = self.context.settings.host.as_ref().map(|host| host.functions());
         let tree = Rc::new(set::parse(source, host)?);
+        set::check_functions(&tree, source, self.context.settings.helm)?;
         self.parsed.insert(source.clone(), Rc::clone(&tree));
         Ok(tree)
     }

@@ -26,25 +26,12 @@ impl Arguments<'_> {
     }
 }
 
-impl Scope<'_> {
-    /// Where on the stack a variable is.
-    #[inline]
-    pub(super) fn slot(&self, slot: Option<u32>, name: Extent) -> Result<usize, Fault> {
-        slot.map(|slot| self.base + slot as usize).ok_or_else(|| self.undefined(name))
-    }
-
-    #[cold]
-    fn undefined(&self, name: Extent) -> Fault {
-        self.blame(name, Fault::new(text!["undefined variable: ", self.source.slice(name.range())]))
-    }
-}
-
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn pipeline(&mut self, scope: &Scope, pipeline: &Pipeline) -> Pushed {
         self.commands(scope, pipeline.commands)?;
         for target in &scope.store[pipeline.targets] {
-            let slot = scope.slot(target.slot, target.extent)?;
+            let slot = self.target_slot(scope, target)?;
             self.stack[slot] = self.top().clone();
         }
         Ok(())
@@ -90,7 +77,7 @@ impl Evaluator<'_> {
         match operand.term {
             Term::Dot => self.push_with(|| scope.dot.clone()),
             Term::Variable(slot) => {
-                let slot = scope.slot(slot, operand.term_extent())?;
+                let slot = self.slot(scope, slot, operand.term_extent())?;
                 self.stack.extend_from_within(slot..slot + 1);
             }
             Term::Nil => self.push_with(|| Value::NIL),
@@ -182,6 +169,9 @@ impl Evaluator<'_> {
         let (first, literals) = self.push_arguments(scope, arguments)?;
         let outcome =
             run(&Call { context: &self.context, name, arguments: &self.stack[first..], literals });
+        if let Some(message) = self.context.difference.take() {
+            self.note_difference(message, scope.source.spelt_at(arguments.extent.range()));
+        }
         self.stack.truncate(first);
         self.stack.push(outcome?);
         Ok(())
@@ -204,7 +194,7 @@ impl Evaluator<'_> {
                     self.stack[first] = self.decided(name, &self.stack[first..], last);
                     self.stack.truncate(first + 1);
                 }
-                return Ok(());
+                return self.skip(scope, arguments.operands.get(at + 1..).unwrap_or_default());
             } else if !self.is_traced() {
                 self.stack.truncate(first);
             }

@@ -19,7 +19,7 @@ impl Evaluator<'_> {
         let mut fetched;
         let mut owner = match operand.term {
             Term::Dot => scope.dot,
-            Term::Variable(slot) => &self.stack[scope.slot(slot, operand.term_extent())?],
+            Term::Variable(slot) => &self.stack[self.slot(scope, slot, operand.term_extent())?],
             _ => {
                 self.term(scope, operand)?;
                 fetched = self.pop();

@@ -7,9 +7,11 @@ mod calls;
 mod expression;
 mod members;
 mod memo;
+mod no_value;
 mod output;
 mod recording;
 mod statement;
+mod variables;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,7 +23,7 @@ use super::limits::{DEEPEST_EVALUATION, lines_of};
 use super::syntax::{Extent, Store, Tree};
 use super::value::Journal;
 use super::{Context, Fault, Settings, TemplateError, TemplateSet, Value};
-use helmloupe_text::{Frame, Site, Text, TextBuilder};
+use helmloupe_text::{Frame, Site, Span, Text, TextBuilder};
 
 /// One render. Maps that its templates wrote to are emptied when it is dropped.
 pub struct Evaluator<'a> {
@@ -43,6 +45,15 @@ pub struct Evaluator<'a> {
     has_same_templates: bool,
     /// In a traced render, the templates that the running file has called, each with its source.
     called: FxHashMap<Text, Option<Text>>,
+    /// Those that the running file has met.
+    differences: Vec<Difference>,
+}
+
+/// A call whose result may not be Helm's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub message: &'static str,
+    pub span: Option<Span>,
 }
 
 /// Success means one more value on the stack, or as many if one was piped in.
@@ -89,6 +100,7 @@ impl<'a> Evaluator<'a> {
             journal: Rc::default(),
             has_same_templates: false,
             called: FxHashMap::default(),
+            differences: Vec::new(),
         }
     }
 
@@ -99,7 +111,7 @@ impl<'a> Evaluator<'a> {
         self.stack.push(dot.clone());
         let output = self.captured(|this, out| this.run_named(&name.into(), out));
         self.stack.clear();
-        let output = output::without_no_value(output?);
+        let output = no_value::without_no_value(output?);
         self.context.budget.keep(output.len(), lines_of(&output)).map_err(|mut fault| {
             fault.span = source.and_then(|source| source.spelt_at(0..1));
             fault
@@ -141,6 +153,16 @@ impl<'a> Evaluator<'a> {
     fn arrive_at(&self, extent: Extent) {
         if let Some(mut recorder) = self.context.recorder() {
             (recorder.place.start, recorder.place.end) = (extent.start, extent.end);
+        }
+    }
+
+    #[cold]
+    fn note_difference(&mut self, message: &'static str, span: Option<Span>) {
+        /// A loop over `tpl` can make any number of places.
+        const MOST: usize = 32;
+        let difference = Difference { message, span };
+        if self.differences.len() < MOST && !self.differences.contains(&difference) {
+            self.differences.push(difference);
         }
     }
 

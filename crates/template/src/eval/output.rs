@@ -1,18 +1,11 @@
 //! Writing a template's output, each byte with its origin.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
+use super::no_value::NO_VALUE;
 use super::{Evaluator, Scope};
 use crate::limits::{check_count, check_length};
 use crate::syntax::Extent;
 use crate::{Fault, Kind, Value, format};
 use helmloupe_text::{Event, Origin, Text, TextBuilder};
-
-/// What Go prints for nil. Helm removes it from a file and from the result of `tpl`, but
-/// `include` hands it on.
-pub const NO_VALUE: &str = "<no value>";
 
 impl Evaluator<'_> {
     /// What `write` writes.
@@ -90,18 +83,4 @@ impl Evaluator<'_> {
         check_count(out.run_count())?;
         self.context.budget.spend_bytes(bytes)
     }
-}
-
-pub fn without_no_value(text: Text) -> Text {
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(NO_VALUE));
-    let (mut kept, mut from) = (TextBuilder::new(), 0);
-    for at in FINDER.find_iter(text.as_bytes()) {
-        kept.push_slice(&text, from..at);
-        from = at + NO_VALUE.len();
-    }
-    if from == 0 {
-        return text;
-    }
-    kept.push_slice(&text, from..text.len());
-    kept.finish()
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
-use super::Evaluator;
+use super::{Difference, Evaluator};
 use crate::limits::lines_of;
 use crate::value::{Journal, Note};
 use crate::{TemplateError, Trace, Value};
@@ -14,6 +14,7 @@ use helmloupe_text::Text;
 pub struct Recording {
     pub output: Result<Text, TemplateError>,
     pub trace: Arc<Trace>,
+    pub differences: Vec<Difference>,
     steps: usize,
     /// What its output counts as, towards the limits.
     lines: OnceLock<usize>,
@@ -54,8 +55,13 @@ impl Evaluator<'_> {
             journal.open(dot);
         }
         let output = self.render(name, dot);
+        let is_reusable = self.is_traced()
+            && output.is_ok()
+            && self.differences.is_empty()
+            && !self.context.has_changed_a_list.get();
         Arc::new(Recording {
-            notes: journal.close().filter(|_| self.is_traced() && output.is_ok()),
+            notes: journal.close().filter(|_| is_reusable),
+            differences: std::mem::take(&mut self.differences),
             output,
             trace: Arc::new(self.context.take_trace()),
             called: self.called.drain().collect(),
@@ -97,6 +103,7 @@ impl Evaluator<'_> {
         Some(Arc::new(Recording {
             output: Ok(output.unwrap_or_else(|| text.clone())),
             trace: Arc::new(trace),
+            differences: Vec::new(),
             steps: earlier.steps,
             lines: earlier.lines.clone(),
             called: Arc::clone(&earlier.called),

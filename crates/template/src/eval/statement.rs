@@ -2,6 +2,7 @@
 
 use super::{Evaluator, Pushed, Scope};
 use crate::syntax::{Block, Invocation, Keyword, Parts, Statement};
+use crate::trace::BlockShape;
 use crate::{Fault, Kind, Value};
 use helmloupe_text::TextBuilder;
 use helmloupe_text::text;
@@ -33,7 +34,7 @@ impl Evaluator<'_> {
                     self.commands(scope, pipeline.commands)?;
                     let last = self.stack.len() - 1;
                     if let [target] = scope.store[pipeline.targets] {
-                        let slot = scope.slot(target.slot, target.extent)?;
+                        let slot = self.target_slot(scope, &target)?;
                         self.stack.swap(slot, last);
                     } else {
                         let printed = self.print(scope, *extent, &self.stack[last], out);
@@ -95,7 +96,8 @@ impl Evaluator<'_> {
         let value = self.stack.last().filter(|_| pushed.is_ok());
         self.arrive_at(block.extent);
         if let Some(mut recorder) = self.context.recorder() {
-            recorder.end_condition(block, value);
+            let (keyword, end, has_else) = (block.keyword.name(), block.end, block.has_else);
+            recorder.end_condition(BlockShape { keyword, end, has_else }, value);
         }
         if let Some(value) = value.filter(|it| !it.is_true() && block.keyword != Keyword::Range) {
             self.context.note_passed_over(block.keyword.name(), value, None);
@@ -154,7 +156,8 @@ impl Evaluator<'_> {
             self.context.note_read(&item);
             let targets = scope.store[block.condition.targets].iter().rev();
             for (target, value) in targets.zip([&item, &key]) {
-                self.stack[scope.slot(target.slot, target.extent)?] = value.clone();
+                let slot = self.target_slot(scope, target)?;
+                self.stack[slot] = value.clone();
             }
             if self.run(&Scope { dot: &item, ..*scope }, block.body, out)? == Exit::Break {
                 break;

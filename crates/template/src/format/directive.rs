@@ -1,14 +1,14 @@
 //! Reads a `printf` format and pairs its verbs with arguments.
 
-use super::Spec;
 use super::printer::Printer;
-use crate::{Fault, Value};
+use super::spec::Spec;
+use crate::{Context, Fault, Value};
 use helmloupe_text::{Artifact, Text, first_character};
 
 /// Go takes a larger width or precision for a mistake.
 const LARGEST_WIDTH: usize = 1_000_000;
 
-pub fn printf(format: &Text, arguments: &[Value]) -> Result<Text, Fault> {
+pub fn printf(context: &Context, format: &Text, arguments: &[Value]) -> Result<Text, Fault> {
     let mut reader = Reader {
         format: format.as_bytes(),
         at: 0,
@@ -26,6 +26,12 @@ pub fn printf(format: &Text, arguments: &[Value]) -> Result<Text, Fault> {
     reader.printer.out.push_slice(format, reader.at..format.len());
     if !reader.reordered && reader.next < arguments.len() {
         reader.printer.extra(&arguments[reader.next..])?;
+    }
+    if reader.printer.lacks_internals {
+        context.note_difference(
+            "for this verb Helm prints an address or Go's own fields of the value, which \
+             helmloupe does not know; use `%v` or `%s`",
+        );
     }
     Ok(reader.printer.out.finish())
 }

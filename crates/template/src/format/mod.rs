@@ -3,53 +3,23 @@
 mod directive;
 mod number;
 mod printer;
+mod spec;
 
 pub use directive::printf;
 use printer::Printer;
+use spec::Spec;
 
 use super::{Fault, Kind, Value};
 use helmloupe_formats::go_syntax;
 use helmloupe_text::Text;
 
-/// A verb and what was written between it and its `%`.
-#[derive(Clone, Copy, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "these are the independent flags of printf")]
-struct Spec {
-    verb: char,
-    plus: bool,
-    minus: bool,
-    sharp: bool,
-    space: bool,
-    zero: bool,
-    is_complaint: bool,
-    width: usize,
-    precision: Option<usize>,
-}
-
-impl Spec {
-    fn of(verb: char) -> Self {
-        Self { verb, ..Self::default() }
-    }
-
-    /// `%v` as Go's complaints about a verb use it, where `+` and `#` keep their plain meanings.
-    fn complaining(self) -> Self {
-        Self { verb: 'v', is_complaint: true, ..self }
-    }
-
-    /// Whether `+` and `#` shape a number, and do not ask `%v` for names or Go's syntax.
-    fn has_plain_flags(self) -> bool {
-        self.verb != 'v' || self.is_complaint
-    }
-
-    /// `%v` or `%d` with nothing that shapes a number.
-    fn is_bare_number(self) -> bool {
-        let is_shaped = self.plus || self.sharp || self.space || self.precision.is_some();
-        matches!(self.verb, 'v' | 'd') && self.width == 0 && !is_shaped
-    }
-
-    /// `%#v`.
-    fn is_go_syntax(self) -> bool {
-        self.sharp && !self.has_plain_flags()
+impl Value {
+    /// What `toString` gives, with origins.
+    pub fn to_text(&self) -> Result<Text, Fault> {
+        match &self.kind {
+            Kind::String(text) | Kind::Bytes(text) => Ok(text.clone()),
+            _ => display(self),
+        }
     }
 }
 

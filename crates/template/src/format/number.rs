@@ -1,6 +1,6 @@
 //! Numbers under each verb that suits them. The result is padded only with zeros.
 
-use super::Spec;
+use super::spec::Spec;
 use helmloupe_formats::go_syntax;
 use helmloupe_text::Text;
 

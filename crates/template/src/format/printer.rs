@@ -1,6 +1,7 @@
 //! Prints one value under one verb.
 
-use super::{Spec, number};
+use super::number;
+use super::spec::Spec;
 use crate::limits::{Walk, check_length};
 use crate::{Fault, Kind, Map, Object, Value};
 use helmloupe_formats::go_syntax;
@@ -9,12 +10,16 @@ use helmloupe_text::{Artifact, Effect, Event, Origin, Text, TextBuilder};
 #[derive(Default)]
 pub struct Printer {
     pub out: TextBuilder,
+    /// Go would have printed an address, private fields or the name of a struct.
+    pub lacks_internals: bool,
 }
 
 type Printed = Result<(), Fault>;
 
 impl Printer {
     pub fn argument(&mut self, value: &Value, spec: Spec) -> Printed {
+        self.lacks_internals |=
+            spec.verb == 'p' && matches!(value.kind_name(), "map" | "slice" | "ptr");
         match (spec.verb, &value.kind) {
             ('T', _) => {
                 return self.string(value, &value.type_name().into(), Spec { verb: 's', ..spec });
@@ -53,6 +58,7 @@ impl Printer {
     ) -> Printed {
         let mut inner = Self::default();
         print(&mut inner)?;
+        self.lacks_internals |= inner.lacks_internals;
         check_length(self.out.len() + inner.out.len())?;
         self.artifact(artifact, blamed, &inner.out.finish());
         Ok(())
@@ -213,7 +219,12 @@ impl Printer {
             let text = text.map_origins(|origin| value.origin.clone().filter(|_| origin.is_none()));
             return self.string(value, &text, spec);
         }
-        if let Some(underlying) = object.underlying() {
+        let underlying = object.underlying();
+        self.lacks_internals |= match &underlying {
+            Some(underlying) => spec.is_go_syntax() && underlying.as_integer().is_none(),
+            None => spec.is_go_syntax() || object.display().is_some(),
+        };
+        if let Some(underlying) = underlying {
             return self.value(&underlying.with_origin(value.origin.clone()), spec, walk);
         }
         self.marked(Artifact::Map, value.origin.as_ref(), |printer| {

@@ -4,7 +4,7 @@ use super::Rest;
 use super::conversion::{to_float, to_integer};
 use super::decimal::Operation;
 use crate::limits::check_count;
-use crate::{Fault, List, ListType, Value};
+use crate::{Context, Fault, List, ListType, Value};
 
 functions! {
     "add1" => Derive, |value: &Value| to_integer(value).wrapping_add(1);
@@ -15,11 +15,11 @@ functions! {
     "mod" => Derive, |a: &Value, b: &Value| divisor(b).map(|b| to_integer(a).wrapping_rem(b));
     "max" | "biggest" => Derive, |first: &Value, rest: &[Value]| integers(first, rest, i64::max);
     "min" => Derive, |first: &Value, rest: &[Value]| integers(first, rest, i64::min);
-    "add1f" => Derive, |value: &Value| decimals(value, &[1.0.into()], Operation::Add);
-    "addf" => Derive, |values: &[Value]| decimals(&0.0.into(), values, Operation::Add);
-    "subf" => Derive, |first: &Value, rest: &[Value]| decimals(first, rest, Operation::Subtract);
-    "mulf" => Derive, |first: &Value, rest: &[Value]| decimals(first, rest, Operation::Multiply);
-    "divf" => Derive, |first: &Value, rest: &[Value]| decimals(first, rest, Operation::Divide);
+    "add1f" => Derive, |c: &Context, value: &Value| decimals(c, value, &[1.0.into()], Operation::Add);
+    "addf" => Derive, |c: &Context, values: &[Value]| decimals(c, &0.0.into(), values, Operation::Add);
+    "subf" => Derive, |c: &Context, first: &Value, rest: &[Value]| decimals(c, first, rest, Operation::Subtract);
+    "mulf" => Derive, |c: &Context, first: &Value, rest: &[Value]| decimals(c, first, rest, Operation::Multiply);
+    "divf" => Derive, |c: &Context, first: &Value, rest: &[Value]| decimals(c, first, rest, Operation::Divide);
     "maxf" => Derive, |first: &Value, rest: &[Value]| extreme(first, rest, f64::INFINITY);
     "minf" => Derive, |first: &Value, rest: &[Value]| extreme(first, rest, f64::NEG_INFINITY);
     "floor" => Derive, |value: &Value| to_float(value).floor();
@@ -44,8 +44,13 @@ fn extreme(first: &Value, rest: &[Value], end: f64) -> f64 {
     })
 }
 
-fn decimals(first: &Value, rest: &[Value], operation: Operation) -> Result<f64, Fault> {
-    operation.fold(to_float(first), rest.iter().map(to_float))
+fn decimals(
+    context: &Context,
+    first: &Value,
+    rest: &[Value],
+    operation: Operation,
+) -> Result<f64, Fault> {
+    operation.fold(context, to_float(first), rest.iter().map(to_float))
 }
 
 fn divisor(value: &Value) -> Result<i64, Fault> {

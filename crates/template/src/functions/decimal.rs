@@ -1,6 +1,6 @@
 //! The decimal arithmetic of `addf` and its kin, in which 0.1 + 0.2 is 0.3.
 
-use crate::Fault;
+use crate::{Context, Fault};
 
 /// A quotient is rounded to this many decimal places.
 const QUOTIENT_PLACES: i32 = 16;
@@ -21,7 +21,12 @@ struct Decimal {
 }
 
 impl Operation {
-    pub fn fold(self, first: f64, rest: impl Iterator<Item = f64>) -> Result<f64, Fault> {
+    pub fn fold(
+        self,
+        context: &Context,
+        first: f64,
+        rest: impl Iterator<Item = f64>,
+    ) -> Result<f64, Fault> {
         let mut total = Decimal::shortest(first)?;
         for number in rest {
             if self == Self::Divide && number == 0.0 {
@@ -29,8 +34,12 @@ impl Operation {
             }
             total = match self.exactly(total, Decimal::shortest(number)?) {
                 Some(exact) => exact,
-                // More than 38 digits: a float64 is as close as the result can show.
-                None => Decimal::shortest(self.roughly(total.to_float(), number))?,
+                None => {
+                    context.note_difference(
+                        "this needs more than 38 digits, so the result's last one may not be Helm's",
+                    );
+                    Decimal::shortest(self.roughly(total.to_float(), number))?
+                }
             };
         }
         Ok(total.to_float())

@@ -8,7 +8,7 @@ use super::compact_json::CompactJson;
 use super::encoders::check_tree;
 use crate::{Context, Fault, List, ListType, Map, MishapKind, Value};
 use helmloupe_formats::{Reading, json, toml, yaml};
-use helmloupe_text::data::{Content, Node, Type};
+use helmloupe_text::data::{Content, Node, Style, Type};
 use helmloupe_text::text;
 use helmloupe_text::{Encoding, Text, TextBuilder};
 
@@ -153,8 +153,39 @@ fn from_toml(context: &Context, text: &Text) -> Result<Value, Fault> {
     let reading = read(context, text, toml::read)?;
     Ok(match reading.error {
         Some(error) => {
+            // A traced render reports the failure itself.
+            if !context.settings.traced {
+                context.note_difference("`fromToml` failed, and Helm words its `Error` otherwise");
+            }
             Wanted::Map.holding(noted(context, text, error.message, Some(error.range.start)))
         }
-        None => reading.root().map_or(Value::NIL, Value::from_node),
+        None => reading.root().map_or(Value::NIL, |root| toml_value(context, text, root)),
     })
+}
+
+/// With the types that Go's decoder gives.
+fn toml_value(context: &Context, text: &Text, node: &Node) -> Value {
+    let inner = |node| toml_value(context, text, node);
+    match node.content() {
+        Content::Map(_) => {
+            let entries = node.entries().iter().map(|it| (it.name().clone(), inner(&it.value)));
+            entries.collect::<Map>().into()
+        }
+        Content::List(items) => {
+            let are_tables = items.first().is_some_and(Node::is_map)
+                && text.as_bytes()[node.range()].starts_with(b"[[");
+            let tables = ListType::Other("[]map[string]interface {}");
+            let go_type = if are_tables { tables } else { ListType::Any };
+            List::new(go_type, items.iter().map(inner).collect()).into()
+        }
+        Content::Scalar(scalar) => {
+            if scalar.kind == Type::String && scalar.style == Style::Plain {
+                context.note_difference(
+                    "`fromToml` gives Helm a time for each date in this text, and helmloupe the \
+                     date's spelling; quote the dates to get the same from both",
+                );
+            }
+            Value::from_node(node)
+        }
+    }
 }

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use self::Format::{Json, PrettyYaml, Toml, Yaml};
 use super::compact_json::CompactJson;
 use crate::limits::check_length;
-use crate::{Context, Fault, Kind, Map, Value};
+use crate::{Context, Fault, Helm, Kind, Map, Value};
 use helmloupe_formats::json::{self, Layout};
 use helmloupe_formats::toml::{self, Floats};
 use helmloupe_formats::yaml;
@@ -41,10 +41,6 @@ enum Format {
 
 impl Format {
     fn strict(self, context: &Context, value: &Value) -> Result<Text, Fault> {
-        // A file that names one is refused before it runs. This is for the text given to `tpl`.
-        if context.settings.helm3 && matches!(self, Yaml | Toml) {
-            return Err(Fault::new("function not defined in Helm 3"));
-        }
         self.encode(context, value)?.map_err(Fault::new)
     }
 
@@ -67,7 +63,7 @@ impl Format {
                 return Err(Fault::new("reflect: call of reflect.Value.Type on zero Value"));
             }
             Toml => {
-                let helm3 = context.settings.helm3;
+                let helm3 = context.settings.helm == Helm::V3;
                 let floats = if helm3 { Floats::InFull } else { Floats::WithExponent };
                 toml::emit(&tree(&nil_as_empty(value))?, floats).map_err(Text::from)
             }

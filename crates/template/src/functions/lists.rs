@@ -1,13 +1,14 @@
 //! Lists. Each function fails alike with and without `must`.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::Outcome;
 use super::conversion::to_integer;
 use super::reflection::deep_equal;
-use super::strings::bounds;
 use crate::limits::check_count;
-use crate::{Context, Fault, List, ListType, Value};
+use crate::{Context, Fault, Kind, List, ListType, Value};
 use helmloupe_text::Text;
 
 functions! {
@@ -34,7 +35,7 @@ functions! {
     "has" | "mustHas" => Derive, has;
     "slice" | "mustSlice" => Move, slice;
     "chunk" | "mustChunk" => Move, chunk;
-    "toStrings" => Change, texts_of;
+    "toStrings" => Change, to_strings;
     "sortAlpha" => Change, sort;
 }
 
@@ -51,9 +52,32 @@ pub fn texts_of(list: &Value) -> Result<Vec<Text>, Fault> {
     items.iter().filter(|item| !item.is_nil()).map(Value::to_text).collect()
 }
 
-fn sort(list: &Value) -> Result<Vec<Text>, Fault> {
+/// Go hands a `[]string` back as it is.
+fn to_strings(list: &Value) -> Result<List, Fault> {
+    let go_type = as_strings(list).map_or(ListType::Strings, List::share);
+    Ok(List::new(go_type, texts_of(list)?.into_iter().map(Value::from).collect()))
+}
+
+fn as_strings(value: &Value) -> Option<&List> {
+    let Kind::List(list) = &value.kind else { return None };
+    matches!(list.go_type(), ListType::Strings | ListType::SharedStrings).then_some(list)
+}
+
+/// Go sorts a `[]string` where it lies, so whatever else holds it sees the new order.
+fn sort(context: &Context, list: &Value) -> Result<Vec<Text>, Fault> {
     let mut texts = if list.is_nil() { vec![list.to_text()?] } else { texts_of(list)? };
+    let reordered = as_strings(list).filter(|_| !texts.is_sorted());
     texts.sort();
+    if reordered.is_some_and(List::is_shared) {
+        context.note_difference(
+            "in Helm, `sortAlpha` here also reorders the list that shares these strings through \
+             `slice` or `toStrings`; helmloupe leaves that one as it was",
+        );
+    }
+    if let Some(list) = reordered.filter(|list| !list.is_last_holder()) {
+        list.set_sorted(texts.iter().map(Value::from).collect());
+        context.has_changed_a_list.set(true);
+    }
     Ok(texts)
 }
 
@@ -122,13 +146,30 @@ fn has(context: &Context, wanted: &Value, list: &Value) -> Result<bool, Fault> {
 }
 
 fn slice(list: &Value, limits: &[Value]) -> Outcome {
+    let shared = as_strings(list).map(List::share);
     let items = items(list)?;
     if items.is_empty() {
         return Ok(Value::NIL);
     }
     let start = limits.first().map_or(0, to_integer);
     let end = limits.get(1).map_or(items.len() as i64, to_integer);
-    Ok(List::new(items.go_type(), items[bounds(start, end, items.len())?].to_vec()).into())
+    let range = bounds(start, end, items.len()).map_err(|mut fault| {
+        if (0..=end).contains(&start) {
+            let aside = "; Helm fails too, or else reads unused room beyond the list's end";
+            fault.message = helmloupe_text::text![&fault.message, aside];
+        }
+        fault
+    })?;
+    Ok(List::new(shared.unwrap_or(items.go_type()), items[range].to_vec()).into())
+}
+
+pub fn bounds(start: i64, end: i64, length: usize) -> Result<Range<usize>, Fault> {
+    match (usize::try_from(start), usize::try_from(end)) {
+        (Ok(start), Ok(end)) if start <= end && end <= length => Ok(start..end),
+        _ => Err(Fault::new(format!(
+            "slice bounds out of range [{start}:{end}] with length {length}"
+        ))),
+    }
 }
 
 fn chunk(size: i64, list: &Value) -> Result<List, Fault> {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::limits::{LONGEST_TEXT, check_count, check_length};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, PatternError};
 use crate::{Context, Fault, List, ListType, Value};
 use helmloupe_text::{Origin, Text, TextBuilder};
 
 functions! {
     "regexMatch" => Derive, |context: &Context, pattern: &Text, text: &Text| {
         context.budget.spend_bytes(text.len())?;
-        Ok::<_, Fault>(Pattern::compile(pattern.as_bytes()).is_ok_and(|it| it.is_match(text)))
+        Ok::<_, Fault>(compile(context, pattern, text).is_ok_and(|it| it.is_match(text)))
     };
     "mustRegexMatch" => Derive, is_match;
     "regexFind" | "mustRegexFind" => Change, find;
@@ -21,10 +21,25 @@ functions! {
     "regexQuoteMeta" => Change, quote_meta;
 }
 
+fn compile(context: &Context, pattern: &Text, text: &Text) -> Result<Arc<Pattern>, PatternError> {
+    let compiled = Pattern::compile(pattern.as_bytes());
+    match &compiled {
+        Err(error) if error.is_unsupported => {
+            context.note_difference("helmloupe cannot run this pattern, and Helm may");
+        }
+        Ok(_) if text.as_str().is_none() => context.note_difference(
+            "the text is not UTF-8; in Helm `.` and negated classes match its stray bytes, and in \
+             helmloupe they do not",
+        ),
+        _ => {}
+    }
+    compiled
+}
+
 /// Compiles `pattern` and pays for searching `text` with it.
 fn prepare(context: &Context, pattern: &Text, text: &Text) -> Result<Arc<Pattern>, Fault> {
     context.budget.spend_bytes(text.len())?;
-    Pattern::compile(pattern.as_bytes()).map_err(|error| {
+    compile(context, pattern, text).map_err(|error| {
         // The message quotes part of the pattern, which may be made of a secret.
         let origin = Origin::derived("regexp", pattern.origins());
         let part = Text::with_origin(&error.part, origin);

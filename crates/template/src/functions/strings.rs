@@ -1,10 +1,8 @@
 //! Cutting, joining and searching text. Lengths and positions count bytes, as in Go.
 
-use std::ops::Range;
-
 use memchr::memmem;
 
-use super::lists::texts_of;
+use super::lists::{bounds, texts_of};
 use crate::limits::{MOST_ITEMS, check_count, check_length};
 use crate::{Fault, Map, MapType, Value};
 use helmloupe_text::{Text, TextBuilder};
@@ -65,15 +63,6 @@ fn truncate(length: i64, text: &Text) -> Text {
 }
 
 /// Checks a range as Go's slicing does.
-pub fn bounds(start: i64, end: i64, length: usize) -> Result<Range<usize>, Fault> {
-    match (usize::try_from(start), usize::try_from(end)) {
-        (Ok(start), Ok(end)) if start <= end && end <= length => Ok(start..end),
-        _ => Err(Fault::new(format!(
-            "slice bounds out of range [{start}:{end}] with length {length}"
-        ))),
-    }
-}
-
 fn substring(start: i64, end: i64, text: &Text) -> Result<Text, Fault> {
     let length = text.len() as i64;
     let end = if start >= 0 && !(0..=length).contains(&end) { length } else { end };

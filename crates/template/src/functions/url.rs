@@ -1,8 +1,8 @@
 //! Taking URLs apart and putting them together as Go does, and the one network function.
 
-use std::net::Ipv6Addr;
-
-use crate::{Context, Fault, Map, Value};
+use crate::{Context, Fault, Helm, Map, Value};
+use helmloupe_formats::stretch::Stretch;
+use helmloupe_formats::url::{self, IN_HOST, Rules, unescaped};
 use helmloupe_text::text;
 use helmloupe_text::{Text, TextBuilder};
 
@@ -14,7 +14,6 @@ functions! {
 }
 
 /// The punctuation that each part holds without escapes, besides `-_.~`.
-const IN_HOST: &[u8] = b"!$&'()*+,;=:[]<>\"";
 const IN_USER: &[u8] = b"$&+,;=";
 const IN_PATH: &[u8] = b"$&+,/:;=@";
 const IN_FRAGMENT: &[u8] = b"$&+,/:;=?@!()*";
@@ -25,23 +24,10 @@ struct Url {
     opaque: Text,
     userinfo: Text,
     host: Text,
+    hostname: Text,
     path: Text,
     query: Text,
     fragment: Text,
-}
-
-fn position(text: &Text, byte: u8) -> Option<usize> {
-    memchr::memchr(byte, text.as_bytes())
-}
-
-fn last_position(text: &Text, byte: u8) -> Option<usize> {
-    memchr::memrchr(byte, text.as_bytes())
-}
-
-/// What is before and after the byte at `at`; without one, everything is before.
-fn cut(text: &Text, at: Option<usize>) -> (Text, Text) {
-    let at = at.unwrap_or(text.len());
-    (text.slice(0..at), text.slice(at + 1..text.len()))
 }
 
 fn is_plain(byte: u8, allowed: &[u8]) -> bool {
@@ -60,95 +46,33 @@ fn escape(text: &Text, allowed: &[u8]) -> Text {
     escaped.finish()
 }
 
-fn unescape(text: &Text, may_be_escaped: fn(u8) -> bool) -> Result<Text, Text> {
-    let mut plain = TextBuilder::new();
-    let mut done = 0;
-    for at in memchr::memchr_iter(b'%', text.as_bytes()) {
-        let digits = text.as_bytes().get(at + 1..at + 3).unwrap_or_default();
-        let decoded = data_encoding::HEXUPPER_PERMISSIVE.decode(digits).unwrap_or_default();
-        if !decoded.first().copied().is_some_and(may_be_escaped) {
-            return Err(text!["invalid URL escape \"", text.slice(at..at + 3), "\""]);
-        }
-        plain.push_slice(text, done..at);
-        plain.push_for(decoded, text, at);
-        done = at + 3;
-    }
-    plain.push_slice(text, done..text.len());
-    Ok(plain.finish())
-}
-
 fn has_colon_in_first_segment(path: &Text) -> bool {
     path.as_bytes().iter().take_while(|byte| **byte != b'/').any(|byte| *byte == b':')
 }
 
 impl Url {
-    fn read(text: &Text, helm3: bool) -> Result<Self, Text> {
-        let (text, fragment) = cut(text, position(text, b'#'));
-        if text.as_bytes().iter().any(u8::is_ascii_control) {
-            return Err("net/url: invalid control character in URL".into());
+    fn read(text: &Text, rules: Rules) -> Result<Self, Text> {
+        let url = url::Url::parse(text, rules);
+        if let Some(error) = url.error {
+            return Err(error.message);
         }
-        let (scheme, rest) = split_scheme(&text)?;
-        let (mut rest, query) = cut(&rest, position(&rest, b'?'));
-        let mut url =
-            Self { scheme, query, fragment: unescape(&fragment, |_| true)?, ..Self::default() };
-        let slashes = rest.as_bytes().iter().take_while(|byte| **byte == b'/').count();
-        if slashes == 0 && !url.scheme.is_empty() {
-            return Ok(Self { opaque: rest, ..url });
-        }
-        if has_colon_in_first_segment(&rest) {
-            return Err("first path segment in URL cannot contain colon".into());
-        }
-        if slashes == 2 || (slashes > 2 && !url.scheme.is_empty()) {
-            rest = rest.slice(2..rest.len());
-            let end = position(&rest, b'/').unwrap_or(rest.len());
-            url.read_authority(&rest.slice(0..end), helm3)?;
-            rest = rest.slice(end..rest.len());
-        }
-        Ok(Self { path: unescape(&rest, |_| true)?, ..url })
-    }
-
-    fn read_authority(&mut self, authority: &Text, helm3: bool) -> Result<(), Text> {
-        let (user, host) = match last_position(authority, b'@') {
-            Some(at) => cut(authority, Some(at)),
-            None => (Text::EMPTY, authority.clone()),
-        };
-        let one_colon_only = !helm3 && (self.scheme == "http" || self.scheme == "https");
-        let port_start = match host.as_bytes() {
-            [b'[', ..] => Some(last_position(&host, b']').ok_or("missing ']' in host")? + 1),
-            _ if one_colon_only => position(&host, b':'),
-            _ => last_position(&host, b':'),
-        };
-        let port = host.slice(port_start.unwrap_or(host.len())..host.len());
-        if !port.is_empty() && !is_port(port.as_bytes()) {
-            return Err(text!["invalid port \"", port, "\" after host"]);
-        }
-        let is_wrong = |&byte: &u8| byte.is_ascii() && byte != b'%' && !is_plain(byte, IN_HOST);
-        if let Some(at) = host.as_bytes().iter().position(is_wrong) {
-            return Err(text!["invalid character \"", host.slice(at..at + 1), "\" in host name"]);
-        }
-        self.host = unescape(&host, |byte| !byte.is_ascii() || byte == b'%')?;
-        if !helm3 && position(&host, b'[').is_some() && !self.has_bracketed_address() {
-            return Err("invalid IP-literal".into());
-        }
-        self.userinfo = normal_userinfo(&user)?;
-        Ok(())
-    }
-
-    fn has_bracketed_address(&self) -> bool {
-        let name = self.hostname();
-        let (address, _zone) = cut(&name, position(&name, b'%'));
-        position(&self.host, b'[') == Some(0) && address.to_str().parse::<Ipv6Addr>().is_ok()
-    }
-
-    /// The host without its port and brackets.
-    fn hostname(&self) -> Text {
-        let port =
-            last_position(&self.host, b':').filter(|&at| is_port(&self.host.as_bytes()[at..]));
-        let (name, _) = cut(&self.host, port);
-        match name.as_bytes() {
-            [b'[', .., b']'] => name.slice(1..name.len() - 1),
-            _ => name,
-        }
+        let spelt = |part: Option<Stretch>| part.map(Stretch::text).unwrap_or_default();
+        let decoded =
+            |part: Option<Stretch>| part.map(|it| unescaped(it, b'+')).unwrap_or_default();
+        let mut scheme = TextBuilder::new();
+        scheme.push_for(spelt(url.scheme).as_bytes().to_ascii_lowercase(), text, 0);
+        let colon = url.password.map(|it| text.slice(it.start - 1..it.start)).unwrap_or_default();
+        let [user, password] = [url.user, url.password].map(|it| escape(&decoded(it), IN_USER));
+        Ok(Self {
+            scheme: scheme.finish(),
+            opaque: spelt(url.opaque),
+            userinfo: text![user, colon, password],
+            host: decoded(url.host),
+            hostname: decoded(url.hostname),
+            path: decoded(url.path),
+            query: spelt(url.query),
+            fragment: decoded(url.fragment),
+        })
     }
 
     fn write(&self) -> Text {
@@ -157,7 +81,7 @@ impl Url {
         };
         let path = if self.path == "*" { self.path.clone() } else { escape(&self.path, IN_PATH) };
         let authority = text![marked("", &self.userinfo, "@"), escape(&self.host, IN_HOST)];
-        let is_relative = position(&path, b'/') != Some(0);
+        let is_relative = !path.as_bytes().starts_with(b"/");
         let middle = if !self.opaque.is_empty() {
             self.opaque.clone()
         } else if authority.is_empty() && self.scheme.is_empty() {
@@ -176,42 +100,11 @@ impl Url {
     }
 }
 
-fn is_port(text: &[u8]) -> bool {
-    text.strip_prefix(b":").is_some_and(|digits| digits.iter().all(u8::is_ascii_digit))
-}
-
-/// The scheme in lower case, and what follows its colon.
-fn split_scheme(text: &Text) -> Result<(Text, Text), Text> {
-    let bytes = text.as_bytes();
-    let end = bytes.iter().take_while(|b| b.is_ascii_alphanumeric() || b"+-.".contains(b)).count();
-    match (bytes.first(), bytes.get(end)) {
-        (Some(b':'), _) => Err("missing protocol scheme".into()),
-        (Some(first), Some(b':')) if first.is_ascii_alphabetic() => {
-            let mut scheme = TextBuilder::new();
-            scheme.push_for(bytes[..end].to_ascii_lowercase(), text, 0);
-            Ok((scheme.finish(), text.slice(end + 1..text.len())))
-        }
-        _ => Ok((Text::EMPTY, text.clone())),
-    }
-}
-
-/// The user and the password, each decoded and escaped again.
-fn normal_userinfo(userinfo: &Text) -> Result<Text, Text> {
-    if !userinfo.as_bytes().iter().all(|&byte| is_plain(byte, b":!$&'()*+,;=%@")) {
-        return Err("net/url: invalid userinfo".into());
-    }
-    let colon = position(userinfo, b':');
-    let (user, password) = cut(userinfo, colon);
-    let normal = |part: &Text| unescape(part, |_| true).map(|plain| escape(&plain, IN_USER));
-    let colon = colon.map(|at| userinfo.slice(at..at + 1)).unwrap_or_default();
-    Ok(text![normal(&user)?, colon, normal(&password)?])
-}
-
 fn parse(context: &Context, text: &Text) -> Result<Map, Fault> {
-    let url = Url::read(text, context.settings.helm3)
-        .map_err(|cause| Fault::new(text!["unable to parse url: parse \"", text, "\": ", cause]))?;
-    let hostname = url.hostname();
-    let Url { scheme, opaque, userinfo, host, path, query, fragment } = url;
+    let rules = if context.settings.helm == Helm::V3 { Rules::Go } else { Rules::StrictGo };
+    let url = Url::read(text, rules)
+        .map_err(|cause| Fault::new(text!["unable to parse url: ", cause]))?;
+    let Url { scheme, opaque, userinfo, host, hostname, path, query, fragment } = url;
     let parts = [
         ("scheme", scheme),
         ("opaque", opaque),
@@ -236,7 +129,7 @@ fn join(parts: Map) -> Result<Text, Fault> {
         }),
     };
     // Helm reads it as the start of a URL, so what follows a `/`, `?` or `#` is lost.
-    let userinfo = Url::read(&text!["proto://", part("userinfo")?, "@host"], true)
+    let userinfo = Url::read(&text!["proto://", part("userinfo")?, "@host"], Rules::Go)
         .map_err(|cause| Fault::new(text!["unable to parse userinfo in dict: ", cause]))?
         .userinfo;
     let url = Url {
@@ -244,6 +137,7 @@ fn join(parts: Map) -> Result<Text, Fault> {
         opaque: part("opaque")?,
         userinfo,
         host: part("host")?,
+        hostname: Text::EMPTY,
         path: part("path")?,
         query: part("query")?,
         fragment: part("fragment")?,

@@ -40,14 +40,15 @@ impl Pattern {
         if let Some(known) = CACHE.read().unwrap_or_else(PoisonError::into_inner).get(source) {
             return Ok(Arc::clone(known));
         }
+        let part = || String::from_utf8_lossy(source).into();
         let error =
-            |problem| PatternError { problem, part: String::from_utf8_lossy(source).into() };
-        let source = str::from_utf8(source).map_err(|_| error("invalid UTF-8"))?;
+            |problem, is_unsupported| PatternError { problem, part: part(), is_unsupported };
+        let source = str::from_utf8(source).map_err(|_| error("invalid UTF-8", false))?;
         let translate::Translation { pattern, names } = translate::translate(source)?;
         let regex = RegexBuilder::new(&pattern).size_limit(LARGEST_PROGRAM).build();
         let regex = regex.map_err(|cause| match cause {
-            regex::Error::CompiledTooBig(_) => error("expression too large"),
-            _ => error("invalid or unsupported syntax"),
+            regex::Error::CompiledTooBig(_) => error("expression too large", true),
+            _ => error("invalid or unsupported syntax", false),
         })?;
         let compiled = Arc::new(Self { regex, names });
         let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);

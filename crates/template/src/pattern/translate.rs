@@ -11,6 +11,8 @@ use std::fmt::Write;
 pub struct PatternError {
     pub problem: &'static str,
     pub part: String,
+    /// Go may accept the pattern.
+    pub is_unsupported: bool,
 }
 
 const MOST_REPEATS: u32 = 1000;
@@ -41,6 +43,8 @@ enum Last {
     #[default]
     Nothing,
     Atom,
+    /// A group that only sets flags. Go would repeat what came before it.
+    Flags,
     RepetitionAt(usize),
 }
 
@@ -80,11 +84,11 @@ impl<'a> Translator<'a> {
     }
 
     fn error(&self, problem: &'static str, from: usize) -> PatternError {
-        PatternError { problem, part: self.source[from..self.at].into() }
+        PatternError { problem, part: self.source[from..self.at].into(), is_unsupported: false }
     }
 
     fn error_to_end(&self, problem: &'static str, from: usize) -> PatternError {
-        PatternError { problem, part: self.source[from..].into() }
+        PatternError { problem, part: self.source[from..].into(), is_unsupported: false }
     }
 
     fn literal(&mut self, character: char) {
@@ -142,6 +146,10 @@ impl<'a> Translator<'a> {
         self.eat("?");
         match std::mem::replace(&mut self.last, Last::RepetitionAt(start)) {
             Last::Nothing => Err(self.error("missing argument to repetition operator", start)),
+            Last::Flags => Err(PatternError {
+                is_unsupported: true,
+                ..self.error("helmloupe cannot repeat across a group of flags", start)
+            }),
             Last::RepetitionAt(first) => {
                 Err(self.error("invalid nested repetition operator", first))
             }
@@ -153,7 +161,7 @@ impl<'a> Translator<'a> {
     }
 
     fn group(&mut self, start: usize) -> Outcome {
-        self.last = Last::Nothing;
+        let before = std::mem::take(&mut self.last);
         if self.eat("?P<") || self.eat("?<") {
             const PROBLEM: &str = "invalid named capture";
             let name = self.until(">").ok_or_else(|| self.error_to_end(PROBLEM, start))?;
@@ -162,7 +170,12 @@ impl<'a> Translator<'a> {
             }
             self.names.push((name.into(), self.groups + 1));
         } else if self.eat("?") {
-            return self.flags(start);
+            let depth = self.depth;
+            self.flags(start)?;
+            if self.depth == depth && !matches!(before, Last::Nothing) {
+                self.last = Last::Flags;
+            }
+            return Ok(());
         }
         self.groups += 1;
         self.depth += 1;

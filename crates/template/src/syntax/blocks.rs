@@ -10,6 +10,7 @@ use super::{
     Block, Body, Extent, Invocation, Keyword, Parsed, Parts, Statement, Store, SyntaxError, Tree,
     literal,
 };
+use crate::Helm;
 use crate::HostFunctions;
 use crate::limits::DEEPEST_SYNTAX;
 use helmloupe_text::Text;
@@ -30,7 +31,7 @@ pub fn parse(source: &[u8], host: Option<HostFunctions>) -> Parsed<Tree> {
         defines: IndexMap::default(),
         depth: 0,
         host,
-        needs_helm_4: None,
+        needs: Vec::new(),
         store,
         unfinished,
     };
@@ -39,7 +40,7 @@ pub fn parse(source: &[u8], host: Option<HostFunctions>) -> Parsed<Tree> {
     if source.len() <= LONGEST_ORDINARY_SOURCE {
         SPARE.set((parser.store, parser.unfinished));
     }
-    Ok(Tree { main, defines, needs_helm_4: parser.needs_helm_4, store })
+    Ok(Tree { main, defines, needs: parser.needs, store })
 }
 
 /// Each method starts at the first token of its part, which the scanner holds.
@@ -49,7 +50,7 @@ pub(super) struct Parser<'a> {
     defines: IndexMap<Text, Body, FxBuildHasher>,
     depth: usize,
     pub host: Option<HostFunctions>,
-    pub needs_helm_4: Option<Extent>,
+    pub needs: Vec<(Helm, Extent)>,
     pub store: Store,
     /// The parts of the lists that are being read, innermost last.
     pub unfinished: Store,

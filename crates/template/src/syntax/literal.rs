@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::Term;
 use helmloupe_text::{Text, first_character};
 
 /// Digits may be grouped by single underscores, and one may follow a radix prefix.
@@ -54,27 +53,6 @@ pub fn parse_float(spelling: &str) -> Option<f64> {
     let exponent = exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64;
     let number = digits as f64 * exponent.exp2();
     number.is_finite().then_some(if negative { -number } else { number })
-}
-
-pub fn number(spelling: &[u8]) -> Option<Term> {
-    let spelling = std::str::from_utf8(spelling).ok()?;
-    if let Some(integer) = parse_integer(spelling) {
-        // Go takes the `e` for an exponent, unless the number starts with `0x`.
-        if spelling.starts_with(['+', '-']) && spelling.contains(['e', 'E']) {
-            return Some(Term::Float(integer as f64));
-        }
-        return i64::try_from(integer)
-            .map(Term::Int)
-            .ok()
-            .or((integer > 0).then_some(Term::Unusable));
-    }
-    match spelling.strip_suffix('i') {
-        Some(imaginary) => parse_float(imaginary).map(|_| Term::Unusable),
-        None if spelling.contains(['.', 'e', 'E', 'p', 'P']) => {
-            parse_float(spelling).map(Term::Float)
-        }
-        None => None,
-    }
 }
 
 /// What an escape stands for.

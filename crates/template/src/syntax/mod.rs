@@ -15,6 +15,7 @@ pub use blocks::parse;
 pub use literal::{parse_float, parse_integer};
 pub use store::{One, Parts, Store};
 
+use super::Helm;
 use super::functions::Function;
 use super::host::{HostFunctions, is_helms_own};
 use helmloupe_text::Text;
@@ -49,8 +50,8 @@ type Parsed<T> = Result<T, Box<SyntaxError>>;
 pub struct Tree {
     pub main: Body,
     pub defines: Vec<(Text, Body)>,
-    /// The first name of a function that Helm 3 lacks.
-    pub needs_helm_4: Option<Extent>,
+    /// Where it first names a function that needs a newer Helm than all before, and which.
+    pub needs: Vec<(Helm, Extent)>,
     pub store: Store,
 }
 
@@ -116,6 +117,8 @@ pub struct Pipeline {
     pub targets: Parts<Variable>,
     /// Never empty.
     pub commands: Parts<Command>,
+    /// It declares a variable, or one in parentheses inside it does.
+    pub declares: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -123,6 +126,9 @@ pub struct Variable {
     /// `None` where Go finds out only at run time that there is no such variable.
     pub slot: Option<u32>,
     pub extent: Extent,
+    pub is_declared: bool,
+    /// If it is declared here, the slot that had its name until now.
+    pub hides: Option<u32>,
 }
 
 pub struct Command {

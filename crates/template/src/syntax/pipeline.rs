@@ -7,6 +7,7 @@ use super::scanner::{Symbol, refuse};
 use super::{
     Callee, Command, Extent, Literal, Operand, Parsed, Parts, Pipeline, Term, Variable, literal,
 };
+use crate::Helm;
 use helmloupe_text::narrow;
 
 const KEYWORDS: &[&[u8]] = &[
@@ -25,21 +26,32 @@ const KEYWORDS: &[&[u8]] = &[
 impl Parser<'_> {
     /// Reads up to the token `end`. `place` names the construct in errors.
     pub(super) fn pipeline(&mut self, place: &str, end: Symbol) -> Parsed<Pipeline> {
+        let known = self.scope.variables.len();
         if !self.is_at_target() {
-            return Ok(Pipeline { targets: Parts::NONE, commands: self.commands(place, end)? });
+            let commands = self.commands(place, end)?;
+            let declares = self.scope.variables.len() > known;
+            return Ok(Pipeline { targets: Parts::NONE, commands, declares });
         }
         let (names, declares) = self.targets(place)?;
         let tolerated = self.scope.tolerated.len();
         self.scope.tolerated.extend(names.iter().map(|name| self.scanner.spelling(*name)));
         let commands = self.commands(place, end)?;
+        let outer: SmallVec<[_; 2]> =
+            names.iter().map(|name| self.slot(self.scanner.spelling(*name))).collect();
         if declares {
             self.scope.tolerated.truncate(tolerated);
             self.scope.variables.extend(names.iter().map(|name| self.scanner.spelling(*name)));
             self.scope.slots = self.scope.slots.max(self.scope.variables.len());
         }
-        let variable = |extent| Variable { slot: self.slot(self.scanner.spelling(extent)), extent };
-        let targets: SmallVec<[_; 2]> = names.into_iter().map(variable).collect();
-        Ok(Pipeline { targets: self.store.add_all(targets.into_iter()), commands })
+        let variable = |(extent, outer): (_, Option<u32>)| Variable {
+            slot: self.slot(self.scanner.spelling(extent)),
+            extent,
+            is_declared: declares,
+            hides: outer.filter(|_| declares),
+        };
+        let targets: SmallVec<[_; 2]> = names.into_iter().zip(outer).map(variable).collect();
+        let declares = self.scope.variables.len() > known;
+        Ok(Pipeline { targets: self.store.add_all(targets.into_iter()), commands, declares })
     }
 
     fn is_at_target(&self) -> bool {
@@ -138,8 +150,9 @@ impl Parser<'_> {
                 }
                 slot => Ok(Term::Variable(slot)),
             },
-            Symbol::Number => literal::number(spelling)
-                .map_or_else(|| self.invalid("illegal number syntax: ", ""), Ok),
+            Symbol::Number => {
+                number(spelling).map_or_else(|| self.invalid("illegal number syntax: ", ""), Ok)
+            }
             Symbol::Character => match literal::character(spelling) {
                 Some(code) => Ok(Term::Int(code)),
                 None => self.invalid("malformed character constant: ", ""),
@@ -158,9 +171,12 @@ impl Parser<'_> {
                 Ok(Term::Pipeline(self.store.add(pipeline)))
             }
             Symbol::Word => match (spelling, Callee::named(spelling, self.host)) {
-                (b"mustToYaml" | b"mustToToml", Some(callee)) => {
-                    self.needs_helm_4.get_or_insert(self.scanner.token());
-                    Ok(Term::Callee(callee))
+                (_, Some(Callee::Function(function))) => {
+                    let (since, newest) = (function.since, self.needs.last().map(|it| it.0));
+                    if since > newest.unwrap_or(Helm::V3) {
+                        self.needs.push((since, self.scanner.token()));
+                    }
+                    Ok(Term::Callee(Callee::Function(function)))
                 }
                 (_, Some(callee)) => Ok(Term::Callee(callee)),
                 (b"nil", _) => Ok(Term::Nil),
@@ -176,6 +192,27 @@ impl Parser<'_> {
     fn invalid(&self, before: &str, after: &str) -> Parsed<Term> {
         let spelling = String::from_utf8_lossy(self.scanner.word());
         refuse(format!("{before}{spelling:?}{after}"), self.scanner.token())
+    }
+}
+
+fn number(spelling: &[u8]) -> Option<Term> {
+    let spelling = std::str::from_utf8(spelling).ok()?;
+    if let Some(integer) = literal::parse_integer(spelling) {
+        // Go takes the `e` for an exponent, unless the number starts with `0x`.
+        if spelling.starts_with(['+', '-']) && spelling.contains(['e', 'E']) {
+            return Some(Term::Float(integer as f64));
+        }
+        return i64::try_from(integer)
+            .map(Term::Int)
+            .ok()
+            .or((integer > 0).then_some(Term::Unusable));
+    }
+    match spelling.strip_suffix('i') {
+        Some(imaginary) => literal::parse_float(imaginary).map(|_| Term::Unusable),
+        None if spelling.contains(['.', 'e', 'E', 'p', 'P']) => {
+            literal::parse_float(spelling).map(Term::Float)
+        }
+        None => None,
     }
 }
 

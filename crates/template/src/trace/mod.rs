@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 pub use self::combined::Traces;
-pub(super) use self::recorder::Recorder;
+pub(super) use self::recorder::{BlockShape, Recorder};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Origin, Site, Text, ValuePath};
 

@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Branch, Comparison, Mishap, MishapKind, Miss, PassedOver, Read, Trace};
 use crate::Value;
-use crate::syntax::Block;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Event, Origin, Role, Site, Text};
 
@@ -155,7 +154,7 @@ impl Recorder {
     }
 
     /// Ends the condition of the block at the current place, whose value is `None` if it failed.
-    pub fn end_condition(&mut self, block: &Block, value: Option<&Value>) {
+    pub fn end_condition(&mut self, block: BlockShape, value: Option<&Value>) {
         let Some((condition, value)) = self.conditions.pop().zip(value) else { return };
         let entered = value.is_true();
         if entered && let Some(text) = condition.false_text(value) {
@@ -164,7 +163,7 @@ impl Recorder {
         let (place, branches) = (&self.place, &mut self.trace.branches);
         let at = *self.branches.entry(place.key()).or_insert_with(|| {
             branches.push(Branch {
-                keyword: block.keyword.name(),
+                keyword: block.keyword,
                 site: place.site(),
                 end: block.end,
                 has_else: block.has_else,
@@ -190,4 +189,12 @@ impl Recorder {
         branch.skipped |= !entered;
         branch.add_comparisons(first_new, condition.comparisons.into_iter());
     }
+}
+
+/// What a [`Branch`] keeps of its block.
+#[derive(Clone, Copy)]
+pub struct BlockShape {
+    pub keyword: &'static str,
+    pub end: u32,
+    pub has_else: bool,
 }

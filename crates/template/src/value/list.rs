@@ -1,4 +1,4 @@
-//! Go slices. No template function changes one in place.
+//! Go slices. Only `sortAlpha` changes one in place.
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -14,6 +14,8 @@ use helmloupe_text::data::Node;
 pub enum ListType {
     Any,
     Strings,
+    /// A `[]string` that in Go lies in the memory of another.
+    SharedStrings,
     /// By its Go name, such as `[]int`.
     Other(&'static str),
 }
@@ -22,7 +24,7 @@ impl ListType {
     pub fn name(self) -> &'static str {
         match self {
             Self::Any => "[]interface {}",
-            Self::Strings => "[]string",
+            Self::Strings | Self::SharedStrings => "[]string",
             Self::Other(name) => name,
         }
     }
@@ -37,6 +39,10 @@ struct Cell {
     is_nil: bool,
     frozen: Option<Node>,
     items: OnceCell<Vec<Value>>,
+    /// What `sortAlpha` made of the items, which takes their place.
+    sorted: OnceCell<Vec<Value>>,
+    /// In Go, another list was made of the same memory.
+    is_shared: std::cell::Cell<bool>,
     age: Age,
     witness: Witness,
     _counted: Counted,
@@ -62,8 +68,18 @@ impl List {
         frozen: Option<Node>,
         items: OnceCell<Vec<Value>>,
     ) -> Self {
-        let (age, witness, _counted) = Default::default();
-        Self(Rc::new(Cell { go_type, is_nil, frozen, items, age, witness, _counted }))
+        let (sorted, is_shared, age, witness, _counted) = Default::default();
+        Self(Rc::new(Cell {
+            go_type,
+            is_nil,
+            frozen,
+            items,
+            sorted,
+            is_shared,
+            age,
+            witness,
+            _counted,
+        }))
     }
 
     pub(super) fn witness(&self) -> &Witness {
@@ -112,7 +128,25 @@ impl List {
         self.0.items.get().is_none_or(|items| items.iter().all(Value::is_untouched)).then_some(node)
     }
 
-    pub(super) fn is_last_holder(&self) -> bool {
+    /// Sorting again would change nothing, so only the first time counts.
+    pub(crate) fn set_sorted(&self, items: Vec<Value>) {
+        self.0.sorted.get_or_init(|| items);
+    }
+
+    /// The type for a list that Go would make of this one's memory.
+    pub(crate) fn share(&self) -> ListType {
+        if self.go_type() != ListType::Strings || (self.is_last_holder() && !self.is_shared()) {
+            return self.go_type();
+        }
+        self.0.is_shared.set(true);
+        ListType::SharedStrings
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        self.0.is_shared.get() || self.go_type() == ListType::SharedStrings
+    }
+
+    pub(crate) fn is_last_holder(&self) -> bool {
         Rc::strong_count(&self.0) == 1
     }
 
@@ -138,7 +172,7 @@ impl Cell {
     fn items(&self) -> &[Value] {
         let nodes = || self.frozen.as_ref().map_or(&[][..], Node::items);
         let thaw = || nodes().iter().map(|node| Value::thawed(node, &self.age)).collect();
-        self.items.get_or_init(thaw)
+        self.sorted.get().unwrap_or_else(|| self.items.get_or_init(thaw))
     }
 }
 

@@ -20,7 +20,6 @@ pub use list::{List, ListType};
 pub use map::{Map, MapType, WeakMap};
 pub use object::Object;
 
-use super::{Fault, format};
 use helmloupe_text::{Event, Origin, Text, ValuePath};
 
 // With a tag of one byte, the rest is copied in odd pieces that the processor cannot forward.
@@ -182,14 +181,6 @@ impl Value {
             Kind::Object(object) if object.type_name().starts_with('*') => "ptr",
             Kind::Object(object) => object.underlying().map_or("struct", |v| v.kind_name()),
             _ => self.type_name(),
-        }
-    }
-
-    /// What `toString` gives, with origins.
-    pub fn to_text(&self) -> Result<Text, Fault> {
-        match &self.kind {
-            Kind::String(text) | Kind::Bytes(text) => Ok(text.clone()),
-            _ => format::display(self),
         }
     }
 

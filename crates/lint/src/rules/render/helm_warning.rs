@@ -1,4 +1,5 @@
-use crate::finding::{Report, Severity};
+use super::NotChecked;
+use crate::finding::{Finding, Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::chart::{Warning, WarningKind};
@@ -38,6 +39,11 @@ impl Rule for HelmWarning {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for warning in analysis.rendered.iter().flat_map(|rendered| &rendered.warnings) {
             let severity = match warning.kind {
+                WarningKind::NotReproduced => {
+                    let (span, message) = (warning.span.clone(), warning.message.clone());
+                    report.push(Finding::new(NotChecked::PAGE, Severity::Warning, span, message));
+                    continue;
+                }
                 WarningKind::UnknownHook if serves_helm_2_too(analysis, warning) => Severity::Note,
                 WarningKind::SavedAwkwardly | WarningKind::UnknownHook => Severity::Warning,
                 _ => Severity::Note,

@@ -1,0 +1,8 @@
+//! How messages name a file.
+
+use std::path::Path;
+
+/// A path as the user would type it.
+pub fn typed_name(path: &Path) -> String {
+    path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned()
+}
