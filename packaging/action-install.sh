@@ -23,7 +23,7 @@ elif [[ -n $target && $ACTION_REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+$ ]]; then
   shasum --algorithm 256 --check "$archive.sha256"
   tar --extract --gzip --file "$archive" --directory bin helmloupe
 else
-  cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$root"
+  cargo install --locked --profile dist --path "$GITHUB_ACTION_PATH" --root "$root"
 fi
 
 echo "$root/bin" >>"$GITHUB_PATH"

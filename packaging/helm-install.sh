@@ -6,7 +6,7 @@ root="$HELM_PLUGIN_DIR/target/plugin"
 if [ ! -d "$root" ] && command -v helmloupe >/dev/null; then
   echo "helm loupe will run $(command -v helmloupe)"
 elif command -v cargo >/dev/null; then
-  cargo install --locked --force --path "$HELM_PLUGIN_DIR" --root "$root"
+  cargo install --locked --profile dist --force --path "$HELM_PLUGIN_DIR" --root "$root"
 else
   echo "helm loupe needs helmloupe on PATH, or cargo to build it" >&2
   exit 1

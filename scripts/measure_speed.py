@@ -109,7 +109,7 @@ def measure(args: argparse.Namespace, chart: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("charts", nargs="+", help="a chart, perhaps with flags: 'app -f prod.yaml'")
-    parser.add_argument("--program", default="target/release/helmloupe")
+    parser.add_argument("--program", default="target/dist/helmloupe")
     parser.add_argument("--helm", default="helm")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--keystrokes", metavar="PATH", help="a string of the values to type into")

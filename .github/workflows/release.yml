@@ -35,11 +35,11 @@ jobs:
         run: |
           rustup update stable
           rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
+          cargo build --locked --profile dist --target "$TARGET"
       - name: Pack
         run: |
           archive="helmloupe-$TARGET.tar.gz"
-          cp "target/$TARGET/release/helmloupe" .
+          cp "target/$TARGET/dist/helmloupe" .
           tar --create --gzip --file "$archive" helmloupe README.md LICENSE-APACHE LICENSE-MIT
           shasum --algorithm 256 "$archive" >"$archive.sha256"
       - uses: actions/upload-artifact@v4

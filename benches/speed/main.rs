@@ -1,4 +1,5 @@
-//! `cargo bench [-- NAME…]`, where a name is `templates`, `yaml`, `edits` or `scaling`.
+//! `cargo bench --profile dist --bench speed [-- NAME…]`, where a name is `templates`, `yaml`,
+//! `edits` or `scaling`.
 //!
 //! docs/speed.md says what each measures.
 

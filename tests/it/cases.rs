@@ -1,6 +1,6 @@
 //! The charts in `tests/data/cases`: each a fault from a public bug report, and its repair.
 //!
-//! They are model-labelled. `case.json` names the report, the value and the lines at fault, and the
+//! They are model-labelled. `case.json` names the report, the family (`kind`), the value and the lines at fault, and the
 //! real parser that confirmed it.
 
 use std::fs;
@@ -30,6 +30,7 @@ fn shortfall(case: &Path) -> Option<String> {
     let is_the_fault = |finding: &Value| {
         let value = finding["value"].as_str().unwrap_or_default().replace('\\', "");
         (is_the_place(finding) || finding["related"].as_array().unwrap().iter().any(is_the_place))
+            && finding["rule"].as_str().unwrap().split('/').next() == facts["kind"].as_str()
             && value.starts_with(facts["value"].as_str().unwrap_or_default())
     };
     let or = |repaired, broken| if case.join(repaired).exists() { repaired } else { broken };
@@ -45,7 +46,7 @@ fn shortfall(case: &Path) -> Option<String> {
 }
 
 #[test]
-fn each_fault_gives_one_finding_at_its_place_and_its_repair_none() {
+fn each_fault_gives_one_finding_of_its_family_at_its_place_and_its_repair_none() {
     let cases: Vec<_> = fs::read_dir(project("tests/data/cases")).unwrap().flatten().collect();
     assert!(!cases.is_empty());
     let shortfalls: Vec<_> = cases.par_iter().filter_map(|case| shortfall(&case.path())).collect();

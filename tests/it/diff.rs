@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::program::{Sandbox, lacks};
+use crate::program::Sandbox;
 
 const CONFIG: &str = r#"apiVersion: v1
 kind: ConfigMap
@@ -135,9 +135,6 @@ fn saved_manifests_match_whatever_was_random() {
 
 #[test]
 fn a_revision_gives_the_chart_and_the_values_files() {
-    if lacks("git") {
-        return;
-    }
     let sandbox = chart();
     sandbox.write("prod.yaml", "url: /old\n");
     for arguments in [

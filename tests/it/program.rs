@@ -11,7 +11,6 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_helmloupe");
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// -1 if a signal ended it.
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
@@ -22,17 +21,21 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Fails the test if the program panics or a signal ends it.
 pub fn run_in(folder: &Path, arguments: &[&str], stdin: &[u8]) -> Outcome {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(stdin).unwrap();
     input.rewind().unwrap();
     let output =
         Command::new(PROGRAM).args(arguments).current_dir(folder).stdin(input).output().unwrap();
-    Outcome {
+    let outcome = Outcome {
         status: output.status.code().unwrap_or(-1),
         stdout: String::from_utf8_lossy(&output.stdout).into(),
         stderr: String::from_utf8_lossy(&output.stderr).into(),
-    }
+    };
+    let crashed = !matches!(outcome.status, 0..=2) || outcome.stderr.contains("panicked at");
+    assert!(!crashed, "helmloupe crashed on {arguments:?}: {outcome:?}");
+    outcome
 }
 
 /// A temporary working folder.
@@ -58,14 +61,4 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         run_in(self.0.path(), arguments, b"")
     }
-}
-
-/// Whether a test must be passed over, because this machine lacks a program that it drives.
-pub fn lacks(program: &str) -> bool {
-    let started = Command::new(program).arg("--version").output();
-    let is_missing = started.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
-    if is_missing {
-        eprintln!("skipped: {program} is not installed");
-    }
-    is_missing
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use toml_edit::{DocumentMut, Item};
 
-use crate::findings::{chart_of, list};
 use crate::program::{Sandbox, project};
+use crate::tiny_chart::{chart_of, check_keys, list};
 
 const FIX: &[&str] = &["--check", "c", "-f", "prod.yaml", "--fix"];
 const CHART: (&str, &str) = ("c/Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n");
@@ -19,6 +19,7 @@ fn read(sandbox: &Sandbox, path: &str) -> String {
 }
 
 fn shortfall(title: &str, case: &Item) -> Option<String> {
+    check_keys(case, &["becomes", "passes"]);
     let sandbox = chart_of(case);
     let files = || ["c/templates/all.yaml", "prod.yaml"].map(|path| read(&sandbox, path)).concat();
     let (flags, before) = ([FIX, &list(case, "flags")].concat(), files());

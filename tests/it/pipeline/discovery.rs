@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
 use super::{FAULTY, RULE, SOUND, check, git, refusal, repository, rows, targets};
-use crate::program::{PROGRAM, lacks, run_in};
+use crate::program::{PROGRAM, run_in};
 
 #[test]
 fn every_chart_is_checked_with_its_defaults_and_its_ci_values_in_order() {
@@ -66,9 +66,6 @@ fn shards_divide_the_charts() {
 
 #[test]
 fn a_change_selects_the_charts_that_it_may_affect() {
-    if lacks("git") {
-        return;
-    }
     let names = ["common", "edited", "linked", "staged", "untouched", "user"];
     let sandbox = repository(&names.map(|name| (name, SOUND)));
     let dependency = "dependencies: [{name: common, repository: file://../common}]";

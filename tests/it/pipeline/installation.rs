@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use super::{FAULTY, RULE, SOUND, repository};
-use crate::program::{PROGRAM, Sandbox, lacks, project};
+use crate::program::{PROGRAM, Sandbox, project};
 
 fn yaml(path: &str) -> serde_json::Value {
     serde_yaml::from_slice(&fs::read(project(path)).unwrap()).unwrap()
@@ -19,13 +19,15 @@ fn script(
     variables: &[(&str, &str)],
 ) -> Output {
     let folder = Path::new(PROGRAM).parent().unwrap().display();
-    Command::new(path)
+    let output = Command::new(path)
         .args(arguments)
         .current_dir(sandbox.path(""))
         .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()))
         .envs(variables.iter().copied())
         .output()
-        .unwrap()
+        .unwrap();
+    assert!(matches!(output.status.code(), Some(0..=2)), "{arguments:?}: {output:?}");
+    output
 }
 
 #[test]
@@ -33,6 +35,7 @@ fn every_example_in_the_help_is_a_valid_command() {
     let sandbox = Sandbox::with(&[]);
     let help = sandbox.run(&["--help"]).stdout;
     let section = help.split("Examples:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    assert!(section.lines().count() > 1, "{help}");
     for line in section.lines() {
         let command = line.split("helmloupe ").nth(1).unwrap().split("  ").next().unwrap();
         let outcome = sandbox.run(&command.split(' ').collect::<Vec<_>>());
@@ -89,11 +92,12 @@ fn the_helm_plugin_passes_on_the_namespace_and_the_version_of_helm() {
     let both = "{{ fail (cat .Release.Namespace .Capabilities.HelmVersion.Version) }}";
     sandbox.write("a/templates/config.yaml", both);
     // The plugin runs `$HELM_BIN version`, which to a shell names a script.
-    sandbox.write("version", "echo v3.19.0");
+    sandbox.write("version", "echo v3.19.0+g3d8990f");
     let helm = [("HELM_PLUGIN_DIR", "."), ("HELM_BIN", "sh"), ("HELM_NAMESPACE", "apps")];
     for (arguments, expected) in [
         (&["--check", "a"][..], "apps v3."),
         (&["render", "a"], "apps v3."),
+        (&["render", "a", "--helm=4.2.4"], "apps v4.2.4"),
         (&["--check", "a", "--helm", "4"], "apps v4."),
         (&["explain"], RULE),
     ] {
@@ -115,10 +119,8 @@ fn the_pre_commit_hooks_check_the_charts_of_the_files_that_they_are_given() {
 }
 
 #[test]
+#[ignore = "needs bash"]
 fn the_action_annotates_and_writes_a_summary() {
-    if lacks("bash") {
-        return;
-    }
     let sandbox = repository(&[("a", SOUND)]);
     sandbox.write("my values.yaml", FAULTY);
     let inputs = [
