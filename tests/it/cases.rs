@@ -1,7 +1,7 @@
 //! The charts in `tests/data/cases`: each a fault from a public bug report, and its repair.
 //!
-//! They are model-labelled. `case.json` names the report, the family (`kind`), the value and the lines at fault, and the
-//! real parser that confirmed it.
+//! They are model-labelled. `case.json` names the report, the family (`kind`), the value and the
+//! lines at fault, and the real parser that confirmed it.
 
 use std::fs;
 use std::path::Path;

@@ -21,20 +21,36 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Fails the test if the program panics or a signal ends it.
+/// The program, offline and with none of this machine's charts or logins.
+pub fn command_in(folder: &Path) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.current_dir(folder).env("HELMLOUPE_OFFLINE", "1");
+    for name in ["HELMLOUPE_CACHE_DIR", "HELM_CONFIG_HOME", "DOCKER_CONFIG"] {
+        command.env(name, Path::new(env!("CARGO_TARGET_TMPDIR")).join("absent"));
+    }
+    for name in ["HELM_NAMESPACE", "HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CONFIG"] {
+        command.env_remove(name);
+    }
+    command
+}
+
 pub fn run_in(folder: &Path, arguments: &[&str], stdin: &[u8]) -> Outcome {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(stdin).unwrap();
     input.rewind().unwrap();
-    let output =
-        Command::new(PROGRAM).args(arguments).current_dir(folder).stdin(input).output().unwrap();
+    outcome(command_in(folder).args(arguments).stdin(input))
+}
+
+/// Fails the test if the program panics or a signal ends it.
+pub fn outcome(command: &mut Command) -> Outcome {
+    let output = command.output().unwrap();
     let outcome = Outcome {
         status: output.status.code().unwrap_or(-1),
         stdout: String::from_utf8_lossy(&output.stdout).into(),
         stderr: String::from_utf8_lossy(&output.stderr).into(),
     };
     let crashed = !matches!(outcome.status, 0..=2) || outcome.stderr.contains("panicked at");
-    assert!(!crashed, "helmloupe crashed on {arguments:?}: {outcome:?}");
+    assert!(!crashed, "helmloupe crashed on {command:?}: {outcome:?}");
     outcome
 }
 

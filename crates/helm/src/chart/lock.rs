@@ -1,13 +1,13 @@
-//! `Chart.lock` and `requirements.lock`. Rendering uses neither, but Helm refuses a damaged one.
+//! `Chart.lock` and `requirements.lock`. They choose what is fetched; Helm refuses a damaged one.
 
 use std::sync::Arc;
 
-use super::metadata::read;
-use super::{Fields, LoadError};
+use super::metadata::{in_range, read};
+use super::{Dependency, Fields, LoadError};
 use helmloupe_formats::ParseError;
 use helmloupe_template::Time;
+use helmloupe_text::SourceFile;
 use helmloupe_text::data::Node;
-use helmloupe_text::{SourceFile, Span};
 
 const RFC_3339: &str = "2006-01-02T15:04:05Z07:00";
 
@@ -15,8 +15,6 @@ const RFC_3339: &str = "2006-01-02T15:04:05Z07:00";
 #[derive(Clone, Debug)]
 pub struct Lock {
     pub file: Arc<SourceFile>,
-    /// Of the declared and the locked dependencies together: `sha256:…`.
-    pub digest: String,
     pub dependencies: Vec<Locked>,
 }
 
@@ -25,10 +23,19 @@ pub struct Locked {
     pub name: String,
     pub version: String,
     pub repository: String,
-    pub span: Span,
 }
 
 impl Lock {
+    /// The entry for the dependency at that position in `Chart.yaml`. Helm writes them in the same
+    /// order, and without their aliases. `None` if the lock has none in the dependency's range.
+    pub fn entry(&self, position: usize, wanted: &Dependency) -> Option<&Locked> {
+        let mut entries = self.dependencies.get(position).into_iter().chain(&self.dependencies);
+        entries.find(|it| {
+            it.name == wanted.name
+                && (it.version == wanted.version || in_range(&wanted.version, &it.version))
+        })
+    }
+
     pub(super) fn parse(file: &Arc<SourceFile>) -> Result<Self, LoadError> {
         read(file, "a lock file", |fields| {
             let is_time =
@@ -37,11 +44,11 @@ impl Lock {
                 let message = "`generated` must be a time such as 2025-01-31T12:00:00Z";
                 return Err(ParseError::new(message, node.range()));
             }
+            fields.string("digest")?;
             let listed = fields.list("dependencies")?.iter().filter(|node| !node.is_null());
-            let dependencies = listed.map(|node| Locked::from_node(node, file));
+            let dependencies = listed.map(Locked::from_node);
             Ok(Self {
                 file: Arc::clone(file),
-                digest: fields.string("digest")?,
                 dependencies: dependencies.collect::<Result<_, _>>()?,
             })
         })
@@ -49,7 +56,7 @@ impl Lock {
 }
 
 impl Locked {
-    fn from_node(node: &Node, file: &Arc<SourceFile>) -> Result<Self, ParseError> {
+    fn from_node(node: &Node) -> Result<Self, ParseError> {
         let fields = Fields::of(Some(node), "dependencies")?;
         // Helm reads every field of a dependency, so each must have its type.
         fields.string("condition")?;
@@ -61,7 +68,6 @@ impl Locked {
             name: fields.string("name")?,
             version: fields.string("version")?,
             repository: fields.string("repository")?,
-            span: Span::new(file, node.range()),
         })
     }
 }

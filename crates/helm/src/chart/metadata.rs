@@ -217,7 +217,7 @@ fn item_fields<'a>(item: &'a Node, list: &str) -> Result<Fields<'a>, ParseError>
     Fields::of(Some(item), list)
 }
 
-fn in_range(constraint: &str, version: &str) -> bool {
+pub(super) fn in_range(constraint: &str, version: &str) -> bool {
     match (Constraint::parse(constraint), Version::parse(version)) {
         (Ok(constraint), Ok(version)) => constraint.allows(&version),
         _ => false,

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::budget::Budget;
 use super::raw_file::RawFile;
+use super::schema_documents::SchemaLoader;
 use super::table::empty;
 use super::{Helm, LoadError, Lock, Metadata, Schema, ValuesFile, Warning, WarningKind, archive};
 use helmloupe_text::cores;
@@ -147,6 +148,18 @@ impl Package {
         Self::assemble(name, files, budget, depth)
     }
 
+    /// A copy in which every schema has the loader. What has no schema is shared.
+    pub fn with_schema_loader(self: &Arc<Self>, loader: &SchemaLoader) -> Arc<Self> {
+        let subcharts: Vec<_> =
+            self.subcharts.iter().map(|it| it.with_schema_loader(loader)).collect();
+        let is_same = subcharts.iter().zip(&self.subcharts).all(|(new, old)| Arc::ptr_eq(new, old));
+        if is_same && self.schema.is_none() {
+            return Arc::clone(self);
+        }
+        let schema = self.schema.as_ref().map(|schema| Arc::new(schema.with_loader(loader)));
+        Arc::new(Self { schema, subcharts, ..Self::clone(self) })
+    }
+
     /// A copy with `file` in place of the one of its name; `None` if there is none.
     pub fn with_file(&self, file: &Arc<SourceFile>) -> Result<Option<Arc<Self>>, LoadError> {
         let is_it = |old: &Arc<SourceFile>| old.name() == file.name();
@@ -160,7 +173,7 @@ impl Package {
         } else if let Some(old) = new.values.as_mut().filter(|old| is_it(&old.file)) {
             *old = Arc::new(ValuesFile::of_chart(file)?);
         } else if let Some(old) = new.schema.as_mut().filter(|old| is_it(&old.file)) {
-            *old = Arc::new(Schema::new(file));
+            *old = Arc::new(old.with_file(file));
         } else if let Some(at) = new.assets.iter().position(|old| is_it(&old.file)) {
             Arc::make_mut(&mut new.assets)[at] = Asset::new(self.assets[at].path.clone(), file);
         } else {

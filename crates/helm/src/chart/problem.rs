@@ -92,8 +92,10 @@ pub enum WarningKind {
     MergeConflict,
     /// A `condition` or a tag is not a bool, or `import-values` names no map.
     DependencyIgnored,
-    /// Part of `values.schema.json` lives elsewhere and was not fetched.
+    /// Part of `values.schema.json` is left out, but Helm does so too, or it applies to no value.
     SchemaSkipped,
+    /// Part of `values.schema.json` lives at a URL, and could not be had.
+    SchemaMissing,
     /// A `HelmRelease` or an `Application` takes values from a place that is not at hand.
     ValuesElsewhere,
     /// Helm drops a manifest whose hook it does not know.

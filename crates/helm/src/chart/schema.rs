@@ -1,12 +1,13 @@
-//! `values.schema.json`. Nothing that it refers to is ever fetched or opened.
+//! `values.schema.json`. No file that it refers to is opened, and URLs go to a [`SchemaLoader`].
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use boon::{Compiler, ErrorKind, InstanceToken, SchemaIndex, Schemas, ValidationError};
+use boon::{ErrorKind, InstanceToken, ValidationError};
 use serde_json::{Number, Value};
 
-use super::schema_effort::{DEEPEST, MOST_STEPS, is_bearable};
+use super::schema_documents::{Linked, SchemaLoader, link};
+use super::schema_effort::{DEEPEST, MOST_STEPS, is_bearable, meets_gap};
 use super::{LoadError, Warning, WarningKind};
 use helmloupe_template::pattern;
 use helmloupe_text::data::{Content, Node, Type};
@@ -14,14 +15,8 @@ use helmloupe_text::{Segment, SourceFile, Span, Text, ValuePath};
 
 pub struct Schema {
     pub file: Arc<SourceFile>,
-    compiled: OnceLock<Result<Compiled, LoadError>>,
-}
-
-struct Compiled {
-    source: Value,
-    schemas: Schemas,
-    root: SchemaIndex,
-    skipped: Vec<String>,
+    loader: Option<SchemaLoader>,
+    compiled: OnceLock<Result<Linked, LoadError>>,
 }
 
 /// One way in which the values do not meet a schema.
@@ -32,17 +27,37 @@ pub struct Violation {
 
 impl Schema {
     pub(super) fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, compiled: OnceLock::new() }
+        Self { file, loader: None, compiled: OnceLock::new() }
     }
 
-    fn compiled(&self) -> Result<&Compiled, LoadError> {
-        self.compiled.get_or_init(|| compile(&self.file)).as_ref().map_err(Clone::clone)
+    pub(super) fn with_file(&self, file: Arc<SourceFile>) -> Self {
+        Self { loader: self.loader.clone(), ..Self::new(file) }
+    }
+
+    pub(super) fn with_loader(&self, loader: &SchemaLoader) -> Self {
+        Self { loader: Some(Arc::clone(loader)), ..Self::new(Arc::clone(&self.file)) }
+    }
+
+    fn compiled(&self) -> Result<&Linked, LoadError> {
+        let compiled = self.compiled.get_or_init(|| compile(&self.file, self.loader.as_ref()));
+        compiled.as_ref().map_err(Clone::clone)
+    }
+
+    /// The URL that it says it is published at.
+    pub fn address(&self) -> Option<String> {
+        #[derive(serde::Deserialize)]
+        struct Head {
+            #[serde(rename = "$id")]
+            id: String,
+        }
+        let Head { id } = serde_json::from_slice(self.file.bytes()).ok()?;
+        Some(id.trim_end_matches('#').into())
     }
 
     /// `prefix` is where `values` lie in the top chart's.
     pub fn validate(&self, values: &Node, prefix: &ValuePath) -> Result<Vec<Violation>, LoadError> {
-        let (Compiled { source, schemas, root, .. }, json) = (self.compiled()?, to_json(values));
-        if !is_bearable(source, &json) {
+        let (Linked { documents, schemas, root, .. }, json) = (self.compiled()?, to_json(values));
+        if !is_bearable(documents, &json) {
             let error = LoadError::limit(format!(
                 "checking the values against this schema would pass the limit of {MOST_STEPS} \
                  steps or {DEEPEST} levels; --skip-schema-validation leaves it out"
@@ -57,14 +72,28 @@ impl Schema {
         Ok(violations)
     }
 
-    /// A note for each reference that was left out.
-    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
-        self.compiled().into_iter().flat_map(|compiled| &compiled.skipped).map(|address| {
-            let at = memchr::memmem::find(self.file.bytes(), address.as_bytes()).unwrap_or(0);
-            let message =
-                format!("{address} is not fetched, so that part of the schema is skipped");
-            let span = Span::new(&self.file, at..at + address.len());
-            Warning::new(WarningKind::SchemaSkipped, message, Some(span))
+    /// Loads what it refers to, and says of each URL that could not be had why not.
+    pub fn missing_documents(&self) -> impl Iterator<Item = &str> {
+        let missing = self.compiled().into_iter().flat_map(|linked| &linked.missing);
+        missing.filter(|(address, _)| !is_urn(address)).map(|(_, why)| why.as_str())
+    }
+
+    /// One for each document that is referred to and could not be loaded.
+    pub fn warnings(&self, values: &Node) -> impl Iterator<Item = Warning> {
+        let partial = self.compiled().ok().filter(|linked| !linked.missing.is_empty());
+        let matters = partial.is_some_and(|linked| meets_gap(&linked.documents, &to_json(values)));
+        partial.into_iter().flat_map(|linked| &linked.missing).map(move |(address, why)| {
+            let place = |text: &str| {
+                memchr::memmem::find(self.file.bytes(), text.as_bytes())
+                    .map(|at| at..at + text.len())
+            };
+            let place = place(address).or_else(|| place(address.rsplit('/').next()?));
+            let kind = match is_urn(address) || !matters {
+                true => WarningKind::SchemaSkipped,
+                false => WarningKind::SchemaMissing,
+            };
+            let message = format!("{why}, so that part of the schema is skipped");
+            Warning::new(kind, message, Some(Span::new(&self.file, place.unwrap_or(0..0))))
         })
     }
 }
@@ -75,26 +104,24 @@ impl fmt::Debug for Schema {
     }
 }
 
-fn compile(file: &Arc<SourceFile>) -> Result<Compiled, LoadError> {
-    const ADDRESS: &str = "file:///values.schema.json";
+/// Helm 4 lets a URN accept anything.
+fn is_urn(address: &str) -> bool {
+    address.starts_with("urn:")
+}
+
+fn compile(file: &Arc<SourceFile>, loader: Option<&SchemaLoader>) -> Result<Linked, LoadError> {
     let invalid = |cause: String, line| {
         let span = Span::new(file, file.line_range(line));
         LoadError::invalid(format!("the schema is not valid: {cause}"), Some(span))
     };
     let mut documents = serde_json::Deserializer::from_slice(file.bytes()).into_iter::<Value>();
     let schema = documents.next().ok_or_else(|| invalid("the file is empty".into(), 1))?;
-    let mut schema = schema.map_err(|cause| invalid(cause.to_string(), cause.line()))?;
+    let schema = schema.map_err(|cause| invalid(cause.to_string(), cause.line()))?;
     if documents.next().is_some() {
         return Err(invalid("there is text after its end".into(), 1));
     }
-    let skipped = drop_remote_references(&mut schema);
-    each_object(&mut schema, &mut respell_patterns);
-    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
-    compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
-    let refused = |cause| invalid(format!("{cause:#}"), 1);
-    compiler.add_resource(ADDRESS, schema.clone()).map_err(refused)?;
-    let root = compiler.compile(ADDRESS, &mut schemas).map_err(refused)?;
-    Ok(Compiled { source: schema, schemas, root, skipped })
+    link(&schema, loader, |document| each_object(document, &mut respell_patterns))
+        .map_err(|cause| invalid(format!("{cause:#}"), 1))
 }
 
 /// Helm reads patterns as Go does, and boon as the regex crate does.
@@ -106,36 +133,6 @@ fn respell_patterns(object: &mut serde_json::Map<String, Value>) {
         let old = std::mem::take(properties).into_iter();
         *properties = old.map(|(source, schema)| (pattern::portable(&source), schema)).collect();
     }
-}
-
-/// Removes each `$ref` and `$schema` that only a download could resolve, and returns them.
-fn drop_remote_references(schema: &mut Value) -> Vec<String> {
-    let is_remote =
-        |address: &str| ["http:", "https:", "urn:"].iter().any(|it| address.starts_with(it));
-    let remote_base = schema.get("$id").and_then(Value::as_str).is_some_and(is_remote);
-    let mut own = Vec::new();
-    each_object(schema, &mut |object| {
-        own.extend(
-            object.get("$id").and_then(Value::as_str).map(|id| id.trim_end_matches('#').to_owned()),
-        );
-    });
-    let mut skipped = Vec::new();
-    each_object(schema, &mut |object| {
-        for keyword in ["$ref", "$schema"] {
-            let Some(address) = object.get(keyword).and_then(Value::as_str) else { continue };
-            let document = address.split('#').next().unwrap_or_default();
-            let at_hand = document.is_empty()
-                || boon::Draft::from_url(document).is_some()
-                || own.iter().any(|id| id.ends_with(document));
-            if !at_hand && (remote_base || is_remote(document)) {
-                skipped.push(address.to_owned());
-                object.shift_remove(keyword);
-            }
-        }
-    });
-    skipped.sort();
-    skipped.dedup();
-    skipped
 }
 
 fn each_object(value: &mut Value, visit: &mut impl FnMut(&mut serde_json::Map<String, Value>)) {

@@ -9,30 +9,51 @@ use serde_json::Value;
 pub const MOST_STEPS: usize = 1_000_000;
 pub const DEEPEST: usize = 2_000;
 
-pub fn is_bearable(schema: &Value, values: &Value) -> bool {
-    let mut walk = Walk { resources: vec![schema], ..Walk::default() };
-    walk.index(schema);
-    walk.apply(schema, values).is_some()
+/// The keyword that stands where a rule was left out, because its document is missing.
+pub const GAP: &str = "$helmloupeGap";
+
+/// `documents` are by their addresses, and the first is the one that is applied.
+pub fn is_bearable(documents: &[(String, Value)], values: &Value) -> bool {
+    Walk::over(documents, values).is_some()
+}
+
+/// Whether a rule that was left out may apply to any of the values.
+pub fn meets_gap(documents: &[(String, Value)], values: &Value) -> bool {
+    Walk::over(documents, values).is_none_or(|walk| walk.has_met_gap)
 }
 
 #[derive(Default)]
 struct Walk<'a> {
-    /// What a pointer may start from: the root, and each subschema with an identifier.
-    resources: Vec<&'a Value>,
+    /// What a pointer may start from, with its names: each document, and each subschema with an
+    /// identifier.
+    resources: Vec<(Vec<&'a str>, &'a Value)>,
     anchors: FxHashMap<&'a str, Vec<&'a Value>>,
     under_way: Vec<(*const Value, *const Value)>,
     steps: usize,
+    has_met_gap: bool,
 }
 
 impl<'a> Walk<'a> {
+    /// `None` past the limits.
+    fn over(documents: &'a [(String, Value)], values: &Value) -> Option<Self> {
+        let mut walk = Self::default();
+        for (address, document) in documents {
+            walk.resources.push((vec![address], document));
+            walk.index(document);
+        }
+        walk.apply(&documents.first()?.1, values).map(|()| walk)
+    }
+
     fn index(&mut self, schema: &'a Value) {
         for keyword in ["$id", "id", "$anchor", "$dynamicAnchor"] {
             let Some(name) = schema.get(keyword).and_then(Value::as_str) else { continue };
             match name.split_once('#') {
                 Some((_, anchor)) if !anchor.is_empty() => self.anchor(anchor, schema),
                 _ if keyword.ends_with("nchor") => self.anchor(name, schema),
-                _ if std::ptr::eq(schema, self.resources[0]) => {}
-                _ => self.resources.push(schema),
+                _ => match self.resources.last_mut() {
+                    Some((names, last)) if std::ptr::eq(*last, schema) => names.push(name),
+                    _ => self.resources.push((vec![name], schema)),
+                },
             }
         }
         children(schema).for_each(|child| self.index(child));
@@ -51,11 +72,9 @@ impl<'a> Walk<'a> {
         }
         self.steps += self.resources.len() / 64;
         let name = document.rsplit('/').next().unwrap_or_default();
-        let is_meant = |resource: &&&Value| {
-            let id = resource.get("$id").or_else(|| resource.get("id")).and_then(Value::as_str);
-            id.is_none_or(|id| id.trim_end_matches('#').ends_with(name))
-        };
-        self.resources.iter().filter(is_meant).filter_map(|it| it.pointer(&fragment)).collect()
+        let is_meant = |id: &&str| id.trim_end_matches('#').ends_with(name);
+        let meant = self.resources.iter().filter(|(names, _)| names.iter().any(is_meant));
+        meant.filter_map(|(_, resource)| resource.pointer(&fragment)).collect()
     }
 
     fn apply(&mut self, schema: &'a Value, value: &Value) -> Option<()> {
@@ -69,6 +88,7 @@ impl<'a> Walk<'a> {
         }
         self.under_way.push(pair);
         for (keyword, argument) in schema.as_object().into_iter().flatten() {
+            self.has_met_gap |= keyword == GAP;
             self.keyword(keyword, argument, value)?;
         }
         self.under_way.pop();

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::budget::{Budget, LARGEST_CHART, Weight};
 use super::package::Package;
+use super::schema_documents::SchemaLoader;
 use super::table::empty;
 use super::values_file::PerHelm;
 use super::{
@@ -116,6 +117,25 @@ impl Chart {
     pub fn with_defaults(&self, files: &[Arc<SourceFile>]) -> Result<Arc<Self>, LoadError> {
         let values = ValuesFile::merging(files)?.map(Arc::new);
         Self::top(Arc::new(Package { values, ..Package::clone(&self.package) }), Some(self))
+    }
+
+    /// The chart whose schemas, and whose subcharts', get the URLs that they refer to from `loader`.
+    /// It is called when a schema is first used.
+    pub fn with_schema_loader(&self, loader: &SchemaLoader) -> Result<Arc<Self>, LoadError> {
+        Self::top(self.package.with_schema_loader(loader), Some(self))
+    }
+
+    /// The copy that the chart or a subchart carries of what is published at a URL: a schema with
+    /// that `$id`, or a JSON file that lies beside such a schema as the URL does.
+    pub fn bundled_schema(&self, url: &str) -> Option<&Arc<SourceFile>> {
+        self.all().into_iter().find_map(|chart| {
+            let (schema, address) = (chart.schema()?, chart.schema()?.address()?);
+            if address == url {
+                return Some(&schema.file);
+            }
+            let path = url.strip_prefix(address.strip_suffix("values.schema.json")?)?;
+            chart.assets().iter().find(|asset| asset.path == path).map(|asset| &asset.file)
+        })
     }
 
     /// The chart with the file of that name replaced. Whatever the change leaves alone is shared.

@@ -41,7 +41,7 @@ pub(super) fn schemas(top: &Enabled, values: &Node) -> (Vec<RenderError>, Vec<Wa
         let (Some(schema), Some(own)) = (chart.schema(), values.at_path(chart.prefix())) else {
             continue;
         };
-        warnings.extend(schema.warnings());
+        warnings.extend(schema.warnings(own));
         let violations = schema.validate(own, chart.prefix()).unwrap_or_else(|error| {
             errors.push(error.into());
             Vec::new()

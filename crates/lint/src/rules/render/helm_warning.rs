@@ -8,8 +8,7 @@ rule! {
     /// Helm renders the chart, but skips or misreads part of what it was given.
     ///
     /// It drops a manifest whose hook it does not know, ignores a map set where the chart has a
-    /// scalar, and misreads files saved in some encodings. A part of the values schema that lives
-    /// at a URL is not fetched, and is reported here as not checked.
+    /// scalar, and misreads files saved in some encodings.
     ///
     /// ## Bad
     ///
@@ -39,7 +38,7 @@ impl Rule for HelmWarning {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for warning in analysis.rendered.iter().flat_map(|rendered| &rendered.warnings) {
             let severity = match warning.kind {
-                WarningKind::NotReproduced => {
+                WarningKind::NotReproduced | WarningKind::SchemaMissing => {
                     let (span, message) = (warning.span.clone(), warning.message.clone());
                     report.push(Finding::new(NotChecked::PAGE, Severity::Warning, span, message));
                     continue;
