@@ -3,15 +3,20 @@
 use helmloupe_formats::decoded::{Decoded, control_character, style_of};
 use helmloupe_formats::statements::{is_name_byte, is_space, read_by_line};
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Expansion, ParseError, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Expansion, Notation, ParseError, Reading, Shape};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
 pub static HAPROXY: Dialect = Dialect {
     name: "haproxy",
     shape: Shape::Statements,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "wrap it in single quotes, and write each `'` in it as `'\\''`",
+    escaping: Escaping {
+        advice: "wrap it in single quotes, and write each `'` in it as `'\\''`",
+        special: &["a b", "a\"b", "a'b", "a$b", "a#b", "a;b", "a\\b"],
+        ..crate::SHELL.escaping
+    },
     read,
 };
 
@@ -99,7 +104,7 @@ fn variable(rest: Stretch) -> Result<Stretch, ParseError> {
     let inside = braced.unwrap_or(rest.skip(1));
     if !inside.first().is_some_and(|byte| byte.is_ascii_alphabetic() || b"_.".contains(&byte)) {
         let why = "forbidden first char in environment variable name";
-        return Err(ParseError { range: rest.take(2).range(), ..fault(inside, why) });
+        return Err(fault(inside, why).at(rest.take(2).range()));
     }
     let mut after = inside.skip(1).skip_while(is_name_byte);
     if braced.is_some() {

@@ -2,7 +2,9 @@
 
 use helmloupe_formats::decoded::Decoded;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Expansion, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Expansion, Notation, Reading, Respelling, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::Style;
 
@@ -10,8 +12,14 @@ use helmloupe_text::data::Style;
 pub static KUBELET: Dialect = Dialect {
     name: "kubelet",
     shape: Shape::Inline,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "double each dollar sign (`| replace \"$\" \"$$\"`), or pass it through `secretKeyRef`",
+    escaping: Escaping {
+        advice: "double each dollar sign (`| replace \"$\" \"$$\"`), or pass it through `secretKeyRef`",
+        special: &["a$$b"],
+        in_template: &[Spelling::DOUBLED_DOLLAR],
+        in_values: &[Respelling::DOUBLED_DOLLAR],
+    },
     read,
 };
 

@@ -25,7 +25,7 @@ pub use haproxy::HAPROXY;
 pub use hcl::{HCL, HCL1};
 pub use helmloupe_formats::json::JSON;
 pub use helmloupe_formats::toml::TOML;
-pub use helmloupe_formats::yaml::{GO_YAML, GO_YAML_V3, KUBERNETES_YAML, SERDE_YAML};
+pub use helmloupe_formats::yaml::{GO_YAML, GO_YAML_V3, GRAFANA_YAML, KUBERNETES_YAML, SERDE_YAML};
 pub use ini::{CONFIGPARSER, CONFIGPARSER_RAW, GCFG, GO_INI, GRAFANA_INI, INI, MYSQL};
 pub use kubelet::KUBELET;
 pub use listing::{Setting, settings};

@@ -3,7 +3,7 @@
 use helmloupe_formats::decoded::{Decoded, control_character, style_of};
 use helmloupe_formats::statements::{is_name_byte, statement};
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Expansion, ParseError, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Expansion, Notation, ParseError, Reading, Shape};
 use helmloupe_text::Text;
 use helmloupe_text::data::{DEEPEST_NESTING, Node, Style};
 use helmloupe_text::text;
@@ -12,8 +12,13 @@ use helmloupe_text::text;
 pub static NGINX: Dialect = Dialect {
     name: "nginx",
     shape: Shape::Statements,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "wrap it in double quotes with `| quote`; nginx has no escape for `$`",
+    escaping: Escaping {
+        advice: "wrap it in double quotes with `| quote`; nginx has no escape for `$`",
+        special: &["a b", "a\"b", "a'b", "a$b", "a#b", "a;b", "a\\b"],
+        ..Escaping::DOUBLE_QUOTES
+    },
     read,
 };
 

@@ -4,15 +4,28 @@ use std::ops::Range;
 
 use helmloupe_formats::decoded::{Decoded, control_character};
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Notation, ParseError, Reading, Respelling, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Entry, Node, Style};
 
 pub static PROPERTIES: Dialect = Dialect {
     name: "properties",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "leave it unquoted and double each backslash: `| replace \"\\\\\" \"\\\\\\\\\"`",
+    escaping: Escaping {
+        advice: "leave it unquoted and double each backslash: `| replace \"\\\\\" \"\\\\\\\\\"`",
+        special: &["a\\b"],
+        in_template: &[
+            Spelling::Escape(r#"replace "\\" "\\\\""#),
+            Spelling::Escape(r#"replace "\\" "\\\\" | replace "\n" "\\n""#),
+            // In a key.
+            Spelling::Escape(r#"replace ":" "\\:" | replace "=" "\\=" | replace " " "\\ ""#),
+        ],
+        in_values: &[Respelling::Escaped(&[("\\", "\\\\")])],
+    },
     read,
 };
 

@@ -3,14 +3,18 @@
 use helmloupe_formats::decoded::{Decoded, control_character, style_of};
 use helmloupe_formats::statements::{is_space, read_by_line};
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Notation, ParseError, Reading, Shape};
 use helmloupe_text::data::Node;
 
 pub static REDIS: Dialect = Dialect {
     name: "redis",
     shape: Shape::Statements,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "wrap it in double quotes, with `\\` and `\"` escaped: `| quote` does both",
+    escaping: Escaping {
+        special: &["a b", "a\"b", "a'b", "a$b", "a#b", "a;b", "a\\b"],
+        ..Escaping::DOUBLE_QUOTES
+    },
     read: |text| read_by_line(text, split),
 };
 

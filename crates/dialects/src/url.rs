@@ -5,7 +5,7 @@
 
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_formats::url::{Rules, Url, decodable, split_off, unescaped};
-use helmloupe_formats::{Dialect, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Notation, Reading, Respelling, Shape, Spelling};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Entry, Node, Style};
 
@@ -14,8 +14,14 @@ use helmloupe_text::data::{Entry, Node, Style};
 pub static URL: Dialect = Dialect {
     name: "url",
     shape: Shape::Inline,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "percent-encode it: `| urlquery | replace \"+\" \"%20\"`",
+    escaping: Escaping {
+        advice: "percent-encode it: `| urlquery | replace \"+\" \"%20\"`",
+        special: &["a/b", "a#b", "a%b", "a&b", "a b"],
+        in_template: &[Spelling::Escape(r#"urlquery | replace "+" "%20""#)],
+        in_values: &[Respelling::PercentEncoded],
+    },
     read,
 };
 

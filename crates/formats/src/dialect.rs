@@ -2,7 +2,7 @@
 
 use helmloupe_text::Text;
 
-use crate::Reading;
+use crate::{Escaping, Reading};
 
 /// What the trees of a dialect look like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,16 +17,26 @@ pub enum Shape {
     Inline,
 }
 
+/// Which of Helm's encoders, such as `toYaml`, writes text for a dialect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Yaml,
+    Json,
+    Toml,
+    /// None of them.
+    Own,
+}
+
 /// A way of reading a config. Dialects are equal when their names are.
 #[derive(Debug)]
 pub struct Dialect {
     /// As users spell it in `--as`, annotations and configuration.
     pub name: &'static str,
     pub shape: Shape,
+    pub notation: Notation,
     /// Whether a key may appear several times, with every appearance counting.
     pub keys_repeat: bool,
-    /// How to spell an arbitrary value for it, as the start of a `help:` line.
-    pub advice: &'static str,
+    pub escaping: Escaping,
     pub read: fn(&Text) -> Reading,
 }
 
@@ -40,6 +50,6 @@ impl Eq for Dialect {}
 
 impl Dialect {
     pub fn is_yaml(&self) -> bool {
-        self.name.contains("yaml")
+        self.notation == Notation::Yaml
     }
 }

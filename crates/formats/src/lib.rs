@@ -6,6 +6,7 @@
 pub mod backslash;
 pub mod decoded;
 mod dialect;
+mod escaping;
 pub mod go_syntax;
 pub mod json;
 mod moved;
@@ -17,7 +18,8 @@ pub mod url;
 mod writing;
 pub mod yaml;
 
-pub use dialect::{Dialect, Shape};
+pub use dialect::{Dialect, Notation, Shape};
+pub use escaping::{Escaping, Respelling, Spelling};
 pub use json::JSON;
 pub use reading::{Expansion, ParseError, Reading};
 pub use toml::TOML;

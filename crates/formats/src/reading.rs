@@ -14,17 +14,47 @@ pub struct ParseError {
     pub message: Text,
     /// The bytes at fault, which need not be on the line that the message names.
     pub range: Range<usize>,
+    pub(crate) cause: Cause,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Syntax,
+    Limit,
+    /// The message ends in [`TAB_ADVICE`].
+    Tab,
+    NumberOutOfRange,
+}
+
+pub(crate) const TAB_ADVICE: &str = " (a tab: indent with spaces)";
 
 impl ParseError {
     pub fn new(message: impl Into<Text>, range: Range<usize>) -> Self {
-        Self { message: message.into(), range }
+        Self { message: message.into(), range, cause: Cause::Syntax }
+    }
+
+    pub(crate) fn because(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// The same error, with other bytes at fault.
+    pub fn at(self, range: Range<usize>) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Whether the message goes on to say what to do.
+    pub fn has_advice(&self) -> bool {
+        self.cause == Cause::Tab
+    }
+
+    pub fn without_advice(&self) -> Text {
+        let advice = if self.has_advice() { TAB_ADVICE.len() } else { 0 };
+        self.message.slice(0..self.message.len() - advice)
     }
 
     /// Whether YAML nests too deeply, or its aliases expand too far.
     pub fn is_past_a_limit(&self) -> bool {
-        let message = self.message.to_str();
-        message.contains("exceeded max depth") || message.contains("excessive aliasing")
+        self.cause == Cause::Limit
     }
 
     /// For a library's message, which knows no origins: each part between quote marks that is

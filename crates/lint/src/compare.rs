@@ -2,7 +2,7 @@
 
 use crate::check::{self, Policy};
 use crate::finding::{Finding, Report};
-use crate::rules::CHANGE_RULES;
+use crate::rules::{CHANGE_RULES, NoEffect, UnusedValue};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::diff::{Diff, Matching};
 use helmloupe_text::cores;
@@ -43,10 +43,9 @@ pub fn compare<'a>(before: &'a Analysis, after: &'a Analysis, policy: &Policy) -
 
 /// A new misspelt key is both unused and without effect. One finding says so, with the better help.
 fn merge_idle_values(findings: &mut Vec<Finding>) {
-    let is_unused = |it: &mut Finding| it.rule() == "fallback/unused-value";
+    let is_unused = |it: &mut Finding| it.page == UnusedValue::PAGE;
     for unused in findings.extract_if(.., is_unused).collect::<Vec<_>>() {
-        let is_twin =
-            |it: &&mut Finding| it.rule() == "change/no-effect" && it.value == unused.value;
+        let is_twin = |it: &&mut Finding| it.page == NoEffect::PAGE && it.value == unused.value;
         match findings.iter_mut().find(is_twin) {
             Some(twin) => (twin.help, twin.related) = (unused.help, unused.related),
             None => findings.push(unused),

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod compare;
+mod edits;
 pub mod finding;
 pub mod fix;
 pub mod probe;

@@ -8,7 +8,7 @@ use super::mask::Mask;
 use super::place::masked_part;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};
-use helmloupe_lint::finding::{Finding, Severity};
+use helmloupe_lint::finding::{Family, Finding, Severity};
 use helmloupe_text::Layer;
 
 /// A manifest, or a config as its consumer is handed it.
@@ -99,7 +99,7 @@ fn highlights<'a>(
     let findings = findings.into_iter().map(|(finding, range)| Highlight {
         range: range.start..range.end.max(range.start + 1),
         mark: match finding.severity {
-            _ if finding.family() == "fallback" => "fallback",
+            _ if finding.page.family == Family::Fallback => "fallback",
             Severity::Error => "error",
             Severity::Warning => "warning",
             Severity::Note => "note",

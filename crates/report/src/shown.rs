@@ -7,7 +7,7 @@ use super::repair::ShownRepair;
 use super::{Mask, fingerprint, inert};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, Slot};
-use helmloupe_lint::finding::{Finding, Related, Severity};
+use helmloupe_lint::finding::{Finding, Related, Relation, Severity};
 use helmloupe_text::{Span, Text};
 
 #[derive(Clone, Debug, Serialize)]
@@ -50,6 +50,8 @@ pub struct ShownCounterexample {
 pub struct ShownRelated {
     #[serde(flatten)]
     pub place: Place,
+    #[serde(skip)]
+    pub relation: Relation,
     pub message: String,
 }
 
@@ -59,6 +61,7 @@ impl ShownFinding {
         let name = |name: &Option<String>| name.as_ref().map(|name| mask.name(name));
         let related = |related: &Related| ShownRelated {
             place: Place::of(&related.span),
+            relation: related.relation,
             message: mask.text(&related.message),
         };
         let message = match &finding.span {
@@ -132,7 +135,7 @@ fn touches_secret(span: &Span, mask: &Mask<'_>) -> bool {
 impl ShownRelated {
     /// Whether it is where the finding's value was set.
     pub(super) fn is_setting(&self) -> bool {
-        self.message == "set here"
+        self.relation == Relation::Setting
     }
 }
 

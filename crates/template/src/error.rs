@@ -15,6 +15,17 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// What a template asked for and did not get.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Lack {
+    /// A map with this key, in the place of the value at fault.
+    Field(String),
+    /// Something to `range` over, in the place of the value at fault.
+    Collection,
+    /// A `define`.
+    Definition,
+}
+
 /// It has no `Display`, because the message may quote a secret and has to go through a mask.
 #[derive(Clone, Debug)]
 pub struct TemplateError {
@@ -27,6 +38,7 @@ pub struct TemplateError {
     pub includes: Vec<(Text, Span)>,
     /// The value that is at fault or missing.
     pub value: Option<ValuePath>,
+    pub lack: Option<Lack>,
 }
 
 /// An error on its way out of a function, small enough to return cheaply. The evaluator adds the
@@ -51,7 +63,19 @@ impl Fault {
     #[cold]
     pub fn of_kind(kind: ErrorKind, message: impl Into<Text>) -> Self {
         let message = message.into();
-        Self(Box::new(TemplateError { kind, message, span: None, includes: vec![], value: None }))
+        Self(Box::new(TemplateError {
+            kind,
+            message,
+            span: None,
+            includes: vec![],
+            value: None,
+            lack: None,
+        }))
+    }
+
+    pub fn lacking(mut self, lack: Lack) -> Self {
+        self.0.lack = Some(lack);
+        self
     }
 
     /// Names the value at fault, unless one is named already.

@@ -23,7 +23,7 @@ mod trace;
 mod value;
 
 pub use context::{Context, Settings};
-pub use error::{ErrorKind, Fault, TemplateError};
+pub use error::{ErrorKind, Fault, Lack, TemplateError};
 pub use eval::{Difference, Evaluator, Recording};
 pub use functions::{Call, Outcome};
 pub use helm::{BadHelmVersion, Helm};

@@ -33,6 +33,11 @@ impl<'a> Pair<'a> {
         Self { before: before.cloned(), after: after.cloned(), changes, title }
     }
 
+    /// Its newest kind.
+    pub fn kind(&self) -> &str {
+        self.after.as_ref().or(self.before.as_ref()).map_or("", |it| it.resource.kind())
+    }
+
     /// Its newest name: `Deployment/web`.
     pub fn title(&self) -> &str {
         &self.title

@@ -3,7 +3,7 @@
 
 use helmloupe_formats::decoded::style_of;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Notation, Reading, Respelling, Shape, Spelling};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Entry, Node};
 use helmloupe_text::text;
@@ -11,8 +11,14 @@ use helmloupe_text::text;
 pub static MINIO_ENV: Dialect = Dialect {
     name: "minio-env",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "write the double quotes around it yourself: MinIO does not undo the escapes of `quote`",
+    escaping: Escaping {
+        advice: "write the double quotes around it yourself: MinIO does not undo the escapes of `quote`",
+        special: &["a#b", "a\\b", "a\"b", "a'b"],
+        in_template: &[Spelling::Wrap("\"")],
+        in_values: &[Respelling::Quoted("\"", &[])],
+    },
     read,
 };
 

@@ -8,7 +8,9 @@ pub use self::minio::MINIO_ENV;
 use helmloupe_formats::decoded::{Allowance, Decoded, control_character, style_of};
 use helmloupe_formats::go_syntax::quoted;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Expansion, ParseError, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Expansion, Notation, ParseError, Reading, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Entry, Node, Style};
 use helmloupe_text::text;
@@ -16,8 +18,14 @@ use helmloupe_text::text;
 pub static DOTENV: Dialect = Dialect {
     name: "dotenv",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "wrap it in single quotes (`| squote`), inside which `$` and `#` mean nothing",
+    escaping: Escaping {
+        advice: "wrap it in single quotes (`| squote`), inside which `$` and `#` mean nothing",
+        special: &["a$B", "a'b", "a\"b", "a\\b", "a #b"],
+        in_template: &[Spelling::Quote(r#"quote | replace "$" "\\$""#), Spelling::Quote("squote")],
+        ..Escaping::DOUBLE_QUOTES
+    },
     read,
 };
 

@@ -9,7 +9,7 @@ mod parser;
 mod strings;
 
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Reading, Shape, json};
+use helmloupe_formats::{Dialect, Escaping, Notation, Reading, Shape, json};
 use helmloupe_text::Text;
 
 /// Accepts whatever HCL 1, HCL 2 or Grafana Alloy may accept.
@@ -18,8 +18,8 @@ pub static HCL: Dialect = dialect("hcl", |text| read(text, Syntax::WithExpressio
 pub static HCL1: Dialect = dialect("hcl1", |text| read(text, Syntax::Literals));
 
 const fn dialect(name: &'static str, read: fn(&Text) -> Reading) -> Dialect {
-    let advice = "pass it through `quote`";
-    Dialect { name, shape: Shape::Tree, keys_repeat: true, advice, read }
+    let escaping = Escaping { advice: "pass it through `quote`", ..Escaping::JSON_STRINGS };
+    Dialect { name, shape: Shape::Tree, notation: Notation::Own, keys_repeat: true, escaping, read }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

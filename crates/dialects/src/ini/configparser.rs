@@ -8,7 +8,9 @@ use crate::sections::Sections;
 use helmloupe_formats::decoded::Decoded;
 use helmloupe_formats::go_syntax::quoted;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Notation, ParseError, Reading, Respelling, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Entry, Style};
 use helmloupe_text::text;
@@ -17,8 +19,14 @@ use helmloupe_text::text;
 pub static CONFIGPARSER: Dialect = Dialect {
     name: "configparser",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "leave it unquoted and double each percent sign: `| replace \"%\" \"%%\"`",
+    escaping: Escaping {
+        advice: "leave it unquoted and double each percent sign: `| replace \"%\" \"%%\"`",
+        special: &["a%b"],
+        in_template: &[Spelling::Escape(r#"replace "%" "%%""#)],
+        in_values: &[Respelling::Escaped(&[("%", "%%")])],
+    },
     read: |text| read(text, true),
 };
 
@@ -26,8 +34,14 @@ pub static CONFIGPARSER: Dialect = Dialect {
 pub static CONFIGPARSER_RAW: Dialect = Dialect {
     name: "configparser-raw",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "leave it unquoted, and indent every line after its first",
+    escaping: Escaping {
+        advice: "leave it unquoted, and indent every line after its first",
+        special: &["a#b", "a\\b", "a\"b", "a'b"],
+        in_template: &[],
+        in_values: &[],
+    },
     read: |text| read(text, false),
 };
 

@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::sections::{SectionId, Sections};
 use helmloupe_formats::decoded::{Decoded, control_character};
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Notation, ParseError, Reading, Shape};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Node, Style};
 use helmloupe_text::text;
@@ -17,8 +17,9 @@ use helmloupe_text::text;
 pub static GCFG: Dialect = Dialect {
     name: "gcfg",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "wrap it in double quotes, with `\\` and `\"` escaped: `| quote` does both",
+    escaping: Escaping { special: &["a;b", "a#b", "a\\b", "a\"b"], ..Escaping::DOUBLE_QUOTES },
     read,
 };
 
@@ -192,7 +193,7 @@ impl<'a> Parser<'a> {
             Some(b'"') => self.copy_byte(value),
             _ => {
                 let message = "unquoted '\\' must be followed by new line or double quote";
-                return Err(ParseError { range: backslash.range(), ..fault(from, message) });
+                return Err(fault(from, message).at(backslash.range()));
             }
         }
         Ok(())
@@ -210,7 +211,7 @@ impl<'a> Parser<'a> {
             match self.rest.first() {
                 None | Some(b'\n') => {
                     let range = opening.before(self.rest).range();
-                    return Err(ParseError { range, ..fault(from, "string not terminated") });
+                    return Err(fault(from, "string not terminated").at(range));
                 }
                 Some(b'"') => break,
                 Some(b'\\') => self.quoted_escape(into, place)?,
@@ -229,10 +230,7 @@ impl<'a> Parser<'a> {
             b'\\' | b'"' => Some(letter),
             _ => control_character(letter, controls),
         });
-        let unknown = || ParseError {
-            range: escape.range(),
-            ..fault(escape.skip(1), "unknown escape sequence")
-        };
+        let unknown = || fault(escape.skip(1), "unknown escape sequence").at(escape.range());
         into.put([meant.ok_or_else(unknown)?], escape.start + 1);
         self.rest = self.rest.after(escape);
         Ok(())

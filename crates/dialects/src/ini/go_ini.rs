@@ -6,7 +6,9 @@ use crate::sections::{SectionId, Sections};
 use helmloupe_formats::decoded::{Decoded, style_of};
 use helmloupe_formats::go_syntax::quoted;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Expansion, ParseError, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Expansion, Notation, ParseError, Reading, Respelling, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Node, Style};
 use helmloupe_text::text;
@@ -14,16 +16,26 @@ use helmloupe_text::text;
 pub static GO_INI: Dialect = Dialect {
     name: "go-ini",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "wrap it in triple quotes (`\"\"\"`); plain quotes do not protect `#` and `;`",
+    escaping: Escaping {
+        advice: "wrap it in triple quotes (`\"\"\"`); plain quotes do not protect `#` and `;`",
+        special: &["a#b", "a;b", "a\"b", "`a-b"],
+        in_template: &[Spelling::Wrap(TRIPLE_QUOTE)],
+        in_values: &[Respelling::Quoted(TRIPLE_QUOTE, &[]), Respelling::Quoted("`", &[])],
+    },
     read,
 };
 
 pub static GRAFANA_INI: Dialect = Dialect {
     name: "grafana-ini",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "wrap it in triple quotes (`\"\"\"`), or pass it through `$__file{}` or `$__env{}`",
+    escaping: Escaping {
+        advice: "wrap it in triple quotes (`\"\"\"`), or pass it through `$__file{}` or `$__env{}`",
+        ..GO_INI.escaping
+    },
     read: read_for_grafana,
 };
 

@@ -3,15 +3,16 @@
 use crate::sections::{SectionId, Sections};
 use helmloupe_formats::decoded::{Decoded, control_character, style_of};
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Notation, ParseError, Reading, Shape};
 use helmloupe_text::Text;
 use helmloupe_text::data::{Node, Style};
 
 pub static MYSQL: Dialect = Dialect {
     name: "mysql",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "wrap it in double quotes, with `\\` and `\"` escaped: `| quote` does both",
+    escaping: Escaping { special: &["a#b", "a\\b", "a\"b", "a'b"], ..Escaping::DOUBLE_QUOTES },
     read,
 };
 

@@ -4,14 +4,20 @@ use serde_ini::{Item, Parser};
 
 use crate::sections::Sections;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Notation, Reading, Shape};
 use helmloupe_text::Text;
 
 pub static INI: Dialect = Dialect {
     name: "ini",
     shape: Shape::Settings,
+    notation: Notation::Own,
     keys_repeat: false,
-    advice: "keep it unquoted and on one line, as plain INI has no quotes or escapes",
+    escaping: Escaping {
+        advice: "keep it unquoted and on one line, as plain INI has no quotes or escapes",
+        special: &["a#b", "a\\b", "a\"b", "a'b"],
+        in_template: &[],
+        in_values: &[],
+    },
     read,
 };
 

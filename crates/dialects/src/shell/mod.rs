@@ -13,7 +13,9 @@ mod word;
 
 use helmloupe_formats::statements::statement;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Notation, ParseError, Reading, Respelling, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 use helmloupe_text::text;
@@ -23,8 +25,28 @@ use here_document::Pending;
 pub static SHELL: Dialect = Dialect {
     name: "shell",
     shape: Shape::Statements,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "pass it in an env var and write `\"$NAME\"`, or single-quote it with each `'` as `'\\''`",
+    escaping: Escaping {
+        advice: "pass it in an env var and write `\"$NAME\"`, or single-quote it with each `'` as `'\\''`",
+        special: &["a$b", "a'b", "a\"b", "a;b", "a b", "a\\b", "a&b"],
+        in_template: &[
+            Spelling::Quote(r#"replace "'" "'\\''" | squote"#),
+            Spelling::Quote(r#"replace "'" "'\\''" | replace "$" "$$" | squote"#),
+            Spelling::Escape(r#"replace "'" "'\\''""#),
+            Spelling::Escape(r#"replace "'" "'\\''" | replace "$" "$$""#),
+            Spelling::Escape(
+                r#"replace "\\" "\\\\" | replace "\"" "\\\"" | replace "$" "\\$" | replace "`" "\\`""#,
+            ),
+            // In a here-document.
+            Spelling::Outer(r#"replace "\\" "\\\\" | replace "$" "\\$" | replace "`" "\\`""#),
+            // In `sh -c '…'`.
+            Spelling::Quote(
+                r#"quote | replace "$" "\\$" | replace "`" "\\`" | replace "'" "'\\''""#,
+            ),
+        ],
+        in_values: &[Respelling::Quoted("'", &[("'", r"'\''")])],
+    },
     read,
 };
 

@@ -12,7 +12,9 @@ use roxmltree::{Document, Error, ParsingOptions};
 
 use helmloupe_formats::decoded::style_of;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, ParseError, Reading, Shape};
+use helmloupe_formats::{
+    Dialect, Escaping, Notation, ParseError, Reading, Respelling, Shape, Spelling,
+};
 use helmloupe_text::Text;
 use helmloupe_text::data::{DEEPEST_NESTING, Entry, Node, Style};
 use helmloupe_text::text;
@@ -20,8 +22,14 @@ use helmloupe_text::text;
 pub static XML: Dialect = Dialect {
     name: "xml",
     shape: Shape::Tree,
+    notation: Notation::Own,
     keys_repeat: true,
-    advice: "pass it through `html`, which escapes `<`, `&` and quote marks",
+    escaping: Escaping {
+        advice: "pass it through `html`, which escapes `<`, `&` and quote marks",
+        special: &["a&b", "a<b", "a\"b"],
+        in_template: &[Spelling::Escape("html")],
+        in_values: &[Respelling::Escaped(&[("&", "&amp;"), ("<", "&lt;"), ("\"", "&quot;")])],
+    },
     read,
 };
 

@@ -6,12 +6,13 @@ mod parser;
 pub use emitter::{Layout, Remembering, emit, float_spelling};
 pub use parser::{is_out_of_range, read};
 
-use super::{Dialect, Shape};
+use super::{Dialect, Escaping, Notation, Shape};
 
 pub static JSON: Dialect = Dialect {
     name: "json",
     shape: Shape::Tree,
+    notation: Notation::Json,
     keys_repeat: false,
-    advice: "pass it through `toJson`, with no quotes around it",
+    escaping: Escaping::JSON_STRINGS,
     read,
 };

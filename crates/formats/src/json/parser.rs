@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use crate::backslash::{escaped_by, hexadecimal};
+use crate::reading::Cause;
 use crate::writing::made_valid;
 use crate::{ParseError, Reading};
 use helmloupe_text::data::{DEEPEST_NESTING, Entry, Node, Style, Type};
 use helmloupe_text::text;
 use helmloupe_text::{Text, TextBuilder, leading_spaces, length_before};
-
-const OUT_OF_RANGE: &str = "json: cannot unmarshal number ";
 
 pub fn read(text: &Text) -> Reading {
     let mut parser =
@@ -24,7 +23,7 @@ pub fn read(text: &Text) -> Reading {
 
 /// Whether the only fault is a number too large for a float. Go keeps the rest, with nil for it.
 pub fn is_out_of_range(error: &ParseError) -> bool {
-    error.message.as_bytes().starts_with(OUT_OF_RANGE.as_bytes())
+    error.cause == Cause::NumberOutOfRange
 }
 
 struct Parser<'a> {
@@ -169,8 +168,10 @@ impl Parser<'_> {
         }
         let (range, text) = (start..self.at, self.text.slice(start..self.at));
         let kind = number_type(&text.to_str()).unwrap_or_else(|| {
-            let message = text![OUT_OF_RANGE, &text, " into Go value of type float64"];
-            self.out_of_range.get_or_insert(ParseError::new(message, range.clone()));
+            let message =
+                text!["json: cannot unmarshal number ", &text, " into Go value of type float64"];
+            let error = ParseError::new(message, range.clone());
+            self.out_of_range.get_or_insert(error.because(Cause::NumberOutOfRange));
             Type::Null
         });
         Node::scalar(text, kind, Style::Plain, range)

@@ -9,12 +9,16 @@ mod strings;
 pub use emitter::{Floats, emit};
 pub use reader::read;
 
-use super::{Dialect, Shape};
+use super::{Dialect, Escaping, Notation, Shape};
 
 pub static TOML: Dialect = Dialect {
     name: "toml",
     shape: Shape::Tree,
+    notation: Notation::Toml,
     keys_repeat: false,
-    advice: "pass it through `toJson`, with no quotes around it, or write the table with `toToml`",
+    escaping: Escaping {
+        advice: "pass it through `toJson`, with no quotes around it, or write the table with `toToml`",
+        ..Escaping::JSON_STRINGS
+    },
     read,
 };

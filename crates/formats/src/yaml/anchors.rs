@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Flavor;
 use super::fault::{Fault, Lexed};
+use crate::reading::Cause;
 use helmloupe_text::Text;
 use helmloupe_text::data::{DEEPEST_NESTING, Node};
 use helmloupe_text::text;
@@ -90,7 +91,8 @@ impl<'a> Anchors<'a> {
                 if !self.is_excessive() {
                     return Ok(node.clone());
                 }
-                "document contains excessive aliasing".into()
+                let fault = Fault::without_line("document contains excessive aliasing", range);
+                return Err(fault.because(Cause::Limit));
             }
         };
         Err(Fault::without_line(problem, range))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Flavor;
 use crate::ParseError;
+use crate::reading::Cause;
 use helmloupe_text::Text;
 use helmloupe_text::data::DEEPEST_NESTING;
 use helmloupe_text::text;
@@ -12,6 +13,7 @@ pub struct Fault {
     problem: Text,
     range: Range<usize>,
     place: Place,
+    cause: Cause,
 }
 
 /// Lines are counted from 0: where the problem showed, and where the construct around it began.
@@ -24,21 +26,30 @@ enum Place {
 pub type Lexed<T> = Result<T, Box<Fault>>;
 
 impl Fault {
+    fn new(problem: impl Into<Text>, range: Range<usize>, place: Place) -> Box<Self> {
+        Box::new(Self { problem: problem.into(), range, place, cause: Cause::Syntax })
+    }
+
+    pub fn because(mut self: Box<Self>, cause: Cause) -> Box<Self> {
+        self.cause = cause;
+        self
+    }
+
     pub fn in_token(problem: &str, range: Range<usize>, found: usize, began: usize) -> Box<Self> {
-        Box::new(Self { problem: problem.into(), range, place: Place::InToken { found, began } })
+        Self::new(problem, range, Place::InToken { found, began })
     }
 
     pub fn in_grammar(problem: &str, range: Range<usize>, found: usize, began: usize) -> Box<Self> {
-        let place = Place::BetweenTokens { found, began };
-        Box::new(Self { problem: problem.into(), range, place })
+        Self::new(problem, range, Place::BetweenTokens { found, began })
     }
 
     pub fn without_line(problem: impl Into<Text>, range: Range<usize>) -> Box<Self> {
-        Box::new(Self { problem: problem.into(), range, place: Place::Unnamed })
+        Self::new(problem, range, Place::Unnamed)
     }
 
     pub fn too_deep(range: Range<usize>) -> Box<Self> {
         Self::without_line(format!("exceeded max depth of {DEEPEST_NESTING}"), range)
+            .because(Cause::Limit)
     }
 
     /// go-yaml names no line for the first, and one line too few for an error of grammar.
@@ -60,6 +71,6 @@ impl Fault {
             0 => text!["yaml: ", self.problem],
             line => text![format!("yaml: line {line}: "), self.problem],
         };
-        ParseError::new(message, self.range)
+        ParseError::new(message, self.range).because(self.cause)
     }
 }

@@ -4,14 +4,27 @@
 use super::{Flavor, read_config};
 use crate::statements::is_name_byte;
 use crate::stretch::Stretch;
-use crate::{Dialect, Expansion, Reading, Shape};
+use crate::{Dialect, Escaping, Expansion, Notation, Reading, Respelling, Shape, Spelling};
 use helmloupe_text::Text;
 
 pub static GRAFANA_YAML: Dialect = Dialect {
     name: "grafana-yaml",
     shape: Shape::Tree,
+    notation: Notation::Yaml,
     keys_repeat: false,
-    advice: "double each dollar sign and quote it: `| replace \"$\" \"$$\" | quote`",
+    escaping: Escaping {
+        advice: "double each dollar sign and quote it: `| replace \"$\" \"$$\" | quote`",
+        in_template: &[
+            Spelling::Quote(r#"replace "$" "$$" | quote"#),
+            Spelling::QUOTE,
+            Spelling::DOUBLED_DOLLAR,
+        ],
+        in_values: &[
+            Respelling::DOUBLED_DOLLAR,
+            Respelling::Quoted("'", &[("'", "''"), ("$", "$$")]),
+        ],
+        ..Escaping::DOUBLE_QUOTES
+    },
     read,
 };
 

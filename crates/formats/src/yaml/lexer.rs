@@ -11,6 +11,7 @@ use super::cursor::Cursor;
 use super::fault::{Fault, Lexed};
 use super::token::{Kind, Token};
 use super::{Flavor, block_scalar, flow_scalar, property};
+use crate::reading::{Cause, TAB_ADVICE};
 use helmloupe_text::Text;
 use helmloupe_text::data::Style;
 
@@ -291,9 +292,10 @@ impl<'a> Lexer<'a> {
                 Kind::Scalar(if byte == b'"' { Style::DoubleQuoted } else { Style::SingleQuoted })
             }
             b'\t' | b'|' | b'>' | b'%' | b'@' | b'`' => {
-                let hint = if byte == b'\t' { " (a tab: indent with spaces)" } else { "" };
+                let (hint, cause) =
+                    if byte == b'\t' { (TAB_ADVICE, Cause::Tab) } else { ("", Cause::Syntax) };
                 let problem = format!("found character that cannot start any token{hint}");
-                return Err(self.cursor.fault(&problem));
+                return Err(self.cursor.fault(&problem).because(cause));
             }
             _ => {
                 self.note_candidate()?;

@@ -30,11 +30,19 @@ pub use self::emitter::{emit, emit_checked, emit_pretty};
 use self::flavor::Flavor;
 pub use self::grafana::GRAFANA_YAML;
 use self::stream::{Extent, parse, read_config};
-use super::{Dialect, Reading, Shape};
+use super::{Dialect, Escaping, Notation, Reading, Shape, Spelling};
 use helmloupe_text::Text;
 use helmloupe_text::data::Type;
 
-const ADVICE: &str = "pass it through `quote` (or `toJson`)";
+const ESCAPING: Escaping = Escaping {
+    advice: "pass it through `quote` (or `toJson`)",
+    in_template: &[
+        Spelling::QUOTE,
+        Spelling::IN_DOUBLE_QUOTES,
+        Spelling::Escape(r#"replace "'" "''""#),
+    ],
+    ..Escaping::DOUBLE_QUOTES
+};
 
 pub static GO_YAML: Dialect = dialect("go-yaml", |text| read_config(text, Flavor::V2));
 pub static GO_YAML_V3: Dialect = dialect("go-yaml-v3", |text| read_config(text, Flavor::V3));
@@ -43,7 +51,8 @@ pub static KUBERNETES_YAML: Dialect =
 pub static SERDE_YAML: Dialect = dialect("serde-yaml", serde::read);
 
 const fn dialect(name: &'static str, read: fn(&Text) -> Reading) -> Dialect {
-    Dialect { name, shape: Shape::Tree, keys_repeat: false, advice: ADVICE, read }
+    let (shape, notation) = (Shape::Tree, Notation::Yaml);
+    Dialect { name, shape, notation, keys_repeat: false, escaping: ESCAPING, read }
 }
 
 /// Every document, as go-yaml v2 reads it.

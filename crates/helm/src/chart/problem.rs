@@ -32,11 +32,10 @@ impl LoadError {
 
     pub fn in_yaml(file: &Arc<SourceFile>, error: &ParseError) -> Self {
         let span = Span::new(file, error.range.clone());
-        let says = |words| error.message.to_str().contains(words);
         if error.is_past_a_limit() {
             return Self { span: Some(span), ..Self::limit(&error.message) };
         }
-        let cause = likely_cause(file, span.start().line).filter(|_| !says("a tab:"));
+        let cause = likely_cause(file, span.start().line).filter(|_| !error.has_advice());
         let hint = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
         Self::invalid(helmloupe_text::text![&error.message, hint], Some(span))
     }
@@ -100,6 +99,8 @@ pub enum WarningKind {
     ValuesElsewhere,
     /// Helm drops a manifest whose hook it does not know.
     UnknownHook,
+    /// As `UnknownHook`, for Helm 2's `crd-install`.
+    CrdInstallHook,
     /// Helm does something here that helmloupe does not, so its output may differ.
     NotReproduced,
 }

@@ -1,7 +1,7 @@
 //! Why a chart, or one of its templates, did not render.
 
 use crate::chart::{LoadError, LoadErrorKind};
-use helmloupe_template::TemplateError;
+use helmloupe_template::{Lack, TemplateError};
 use helmloupe_text::{Span, Text, ValuePath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,7 @@ pub struct RenderError {
     /// The calls on the way there, innermost first: what was called, and where.
     pub includes: Vec<(Text, Span)>,
     pub value: Option<ValuePath>,
+    pub lack: Option<Lack>,
     /// The template that was being rendered, such as `demo/templates/x.yaml`.
     pub template: Option<String>,
 }
@@ -42,11 +43,11 @@ pub struct RenderError {
 impl RenderError {
     pub fn new(kind: ErrorKind, message: impl Into<Text>, span: Option<Span>) -> Self {
         let message = message.into();
-        Self { kind, message, span, includes: Vec::new(), value: None, template: None }
+        Self { kind, message, span, includes: Vec::new(), value: None, lack: None, template: None }
     }
 
     pub(super) fn in_template(error: TemplateError, template: &str) -> Self {
-        let TemplateError { kind, message, span, includes, value } = error;
+        let TemplateError { kind, message, span, includes, value, lack } = error;
         let kind = match kind {
             helmloupe_template::ErrorKind::Parse => ErrorKind::Parse,
             helmloupe_template::ErrorKind::Failed => ErrorKind::Failed,
@@ -54,7 +55,7 @@ impl RenderError {
             helmloupe_template::ErrorKind::Limit => ErrorKind::Limit,
             helmloupe_template::ErrorKind::Cancelled => ErrorKind::Cancelled,
         };
-        Self { kind, message, span, includes, value, template: Some(template.into()) }
+        Self { kind, message, span, includes, value, lack, template: Some(template.into()) }
     }
 }
 

@@ -97,7 +97,11 @@ impl Manifest {
             self.reading.root().and_then(|it| it.at(&["metadata", "annotations", HOOK]));
         let span = annotation.and_then(|node| self.text.written_at(node.range()));
         let message = format!("Helm knows no hook `{event}`, and leaves this {} out", self.kind);
-        Some(Warning::new(WarningKind::UnknownHook, message, span))
+        let kind = match event.as_str() {
+            "crd-install" => WarningKind::CrdInstallHook,
+            _ => WarningKind::UnknownHook,
+        };
+        Some(Warning::new(kind, message, span))
     }
 
     /// Why Helm refuses it, placed in the template and blamed on a value on the broken line.

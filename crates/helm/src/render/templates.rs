@@ -143,8 +143,7 @@ fn ends_render(error: &RenderError, options: &Options) -> bool {
 
 /// Leaves out a repeat, and the calls of what a file that does not parse may have defined.
 fn add_error(errors: &mut Vec<RenderError>, error: RenderError) {
-    let message = error.message.to_str();
-    let undefined = message.contains("no template \"") || message.ends_with("\" not defined");
+    let undefined = error.lack == Some(helmloupe_template::Lack::Definition);
     let explains = |earlier: &RenderError| {
         (undefined && earlier.kind == ErrorKind::Parse)
             || (earlier.span == error.span && earlier.message == error.message)

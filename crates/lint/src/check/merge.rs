@@ -2,12 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::finding::{Finding, Related};
+use crate::finding::{Family, Finding, Page, Related, Relation};
+use crate::rules::{
+    BadFormat, MissingKey, MissingObject, PrintedNil, TemplateFailed, ValueCutShort,
+};
 use helmloupe_analysis::Analysis;
 
-/// The rules whose fault is that something is absent, which one edit mends for all its uses.
-const ABOUT_ABSENCE: &[&str] =
-    &["render/failed", "type/printed-nil", "reference/missing-key", "reference/missing-object"];
+/// The rules whose fault is that something is absent, which one edit fixes for all its uses.
+const ABOUT_ABSENCE: &[&Page] =
+    &[TemplateFailed::PAGE, PrintedNil::PAGE, MissingKey::PAGE, MissingObject::PAGE];
 
 /// Takes the findings in the order of their rules, causes first.
 pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
@@ -39,21 +42,21 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
             kept.push(finding);
         }
     }
-    without_repeats(kept)
+    without_repeats(analysis, kept)
 }
 
 /// Folds into one finding the uses of what is absent, and the failures of a value that was cut off.
-fn without_repeats(findings: Vec<Finding>) -> Vec<Finding> {
-    let is_cut_on_loading =
-        |it: &Finding| it.rule() == "comment/value-cut-short" && it.marks.is_empty();
+fn without_repeats(analysis: &Analysis, findings: Vec<Finding>) -> Vec<Finding> {
+    let is_cut_on_loading = |it: &Finding| it.page == ValueCutShort::PAGE && it.marks.is_empty();
     let (mut kept, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_cut_on_loading);
     let cut: FxHashMap<_, _> = kept.iter().map(|it| it.value.clone()).zip(0..).collect();
     let mut absent = FxHashMap::default();
     for finding in rest {
-        let cause = cut.get(&finding.value).filter(|_| is_about_absence(&finding)).copied();
+        let cause =
+            cut.get(&finding.value).filter(|_| is_about_absence(analysis, &finding)).copied();
         let at = cause.or_else(|| {
             let fault = (finding.rule(), finding.value.clone(), finding.message.clone());
-            is_about_absence(&finding).then(|| *absent.entry(fault).or_insert(kept.len()))
+            is_about_absence(analysis, &finding).then(|| *absent.entry(fault).or_insert(kept.len()))
         });
         match at.and_then(|at| kept.get_mut(at)) {
             Some(first) => absorb(first, finding),
@@ -63,18 +66,18 @@ fn without_repeats(findings: Vec<Finding>) -> Vec<Finding> {
     kept
 }
 
-fn is_about_absence(finding: &Finding) -> bool {
-    let is_nil =
-        || finding.rule() == "type/bad-format" && finding.message.to_str().contains("<nil>");
-    (ABOUT_ABSENCE.contains(&finding.rule()) || is_nil())
-        && (finding.value.is_some() || finding.family() == "reference")
+fn is_about_absence(analysis: &Analysis, finding: &Finding) -> bool {
+    let is_nil = || finding.page == BadFormat::PAGE && BadFormat::is_about_nil(analysis, finding);
+    (ABOUT_ABSENCE.contains(&finding.page) || is_nil())
+        && (finding.value.is_some() || finding.page.family == Family::Reference)
 }
 
 fn absorb(first: &mut Finding, other: Finding) {
     let message = if other.rule() == first.rule() { "also here".into() } else { other.message };
     first.severity = first.severity.max(other.severity);
     first.marks.extend(other.marks);
-    for place in other.span.map(|span| Related { span, message }).into_iter().chain(other.related) {
+    let own = other.span.map(|span| Related { span, relation: Relation::Context, message });
+    for place in own.into_iter().chain(other.related) {
         let is_known = first.related.iter().any(|known| known.span == place.span);
         if !is_known && first.span.as_ref() != Some(&place.span) {
             first.related.push(place);
@@ -86,6 +89,6 @@ fn absorb(first: &mut Finding, other: Finding) {
 /// first finding there is taken as the reason.
 fn broken_config(analysis: &Analysis, finding: &Finding) -> Option<usize> {
     let config = finding.marks.first()?.config;
-    let may_explain = finding.is_loud() || finding.family() != "fallback";
+    let may_explain = finding.is_loud() || finding.page.family != Family::Fallback;
     (may_explain && analysis.configs[config].reading.error.is_some()).then_some(config)
 }

@@ -25,16 +25,72 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A rule's name and its documentation, which is the doc comment in its file.
-#[derive(Debug, PartialEq, Eq)]
+/// The part of a rule's name before its `/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
+    Change,
+    Comment,
+    Escape,
+    Fallback,
+    Latent,
+    Reference,
+    Render,
+    Snapshot,
+    Syntax,
+    Type,
+}
+
+impl Family {
+    const fn of(rule: &str) -> Self {
+        match rule.as_bytes() {
+            name if starts(name, b"change/") => Self::Change,
+            name if starts(name, b"comment/") => Self::Comment,
+            name if starts(name, b"escape/") => Self::Escape,
+            name if starts(name, b"fallback/") => Self::Fallback,
+            name if starts(name, b"latent/") => Self::Latent,
+            name if starts(name, b"reference/") => Self::Reference,
+            name if starts(name, b"render/") => Self::Render,
+            name if starts(name, b"snapshot/") => Self::Snapshot,
+            name if starts(name, b"syntax/") => Self::Syntax,
+            name if starts(name, b"type/") => Self::Type,
+            _ => panic!("a rule's name starts with its family"),
+        }
+    }
+}
+
+/// `starts_with`, for the compiler to run.
+const fn starts(name: &[u8], prefix: &[u8]) -> bool {
+    match (name, prefix) {
+        ([a, name @ ..], [b, prefix @ ..]) => *a == *b && starts(name, prefix),
+        _ => prefix.is_empty(),
+    }
+}
+
+/// A rule's name and its documentation, which is the doc comment in its file. Pages are equal when
+/// their names are.
+#[derive(Debug)]
 pub struct Page {
     /// `family/name`.
     pub name: &'static str,
+    pub family: Family,
     /// As the compiler hands them over, with the space after `///`.
     pub doc_lines: &'static [&'static str],
 }
 
+impl PartialEq for Page {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Page {}
+
 impl Page {
+    pub const fn new(name: &'static str, doc_lines: &'static [&'static str]) -> Self {
+        Self { name, family: Family::of(name), doc_lines }
+    }
+
+    /// As users and reports spell it.
     pub fn family(&self) -> &'static str {
         self.name.split('/').next().unwrap_or_default()
     }

@@ -8,7 +8,7 @@ mod report;
 use std::ops::Range;
 
 pub use examples::{Files, examples};
-pub use kinds::{Page, Severity};
+pub use kinds::{Family, Page, Severity};
 pub use repair::{Counterexample, Edit, MeantKey, Repair, Sameness};
 pub use report::{Draft, Report};
 
@@ -19,7 +19,29 @@ use helmloupe_text::{Span, Text, ValuePath};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Related {
     pub span: Span,
+    pub relation: Relation,
     pub message: Text,
+}
+
+/// What a related place is to its finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    /// Where the value was set.
+    Setting,
+    /// The comment that swallows something, or that something leaves.
+    Comment,
+    /// The earlier of two equal keys.
+    Lost,
+    /// Where a template reads the key that was meant.
+    Reader,
+    /// It is only shown.
+    Context,
+}
+
+impl Related {
+    pub fn setting(span: Span) -> Self {
+        Self { span, relation: Relation::Setting, message: "set here".into() }
+    }
 }
 
 /// The bytes of the output that a finding is about.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Finding, Mark, Page, Related, Severity};
+use super::{Finding, Mark, Page, Related, Relation, Severity};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{ConfigId, Slot};
 use helmloupe_formats::Shape;
@@ -93,12 +93,31 @@ impl Draft<'_> {
 
     /// Adds another place, unless there is none or the finding already has it.
     pub fn related(self, span: impl Into<Option<Span>>, message: impl Into<Text>) -> Self {
+        self.related_as(Relation::Context, span, message)
+    }
+
+    /// As [`related`](Self::related), for a place that a fix or a report looks for.
+    pub fn related_as(
+        self,
+        relation: Relation,
+        span: impl Into<Option<Span>>,
+        message: impl Into<Text>,
+    ) -> Self {
+        self.with(span.into().map(|span| Related { span, relation, message: message.into() }))
+    }
+
+    /// Adds where the value was set.
+    pub fn set_at(self, span: Option<Span>) -> Self {
+        self.with(span.map(Related::setting))
+    }
+
+    fn with(self, place: Option<Related>) -> Self {
         let finding = &mut *self.finding;
-        if let Some(span) = span.into()
-            && finding.span.as_ref() != Some(&span)
-            && finding.related.iter().all(|known| known.span != span)
+        if let Some(place) = place
+            && finding.span.as_ref() != Some(&place.span)
+            && finding.related.iter().all(|known| known.span != place.span)
         {
-            finding.related.push(Related { span, message: message.into() });
+            finding.related.push(place);
         }
         self
     }
@@ -110,7 +129,7 @@ impl Draft<'_> {
 
     /// Names the value, and where it was set.
     pub fn value(self, value: &ValueOrigin) -> Self {
-        self.path(&value.path).related(value.span.clone(), "set here")
+        self.path(&value.path).set_at(value.span.clone())
     }
 
     /// Names the value behind some bytes, where it was set, and each action and include on its way.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::files::EditedFile;
-use super::proposal::{Proposal, ValuesEdit};
+use crate::edits::{Proposal, ValuesEdit};
 use helmloupe_analysis::Input;
 use helmloupe_formats::{Reading, yaml};
 use helmloupe_text::data::{Content, Node, Type};

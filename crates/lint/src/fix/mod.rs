@@ -1,15 +1,11 @@
 //! Fixes. A rule proposes them, and one is offered only once it is proven: for the edited file in
 //! [`document`], and for each release that reads that file in [`witness`].
 
-mod action;
 mod all;
 mod constraints;
 mod document;
 mod files;
-mod kinds;
-mod operand;
 mod proof;
-mod proposal;
 mod readings;
 mod releases;
 mod single;

@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
+use super::document;
 use super::files::EditedFiles;
-use super::proposal::{Aim, Fault, Proposal};
 use super::witness::{Reload, Trial, Witness};
-use super::{document, kinds};
 use crate::check::check_rules;
+use crate::edits::{Aim, Fault, Proposal};
 use crate::finding::{Finding, Page, Repair};
+use crate::rules::{self, InvalidManifest, ValueBreaksConfig};
 use helmloupe_analysis::consumer::ConfigId;
 use helmloupe_analysis::{Analysis, Arrival, Fate, Input, Subject};
 use helmloupe_helm::chart::UserValues;
@@ -91,7 +92,7 @@ fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> O
     let fault = Fault { analysis: showing.analysis, finding };
     let accepted = |it: Proposal| Repair { title: it.title.into(), edits: it.edits };
     let mut second_best = None;
-    for proposal in kinds::proposals(fault) {
+    for proposal in rules::proposals(fault) {
         let aim = &proposal.aim;
         if matches!(aim, Aim::Respelling) && second_best.is_some() {
             break;
@@ -119,9 +120,7 @@ fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> O
 
 /// A config that another value still breaks shows nothing of this one, so those are made harmless.
 fn without_other_culprits(fault: Fault<'_>, mut after: Analysis) -> Analysis {
-    let blames = |page: &Page| {
-        ["escape/value-breaks-config", "render/invalid-manifest"].contains(&page.name)
-    };
+    let blames = |page: &Page| [ValueBreaksConfig::PAGE, InvalidManifest::PAGE].contains(&page);
     for _ in 0..MOST_CULPRITS {
         let culprits = check_rules(&after, blames).into_iter().filter_map(|finding| finding.value);
         let others = culprits.filter(|path| Some(path) != fault.finding.value.as_ref());
@@ -186,7 +185,7 @@ fn reads_in(analysis: &Analysis, id: ConfigId, path: Option<&ValuePath>) -> Vec<
     });
     let inner = analysis.children(id).flat_map(|(child, _)| reads_in(analysis, child, path));
     // In Grafana's provisioning files a scalar keeps the `$$` that stands for a dollar sign.
-    let is_doubled = analysis.configs[id].dialect().is_some_and(|it| it.name == "grafana-yaml");
+    let is_doubled = analysis.configs[id].is_read_as(&helmloupe_dialects::GRAFANA_YAML);
     let read = |it: Arrival| match is_doubled {
         true => Text::from(it.read.to_str().replace("$$", "$")),
         false => it.read,

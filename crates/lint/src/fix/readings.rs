@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::proposal::Aim;
+use crate::edits::Aim;
 use crate::finding::Mark;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};

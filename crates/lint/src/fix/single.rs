@@ -1,12 +1,12 @@
 //! Fixes that are shown or offered one by one, each for the files as they are.
 
 use super::files::EditedFiles;
-use super::kinds;
 use super::proof::Prover;
-use super::proposal::Fault;
 use super::releases::{Releases, State};
 use super::witness::Reload;
+use crate::edits::Fault;
 use crate::finding::{Finding, Repair};
+use crate::rules;
 use helmloupe_analysis::Analysis;
 use helmloupe_text::cores;
 
@@ -38,7 +38,7 @@ pub fn attach(analysis: &Analysis, findings: &mut [Finding], reload: &Reload<'_>
     let has_hope = |finding: &&mut Finding| {
         finding.is_loud()
             && (finding.counterexample.is_some()
-                || !kinds::proposals(Fault { analysis, finding }).is_empty())
+                || !rules::proposals(Fault { analysis, finding }).is_empty())
     };
     let hopeful: Vec<_> = findings.iter_mut().filter(has_hope).take(MOST_SHOWN).collect();
     if !hopeful.is_empty() {

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::constraints;
 use super::files::EditedFiles;
-use super::proposal::Aim;
 use super::readings::{self, Allowance, Blanks};
 use crate::check::check;
-use crate::finding::{Finding, Mark, Page};
+use crate::edits::Aim;
+use crate::finding::{Family, Finding, Mark, Page};
 use crate::rules::UnusedValue;
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_text::ValuePath;
@@ -115,7 +115,7 @@ impl<'a> Witness<'a> {
             let old = old.entry(likeness(new)).or_default();
             let known = old.iter().rposition(|it| it.severity >= new.severity);
             let is_aside = !new.is_loud()
-                && new.family() == "fallback"
+                && new.page.family == Family::Fallback
                 && goal.is_none_or(|it| !is_alike(it, new));
             known.map(|at| old.remove(at)).is_none()
                 && !is_aside

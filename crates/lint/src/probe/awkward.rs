@@ -10,22 +10,6 @@ use helmloupe_text::{Layer, Role, Text, ValueOrigin, ValuePath};
 /// Names that YAML reads as something other than a string.
 const RETYPED: &[&str] = &["1e5", "yes", "0123", "1.10"];
 
-const GO_INI: &[&str] = &["a#b", "a;b", "a\"b", "`a-b"];
-
-/// What goes wrong in a dialect, if its shape does not tell.
-const BY_DIALECT: &[(&str, &[&str])] = &[
-    ("xml", &["a&b", "a<b", "a\"b"]),
-    ("gcfg", &["a;b", "a#b", "a\\b", "a\"b"]),
-    ("go-ini", GO_INI),
-    ("grafana-ini", GO_INI),
-    ("configparser", &["a%b"]),
-    ("properties", &["a\\b"]),
-    ("dotenv", &["a$B", "a'b", "a\"b", "a\\b", "a #b"]),
-    ("shell", &["a$b", "a'b", "a\"b", "a;b", "a b", "a\\b", "a&b"]),
-    ("url", &["a/b", "a#b", "a%b", "a&b", "a b"]),
-    ("kubelet", &["a$$b"]),
-];
-
 /// What ends a value in source code, SQL, `.pgpass` or `rabbitmq.conf`, which have no dialect.
 const DELIMITERS: &[&str] = &["a'b", "a\"b", "a:b", "a#b"];
 
@@ -36,7 +20,7 @@ const HARMLESS: &str = "sample";
 /// The dangerous strings for a value at one place, the shortest first.
 pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     let is_alert = || landing.origin.path().is_some_and(|it| it.to_string().contains("alert"));
-    let is_for_grafana = landing.dialect.is_some_and(|it| it.name == "grafana-yaml");
+    let is_for_grafana = landing.dialect == Some(&dialects::GRAFANA_YAML);
     // No quoting helps against these.
     let despite_quotes = [
         // It may have become part of the format.
@@ -62,13 +46,13 @@ fn for_parser(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     let is_bare_yaml = dialect.is_yaml() && landing.cover == Cover::Bare;
     let retyped = if is_bare_yaml { RETYPED } else { &[] };
     let fixed = match kind {
-        Kind::Password => [punctuated(dialect, landing.cover), retyped].concat(),
+        Kind::Password => [&punctuated(dialect, landing.cover), retyped].concat(),
         Kind::Expression
             if matches!(landing.cover, Cover::Bare | Cover::PartOfBare) && dialect.is_yaml() =>
         {
             Vec::new()
         }
-        Kind::FreeText | Kind::Expression => punctuated(dialect, landing.cover).to_vec(),
+        Kind::FreeText | Kind::Expression => punctuated(dialect, landing.cover),
         _ if *dialect == dialects::KUBELET => Vec::new(),
         Kind::Json => vec![JSON_TEXT],
         Kind::Pem => vec![PEM],
@@ -95,7 +79,7 @@ fn addresses(current: &str, dialect: &Dialect) -> Vec<String> {
     let current = format!("{scheme}://example.com/app");
 
     let mut all = Vec::new();
-    if matches!(dialect.name, "xml" | "shell") {
+    if dialect.escaping.special.contains(&"a&b") && *dialect != dialects::URL {
         all.push(format!("{current}?a=1&b=2"));
     }
     if dialect.shape == Shape::Settings {
@@ -108,19 +92,15 @@ fn addresses(current: &str, dialect: &Dialect) -> Vec<String> {
 }
 
 /// For a value that may hold any printable character.
-fn punctuated(dialect: &Dialect, cover: Cover) -> &'static [&'static str] {
-    if let Some((_, strings)) = BY_DIALECT.iter().find(|(name, _)| *name == dialect.name) {
-        return strings;
-    }
-    match (dialect.shape, cover) {
-        (Shape::Tree, Cover::SingleQuotes) => &["a'b"],
-        (Shape::Tree, Cover::Bare) if dialect.is_yaml() => &["#a", "*a", "a #b"],
-        (Shape::Tree, Cover::PartOfBare) if dialect.is_yaml() => &["a #b", "a: b"],
-        (Shape::Tree, _) => &["a\\b", "a\"b"],
-        (Shape::Settings, _) => &["a#b", "a\\b", "a\"b", "a'b"],
-        (Shape::Statements | Shape::Inline, _) => {
-            &["a b", "a\"b", "a'b", "a$b", "a#b", "a;b", "a\\b"]
+fn punctuated(dialect: &Dialect, cover: Cover) -> Vec<&'static str> {
+    let special = dialect.escaping.special.iter().copied();
+    match cover {
+        Cover::SingleQuotes if dialect.shape == Shape::Tree => {
+            special.filter(|it| !it.contains(['\\', '"'])).chain(["a'b"]).collect()
         }
+        Cover::Bare if dialect.is_yaml() => vec!["#a", "*a", "a #b"],
+        Cover::PartOfBare if dialect.is_yaml() => vec!["a #b", "a: b"],
+        _ => special.collect(),
     }
 }
 

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, Slot};
 use helmloupe_dialects as dialects;
-use helmloupe_formats::Dialect;
+use helmloupe_formats::{Dialect, Notation};
 use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Effect, Origin, Role, Span, ValuePath};
 
@@ -148,9 +148,10 @@ impl Walk<'_> {
         }
         let fits = |function: &str| match function.trim_start_matches("must") {
             name if name.contains("Yaml") => dialect.is_yaml(),
-            name if name.contains("Toml") => *dialect == dialects::TOML,
+            name if name.contains("Toml") => dialect.notation == Notation::Toml,
             name if name.contains("Json") || name == "quote" => {
-                style == Style::DoubleQuoted && (dialect.is_yaml() || *dialect == dialects::JSON)
+                style == Style::DoubleQuoted
+                    && matches!(dialect.notation, Notation::Yaml | Notation::Json)
             }
             _ => false,
         };

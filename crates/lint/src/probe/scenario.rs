@@ -6,6 +6,7 @@ use super::budget::Budget;
 use super::{Change, awkward, harm};
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::render::{ErrorKind, RenderError};
+use helmloupe_template::Lack;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Origin, Span, ValuePath};
 
@@ -41,7 +42,7 @@ impl<'a> Scenario<'a> {
             let changes = kept.chain(&more).cloned().collect();
             let next =
                 last.insert(Self { changed: Some(changed), changes, ..Self::of(self.given) });
-            if !next.mend(self.analysis(), &mut more) {
+            if !next.undo_harm(self.analysis(), &mut more) {
                 break;
             }
         }
@@ -49,7 +50,7 @@ impl<'a> Scenario<'a> {
     }
 
     /// Alters `more` to undo the harm that it did to `before`, and tells whether it could.
-    fn mend(&self, before: &Analysis, more: &mut Vec<Change>) -> bool {
+    fn undo_harm(&self, before: &Analysis, more: &mut Vec<Change>) -> bool {
         let (mut blamed, mut better) = (Vec::new(), Vec::new());
         let is_new = |path: &ValuePath| more.iter().any(|(new, _)| path.starts_with(new));
         for error in harm::new_errors(before, self.analysis()) {
@@ -73,9 +74,9 @@ impl<'a> Scenario<'a> {
         }
         more.retain(|(new, _)| !blamed.iter().any(|path| path.starts_with(new)));
         more.retain(|(new, _)| better.iter().all(|(path, _)| path != new));
-        let is_mended = !blamed.is_empty() || !better.is_empty();
+        let is_altered = !blamed.is_empty() || !better.is_empty();
         more.extend(better);
-        is_mended
+        is_altered
     }
 
     /// Whether it is an item or an entry that was put into an empty list or map.
@@ -145,18 +146,14 @@ impl<'a> Scenario<'a> {
 pub fn remedy(analysis: &Analysis, error: &RenderError) -> Option<Change> {
     let path = error.value.as_ref().filter(|path| !path.is_root())?;
     let current = analysis.rendered.as_ref()?.values.at_path(path);
-    let message = error.message.to_str();
-    let word_after = |start| message.split_once(start)?.1.split(' ').next();
-    let value = match word_after("evaluate field ").or_else(|| word_after("interface {}.")) {
-        Some(field) => {
+    let value = match &error.lack {
+        Some(Lack::Field(field)) => {
             let inner = awkward::harmless(&path.key(field), None)?;
             Node::map(vec![helmloupe_text::data::Entry::new(awkward::string(field), inner)], 0..0)
         }
-        None if message.contains("range can't iterate") => {
-            awkward::harmless(path, Some(&Node::list(Vec::new(), 0..0)))?
-        }
-        None if super::trial::is_true(current) || error.kind == ErrorKind::Limit => return None,
-        None => awkward::harmless(path, current)?,
+        Some(Lack::Collection) => awkward::harmless(path, Some(&Node::list(Vec::new(), 0..0)))?,
+        _ if super::trial::is_true(current) || error.kind == ErrorKind::Limit => return None,
+        _ => awkward::harmless(path, current)?,
     };
     Some((path.clone(), value))
 }

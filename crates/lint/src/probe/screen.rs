@@ -11,7 +11,7 @@ use super::scenario::Scenario;
 use super::trial::{Series, Trial, kind_at};
 use super::{awkward, harm, landing};
 use crate::check::check_rules;
-use crate::finding::Finding;
+use crate::finding::{Family, Finding, Page};
 use crate::rules::latent;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Slot;
@@ -100,7 +100,7 @@ pub fn is_about(finding: &Finding, trial: &Trial) -> bool {
 /// The samples that are themselves spoilt, as any value would be: encoded twice, or left quoted.
 pub fn spoilt_samples(scenario: &Scenario<'_>) -> Vec<Suspect> {
     let analysis = scenario.analysis();
-    let spoils = |page: &_| latent::is_sign(page, false) && page.family() == "escape";
+    let spoils = |page: &Page| latent::is_sign(page, false) && page.family == Family::Escape;
     let suspect = |finding: Finding| {
         let (path, value) =
             scenario.changes.iter().find(|(it, _)| Some(it) == finding.value.as_ref())?;

@@ -12,10 +12,10 @@ use super::screen::Suspect;
 use super::trial::Trial;
 use crate::check;
 use crate::finding::{Finding, Related, Severity};
-use crate::rules::latent;
+use crate::rules::{RetypedInConfig, latent};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Slot;
-use helmloupe_text::{Span, Text, ValuePath};
+use helmloupe_text::{Span, ValuePath};
 
 /// The renders that one suspect may take, to find the switches that it needs.
 const FOR_A_WARNING: usize = 24;
@@ -97,8 +97,7 @@ fn findings_in(given: &Analysis, evidence: &Evidence, suspect: &Suspect) -> Vec<
         {
             finding.severity = Severity::Note;
         }
-        let set_here = set_at.clone().map(|span| Related { span, message: Text::from("set here") });
-        finding.related.splice(..0, set_here);
+        finding.related.splice(..0, set_at.clone().map(Related::setting));
         finding
     };
     // What Helm refuses, no consumer gets to misread.
@@ -110,7 +109,7 @@ fn findings_in(given: &Analysis, evidence: &Evidence, suspect: &Suspect) -> Vec<
 /// nearly always gives the field a type.
 fn is_for_a_schema(analysis: &Analysis, trial: &Trial, cause: &Finding) -> bool {
     trial.kind != Kind::Password
-        && cause.rule() == "type/retyped-in-config"
+        && cause.page == RetypedInConfig::PAGE
         && cause.marks.iter().any(|mark| analysis.configs[mark.config].slot == Slot::Manifest)
 }
 

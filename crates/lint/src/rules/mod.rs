@@ -13,7 +13,7 @@ macro_rules! rule {
 
         impl $rule {
             pub const PAGE: &$crate::finding::Page =
-                &$crate::finding::Page { name: $name, doc_lines: &[$($line),+] };
+                &$crate::finding::Page::new($name, &[$($line),+]);
         }
     };
 }
@@ -31,27 +31,28 @@ pub mod latent;
 mod manifest;
 mod reference;
 mod render;
+mod rule;
 pub mod snapshot;
 mod syntax;
 mod types;
 mod wording;
 
-pub use change::{CHANGE_RULES, DiffersEveryUpgrade};
-pub use comment::UnusedIgnore;
-pub use escape::UnsetVariable;
-pub use fallback::{UnusedValue, folded};
-pub use render::{NotChecked, OtherVersion, TemplateFailed};
+pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
+pub use comment::{UnusedIgnore, ValueCutShort};
+pub use escape::{UnsetVariable, ValueBreaksConfig};
+pub use fallback::{DroppedValue, UnusedValue};
+pub use reference::{MissingKey, MissingObject};
+pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};
+pub use types::{BadFormat, PrintedNil, RetypedInConfig};
 
-use crate::finding::{Page, Report};
-use helmloupe_analysis::Analysis;
+pub(crate) use rule::Rule;
 
-pub trait Rule: Sync {
-    fn check(&self, analysis: &Analysis, report: &mut Report<'_>);
-}
+use crate::edits::{Fault, Proposal};
+use crate::finding::Page;
 
 /// The rules of every check. Causes come before their effects: of several findings about one value
 /// on one line, or about one config that does not parse, the first rule's is kept.
-pub const RULES: &[(&Page, &dyn Rule)] = registry![
+pub(crate) const RULES: &[(&Page, &dyn Rule)] = registry![
     render::TemplateFailed,
     syntax::DecodingFailed,
     comment::TailBecomesConfig,
@@ -126,4 +127,13 @@ pub fn pages() -> Vec<&'static Page> {
     pages.extend(CHANGE_RULES.iter().map(|(page, _)| *page).chain(snapshot::PAGES.iter().copied()));
     pages.sort_by_key(|page| page.name);
     pages
+}
+
+/// The fixes that a finding's rule proposes. Only a file on disk can be edited, which leaves out
+/// flags and packaged dependencies.
+pub(crate) fn proposals(fault: Fault<'_>) -> Vec<Proposal> {
+    let rule = RULES.iter().find(|(page, _)| *page == fault.finding.page);
+    let mut all = rule.and_then(|(_, rule)| rule.fixes(fault)).unwrap_or_default();
+    all.retain(|it| it.edits.iter().all(|edit| edit.span.file.disk_path().is_some()));
+    all
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::no_value::without_no_value;
 use super::{Evaluator, Scope};
+use crate::error::Lack;
 use crate::limits::DEEPEST_INCLUDE;
 use crate::set::{self, Defined};
 use crate::syntax::{Body, Extent, Tree};
@@ -140,7 +141,8 @@ impl Evaluator<'_> {
                 self.run_body(name, Defined { body, store, source: &source }, out)
             }
             (None, Some(defined)) => self.run_body(name, defined, out),
-            (None, None) => Err(Fault::new(text!["no template ", quoted(name), " is defined"])),
+            (None, None) => Err(Fault::new(text!["no template ", quoted(name), " is defined"])
+                .lacking(Lack::Definition)),
         }
     }
 

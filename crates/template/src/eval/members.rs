@@ -2,6 +2,7 @@
 
 use super::expression::Arguments;
 use super::{Evaluator, Pushed, Scope};
+use crate::error::Lack;
 use crate::functions::{Method, values_method};
 use crate::syntax::{Extent, Operand, Term};
 use crate::{Call, Fault, Kind, Map, MapType, Object, Outcome, Value};
@@ -69,11 +70,11 @@ impl Evaluator<'_> {
                 Ok(Value::NIL.with_origin(missing(owner.origin.as_ref())))
             }
             Kind::Nil { boxed: true } => {
-                Err(refusal(owner, "nil pointer evaluating interface {}.", name, ""))
+                Err(no_field(owner, "nil pointer evaluating interface {}.", name, ""))
             }
             _ => {
                 let in_type = format!(" in type {}", owner.type_name());
-                Err(refusal(owner, "can't evaluate field ", name, &in_type))
+                Err(no_field(owner, "can't evaluate field ", name, &in_type))
             }
         }
     }
@@ -126,6 +127,11 @@ fn method_of(map: &Map, name: &[u8]) -> Option<(&'static str, Method)> {
 #[cold]
 fn refusal(owner: &Value, before: &str, name: &[u8], after: &str) -> Fault {
     Fault::new(text![before, Text::plain(name), after]).about(owner.path())
+}
+
+#[cold]
+fn no_field(owner: &Value, before: &str, name: &[u8], after: &str) -> Fault {
+    refusal(owner, before, name, after).lacking(Lack::Field(String::from_utf8_lossy(name).into()))
 }
 
 fn object_member(owner: &Value, object: &dyn Object, call: &Call) -> Outcome {

@@ -1,6 +1,7 @@
 //! Text, actions and blocks.
 
 use super::{Evaluator, Pushed, Scope};
+use crate::error::Lack;
 use crate::syntax::{Block, Invocation, Keyword, Parts, Statement};
 use crate::trace::BlockShape;
 use crate::{Fault, Kind, Value};
@@ -129,7 +130,7 @@ impl Evaluator<'_> {
             false
         } else {
             let cause = text!["range can't iterate over ", over.to_text()?];
-            return Err(Fault::new(cause).about(over.path()));
+            return Err(Fault::new(cause).about(over.path()).lacking(Lack::Collection));
         };
         if ran_once {
             return Ok(Exit::Done);

@@ -89,10 +89,7 @@ fn from_yaml(context: &Context, text: &Text, wanted: Wanted) -> Result<Value, Fa
     // Aliases can stand for far more than the text holds.
     reading.documents.iter().try_for_each(check_tree)?;
     if let Some(error) = reading.error {
-        // Helm's output has no advice in it.
-        let advice = memchr::memmem::find(error.message.as_bytes(), b" (a tab:");
-        let message = error.message.slice(0..advice.unwrap_or(error.message.len()));
-        let message = text!["error converting YAML to JSON: ", message];
+        let message = text!["error converting YAML to JSON: ", error.without_advice()];
         return Ok(wanted.holding(noted(context, text, message, Some(error.range.start))));
     }
     Ok(match reading.root().filter(|root| !root.is_null()) {

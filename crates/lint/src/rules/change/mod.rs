@@ -12,6 +12,7 @@ mod storage_replaced;
 mod superseded;
 
 pub use differs_every_upgrade::DiffersEveryUpgrade;
+pub use no_effect::NoEffect;
 
 use crate::finding::{Draft, Page, Report, Severity};
 use helmloupe_analysis::diff::{Change, Diff, Pair};
@@ -28,7 +29,7 @@ pub const CHANGE_RULES: &[(&Page, &dyn ChangeRule)] = registry![
     old_value_lingers::OldValueLingers,
     no_restart::NoRestart,
     differs_every_upgrade::DiffersEveryUpgrade,
-    no_effect::NoEffect,
+    NoEffect,
 ];
 
 /// A finding about one change, placed at its cause.

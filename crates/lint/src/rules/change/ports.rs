@@ -135,8 +135,7 @@ impl MovedPort<'_> {
                 .strip_prefix(owner.as_str())
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
             Owner::Pod(around) => {
-                let is_outside =
-                    pair.title().starts_with("Service/") && trail.field() != "targetPort";
+                let is_outside = pair.kind() == "Service" && trail.field() != "targetPort";
                 OWN_HOSTS.contains(&host)
                     && !is_outside
                     && trail.field() != "hostPort"

@@ -80,9 +80,9 @@ fn hosts(diff: &Diff<'_>, pair: &Pair<'_>, change: &Change) -> Vec<Superseded> {
     let is_global = cause.value.as_ref().is_some_and(|path| path.keys().any(|key| key == "global"));
     let is_sure = (is_users || diff.edits.iter().all(|it| it.by_user))
         && (!key.to_lowercase().contains("image") || is_global);
-    let is_public = ["Ingress/", "Route/", "Gateway/", "VirtualService/", "Certificate/"]
+    let is_public = ["Ingress", "Route", "Gateway", "VirtualService", "Certificate"]
         .iter()
-        .any(|kind| pair.title().contains(kind));
+        .any(|kind| pair.kind().ends_with(kind));
     let superseded = |sort, old, new, is_sure| Superseded {
         sort,
         old,

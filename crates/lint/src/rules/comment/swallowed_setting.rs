@@ -1,7 +1,8 @@
 use std::ops::Range;
 
 use super::prose;
-use crate::finding::Report;
+use crate::edits::{Aim, Fault, Proposal, edit, layout};
+use crate::finding::{Relation, Report};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
@@ -9,6 +10,7 @@ use helmloupe_formats::Shape;
 use helmloupe_text::data::{Node, Style};
 use helmloupe_text::text;
 use helmloupe_text::{Span, Text};
+use memchr::memmem;
 
 rule! {
     /// A setting or a command ended up inside a comment, so its consumer never sees it.
@@ -73,7 +75,8 @@ impl Rule for SwallowedSetting {
                 let finding = report
                     .add(severity, span, message)
                     .config(id, swallowed)
-                    .related(
+                    .related_as(
+                        Relation::Comment,
                         config.text.spelt_at(comment.start..comment.start + 1),
                         "this comment runs on into it",
                     )
@@ -87,6 +90,11 @@ impl Rule for SwallowedSetting {
                 }
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let span = fault.finding.span.as_ref()?;
+        Some(untrimmed(fault, span).into_iter().chain(layout::unfolded(span, Aim::Marks)).collect())
     }
 }
 
@@ -170,4 +178,31 @@ fn leaves_line(current: &Span, next: &Span) -> bool {
 fn starts_line(span: &Span) -> bool {
     let before = span.file.line_range(span.start().line).start..span.range().start;
     span.file.bytes().get(before).is_some_and(|before| before.trim_ascii().is_empty())
+}
+
+const MOST_MARKERS: usize = 8;
+
+/// Gives back the line break that a trim marker took away.
+fn untrimmed(fault: Fault<'_>, swallowed: &Span) -> Vec<Proposal> {
+    let comment = fault.related(Relation::Comment).unwrap_or(swallowed);
+    let is_one_file = comment.file.name() == swallowed.file.name();
+    let end = if is_one_file { swallowed.range().start + "{{-".len() } else { usize::MAX };
+    let between = Span::new(&comment.file, comment.range().start..end);
+    let (bytes, start) = (&comment.file.bytes()[between.range()], between.range().start);
+    let closing = memmem::find_iter(bytes, "-}}");
+    let opening = memmem::find_iter(bytes, "{{-").map(|at| at + 2);
+    let mut markers: Vec<_> = closing.chain(opening).map(|at| start + at).collect();
+    markers.sort_unstable();
+    markers.truncate(MOST_MARKERS);
+    // The last one gives back the setting's own indentation.
+    let remove = |at: usize| {
+        // Nothing may stand between `*/` and `}}`.
+        let space = usize::from(comment.file.bytes()[..at].ends_with(b"*/ "));
+        vec![edit(comment, at - space..at + 1, "")]
+    };
+    markers
+        .into_iter()
+        .rev()
+        .map(|at| Proposal::new("remove this trim marker", remove(at), Aim::Marks))
+        .collect()
 }

@@ -1,12 +1,13 @@
 use std::ops::Range;
 
 use super::prose;
-use crate::finding::{Report, Severity};
+use crate::edits::{Action, Aim, Fault, Proposal, insertion};
+use crate::finding::{Relation, Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_text::text;
-use helmloupe_text::{Origin, Span, Text};
+use helmloupe_text::{Origin, Role, Span, Text};
 
 rule! {
     /// The end of a comment is read as config.
@@ -70,7 +71,7 @@ impl Rule for TailBecomesConfig {
                         "keep it on one line with `replace \"\\n\" \" \"`, or comment it out with `{{/* … */}}`",
                     ),
                     None => finding
-                        .related(config.text.spelt_at(comment.clone()), "the comment starts here")
+                        .related_as(Relation::Comment, config.text.spelt_at(comment.clone()), "the comment starts here")
                         .help("start this line with a comment mark too"),
                 };
                 if let Some(value) = part.placements().next() {
@@ -78,6 +79,26 @@ impl Rule for TailBecomesConfig {
                 }
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let span = fault.finding.span.as_ref()?;
+        let Some(action) = Action::at(span) else {
+            let mark = fault.related(Relation::Comment)?.source().split(' ').next()?.to_owned();
+            let edits = vec![insertion(span, span.range().start, &format!("{mark} "))];
+            return Some(vec![Proposal::new("make this line a comment too", edits, Aim::Marks)]);
+        };
+        if !is_meant_as_comment(fault, &action) {
+            return None;
+        }
+        let is_layout =
+            |at: &usize| LAYOUT.iter().any(|it| action.stage(*at).split(' ').next() == Some(it));
+        let takes_width = |at: &usize| *at == 0 && !action.stage(0).starts_with("toYaml");
+        let layout = (0..action.count()).filter(is_layout).filter(|at| !takes_width(at));
+        let plain = layout.map(|at| action.remove(at)).chain(action.append(ONE_LINE)).collect();
+        let title = format!("keep it on one line with `{ONE_LINE}`");
+        let propose = |edits| Proposal::new(&title, edits, Aim::Output(span.clone()));
+        Some(vec![propose(plain), propose(action.append(ONE_LINE))])
     }
 }
 
@@ -169,4 +190,22 @@ fn is_wrapped_sentence(config: &Config, comment: &Range<usize>, tail: &Range<usi
         && !line.trim_end().ends_with(" .");
     (is_refused_here && (is_unfinished || is_sentence))
         || (is_unfinished && (is_sentence || ends_sentence))
+}
+
+const ONE_LINE: &str = r#"replace "\n" " ""#;
+
+const LAYOUT: &[&str] = &["toYaml", "indent", "nindent", "wrap", "trim"];
+
+/// Whether the tail is the rest of a text that starts in the comment. Whole entries that a
+/// commented line prints do arrive, and only the chart's author knows whether they should.
+fn is_meant_as_comment(fault: Fault<'_>, action: &Action) -> bool {
+    let (Some(config), Some(mark)) = (fault.config(), fault.finding.marks.first()) else {
+        return false;
+    };
+    let Some(path) = fault.origin().and_then(Origin::path) else {
+        return config.reading.error.is_some() && action.find(&["nindent", "toYaml"]).is_none();
+    };
+    let comment = config.reading.comments.iter().rfind(|it| it.end <= mark.range.start);
+    let runs = comment.into_iter().flat_map(|it| config.text.runs_in(it.clone()));
+    runs.filter_map(|run| run.origin.value()).any(|it| it.role == Role::String && it.path == *path)
 }

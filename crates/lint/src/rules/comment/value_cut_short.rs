@@ -1,8 +1,9 @@
+use crate::edits::{Aim, Fault, Proposal, ValuesEdit, escaping, first_of, insertion};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::{Analysis, Fate};
 use helmloupe_text::data::{Node, Style, is_password_like};
-use helmloupe_text::{Event, Origin, Text, ValueOrigin};
+use helmloupe_text::{Event, Origin, Span, Text, ValueOrigin};
 
 rule! {
     /// A ` #` in a value starts a YAML comment, which cuts the value short.
@@ -79,6 +80,10 @@ impl Rule for ValueCutShort {
             });
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        first_of([escaping::anywhere(fault), with_its_comment(fault)])
+    }
 }
 
 /// A one-line value that a template printed into YAML and decoded again, and what is left of it.
@@ -111,4 +116,21 @@ fn lost_its_end(node: &Node, value: &ValueOrigin) -> bool {
     let starts_with_hash = ["channel", "color", "colour"].iter().any(|word| name.ends_with(word));
     (starts_with_hash && node.is_null())
         || (is_password_like(&name) && !tail.iter().all(u8::is_ascii_alphabetic))
+}
+
+/// `channel: #alerts`, where the finding points at the key. What follows a password's `#` may as
+/// well be an earlier password.
+fn with_its_comment(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let key = fault.finding.span.as_ref().filter(|_| fault.finding.marks.is_empty())?;
+    if is_password_like(&key.source()) {
+        return None;
+    }
+    let rest = Span::new(&key.file, key.range().end..key.file.line_range(key.start().line).end);
+    let source = rest.source();
+    let value = source.strip_prefix(':')?.trim();
+    let start = rest.range().start + source.find(value).filter(|_| !value.contains('\''))?;
+    let quotes = [start, start + value.len()].map(|at| insertion(key, at, "'")).to_vec();
+    let aim = Aim::Values(vec![fault.finding.value.clone()?]);
+    let edit = ValuesEdit::CommentToValue { key: key.clone() };
+    Some(vec![Proposal::new("quote it in the values", quotes, aim).making(edit)])
 }

@@ -3,6 +3,7 @@ use std::ops::Range;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use crate::edits::{Action, Aim, Fault, Proposal, insertion};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
@@ -92,6 +93,16 @@ impl Rule for EatenByTpl {
                 .origin(&run.origin)
                 .help("wrap it so that Helm prints it: {{`{{ … }}`}}");
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let span = fault.finding.span.as_ref()?;
+        // Of several actions, some may be Helm's.
+        let value = fault.value().filter(|it| it.typed.to_str().matches("{{").count() == 1)?;
+        let range = Action::at(span)?.span.range();
+        let edits = vec![insertion(span, range.start, "{{`"), insertion(span, range.end, "`}}")];
+        let aim = Aim::Values(vec![value.path.clone()]);
+        Some(vec![Proposal::new("wrap it so that Helm prints it", edits, aim)])
     }
 }
 

@@ -1,4 +1,5 @@
 use super::verbatim::Verbatim;
+use crate::edits::{Fault, Proposal, encoders};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
@@ -68,6 +69,10 @@ impl Rule for EncodedTwice {
                 string.report(analysis, report, Severity::Warning, 1, message).help(help);
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        Some(encoders::one_less(fault))
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::edits::{Action, Aim, Fault, Proposal, QUOTERS};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
@@ -69,6 +70,10 @@ impl Rule for NotEncoded {
             }
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        Some(fault.actions().iter().map(|action| with_base64(fault, action)).collect())
+    }
 }
 
 /// A reference that a secrets plugin resolves between Helm and the cluster.
@@ -93,4 +98,10 @@ fn is_garbled(origin: &Origin, written: &Text, decoded: &Text) -> bool {
             && !written.as_bytes().ends_with(b"="));
     let is_readable = decoded.as_str().is_some_and(|text| !text.trim().contains(char::is_control));
     is_text && !is_readable && !name.contains("64")
+}
+
+fn with_base64(fault: Fault<'_>, action: &Action) -> Proposal {
+    let at = action.find(QUOTERS).unwrap_or(action.count());
+    let edits = action.insert(at, &fault.guarded(&action.span, "b64enc"));
+    Proposal::new("pass it through `b64enc`", edits, Aim::Marks)
 }

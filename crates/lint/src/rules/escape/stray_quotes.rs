@@ -1,4 +1,5 @@
 use super::verbatim::Verbatim;
+use crate::edits::{Fault, Proposal, encoders};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::consumer::Config;
@@ -84,6 +85,10 @@ impl Rule for StrayQuotes {
                 .compared(text.slice(value.range()), text)
                 .help(help);
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        Some(encoders::one_less(fault))
     }
 }
 

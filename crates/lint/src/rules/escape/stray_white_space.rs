@@ -1,7 +1,9 @@
 use super::verbatim::Verbatim;
+use crate::edits::{Action, Aim, Fault, Proposal, insertion};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
+use helmloupe_text::Span;
 
 rule! {
     /// A password arrives with a line break or spaces that the template put around it.
@@ -72,6 +74,16 @@ impl Rule for StrayWhiteSpace {
                 .help("pass it through `quote` in place of a block, or through `trim` before it is encoded");
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let span = fault.finding.span.as_ref()?;
+        let places = std::iter::once(span).chain(fault.finding.related.iter().map(|it| &it.span));
+        let trimmed = places.filter_map(Action::around).filter_map(|action| {
+            let edits = action.insert(action.find(&["b64enc", "quote"])?, "trim");
+            Some(Proposal::new("pass it through `trim`", edits, Aim::Marks))
+        });
+        Some(stripped(span).into_iter().chain(trimmed).collect())
+    }
 }
 
 fn is_taken_as_variable(analysis: &Analysis, key: &str) -> bool {
@@ -82,4 +94,12 @@ fn is_taken_as_variable(analysis: &Analysis, key: &str) -> bool {
             .filter_map(|it| it.at(&["valueFrom", "secretKeyRef", "key"]));
         !container.list("envFrom").is_empty() || keys.any(|taken| taken.text() == key)
     })
+}
+
+/// For an action right below the header of a block.
+fn stripped(action: &Span) -> Option<Proposal> {
+    let above = action.file.line_range(action.start().line.checked_sub(1)?);
+    let header = action.file.bytes()[above.clone()].trim_ascii_end();
+    let edits = vec![insertion(action, above.start + header.len(), "-")];
+    header.ends_with(b"|").then(|| Proposal::new("use `|-` in place of `|`", edits, Aim::Marks))
 }

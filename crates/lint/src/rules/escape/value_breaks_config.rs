@@ -1,3 +1,4 @@
+use crate::edits::{Fault, Proposal, escaping};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame, wording};
 use helmloupe_analysis::consumer::Config;
@@ -72,7 +73,7 @@ impl Rule for ValueBreaksConfig {
             ];
             let finding =
                 report.in_config(severity, id, culprit.range, message).origin(&culprit.origin);
-            let finding = finding.help(consumer.dialect.advice);
+            let finding = finding.help(consumer.dialect.escaping.advice);
             if let Some(next) = consumer.falls_back_to
                 && let Some(misleading) = (next.read)(&config.text).error
             {
@@ -80,6 +81,10 @@ impl Rule for ValueBreaksConfig {
                 finding.label(text![says, misleading.message]);
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        escaping::anywhere(fault)
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::edits::{Aim, Fault, Proposal, escaping, first_of, layout};
 use crate::finding::Report;
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::consumer::Config;
@@ -60,9 +61,16 @@ impl Rule for ValueChanged {
                     .label("`urlquery` writes a space as `+`, which only a URL's query undoes")
                     .help("add `| replace \"+\" \"%20\"` after `urlquery`");
             } else {
-                finding.label(label).help(dialect.advice);
+                finding.label(label).help(dialect.escaping.advice);
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let has_lines = fault.value()?.typed.as_bytes().contains(&b'\n');
+        let span = fault.finding.span.as_ref().filter(|_| has_lines);
+        let unfolded = span.and_then(|span| layout::unfolded(span, Aim::Delivery));
+        first_of([unfolded.map(|it| vec![it]), escaping::anywhere(fault)])
     }
 }
 

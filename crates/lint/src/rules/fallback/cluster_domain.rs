@@ -1,9 +1,10 @@
 use super::domain::{self, DEFAULT_DOMAIN};
-use crate::finding::{Report, Severity};
+use crate::edits::{Action, Aim, Fault, Proposal, edit};
+use crate::finding::{Edit, Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};
-use helmloupe_text::Layer;
+use helmloupe_text::{Layer, Span};
 
 rule! {
     /// The cluster has its own DNS domain, and `cluster.local` remains in the output.
@@ -75,6 +76,18 @@ impl Rule for ClusterDomain {
             }
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let span = fault.finding.span.as_ref()?;
+        let path = fault.finding.value.as_ref().filter(|_| span.source() == "cluster.local")?;
+        let propose = |root| {
+            let operand = format!("{root}.Values.{path}");
+            let edits = in_format(span, &operand)
+                .unwrap_or_else(|| vec![edit(span, span.range(), &format!("{{{{ {operand} }}}}"))]);
+            Proposal::new(format!("take the domain from `{path}`"), edits, Aim::Marks)
+        };
+        Some(["", "$"].map(propose).into())
+    }
 }
 
 /// Whether this is the innermost config that holds these bytes, and they are not a comment.
@@ -110,4 +123,14 @@ fn has_twin(config: &Config, at: usize, domain: &str) -> bool {
     let is_list = bytes[line.clone()].trim_ascii_start().starts_with(b"- ")
         || memchr::memmem::find(&bytes[line], &twin).is_some();
     length > 0 && is_list && memchr::memmem::find(&bytes[near], &twin).is_some()
+}
+
+/// One more verb and one more argument, for a domain that comes after all the verbs of a `printf`.
+fn in_format(domain: &Span, operand: &str) -> Option<Vec<Edit>> {
+    let action = Action::around(domain)?;
+    let mut words = action.words(0);
+    let format = words.get(1).filter(|_| words[0] == "printf")?;
+    let (before, after) = format.split_once("cluster.local").filter(|(_, it)| !it.contains('%'))?;
+    words[1] = format!("{before}%s{after}");
+    Some(vec![action.rewrite(0, &format!("{} {operand}", words.join(" ")))])
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::nearest_key::{Nearest, Slip};
+use super::nearest_key::{Difference, Nearest};
 use super::unread::Unread;
 use helmloupe_analysis::{Analysis, Course, Naming};
 use helmloupe_helm::render::Rendered;
@@ -101,10 +101,10 @@ impl<'a> Dormancy<'a> {
         let beside = beside.filter(|switch| {
             nearest.is_none_or(|meant| meant.path != *switch || self.is_documented(key))
         });
-        let is_slip =
-            nearest.is_some_and(|it| it.slip <= Slip::Spelling) && !self.is_documented(key);
-        let reader = self.unreached_reader(unread, is_slip);
-        if reader.is_none() && beside.is_none() && (is_slip || !self.is_named_by_a_value(key)) {
+        let is_mistake = nearest.is_some_and(|it| it.difference <= Difference::Spelling)
+            && !self.is_documented(key);
+        let reader = self.unreached_reader(unread, is_mistake);
+        if reader.is_none() && beside.is_none() && (is_mistake || !self.is_named_by_a_value(key)) {
             return None;
         }
         let before = reader.and_then(|naming| self.course.switch_before(naming)).cloned();

@@ -1,4 +1,5 @@
 use super::chart_default;
+use crate::edits::{Action, Aim, Fault, Proposal, first_of, presence};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
@@ -107,6 +108,10 @@ impl Rule for DroppedValue {
             }
             finding.help(ASK_FOR_THE_KEY);
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        first_of([presence::tested(fault), merged_the_other_way(fault)])
     }
 }
 
@@ -227,4 +232,15 @@ fn short_body(template: &str) -> Option<(&str, &str)> {
     let lines = body.lines().filter(|line| !line.trim().is_empty()).count();
     let is_env = lines == 2 && body.trim_start().starts_with("- name:");
     (closing.starts_with('e') && (lines == 1 || is_env)).then_some((body, closing))
+}
+
+/// `merge` takes `false` and `0` for unset, and `mergeOverwrite` does not.
+fn merged_the_other_way(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let action = Action::around(fault.finding.span.as_ref()?)?;
+    let [values, defaults] = action.arguments_of("merge")?;
+    let is_fresh = defaults.starts_with('(');
+    let base = if is_fresh { defaults } else { format!("(deepCopy {defaults})") };
+    let edits = vec![action.rewrite(0, &format!("mergeOverwrite {base} {values}"))];
+    let aim = Aim::Values(vec![fault.finding.value.clone()?]);
+    Some(vec![Proposal::new("use `mergeOverwrite`, with the defaults first", edits, aim)])
 }

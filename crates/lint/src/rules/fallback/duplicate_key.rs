@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::finding::{Report, Severity};
+use crate::edits::{Fault, Proposal, blocks};
+use crate::finding::{Relation, Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId, Slot};
@@ -77,6 +78,11 @@ impl Rule for DuplicateKey {
         }
         analysis.resources.iter().for_each(|resource| in_env(resource, report));
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        // In a manifest or a config, either of the two may be the one that is meant.
+        fault.finding.marks.is_empty().then(|| blocks::merged(fault)).flatten()
+    }
 }
 
 /// Each item that a later one of the same name replaces, with that one.
@@ -120,7 +126,7 @@ fn in_values<'a>(
                 format!("`{path}` is set twice in one file, and only the later one counts"),
             )
             .path(&path)
-            .related(span(lost), "this one is lost")
+            .related_as(Relation::Lost, span(lost), "this one is lost")
             .help("merge the two");
     }
     let items = node.items().iter().enumerate().map(|(at, item)| (Err(at), item));

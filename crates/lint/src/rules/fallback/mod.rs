@@ -26,7 +26,6 @@ pub use duplicate_key::DuplicateKey;
 pub use env_not_shared::EnvNotShared;
 pub use latest_image::LatestImage;
 pub use missing_domain::MissingDomain;
-pub use nearest_key::folded;
 pub use outranked_value::OutrankedValue;
 pub use placeholder_default::PlaceholderDefault;
 pub use replaced_list::ReplacedList;

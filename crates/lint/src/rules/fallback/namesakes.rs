@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use rustc_hash::FxHashMap;
 
-use super::nearest_key::folded;
+use crate::edits::names::folded;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_text::data::Node;

@@ -3,15 +3,16 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::edits::names::folded;
 use crate::finding::Sameness;
 use helmloupe_analysis::Naming;
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::Rendered;
 use helmloupe_text::{Segment, Span, ValuePath};
 
-/// How a key differs from the real one, from the surest slip to the least sure.
+/// How a key differs from the real one, from the surest difference to the least sure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slip {
+pub enum Difference {
     /// A subchart's own name, where it has an alias.
     Alias,
     /// Capitals, `-` and `_`.
@@ -32,7 +33,7 @@ pub struct Nearest {
     pub path: ValuePath,
     /// The part of the user's path that it stands for.
     pub given: ValuePath,
-    pub slip: Slip,
+    pub difference: Difference,
     /// `None` if it is another key, or one of several. One letter makes `enableMtls` of `enableTls`.
     pub sameness: Option<Sameness>,
     /// Where templates read it.
@@ -63,7 +64,7 @@ impl Letters {
         Self(name.bytes().fold(0, |all, byte| all | 1 << byte.min(127)))
     }
 
-    /// A quick test that spares most pairs [`likeness`]. In each kind of slip, one of the two has at
+    /// A quick test that spares most pairs [`likeness`]. In each kind of difference, one of the two has at
     /// most two characters that the other lacks.
     fn may_be_like(self, other: Self) -> bool {
         let without_one = |bits: u128| bits & bits.wrapping_sub(1);
@@ -117,7 +118,7 @@ impl RealKeys {
                 path: path.clone(),
                 sameness: others.is_empty().then_some(Sameness::Path),
                 given: key.clone(),
-                slip: Slip::Alias,
+                difference: Difference::Alias,
                 readers: Vec::new(),
             });
         }
@@ -144,17 +145,17 @@ impl RealKeys {
             Some(((score, given.ancestors().count()), given, path, readers))
         });
         let scored = Vec::from_iter(scored);
-        let &(((slip, _), _), given, path, readers) = scored.iter().min_by_key(|it| it.0)?;
+        let &(((difference, _), _), given, path, readers) = scored.iter().min_by_key(|it| it.0)?;
         let mut alike = scored.iter().filter(|(_, given, path, _)| are_spelt_alike(given, path));
-        let sameness = match slip {
+        let sameness = match difference {
             _ if given == key && are_spelt_alike(given, path) => {
                 alike.all(|it| it.2 == path).then_some(Sameness::Path)
             }
-            Slip::Nesting => scored.iter().all(|it| it.2 == path).then_some(Sameness::Name),
+            Difference::Nesting => scored.iter().all(|it| it.2 == path).then_some(Sameness::Name),
             _ => None,
         };
         let (path, given, readers) = (path.clone(), given.clone(), readers.clone());
-        Some(Nearest { path, given, slip, sameness, readers })
+        Some(Nearest { path, given, difference, sameness, readers })
     }
 }
 
@@ -181,44 +182,42 @@ fn own_name(path: &ValuePath) -> Option<&str> {
     }
 }
 
-pub fn folded(key: &str) -> String {
-    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 /// The keys of a path, innermost first. `"image.tag": 1` in a values file is meant as two.
 fn words(path: &ValuePath) -> Vec<String> {
     path.keys().flat_map(|key| key.rsplit('.')).map(folded).collect()
 }
 
-fn likeness(given: &str, real: &str) -> Option<(Slip, usize)> {
+fn likeness(given: &str, real: &str) -> Option<(Difference, usize)> {
     let shortest = given.len().min(real.len());
     let distance = strsim::osa_distance(given, real);
     let stem = given.bytes().zip(real.bytes()).take_while(|(a, b)| a == b).count();
-    let slip = match distance {
-        0 => Slip::Case,
-        1 if shortest > 2 => Slip::Spelling,
-        2 if shortest > 6 => Slip::Spelling,
-        _ if stem >= 5 && stem + 1 >= shortest => Slip::Wording,
+    let difference = match distance {
+        0 => Difference::Case,
+        1 if shortest > 2 => Difference::Spelling,
+        2 if shortest > 6 => Difference::Spelling,
+        _ if stem >= 5 && stem + 1 >= shortest => Difference::Wording,
         _ if shortest >= 3
             && (given.ends_with(real) || real.ends_with(given) || stem == shortest) =>
         {
-            Slip::Wording
+            Difference::Wording
         }
         _ => return None,
     };
-    Some((slip, distance))
+    Some((difference, distance))
 }
 
 /// How the keys of two paths that end alike differ, if they are near.
-fn moved(given: &Vec<String>, real: &Vec<String>) -> Option<(Slip, usize)> {
+fn moved(given: &Vec<String>, real: &Vec<String>) -> Option<(Difference, usize)> {
     let distance = strsim::generic_levenshtein(given, real);
     let shared = given.iter().filter(|word| real.contains(word)).count();
     // Nearly every feature has these, so by themselves they point nowhere.
     let is_common = ["enabled", "name", "create", "type", "value"].contains(&given[0].as_str());
     match distance {
         _ if is_common && shared == 1 => None,
-        0..=2 if distance == given.len().abs_diff(real.len()) => Some((Slip::Nesting, distance)),
-        1 => Some((Slip::Parent, distance)),
+        0..=2 if distance == given.len().abs_diff(real.len()) => {
+            Some((Difference::Nesting, distance))
+        }
+        1 => Some((Difference::Parent, distance)),
         _ => None,
     }
 }

@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::unread::another;
+use crate::edits::{Action, Aim, Fault, Proposal};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
@@ -113,6 +114,14 @@ impl Rule for OutrankedValue {
                     .help(suspect.help);
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let action = Action::around(fault.finding.span.as_ref()?)?;
+        let [first, second] = action.arguments_of("default")?;
+        let edits = vec![action.rewrite(0, &format!("default {second} {first}"))];
+        let aim = Aim::Output(action.span.clone());
+        Some(vec![Proposal::new("swap the arguments of `default`", edits, aim)])
     }
 }
 

@@ -6,8 +6,8 @@ pub use pages::{BreaksConfig, BreaksRelease, ValueChanged, ValueDropped};
 
 use memchr::memmem;
 
-use super::{escape, wording};
-use crate::finding::{Counterexample, Finding, Page, Severity};
+use super::{comment, escape, fallback, syntax, types, wording};
+use crate::finding::{Counterexample, Family, Finding, Page, Severity};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Slot;
 use helmloupe_text::text;
@@ -16,30 +16,32 @@ use helmloupe_text::{Layer, Text, TextBuilder, ValueOrigin, ValuePath};
 /// Whether a rule's findings can be the work of an awkward value, or of a `false` or a `0`.
 pub fn is_cause(page: &Page, is_falsy: bool) -> bool {
     match is_falsy {
-        true => page.name == "fallback/dropped-value",
+        true => page == fallback::DroppedValue::PAGE,
         false => {
-            matches!(page.family(), "render" | "comment" | "type" | "escape")
-                || page.name == "syntax/decoding-failed"
+            matches!(page.family, Family::Render | Family::Comment | Family::Type | Family::Escape)
+                || page == syntax::DecodingFailed::PAGE
         }
     }
 }
 
 /// Like [`is_cause`], less the rules that render again to learn which value broke a config.
 pub fn is_sign(page: &Page, is_falsy: bool) -> bool {
-    is_cause(page, is_falsy) && page.family() != "render" && page != escape::ValueBreaksConfig::PAGE
+    is_cause(page, is_falsy)
+        && page.family != Family::Render
+        && page != escape::ValueBreaksConfig::PAGE
 }
 
 /// The page for a finding of `analysis` that a made-up value caused.
 pub fn page_for(analysis: &Analysis, cause: &Finding) -> &'static Page {
     let config = cause.marks.first().map(|mark| &analysis.configs[mark.config]);
     let broken = config.filter(|config| config.reading.error.is_some());
-    let is_refused_by_server = cause.rule() == "type/wrong-type"
+    let is_refused_by_server = cause.page == types::WrongType::PAGE
         || cause.page == escape::NotEncoded::PAGE && cause.severity == Severity::Error;
-    match (cause.family(), broken.map(|config| config.slot)) {
+    match (cause.page.family, broken.map(|config| config.slot)) {
         _ if is_refused_by_server => BreaksRelease::PAGE,
-        ("render", _) | (_, Some(Slot::Manifest)) => BreaksRelease::PAGE,
+        (Family::Render, _) | (_, Some(Slot::Manifest)) => BreaksRelease::PAGE,
         (_, Some(_)) => BreaksConfig::PAGE,
-        ("fallback", _) => ValueDropped::PAGE,
+        (Family::Fallback, _) => ValueDropped::PAGE,
         _ => ValueChanged::PAGE,
     }
 }
@@ -83,14 +85,14 @@ fn message(analysis: &Analysis, cause: &Finding, example: &Counterexample, is_ke
     };
     let config = cause.marks.first().map(|mark| &analysis.configs[mark.config]);
     let is_misread =
-        [escape::ValueChanged::PAGE.name, "comment/value-cut-short"].contains(&cause.rule());
+        [escape::ValueChanged::PAGE, comment::ValueCutShort::PAGE].contains(&cause.page);
     let outcome = match config.zip(cause.actual.as_ref()) {
         // The cause's own words take the value for a secret.
         Some((config, read)) if is_misread && Some(read) != cause.expected.as_ref() => {
             let read = if read.is_empty() { "nothing".into() } else { wording::quoted(read) };
             text![wording::reader(config), " reads ", read]
         }
-        _ if cause.family() == "fallback" => {
+        _ if cause.page.family == Family::Fallback => {
             match cause.actual.as_ref().filter(|it| !it.is_empty()) {
                 Some(stand_in) => {
                     text!["the template puts ", wording::quoted(stand_in), " in its place"]

@@ -1,4 +1,5 @@
 use super::indentation;
+use crate::edits::{Fault, Proposal, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
@@ -74,18 +75,22 @@ impl Rule for BlockBesideKey {
                 let name = wording::quoted(key.text());
                 let message =
                     text![&name, " is empty, and the block that follows it is outside it"];
-                let repair = indentation::repair(Some(&action), columns);
+                let advice = indentation::advice(Some(&action), columns);
                 let mut finding = report
                     .add(Severity::Warning, Some(action.clone()), message)
                     .config(id, line)
                     .related(text.written_at(key.range()), "the key is here")
-                    .help(text![repair, ", so that it is inside ", name]);
+                    .help(text![advice, ", so that it is inside ", name]);
                 if let Some((right, wrong)) = indentation::calls(Some(&action), columns) {
                     finding = finding.compared(right, wrong);
                 }
                 value.iter().fold(finding, |finding, origin| finding.origin(origin));
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        layout::right_width(fault)
     }
 }
 

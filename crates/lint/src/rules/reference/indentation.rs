@@ -1,4 +1,4 @@
-//! The repair for lines that are indented wrongly.
+//! The advice for lines that are indented wrongly.
 
 use crate::finding::{Draft, Report, Severity};
 use crate::rules::manifest;
@@ -25,7 +25,7 @@ impl<'a> Shift<'a> {
         self.resource.indented_by(self.node.range().start)
     }
 
-    /// A finding at the action that indented the line. `goal` is where the repair puts it.
+    /// A finding at the action that indented the line. `goal` is where the fix puts it.
     pub fn report<'r>(
         &self,
         report: &'r mut Report<'_>,
@@ -40,7 +40,7 @@ impl<'a> Shift<'a> {
             .resource(resource, node)
             .related(resource.span_of(node), "written here")
             .help(helmloupe_text::text![
-                repair(self.action().as_ref(), self.columns),
+                advice(self.action().as_ref(), self.columns),
                 ", so that it is ",
                 goal
             ]);
@@ -63,7 +63,7 @@ pub fn calls(action: Option<&Span>, columns: isize) -> Option<(String, String)> 
     ))
 }
 
-pub fn repair(action: Option<&Span>, columns: isize) -> String {
+pub fn advice(action: Option<&Span>, columns: isize) -> String {
     let way = if columns < 0 { "less" } else { "more" };
     match calls(action, columns) {
         Some((right, _)) => format!("use `{right}`"),

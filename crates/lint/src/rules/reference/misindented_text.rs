@@ -1,6 +1,7 @@
 use memchr::memmem;
 
 use super::indentation::Shift;
+use crate::edits::{Fault, Proposal, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
@@ -75,6 +76,10 @@ impl Rule for MisindentedText {
                 items.for_each(|item| check_item(resource, item, report));
             });
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        layout::right_width(fault)
     }
 }
 

@@ -1,4 +1,5 @@
 use super::labels;
+use crate::edits::{Fault, Proposal, names};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
@@ -71,6 +72,10 @@ impl Rule for MissingKey {
                 }
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        names::as_other_end(fault)
     }
 }
 

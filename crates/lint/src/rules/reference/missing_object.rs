@@ -1,4 +1,5 @@
 use super::labels;
+use crate::edits::{Fault, Proposal, names};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
@@ -68,6 +69,10 @@ impl Rule for MissingObject {
                 .compared(their_name.text().clone(), name.text().clone())
                 .help(text!["nothing refers to its ", wording::quoted(their_name.text())]);
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        names::as_other_end(fault)
     }
 }
 

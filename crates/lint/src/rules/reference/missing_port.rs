@@ -2,6 +2,7 @@ use memchr::memmem;
 
 use super::ports::{self, Wish, is_port, target_of};
 use super::{labels, sources};
+use crate::edits::{Fault, Proposal, names};
 use crate::finding::{Draft, Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
@@ -90,6 +91,10 @@ impl Rule for MissingPort {
                 );
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        names::as_other_end(fault)
     }
 }
 

@@ -1,4 +1,5 @@
 use super::indentation::Shift;
+use crate::edits::{Fault, Proposal, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
@@ -110,6 +111,10 @@ impl Rule for UnknownField {
                 }
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        layout::right_width(fault)
     }
 }
 

@@ -2,7 +2,7 @@ use super::NotChecked;
 use crate::finding::{Finding, Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
-use helmloupe_helm::chart::{Warning, WarningKind};
+use helmloupe_helm::chart::WarningKind;
 
 rule! {
     /// Helm renders the chart, but skips or misreads part of what it was given.
@@ -43,8 +43,10 @@ impl Rule for HelmWarning {
                     report.push(Finding::new(NotChecked::PAGE, Severity::Warning, span, message));
                     continue;
                 }
-                WarningKind::UnknownHook if serves_helm_2_too(analysis, warning) => Severity::Note,
-                WarningKind::SavedAwkwardly | WarningKind::UnknownHook => Severity::Warning,
+                WarningKind::CrdInstallHook if serves_helm_2_too(analysis) => Severity::Note,
+                WarningKind::SavedAwkwardly
+                | WarningKind::UnknownHook
+                | WarningKind::CrdInstallHook => Severity::Warning,
                 _ => Severity::Note,
             };
             let finding = report.add(severity, warning.span.clone(), &warning.message);
@@ -56,9 +58,8 @@ impl Rule for HelmWarning {
 }
 
 /// A chart for both Helm 2 and 3 has each CRD twice: under the hook `crd-install`, and in `crds/`.
-fn serves_helm_2_too(analysis: &Analysis, warning: &Warning) -> bool {
+fn serves_helm_2_too(analysis: &Analysis) -> bool {
     let charts = analysis.input.chart().into_iter().flat_map(|top| top.all());
     let mut assets = charts.flat_map(|chart| chart.assets().iter());
-    warning.message.to_str().contains("`crd-install`")
-        && assets.any(|asset| asset.path.starts_with("crds/"))
+    assets.any(|asset| asset.path.starts_with("crds/"))
 }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::edits::{Fault, Proposal, escaping, first_of, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame};
 use helmloupe_analysis::{Analysis, Subject};
@@ -75,6 +76,14 @@ impl Rule for InvalidManifest {
                 }
             }
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        first_of([
+            escaping::in_template(fault),
+            Some(layout::aligned_nearby(fault)),
+            escaping::in_values(fault),
+        ])
     }
 }
 

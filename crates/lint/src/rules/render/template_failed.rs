@@ -1,4 +1,4 @@
-use crate::finding::{Finding, Related, Report, Severity};
+use crate::finding::{Finding, Related, Relation, Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::render::RenderError;
@@ -36,6 +36,7 @@ impl TemplateFailed {
     /// The finding for an error, which may have come before there was anything to analyse.
     pub fn finding(error: &RenderError) -> Finding {
         let related = |(name, span): &(_, helmloupe_text::Span)| Related {
+            relation: Relation::Context,
             span: span.clone(),
             message: text!["through `", name, "`"],
         };
@@ -53,7 +54,7 @@ impl Rule for TemplateFailed {
         for error in &rendered.errors {
             let node = error.value.as_ref().and_then(|path| rendered.values.at_path(path));
             let set_at = node.and_then(|node| node.origin()?.value()?.span.clone());
-            report.push(Self::finding(error)).related(set_at, "set here");
+            report.push(Self::finding(error)).set_at(set_at);
         }
     }
 }

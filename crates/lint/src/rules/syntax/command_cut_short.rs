@@ -1,8 +1,10 @@
+use crate::edits::{Action, Aim, Fault, Proposal};
 use crate::finding::Report;
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_dialects as dialects;
+use helmloupe_text::Span;
 use helmloupe_text::data::Node;
 use helmloupe_text::text;
 
@@ -88,6 +90,27 @@ impl Rule for CommandCutShort {
             }
         }
     }
+
+    /// Trims the blank lines that `if` and `range` leave in a command of several lines.
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let span = fault.finding.span.as_ref()?;
+        let mut edits = Vec::new();
+        for number in (1..span.start().line).rev() {
+            let line = Span::new(&span.file, span.file.line_range(number));
+            let source = line.source();
+            let start = line.range().start + source.len() - source.trim_start().len();
+            let alone = Action::at(&Span::new(&span.file, start..start + source.trim().len()));
+            match alone
+                .filter(|it| it.find(KEYWORDS).is_some() && source.matches("{{").count() == 1)
+            {
+                Some(action) => edits.extend(action.trimming()),
+                None if source.trim_end().ends_with('\\') => {}
+                None => break,
+            }
+        }
+        let title = "trim the blank lines away with `{{-`";
+        (!edits.is_empty()).then(|| vec![Proposal::new(title, edits, Aim::Marks)])
+    }
 }
 
 /// A first word that is a flag, at the start of a line. The patterns of a `case` are not commands.
@@ -100,3 +123,5 @@ fn is_stray_flag(script: &Config, word: &Node) -> bool {
         bytes[line.start..range.start].trim_ascii().is_empty() && !is_pattern
     }
 }
+
+const KEYWORDS: &[&str] = &["if", "else", "end", "range", "with"];

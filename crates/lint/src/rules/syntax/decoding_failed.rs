@@ -85,7 +85,7 @@ impl Rule for DecodingFailed {
             let help = match (at, &culprit) {
                 (None, _) => "a map needs `fromYaml` or `fromJson`, and a list their `Array` forms",
                 (_, Some(_)) if is_charts_own => "pass the value through `quote` or `toJson`",
-                _ => "mend the text, or `fail` if the result has the key `Error`",
+                _ => "fix the text, or `fail` if the result has the key `Error`",
             };
             if let Some(value) = culprit.or(whole) {
                 finding = finding.origin(value.origin());

@@ -1,9 +1,11 @@
+use crate::edits::{Action, Aim, Fault, Proposal, escaping, first_of, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame, wording};
 use helmloupe_analysis::consumer::{Basis, Config};
 use helmloupe_analysis::{Analysis, has_placeholder};
 use helmloupe_dialects as dialects;
-use helmloupe_formats::ParseError;
+use helmloupe_formats::{ParseError, Shape};
+use helmloupe_text::Span;
 use helmloupe_text::text;
 
 rule! {
@@ -61,7 +63,7 @@ impl Rule for InvalidConfig {
             if let Some((origin, dialect)) = value.zip(config.dialect())
                 && blame::is_inline(config, origin, error.range.start)
             {
-                finding = finding.help(dialect.advice);
+                finding = finding.help(dialect.escaping.advice);
             }
             if let Some(origin) = value.or(near[0]) {
                 finding = finding
@@ -82,6 +84,14 @@ impl Rule for InvalidConfig {
             }
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let dialect = fault.config()?.dialect()?;
+        let takes_json = dialect.shape == Shape::Tree && !dialect.is_yaml();
+        let as_json = takes_json.then(|| fault.actions_near().iter().filter_map(as_json).collect());
+        let quoted = lacks_quotes(fault).then(|| escaping::in_template(fault)).flatten();
+        first_of([as_json, quoted, Some(layout::aligned_nearby(fault))])
+    }
 }
 
 fn severity(config: &Config, error: &ParseError) -> Option<Severity> {
@@ -101,4 +111,25 @@ fn severity(config: &Config, error: &ParseError) -> Option<Severity> {
         return Some(Severity::Note);
     }
     Some(wording::certainty(config, |other| other.reading.error.is_some()))
+}
+
+/// JSON's lists and strings are TOML's and HCL's too.
+fn as_json(action: &Action) -> Option<Proposal> {
+    let at = action.find(&["toYaml"])?;
+    let edits = vec![action.rewrite(at, &action.stage(at).replacen("toYaml", "toJson", 1))];
+    Some(Proposal::new(
+        "use `toJson` in place of `toYaml`",
+        edits,
+        Aim::Output(action.span.clone()),
+    ))
+}
+
+/// Whether a parser gave up at a value that stands after its key, as `level = info` does in TOML.
+fn lacks_quotes(fault: Fault<'_>) -> bool {
+    let follows_key = |action: &Span| {
+        let before = action.file.bytes()[..action.range().start].trim_ascii_end();
+        let is_line = fault.value().is_some_and(|value| !value.typed.as_bytes().contains(&b'\n'));
+        is_line && (before.ends_with(b"=") || before.ends_with(b"\":"))
+    };
+    fault.finding.span.as_ref().is_some_and(follows_key)
 }

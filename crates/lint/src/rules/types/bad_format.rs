@@ -1,9 +1,10 @@
 use super::landing::artifacts;
-use crate::finding::{Report, Severity};
+use crate::edits::{Aim, Fault, Proposal, operand};
+use crate::finding::{Finding, Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
-use helmloupe_text::Artifact;
 use helmloupe_text::text;
+use helmloupe_text::{Artifact, Role};
 
 rule! {
     /// `printf` printed a complaint such as `%!s(float64=0)` instead of failing.
@@ -38,6 +39,15 @@ rule! {
     ///   address: {{ printf "db:%d" (int .Values.port) | quote }}
     /// ```
     pub struct BadFormat = "type/bad-format";
+}
+
+impl BadFormat {
+    /// Whether the verb of one of its findings got no value: `%!s(<nil>)`.
+    pub fn is_about_nil(analysis: &Analysis, finding: &Finding) -> bool {
+        finding.marks.first().is_some_and(|mark| {
+            analysis.configs[mark.config].text.slice(mark.range.clone()).to_str().contains("<nil>")
+        })
+    }
 }
 
 impl Rule for BadFormat {
@@ -82,5 +92,22 @@ impl Rule for BadFormat {
                 )
                 .help(help);
         }
+    }
+
+    /// For `%d`, then for `%s`.
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let value = fault.value().filter(|value| value.role == Role::Number)?;
+        // `int64` would cut a fraction off.
+        let is_whole = value.typed.to_str().parse::<i64>().is_ok();
+        let pipelines: &[_] =
+            if is_whole { &["int64", "toString", "int64 | toString"] } else { &["toString"] };
+        let mut all = Vec::new();
+        for read in operand::reads(fault) {
+            all.extend(pipelines.iter().map(|pipeline| {
+                let edits = operand::piped(&read, pipeline);
+                Proposal::new(format!("pass it through `{pipeline}`"), edits, Aim::Marks)
+            }));
+        }
+        Some(all)
     }
 }

@@ -1,11 +1,13 @@
 use super::landing::{Landing, landings};
 use super::spelling::{Loss, Meaning};
+use crate::edits::{Action, Aim, Fault, Proposal, QUOTERS, first_of, typed};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Basis, Slot};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Dialect;
+use helmloupe_text::data::Type;
 use helmloupe_text::text;
 use helmloupe_text::{Layer, Origin, Role};
 
@@ -77,6 +79,18 @@ impl Rule for IntegerAsFloat {
             }
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let value = fault.value()?;
+        let default = fault.default_of(&value.path);
+        let is_text =
+            value.password_like || default.is_some_and(|it| it.kind() == Some(Type::String));
+        // `int64` makes 0 of any text, so the action must be one that prints nothing but this number.
+        let key = value.path.keys().next().filter(|_| !is_text);
+        let mut actions = fault.actions();
+        actions.retain(|action| key.is_some_and(|key| action.span.source().contains(key)));
+        first_of([Some(actions.iter().map(with_int64).collect()), typed::as_text(fault, is_text)])
+    }
 }
 
 fn is_from_toml(origin: &Origin) -> bool {
@@ -121,4 +135,9 @@ fn severity(landing: &Landing<'_>) -> Option<Severity> {
         }
         _ => Some(Severity::Warning),
     }
+}
+
+fn with_int64(action: &Action) -> Proposal {
+    let at = action.find(&[QUOTERS, &["toString", "b64enc"]].concat()).unwrap_or(action.count());
+    Proposal::new("pass it through `int64`", action.insert(at, "int64"), Aim::Marks)
 }

@@ -1,7 +1,9 @@
 use super::landing::{Landing, artifacts};
+use crate::edits::{Aim, Fault, Proposal, QUOTERS, names};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
+use helmloupe_formats::Shape;
 use helmloupe_text::Artifact;
 use helmloupe_text::data::Node;
 use helmloupe_text::text;
@@ -65,6 +67,30 @@ impl Rule for PrintedCollection {
                 .report(analysis, report, severity, text![start, wording::quoted(&landing.text())])
                 .help(help);
         }
+    }
+
+    /// Only where the consumer reads a list or a map there. As part of a string, only the chart's
+    /// author knows how it is wanted.
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let action = fault.actions().into_iter().next()?;
+        let (config, printed) = (fault.config()?, &fault.finding.marks.first()?.range);
+        let (bytes, line) = (config.text.as_bytes(), config.text.line_around(printed.start));
+        let before = String::from_utf8_lossy(bytes[line.start..printed.start].trim_ascii());
+        let after = bytes.get(printed.end..line.end)?.trim_ascii();
+        let is_whole_node = config.dialect()?.shape == Shape::Tree
+            && action.find(QUOTERS).is_none()
+            && (before.is_empty() || before.ends_with([':', '=', '-']))
+            && after.first().is_none_or(|it| b",}#".contains(it));
+        // `port: {{ .Values.ports }}` lacks a key, and would be no more right as JSON.
+        let is_its_setting = || {
+            let key = before.trim_end_matches([':', '=', '"', ' ']).rsplit([' ', '"', '{']).next();
+            let name = fault.finding.value.as_ref().and_then(|path| path.keys().next());
+            before.is_empty() || key.map(names::folded) == name.map(names::folded)
+        };
+        let is_list = bytes[printed.start..].starts_with(b"[");
+        let aim = Aim::Output(action.span.clone());
+        (is_whole_node && (is_list || is_its_setting()))
+            .then(|| vec![Proposal::new("pass it through `toJson`", action.append("toJson"), aim)])
     }
 }
 

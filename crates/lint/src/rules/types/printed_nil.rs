@@ -1,4 +1,5 @@
 use super::landing::{artifacts, landings};
+use crate::edits::{Aim, Fault, Proposal};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
@@ -52,5 +53,14 @@ impl Rule for PrintedNil {
                 )
                 .help("set it, or put `default` or `required` before it becomes text");
         }
+    }
+
+    /// Only for a value that is printed by itself. As part of an address, say, it is simply missing.
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let action = fault.actions().into_iter().next()?;
+        // `quote` prints nothing for nil, and anything else as `toString` does.
+        let at = action.find(&["toString"]).filter(|at| action.find(&["quote"]) == Some(at + 1))?;
+        let edits = vec![action.remove(at)];
+        Some(vec![Proposal::new("leave `toString` out", edits, Aim::Marks)])
     }
 }

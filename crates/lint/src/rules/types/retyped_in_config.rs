@@ -2,6 +2,7 @@ use super::landing::{Landing, landings};
 use super::spelling::{Loss, Meaning};
 use helmloupe_analysis::Analysis;
 
+use crate::edits::{Fault, Proposal, escaping};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_formats::yaml;
@@ -87,6 +88,10 @@ impl Rule for RetypedInConfig {
                 )
                 .help("pass it through `quote`");
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        escaping::anywhere(fault)
     }
 }
 

@@ -2,6 +2,7 @@ use super::landing::{Landing, landings};
 use super::spelling::{Loss, Meaning};
 use helmloupe_analysis::Analysis;
 
+use crate::edits::{Fault, Proposal, typed};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_formats::{Shape, yaml};
@@ -78,6 +79,10 @@ impl Rule for RetypedOnLoad {
                 finding.related(printed_at(other), "printed here")
             });
         }
+    }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        typed::as_text(fault, true)
     }
 }
 

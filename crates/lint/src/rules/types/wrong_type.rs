@@ -1,3 +1,4 @@
+use crate::edits::{Action, Aim, Fault, Proposal, edit, escaping, first_of, typed};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
@@ -67,6 +68,15 @@ impl Rule for WrongType {
             finding.related(resource.span_of(&misfit.key), "the field");
         }
     }
+
+    fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let in_template = fault.actions().iter().filter_map(printed_bare).collect();
+        let in_values = match fault.value().map(|value| value.role) {
+            Some(Role::String) => typed_bare(fault),
+            _ => typed::as_text(fault, true),
+        };
+        first_of([Some(in_template), escaping::in_template(fault), in_values])
+    }
 }
 
 fn holder_of<'a>(origin: &'a Origin, node: &Node) -> Option<&'a helmloupe_text::ValuePath> {
@@ -135,4 +145,20 @@ fn help(
         _ if would_fit() => "print it without quotes",
         _ => "give it such a value, or leave the field out",
     }
+}
+
+fn printed_bare(action: &Action) -> Option<Proposal> {
+    let removed = || Some(vec![action.remove(action.find(&["quote", "squote"])?)]);
+    let edits = action.without_quotes().or_else(removed)?;
+    Some(Proposal::new("print it without quotes", edits, Aim::Marks))
+}
+
+/// `replicas: "3"`, where Kubernetes needs the number.
+fn typed_bare(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let value = fault.value()?;
+    let (span, typed) = (value.span.as_ref()?, value.typed.as_str()?);
+    let is_plain = matches!(typed, "true" | "false")
+        || typed.parse::<u32>().is_ok_and(|number| number.to_string() == typed);
+    let edits = vec![edit(span, span.range(), typed)];
+    is_plain.then(|| vec![Proposal::new("leave its quotes out in the values", edits, Aim::Marks)])
 }

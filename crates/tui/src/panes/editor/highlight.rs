@@ -8,7 +8,7 @@ use crate::model::Model;
 use crate::paint::theme::{self, Mark};
 use crate::sandbox::YamlLine;
 use crate::search;
-use helmloupe_lint::finding::Severity;
+use helmloupe_lint::finding::{Relation, Severity};
 
 pub struct Styles {
     /// Later ones are drawn on top.
@@ -23,7 +23,7 @@ impl Styles {
         layers.extend(line.comment.clone().map(|comment| (comment, Mark::Comment.style())));
         let mut worst = None;
         for finding in model.findings.iter().rev() {
-            let set_here = finding.related.iter().filter(|it| it.message == "set here");
+            let set_here = finding.related.iter().filter(|it| it.relation == Relation::Setting);
             for span in finding.span.iter().chain(set_here.map(|related| &related.span)) {
                 let range = span.range();
                 let is_here = range.start <= line.range.end

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
+use super::{Aim, Fault, Proposal, edit};
 use crate::finding::Edit;
-use crate::fix::action::edit;
-use crate::fix::proposal::{Aim, Fault, Proposal};
 use helmloupe_text::Span;
 
-pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let span = fault.finding.span.as_ref().filter(|_| fault.is(&["fallback/dropped-value"]))?;
+pub fn tested(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let span = fault.finding.span.as_ref()?;
     let path = fault.finding.value.as_ref()?;
     let test = Test::of_default(span).or_else(|| Test::of_block(span))?;
     let operand = test.operand();

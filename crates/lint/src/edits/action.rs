@@ -81,6 +81,13 @@ impl Action {
         words.into_iter().filter(|word| !word.is_empty()).map(str::to_owned).collect()
     }
 
+    /// The arguments of the first command, if that calls `function` with so many.
+    pub fn arguments_of<const N: usize>(&self, function: &str) -> Option<[String; N]> {
+        let mut words = self.words(0).into_iter();
+        words.next().filter(|first| first == function)?;
+        Vec::from_iter(words).try_into().ok()
+    }
+
     /// Puts `command` in the place of the one at `at`, arguments and all.
     pub fn rewrite(&self, at: usize, command: &str) -> Edit {
         edit(&self.span, self.stages[at].clone(), command)

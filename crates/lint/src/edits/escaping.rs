@@ -1,83 +1,28 @@
 //! Quoting or escaping a value as its consumer needs.
 
+use super::operand::{piped, piped_after, reads};
+use super::{Action, Aim, Fault, Proposal, QUOTERS, edit, first_of, insertion};
 use crate::finding::Edit;
-use crate::fix::action::{Action, QUOTERS, insertion};
-use crate::fix::operand::{piped, piped_after, reads};
-use crate::fix::proposal::{Aim, Fault, Proposal};
-use helmloupe_formats::Dialect;
-use helmloupe_text::{Role, Span};
-
-/// The faults that another spelling may cure, in the template or in the values.
-pub(super) const RULES: &[&str] = &[
-    "escape/value-changed",
-    "escape/value-breaks-config",
-    "comment/value-cut-short",
-    "render/invalid-manifest",
-    "type/retyped-in-config",
-];
-
-#[derive(Clone, Copy)]
-enum Spelling {
-    /// A pipeline that brings its own quotes.
-    Quote(&'static str),
-    /// A pipeline for a value inside whatever the template has around it.
-    Escape(&'static str),
-    /// A pipeline for the value with its quotes, which are for a consumer further in.
-    Outer(&'static str),
-    /// Marks to put around the action.
-    Wrap(&'static str),
-}
-
-use Spelling::{Escape, Outer, Quote, Wrap};
-
-const IN_DOUBLE_QUOTES: &str = r#"replace "\\" "\\\\" | replace "\"" "\\\"""#;
-const DOUBLED_DOLLAR: &str = r#"replace "$" "$$""#;
+use helmloupe_dialects::{KUBELET, SHELL};
+use helmloupe_formats::Spelling::{Escape, Outer, Quote, Wrap};
+use helmloupe_formats::{Dialect, Respelling, Spelling};
+use helmloupe_text::{Layer, Role, Span};
 
 const SPACE_IN_URL: &str = r#"replace "+" "%20""#;
 
-const SHELL: &[Spelling] = &[
-    Quote(r#"replace "'" "'\\''" | squote"#),
-    Quote(r#"replace "'" "'\\''" | replace "$" "$$" | squote"#),
-    Escape(r#"replace "'" "'\\''""#),
-    Escape(r#"replace "'" "'\\''" | replace "$" "$$""#),
-    Escape(r#"replace "\\" "\\\\" | replace "\"" "\\\"" | replace "$" "\\$" | replace "`" "\\`""#),
-    // In a here-document.
-    Outer(r#"replace "\\" "\\\\" | replace "$" "\\$" | replace "`" "\\`""#),
-    // In `sh -c '…'`.
-    Quote(r#"quote | replace "$" "\\$" | replace "`" "\\`" | replace "'" "'\\''""#),
-];
-
-const PROPERTIES: &[Spelling] = &[
-    Escape(r#"replace "\\" "\\\\""#),
-    Escape(r#"replace "\\" "\\\\" | replace "\n" "\\n""#),
-    // In a key.
-    Escape(r#"replace ":" "\\:" | replace "=" "\\=" | replace " " "\\ ""#),
-];
-
-fn spellings(dialect: &Dialect) -> Vec<Spelling> {
-    match dialect.name {
-        "grafana-yaml" => {
-            vec![Quote(r#"replace "$" "$$" | quote"#), Quote("quote"), Escape(DOUBLED_DOLLAR)]
-        }
-        _ if dialect.is_yaml() => {
-            vec![Quote("quote"), Escape(IN_DOUBLE_QUOTES), Escape(r#"replace "'" "''""#)]
-        }
-        "json" | "toml" | "hcl" | "hcl1" => vec![Quote("toJson"), Escape(IN_DOUBLE_QUOTES)],
-        "xml" => vec![Escape("html")],
-        "url" => vec![Escape(r#"urlquery | replace "+" "%20""#)],
-        "go-ini" | "grafana-ini" => vec![Wrap(r#"""""#)],
-        "configparser" => vec![Escape(r#"replace "%" "%%""#)],
-        "properties" => PROPERTIES.to_vec(),
-        "dotenv" => vec![Quote(r#"quote | replace "$" "\\$""#), Quote("squote")],
-        "shell" | "haproxy" => SHELL.to_vec(),
-        "kubelet" => [&[Escape(DOUBLED_DOLLAR)], SHELL].concat(),
-        _ => vec![Quote("quote"), Escape(IN_DOUBLE_QUOTES)],
-    }
+/// The kubelet hands a script on to a shell, so one fix may have to suit both.
+fn spellings(dialect: &Dialect) -> impl Iterator<Item = Spelling> {
+    let further_in = (*dialect == KUBELET).then_some(SHELL.escaping.in_template);
+    dialect.escaping.in_template.iter().chain(further_in.unwrap_or_default()).copied()
 }
 
-pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let applies = fault.is(RULES) || fault.is(&["type/wrong-type"]) || lacks_quotes(fault);
-    let dialect = fault.config()?.dialect().filter(|_| applies)?;
+/// A value that is respelt helps only one user, so that comes last.
+pub fn anywhere(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    first_of([in_template(fault), in_values(fault)])
+}
+
+pub fn in_template(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let dialect = fault.config()?.dialect()?;
     let is_text = matches!(fault.value()?.role, Role::String | Role::Key);
     let mut all = Vec::new();
     let mut add = |title: String, edits| {
@@ -109,16 +54,6 @@ pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
         add("quote the whole scalar".into(), edits);
     }
     Some(all)
-}
-
-/// Whether a parser gave up at a value that stands after its key, as `level = info` does in TOML.
-fn lacks_quotes(fault: Fault<'_>) -> bool {
-    let follows_key = |action: &Span| {
-        let before = action.file.bytes()[..action.range().start].trim_ascii_end();
-        let is_line = fault.value().is_some_and(|value| !value.typed.as_bytes().contains(&b'\n'));
-        is_line && (before.ends_with(b"=") || before.ends_with(b"\":"))
-    };
-    fault.is(&["syntax/invalid-config"]) && fault.finding.span.as_ref().is_some_and(follows_key)
 }
 
 fn title(spelling: Spelling) -> String {
@@ -178,5 +113,26 @@ fn whole_scalar_quoted(fault: Fault<'_>, action: &Action) -> Option<Vec<Edit>> {
     let start = before.find(": ").or_else(|| before.find("- "))? + 2;
     let end = line.start + span.file.bytes()[line.clone()].trim_ascii_end().len();
     let quotes = vec![insertion(span, line.start + start, "\""), insertion(span, end, "\"")];
-    Some([quotes, action.append(&fault.guarded(span, IN_DOUBLE_QUOTES))].concat())
+    Some([quotes, action.append(&fault.guarded(span, Spelling::IN_DOUBLE_QUOTES.text()))].concat())
+}
+
+/// For a template that cannot do it: one that prints any entry of a map, or that is part of a
+/// packaged dependency.
+pub fn in_values(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let dialect = fault.config()?.dialect()?;
+    let value = fault.value().filter(|it| it.layer == Layer::User && it.role == Role::String)?;
+    let text = value.typed.as_str().filter(|text| !text.contains(char::is_control))?;
+    let span = value.span.as_ref().filter(|span| span.start().line == span.end().line)?;
+    let propose = |(way, spelt): (&Respelling, String)| {
+        let how = if matches!(way, Respelling::Quoted(..)) { "quote it" } else { "escape it" };
+        // Double quotes stay, for the file may be JSON.
+        let scalar = match span.source().starts_with('"') {
+            true => serde_json::Value::from(spelt).to_string(),
+            false => format!("'{}'", spelt.replace('\'', "''")),
+        };
+        let edits = vec![edit(span, span.range(), &scalar)];
+        Proposal::new(format!("{how} in the values, for its consumer"), edits, Aim::Respelling)
+    };
+    let all = dialect.escaping.in_values.iter().map(|way| (way, way.of(text)));
+    Some(all.filter(|(_, spelt)| spelt != text).map(propose).collect())
 }

@@ -1,17 +1,16 @@
 //! Spelling a name as its other end does, where only one thing can be meant.
 
-use crate::fix::action::edit;
-use crate::fix::proposal::{Aim, Fault, Proposal};
-use crate::rules::folded;
+use super::{Aim, Fault, Proposal, edit};
 use helmloupe_text::Span;
 
-const RULES: &[&str] =
-    &["reference/missing-key", "reference/missing-object", "reference/missing-port"];
+/// A name without its capitals and separators.
+pub fn folded(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
 
-pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+pub fn as_other_end(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     // A name that comes from a value is its user's choice.
-    let span =
-        fault.finding.span.as_ref().filter(|_| fault.is(RULES) && fault.finding.value.is_none())?;
+    let span = fault.finding.span.as_ref().filter(|_| fault.finding.value.is_none())?;
     let (meant, own) = (fault.finding.expected.as_ref()?, scalar_on_line(span)?);
     // `metrics` may be a port that is still to be declared, though `http` is the only one.
     if folded(&meant.to_str()) != folded(&fault.finding.actual.as_ref()?.to_str()) {

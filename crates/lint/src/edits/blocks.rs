@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use crate::finding::Edit;
-use crate::fix::action::edit;
-use crate::fix::proposal::{Aim, Fault, Proposal, ValuesEdit};
+use super::{Aim, Fault, Proposal, ValuesEdit, edit};
+use crate::finding::{Edit, Relation};
 use helmloupe_formats::yaml;
 use helmloupe_text::data::Entry;
 use helmloupe_text::{Span, Text, TextBuilder, leading_spaces};
 
-pub fn propose(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let later = fault.finding.span.as_ref().filter(|_| fault.is(&["fallback/duplicate-key"]))?;
-    let earlier = fault.related("is lost").filter(|_| fault.finding.marks.is_empty())?;
+pub fn merged(fault: Fault<'_>) -> Option<Vec<Proposal>> {
+    let later = fault.finding.span.as_ref()?;
+    let earlier = fault.related(Relation::Lost)?;
     let text = Text::of_file(&later.file);
     let reading = yaml::read_kubernetes(&text);
     let mut pair = None;

@@ -1,8 +1,8 @@
-//! A repair before its proof.
+//! A fix before its proof.
 
 use indexmap::IndexSet;
 
-use crate::finding::{Edit, Finding};
+use crate::finding::{Edit, Finding, Relation};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_text::data::Node;
@@ -53,7 +53,12 @@ impl Proposal {
     }
 }
 
-/// A finding to repair, in the render that shows it.
+/// All the proposals in their order, so that the first to be proven is taken.
+pub fn first_of<const N: usize>(groups: [Option<Vec<Proposal>>; N]) -> Option<Vec<Proposal>> {
+    Some(groups.into_iter().flatten().flatten().collect())
+}
+
+/// A finding to fix, in the render that shows it.
 #[derive(Clone, Copy)]
 pub struct Fault<'a> {
     pub analysis: &'a Analysis,
@@ -61,10 +66,6 @@ pub struct Fault<'a> {
 }
 
 impl<'a> Fault<'a> {
-    pub fn is(self, rules: &[&str]) -> bool {
-        rules.contains(&self.finding.rule())
-    }
-
     pub fn config(self) -> Option<&'a Config> {
         Some(&self.analysis.configs[self.finding.marks.first()?.config])
     }
@@ -134,9 +135,7 @@ impl<'a> Fault<'a> {
         spans.iter().filter_map(Action::at).collect()
     }
 
-    /// The place of a related message.
-    pub fn related(self, says: &str) -> Option<&'a Span> {
-        let mut related = self.finding.related.iter();
-        related.find(|it| it.message.to_str().contains(says)).map(|it| &it.span)
+    pub fn related(self, relation: Relation) -> Option<&'a Span> {
+        self.finding.related.iter().find(|it| it.relation == relation).map(|it| &it.span)
     }
 }
