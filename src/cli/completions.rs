@@ -7,7 +7,8 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::{Status, console};
+use super::console;
+use super::status::Status;
 use helmloupe_lint::rules;
 
 #[derive(Args, Debug)]

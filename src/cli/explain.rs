@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use super::{Status, console};
+use super::console;
+use super::status::Status;
 use helmloupe_lint::check::RulePattern;
 use helmloupe_lint::finding::Page;
 

@@ -1,17 +1,13 @@
 //! The flags that every command shares with `helm template`, and ours that shape a render.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args};
 
-use helmloupe_helm::chart::{
-    Chart, Helm, Links, LoadError, Release, SetFlag, UserValues, ValuesFile,
-};
-use helmloupe_helm::render::{KubeVersion, Options};
-use helmloupe_text::data::Node;
-use helmloupe_text::{SourceFile, Text};
+use helmloupe_helm::chart::{Helm, Links, SetFlag};
+use helmloupe_helm::render::KubeVersion;
+use helmloupe_project::{Install, Request, check_release_name};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Values and release, as in Helm")]
@@ -77,91 +73,40 @@ pub struct HelmFlags {
 }
 
 impl HelmFlags {
-    pub fn links(&self) -> Links {
-        if self.allow_outside_links { Links::Anywhere } else { Links::InsideRepository }
-    }
-
-    pub fn load_chart(&self, path: &Path) -> Result<Arc<Chart>, LoadError> {
-        Chart::load(path, self.links())
-    }
-
-    pub fn user_values(&self) -> Result<UserValues, LoadError> {
-        self.user_values_with(&self.values)
-    }
-
-    /// With `files` in place of those after `-f`.
-    pub fn user_values_with(&self, files: &[PathBuf]) -> Result<UserValues, LoadError> {
-        let mut user = UserValues::default();
-        for path in files {
-            user.push_file(read(path)?)?;
-        }
-        for (flag, arguments) in [
+    pub fn request(&self) -> Request {
+        let in_order = [
             (SetFlag::Json, &self.set_json),
             (SetFlag::Typed, &self.set),
             (SetFlag::String, &self.set_string),
             (SetFlag::File, &self.set_file),
             (SetFlag::Literal, &self.set_literal),
-        ] {
-            arguments.iter().try_for_each(|argument| user.push_flag(flag, argument))?;
-        }
-        Ok(user)
-    }
-
-    /// For an analysis. This reads the files after `--cluster`.
-    pub fn options(&self) -> Result<Options, LoadError> {
-        let defaults = Options::default();
-        let Release { name, namespace, .. } = self.declared_release().unwrap_or_default();
-        let name = name.filter(|name| release_name(name).is_ok());
-        Ok(Options {
-            release: self.release.clone().or(name).unwrap_or(defaults.release),
-            namespace: self
-                .namespace
-                .clone()
-                .filter(|it| !it.is_empty())
-                .or(namespace)
-                .unwrap_or(defaults.namespace),
+        ];
+        let set = in_order
+            .into_iter()
+            .flat_map(|(flag, all)| all.iter().map(move |it| (flag, it.clone())));
+        Request {
+            values: self.values.clone(),
+            set: set.collect(),
+            release: self.release.clone(),
+            namespace: self.namespace.clone().filter(|name| !name.is_empty()),
+            helm: self.helm,
             kube_version: self.kube_version.clone(),
             api_versions: self.api_versions.clone(),
-            helm: self.helm.unwrap_or_default(),
-            is_upgrade: self.is_upgrade,
-            include_crds: self.include_crds,
-            skip_tests: self.skip_tests,
-            no_hooks: self.no_hooks,
-            skip_schema_validation: self.skip_schema_validation,
-            cluster: self.cluster_objects()?.into(),
-            ..defaults
-        })
-    }
-
-    /// The last `HelmRelease` or `Application` after `-f`. A pipe can be read only once, and that
-    /// is left to `user_values`, as is any complaint.
-    fn declared_release(&self) -> Option<Release> {
-        let files = self.values.iter().rev().filter(|path| path.is_file());
-        let candidates =
-            files.filter_map(|path| read(path).ok()).filter(|it| Release::may_be_in(it));
-        candidates.filter_map(|file| ValuesFile::parse(file).ok()?.release).next()
-    }
-
-    fn cluster_objects(&self) -> Result<Vec<Node>, LoadError> {
-        let mut objects = Vec::new();
-        for path in &self.cluster {
-            let file = read(path)?;
-            let reading = helmloupe_formats::yaml::read_kubernetes(&Text::of_file(&file));
-            if let Some(error) = &reading.error {
-                return Err(LoadError::in_yaml(&file, error).unusable());
-            }
-            for document in reading.documents.into_iter().filter(Node::is_map) {
-                match document.get("items") {
-                    Some(items) => objects.extend_from_slice(items.items()),
-                    None => objects.push(document),
-                }
-            }
+            cluster: self.cluster.clone(),
+            install: Install {
+                is_upgrade: self.is_upgrade,
+                include_crds: self.include_crds,
+                skip_tests: self.skip_tests,
+                no_hooks: self.no_hooks,
+                skip_schema_validation: self.skip_schema_validation,
+            },
+            links: if self.allow_outside_links { Links::Anywhere } else { Links::InsideRepository },
+            ..Request::default()
         }
-        Ok(objects)
     }
 }
 
-trait Switch {
+pub trait Switch {
     /// Helm's switches may be repeated, and take a value after `=`: `--no-hooks=false`.
     fn go_switch(self) -> Self;
 }
@@ -182,17 +127,6 @@ impl Switch for Arg {
     }
 }
 
-pub fn read(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
-    SourceFile::read(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
-}
-
 pub fn release_name(name: &str) -> Result<String, &'static str> {
-    let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-    let is_label = |label: &str| {
-        !label.is_empty() && label.trim_matches('-') == label && label.bytes().all(allowed)
-    };
-    match name.len() <= 53 && name.split('.').all(is_label) {
-        true => Ok(name.into()),
-        false => Err("a release name is a lower-case DNS name of at most 53 characters"),
-    }
+    check_release_name(name).map(|()| name.into())
 }

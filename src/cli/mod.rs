@@ -3,94 +3,94 @@
 mod check;
 mod completions;
 mod console;
-mod deferred;
 mod diff;
 mod explain;
+mod fetch;
+mod fetch_flags;
 mod helm_flags;
+mod progress;
+mod project_flags;
 mod read;
+mod releases;
 mod render;
+mod render_flags;
 mod report_flags;
-mod setup;
 mod snapshot;
+mod status;
 mod tui;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
-use deferred::Deferred;
 use helmloupe_text::cores::{self, STACK_SIZE};
+use project_flags::AnalysisFlags;
 use report_flags::ReportFlags;
-use setup::InputFlags;
+use status::Status;
 
 /// A sandbox for Helm values: renders a chart as Helm does, reads each generated config as its
 /// consumer would, and shows what did not arrive intact.
 #[derive(Parser)]
-#[command(name = "helmloupe", version, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "helmloupe",
+    version,
+    disable_version_flag = true,
+    args_conflicts_with_subcommands = true
+)]
 #[command(after_help = include_str!("examples.txt"))]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A chart's folder or .tgz; for --check also a folder to search for charts, a file of
-    /// manifests, or - for manifests on standard input [default: .]
+    /// A folder to search for releases and charts; a chart's folder, .tgz, URL, oci://… or
+    /// REPO/NAME; a file of manifests; or - for manifests on standard input [default: .]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// Report findings without the TUI, and exit 1 if any count
+    /// Report findings without the TUI, and exit 1 on errors or warnings
     #[arg(long)]
     check: bool,
+    /// Print helmloupe's version
+    #[arg(short = 'V', action = ArgAction::Version)]
+    version: (),
     #[command(flatten)]
     report: ReportFlags,
     #[command(flatten)]
-    flags: InputFlags,
+    flags: AnalysisFlags,
     #[command(flatten)]
     check_flags: check::CheckFlags,
-}
-
-/// What [`Arguments`] reads if a subcommand comes first, but sooner: it has no flags to describe.
-#[derive(Parser)]
-#[command(name = "helmloupe")]
-struct OnlyCommand {
-    #[command(subcommand)]
-    command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Print what `helm template` prints
-    Render(Deferred<render::Arguments>),
+    Render(Box<render::Arguments>),
     /// Show what a change does, to manifests and to the configs inside them
-    Diff(Deferred<diff::Arguments>),
-    /// Compare charts with their approved output in snapshots/, or approve it
-    Snapshot(Deferred<snapshot::Arguments>),
+    Diff(Box<diff::Arguments>),
+    /// Compare releases with their approved output in snapshots/, or approve it
+    Snapshot(Box<snapshot::Arguments>),
+    /// List the releases of a folder
+    Releases(Box<releases::Arguments>),
+    /// Download the charts that the releases of a folder need
+    Fetch(Box<fetch::Arguments>),
     /// Print what a consumer reads from one config file
-    Read(Deferred<read::Arguments>),
+    Read(Box<read::Arguments>),
     /// Print a rule's page, or list the rules
     Explain(explain::Arguments),
     /// Print a script that completes helmloupe's arguments in a shell
     Completions(completions::Arguments),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Success = 0,
-    /// There are findings, or the chart does not render.
-    Failure = 1,
-    /// helmloupe could not do its job. Any `Err` from a command ends so.
-    Trouble = 2,
-}
-
 /// Runs the program with this process's arguments.
 pub fn run() -> ExitCode {
-    let first = std::env::args_os().nth(1).unwrap_or_default();
-    let status = if first == "render" {
-        let OnlyCommand { command } = OnlyCommand::parse();
-        on_large_stacks(false, || command.run())
-    } else {
-        let arguments = Arguments::parse();
-        on_large_stacks(arguments.command.is_none() && !arguments.check, || dispatch(arguments))
-    };
+    let arguments = Arguments::parse();
+    if arguments.flags.asks_for_own_version() {
+        return ExitCode::from(u8::from(
+            console::print(Arguments::command().render_version()).is_err(),
+        ));
+    }
+    let is_interactive = arguments.command.is_none() && !arguments.check;
+    let status = on_large_stacks(is_interactive, || dispatch(arguments));
     let status = status.unwrap_or_else(|error| {
         console::complain(&format!("error: {error:#}"));
         Status::Trouble
@@ -105,6 +105,8 @@ impl Command {
             Self::Diff(arguments) => diff::run(&arguments),
             Self::Snapshot(arguments) => snapshot::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
+            Self::Fetch(arguments) => fetch::run(&arguments),
+            Self::Releases(arguments) => releases::run(&arguments),
             Self::Read(arguments) => read::run(&arguments),
             Self::Render(arguments) => render::run(&arguments),
         }

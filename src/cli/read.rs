@@ -11,7 +11,8 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Status, console};
+use super::console;
+use super::status::Status;
 use helmloupe_analysis::{MASK, Secrets};
 use helmloupe_dialects::Setting;
 use helmloupe_formats::{Dialect, Reading};

@@ -7,13 +7,13 @@ use std::str::FromStr;
 use anyhow::Context;
 use clap::{Args, ColorChoice, ValueEnum};
 
-use super::helm_flags::read;
-use super::{Status, console};
-use helmloupe_analysis::Analysis;
+use super::console;
+use super::status::Status;
 use helmloupe_lint::check::FailOn;
 use helmloupe_project::Settings;
-use helmloupe_report::{Format, Look, Mask, Report, UserTemplate};
-use helmloupe_text::write_atomically;
+use helmloupe_report::{Format, Look, Report, UserTemplate};
+use helmloupe_session::View;
+use helmloupe_text::{SourceFile, write_atomically};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Report")]
@@ -69,20 +69,21 @@ impl ReportFlags {
         self.fail_on.unwrap_or_default()
     }
 
-    /// Whether a report will show the rendered output.
-    pub fn shows_output(&self) -> bool {
-        self.format == Format::Html || self.report.iter().any(|file| file.format == Format::Html)
-    }
-
-    pub fn mask<'a>(&self, analysis: Option<&'a Analysis>) -> Mask<'a> {
-        Mask::of(analysis, self.show_secrets)
+    pub fn view(&self) -> View {
+        let formats = self.report.iter().map(|file| file.format);
+        let shows_output = formats.chain([self.format]).any(|format| format == Format::Html);
+        View { shows_secrets: self.show_secrets, shows_output }
     }
 
     /// Prints the report, complains of each target that failed, and tells how the run ends.
     pub fn print(&self, report: &Report) -> anyhow::Result<Status> {
         let plain = Look { verbose: self.verbose, colour: false, fail_on: self.fail_on() };
         console::print(match &self.template {
-            Some(path) => UserTemplate::parse(&*read(path)?)?.render(report)?,
+            Some(path) => UserTemplate::parse(
+                &*SourceFile::read(path)
+                    .with_context(|| format!("cannot read {}", path.display()))?,
+            )?
+            .render(report)?,
             None => helmloupe_report::render(
                 report,
                 self.format,

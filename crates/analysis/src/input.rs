@@ -4,14 +4,23 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::consumer::Choice;
+use crate::neighbours::Neighbours;
 use helmloupe_helm::chart::{Chart, UserValues};
 use helmloupe_helm::render::{Manifest, Options, RenderError, Rendered};
-use helmloupe_text::SourceFile;
+use helmloupe_text::{SourceFile, Text};
 
 #[derive(Clone)]
 pub enum Subject {
-    Chart { chart: Arc<Chart>, values: UserValues },
+    Chart {
+        chart: Arc<Chart>,
+        values: UserValues,
+    },
     Manifests(Arc<SourceFile>),
+    /// Manifests that a tool such as kustomize has put together from several files.
+    Built {
+        name: String,
+        text: Text,
+    },
 }
 
 /// Changes a chart's output before it is applied, as a deployment tool's patches do.
@@ -29,11 +38,13 @@ pub struct Input {
     /// The user's word on who reads what. Later ones win.
     pub consumers: Vec<Choice>,
     pub post_renderer: Option<Arc<dyn PostRenderer>>,
+    pub neighbours: Neighbours,
 }
 
 impl Input {
     pub fn new(subject: Subject, options: Options) -> Self {
-        Self { subject, options, cluster_domain: None, consumers: Vec::new(), post_renderer: None }
+        let (cluster_domain, consumers, post_renderer, neighbours) = Default::default();
+        Self { subject, options, cluster_domain, consumers, post_renderer, neighbours }
     }
 
     /// Applies the post-renderer to a render that Helm accepts.
@@ -51,14 +62,14 @@ impl Input {
     pub fn chart(&self) -> Option<&Arc<Chart>> {
         match &self.subject {
             Subject::Chart { chart, .. } => Some(chart),
-            Subject::Manifests(_) => None,
+            Subject::Manifests(_) | Subject::Built { .. } => None,
         }
     }
 
     pub fn values(&self) -> Option<&UserValues> {
         match &self.subject {
             Subject::Chart { values, .. } => Some(values),
-            Subject::Manifests(_) => None,
+            Subject::Manifests(_) | Subject::Built { .. } => None,
         }
     }
 

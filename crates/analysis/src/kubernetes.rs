@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
+use super::neighbours::Offer;
 use helmloupe_helm::chart::{Asset, Chart};
 use helmloupe_helm::render::Manifest;
 use helmloupe_kube::schema::{self, Misfit, Schema};
@@ -45,7 +46,16 @@ impl Fit {
 impl Analysis {
     /// The objects that references can lead to.
     pub fn objects(&self) -> Objects<'_> {
-        Objects::new(&self.resources, &self.input.options.cluster, &self.input.options.namespace)
+        let (options, neighbours) = (&self.input.options, &self.input.neighbours);
+        let others = neighbours.objects.iter().chain(&*options.cluster);
+        Objects::new(&self.resources, others, &options.namespace)
+    }
+
+    /// What it puts in its cluster, for the other releases there.
+    pub fn offer(&self) -> Offer {
+        let files = self.input.chart().map(crd_files).unwrap_or_default();
+        let shipped = files.into_iter().flat_map(definitions_in);
+        Offer::of(&self.resources, shipped, &self.input.options.namespace)
     }
 
     /// Each part of a resource that does not fit its schema.
@@ -85,6 +95,7 @@ impl Analysis {
             .resources
             .iter()
             .map(|it| &it.node)
+            .chain(&*self.input.neighbours.objects)
             .chain(&*self.input.options.cluster)
             .chain(files.into_iter().flat_map(definitions_in));
         let definitions: Vec<&Node> = nodes.filter(is_definition).collect();

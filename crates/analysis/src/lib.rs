@@ -10,6 +10,7 @@ mod experiment;
 mod input;
 mod intent;
 mod kubernetes;
+mod neighbours;
 mod scalars;
 mod secrets;
 mod usage;
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 pub use arrival::{Arrival, Fate, arrivals};
 pub use input::{Input, PostRenderer, Subject};
 pub use intent::has_placeholder;
+pub use neighbours::{Neighbours, Offer};
 pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets};
 pub use usage::{Course, Naming, Usage};
@@ -74,6 +76,7 @@ impl Analysis {
             Subject::Manifests(file) => {
                 (discover(&Manifest::split(file.name(), &Text::of_file(file))), None)
             }
+            Subject::Built { name, text } => (discover(&Manifest::split(name, text)), None),
         };
         Self {
             input,

@@ -10,7 +10,7 @@ use helmloupe_text::data::Node;
 
 pub struct Objects<'a> {
     pub rendered: &'a [Resource],
-    /// From `--cluster`. They have no text, and so no place in any file.
+    /// From `--cluster`, and from other releases. They have no text, and so no place in any file.
     pub cluster: Vec<Resource>,
     release_namespace: &'a str,
     by_name: OnceCell<FxHashMap<&'a str, Vec<&'a Resource>>>,
@@ -21,9 +21,12 @@ pub struct Objects<'a> {
 type Label<'a> = (&'a [u8], &'a [u8]);
 
 impl<'a> Objects<'a> {
-    pub fn new(rendered: &'a [Resource], cluster: &[Node], release_namespace: &'a str) -> Self {
-        let cluster =
-            cluster.iter().flat_map(|node| Resource::all_in(node, &Text::EMPTY)).collect();
+    pub fn new(
+        rendered: &'a [Resource],
+        cluster: impl Iterator<Item = &'a Node>,
+        release_namespace: &'a str,
+    ) -> Self {
+        let cluster = cluster.flat_map(|node| Resource::all_in(node, &Text::EMPTY)).collect();
         Self {
             rendered,
             cluster,

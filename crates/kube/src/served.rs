@@ -19,6 +19,11 @@ const LIFETIMES: &[(&str, &[&str], Range<u64>)] = &[
         &["ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"],
         30..STILL,
     ),
+    (
+        "admissionregistration.k8s.io/v1",
+        &["MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"],
+        36..STILL,
+    ),
     ("admissionregistration.k8s.io/v1", &[], 16..STILL),
     ("apiextensions.k8s.io/v1beta1", &[], 7..22),
     ("apiextensions.k8s.io/v1", &[], 16..STILL),
@@ -31,6 +36,7 @@ const LIFETIMES: &[(&str, &[&str], Range<u64>)] = &[
     ("batch/v1beta1", &[], 8..25),
     ("batch/v1", &["CronJob"], 21..STILL),
     ("certificates.k8s.io/v1beta1", &["CertificateSigningRequest"], 6..22),
+    ("certificates.k8s.io/v1", &["ClusterTrustBundle"], 37..STILL),
     ("coordination.k8s.io/v1beta1", &["Lease"], 12..22),
     ("discovery.k8s.io/v1beta1", &[], 17..25),
     ("discovery.k8s.io/v1", &[], 21..STILL),
@@ -43,12 +49,15 @@ const LIFETIMES: &[(&str, &[&str], Range<u64>)] = &[
     ("flowcontrol.apiserver.k8s.io/v1", &[], 29..STILL),
     ("networking.k8s.io/v1beta1", &["Ingress", "IngressClass"], 14..22),
     ("networking.k8s.io/v1", &["Ingress", "IngressClass"], 19..STILL),
+    ("networking.k8s.io/v1", &["IPAddress", "ServiceCIDR"], 33..STILL),
     ("node.k8s.io/v1beta1", &[], 14..25),
     ("policy/v1beta1", &[], 5..25),
     ("policy/v1", &[], 21..STILL),
     ("rbac.authorization.k8s.io/v1beta1", &[], 6..22),
     ("resource.k8s.io/v1", &[], 34..STILL),
     ("scheduling.k8s.io/v1beta1", &["PriorityClass"], 11..22),
+    ("storage.k8s.io/v1", &["CSIStorageCapacity"], 24..STILL),
+    ("storage.k8s.io/v1", &["VolumeAttributesClass"], 34..STILL),
     ("storage.k8s.io/v1beta1", &["CSIStorageCapacity"], 21..27),
     (
         "storage.k8s.io/v1beta1",
@@ -56,6 +65,54 @@ const LIFETIMES: &[(&str, &[&str], Range<u64>)] = &[
         4..22,
     ),
 ];
+
+/// What a cluster lists although no chart writes it, or although its API version is gone.
+const OTHER_KINDS: &[(&str, &[&str])] = &[
+    ("apps/v1", &["ControllerRevision", "Scale"]),
+    ("authentication.k8s.io/v1", &["SelfSubjectReview", "TokenReview"]),
+    (
+        "authorization.k8s.io/v1",
+        &[
+            "LocalSubjectAccessReview",
+            "SelfSubjectAccessReview",
+            "SelfSubjectRulesReview",
+            "SubjectAccessReview",
+        ],
+    ),
+    ("events.k8s.io/v1", &["Event"]),
+    ("extensions/v1beta1", &["DaemonSet", "Deployment", "NetworkPolicy", "ReplicaSet"]),
+    ("policy/v1beta1", &["PodSecurityPolicy"]),
+    ("storage.k8s.io/v1", &["VolumeAttachment"]),
+    ("v1", &["Binding", "ComponentStatus", "Event", "Eviction", "Scale", "TokenRequest"]),
+];
+
+/// What Helm finds when it asks Kubernetes 1.`minor`: each `group/version`, and each
+/// `group/version/Kind`. `helm template` has only the former, and removed ones among them.
+pub fn served_apis(minor: u64) -> Vec<String> {
+    let group = |version: &'static str| version.rsplit_once('/').map(|(group, _)| group);
+    let listed = OTHER_KINDS.iter().copied().chain(LIFETIMES.iter().map(|row| (row.0, row.1)));
+    let listed = listed.flat_map(|(version, kinds)| kinds.iter().map(move |kind| (version, *kind)));
+    // A beta version had the kinds that its group has now.
+    let betas = LIFETIMES.iter().filter(|row| row.1.is_empty()).flat_map(|row| {
+        let kinds = schema::kinds().filter(move |(version, _)| group(version) == group(row.0));
+        kinds.map(|(_, kind)| (row.0, kind))
+    });
+    let all = schema::kinds().chain(listed).chain(betas);
+    let served =
+        all.filter(|(version, kind)| lifetime(version, kind).is_none_or(|it| it.contains(&minor)));
+    let mut apis: Vec<_> =
+        served.flat_map(|(version, kind)| [version.into(), format!("{version}/{kind}")]).collect();
+    apis.sort();
+    apis.dedup();
+    apis
+}
+
+fn lifetime(api_version: &str, kind: &str) -> Option<&'static Range<u64>> {
+    let applies = |(version, kinds, _): &&(&str, &[&str], _)| {
+        *version == api_version && (kinds.is_empty() || kinds.contains(&kind))
+    };
+    LIFETIMES.iter().find(applies).map(|row| &row.2)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unserved {
@@ -74,9 +131,7 @@ pub fn unserved(api_version: &str, kind: &str, minor: u64) -> Option<Unserved> {
     if is_elsewhere && schema::is_known_version(api_version) {
         return Some(Unserved::Never);
     }
-    let (.., served) = LIFETIMES.iter().find(|(version, kinds, _)| {
-        *version == api_version && (kinds.is_empty() || kinds.contains(&kind))
-    })?;
+    let served = lifetime(api_version, kind)?;
     let removed = (minor >= served.end).then_some(Unserved::Removed(served.end));
     removed.or((minor < served.start).then_some(Unserved::NotYet(served.start)))
 }

@@ -1,9 +1,14 @@
 //! Asks each deployment tool for its releases.
 
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::Release;
 use crate::scan::Scan;
 use crate::{argocd, helmfile};
+use helmloupe_text::SourceFile;
 use helmloupe_text::data::Node;
 
 /// The releases that a repository's files declare, in a stable order.
@@ -17,4 +22,14 @@ pub fn discover(scan: &Scan, reader: &Reader) -> Vec<Release> {
 /// file of manifests that the user named. The reader's record starts with the parent's.
 pub fn follow(objects: &[Node], parent: &Release, reader: &Reader) -> Vec<Release> {
     argocd::follow(objects, parent, reader)
+}
+
+/// The release that a file declares, if it was given as values and is no plain values file.
+/// The reader is that of the chart's repository.
+pub fn given(
+    file: &Arc<SourceFile>,
+    chart: &Path,
+    reader: &Reader,
+) -> Result<Option<Release>, Problem> {
+    argocd::given(file, chart, reader)
 }

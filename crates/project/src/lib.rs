@@ -1,30 +1,51 @@
 //! Finds the releases that a command is about, and loads each into the input of an analysis.
 
+mod analyse;
 pub mod argocd;
+mod changes;
+mod charts;
+mod compose;
 pub mod discover;
 mod fields;
-pub mod git;
+mod files;
+mod git;
 pub mod helmfile;
+mod identity;
 pub mod kustomize;
+mod listing;
+mod load;
+mod prefetch;
 mod problem;
+mod project;
 mod reader;
 mod reads;
 mod release;
 mod remote;
+mod request;
 mod scan;
 mod set_argument;
 mod settings;
 pub mod stand_in;
+mod survey;
 mod templating;
+mod unmatched;
 mod wildcard;
 
+pub use analyse::{Analysed, count_stand_ins, has_stand_ins};
+pub use changes::Changes;
+pub use helmloupe_fetch as fetch;
+pub use listing::Listing;
+pub use load::{Aim, Loaded};
 pub use problem::{Problem, ProblemKind};
+pub use project::Project;
 pub use reader::{Reader, documents_in};
 pub use reads::{Access, Reads};
 pub use release::{
     ChartRef, Cluster, Declaration, DeclaredBy, GitReference, Install, Release, RemoteChart,
     ValuesSource, check_release_name,
 };
-pub use remote::Remote;
+pub use remote::{Progress, Remote};
+pub use request::{Configuration, Request};
 pub use scan::Scan;
-pub use settings::{Environment, Settings, SettingsError};
+pub use settings::Settings;
+pub use survey::Survey;

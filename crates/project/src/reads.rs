@@ -42,17 +42,25 @@ impl Reads {
     }
 
     pub fn any(&self, mut is_wanted: impl FnMut(&Path, Access) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
-        while let Some(Self(record)) = pending.pop() {
-            if seen.insert(Arc::as_ptr(record)) {
-                let paths = record.paths.lock().unwrap_or_else(PoisonError::into_inner);
-                if paths.iter().any(|(path, access)| is_wanted(path, *access)) {
-                    return true;
-                }
-                pending.extend(&record.earlier);
-            }
-        }
-        false
+        self.records().any(|record| {
+            let paths = record.paths.lock().unwrap_or_else(PoisonError::into_inner);
+            paths.iter().any(|(path, access)| is_wanted(path, *access))
+        })
+    }
+
+    /// Whether this record came from that one.
+    pub fn includes(&self, other: &Self) -> bool {
+        self.records().any(|record| std::ptr::eq(record, &*other.0))
+    }
+
+    fn records(&self) -> impl Iterator<Item = &Record> {
+        let (mut pending, mut seen) = (vec![&*self.0], FxHashSet::default());
+        std::iter::from_fn(move || {
+            let record = pending.pop()?;
+            let earlier = record.earlier.iter().filter(|it| seen.insert(Arc::as_ptr(&it.0)));
+            pending.extend(earlier.map(|it| &*it.0));
+            Some(record)
+        })
     }
 
     /// Every path that was read or found to be there, in no order and perhaps more than once.

@@ -1,13 +1,13 @@
 //! One chart under one set of values, name and cluster: what every command works on.
 
-use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fields::Fields;
 use crate::problem::Problem;
 use crate::reads::Reads;
 use helmloupe_analysis::PostRenderer;
+pub use helmloupe_fetch::{GitReference, RemoteChart};
 use helmloupe_helm::chart::{Helm, SetFlag};
 use helmloupe_helm::render::KubeVersion;
 use helmloupe_text::data::Node;
@@ -33,6 +33,16 @@ pub struct Release {
     pub problems: Vec<Problem>,
     /// The files that were read, or looked for, to work all this out.
     pub reads: Reads,
+    /// Whether something other than the flags says what it is called, or where it is installed.
+    pub is_configured: bool,
+    /// Whether a search found its chart, as against somebody naming it.
+    pub was_found: bool,
+    /// The values files that the configuration and the flags name, HelmReleases and the like too.
+    pub given: Vec<Arc<SourceFile>>,
+    /// Whether one of those is a HelmRelease or an Application.
+    pub is_adopted: bool,
+    /// The version that it names, and where.
+    pub wanted_version: Option<(String, Option<Span>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,34 +65,6 @@ pub enum ChartRef {
     },
     /// The declaration does not tell. One of the release's problems says why.
     Unknown,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub enum GitReference {
-    #[default]
-    Head,
-    Branch(String),
-    Tag(String),
-    Commit(String),
-    /// The highest tag in this range.
-    Semver(String),
-    /// Whichever of the above it is, as Argo CD's `targetRevision` has it.
-    Any(String),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RemoteChart {
-    /// A chart repository's URL or saved name (`@name`), or a registry's `oci://HOST/PATH`. Empty
-    /// if `name` is the whole URL of an archive or of an OCI chart.
-    pub repository: String,
-    pub name: String,
-    /// A version or a range. Empty for the newest.
-    pub version: String,
-    /// `sha256:…`, for an OCI chart.
-    pub digest: Option<String>,
-    /// A pattern that an OCI chart's tags must match before `version` chooses among them.
-    pub tag_filter: Option<String>,
-    pub plain_http: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -185,9 +167,14 @@ impl Release {
             cluster: Cluster::default(),
             install: Install::default(),
             post_renderer: None,
-            declared,
             problems: Vec::new(),
             reads,
+            is_configured: declared.kind.tool_kind().is_some(),
+            was_found: false,
+            given: Vec::new(),
+            is_adopted: false,
+            wanted_version: None,
+            declared,
         }
     }
 
@@ -217,6 +204,29 @@ impl Release {
         matches!(self.chart, ChartRef::File(_) | ChartRef::Objects { .. })
     }
 
+    /// Its chart or its file of manifests, if that is on disk.
+    pub fn local_path(&self) -> Option<&Path> {
+        match &self.chart {
+            ChartRef::Local(path) | ChartRef::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The file on disk that declares it.
+    pub fn home(&self) -> Option<&Path> {
+        self.declared.span.as_ref()?.file.disk_path()
+    }
+
+    /// What users may call it: its own name, its declaration's, or its chart's folder's.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let folder = match &self.chart {
+            ChartRef::Local(path) if !self.is_deployed() => path.canonicalize().ok(),
+            _ => None,
+        };
+        let folder = folder.and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        [self.name.clone(), self.declared.name.clone()].into_iter().chain(folder)
+    }
+
     /// What tells it from others of its chart or its name: `prod, Kubernetes v1.33`.
     pub fn label(&self) -> Option<String> {
         let Cluster { name, kube_version, has_siblings, .. } = &self.cluster;
@@ -225,15 +235,6 @@ impl Release {
         let version = version.map(|version| format!("Kubernetes {version}"));
         let parts = self.environment.clone().into_iter().chain(cluster).chain(version);
         parts.reduce(|label, more| format!("{label}, {more}"))
-    }
-}
-
-impl fmt::Display for RemoteChart {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.repository.trim_end_matches('/').trim_start_matches('@') {
-            "" => f.write_str(&self.name),
-            repository => write!(f, "{repository}/{}", self.name),
-        }
     }
 }
 

@@ -1,28 +1,97 @@
 //! Whatever is not at hand, through the fetcher.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::problem::Problem;
-use crate::release::GitReference;
-use helmloupe_text::{Files, SourceFile};
+use helmloupe_fetch::{
+    Error, ErrorKind, FetchedChart, Fetcher, GitReference, Options, RemoteChart,
+    without_credentials,
+};
+use helmloupe_text::{Disk, FileKind, Files, SourceFile};
 
-pub struct Remote;
+/// Hears of each download.
+pub type Progress = Arc<dyn Fn(helmloupe_fetch::Progress<'_>) + Send + Sync>;
+
+pub struct Remote(Fetcher);
 
 impl Remote {
+    pub fn new(options: Options, progress: Progress) -> Self {
+        Self(Fetcher::new(options).with_progress(move |event| progress(event)))
+    }
+
+    /// With no cache either, so that nothing is at hand.
     pub fn offline() -> Self {
-        Self
+        Self(Fetcher::new(Options { offline: true, ..Options::default() }))
     }
 
-    pub fn file(&self, _url: &str) -> Result<Arc<SourceFile>, Problem> {
-        Err(Problem::not_checked("the file is not at hand", None))
+    pub fn chart(&self, chart: &RemoteChart) -> Result<FetchedChart, Problem> {
+        Ok(self.0.chart(chart)?)
     }
 
+    /// Whether the first part of `REPO/NAME` is a repository that Helm has saved.
+    pub fn is_in_saved_repository(&self, chart: &RemoteChart) -> bool {
+        let is_unknown =
+            |it: Error| matches!(it.kind, ErrorKind::UnknownRepository | ErrorKind::Invalid);
+        !self.0.chart(chart).is_err_and(is_unknown)
+    }
+
+    pub fn file(&self, url: &str) -> Result<Arc<SourceFile>, Problem> {
+        Ok(SourceFile::decoded(without_credentials(url), None, self.0.file(url)?.to_vec()))
+    }
+
+    /// The top of a fetched repository, and its files.
     pub fn repository(
         &self,
-        _url: &str,
-        _reference: &GitReference,
+        url: &str,
+        reference: &GitReference,
     ) -> Result<(PathBuf, Arc<dyn Files>), Problem> {
-        Err(Problem::not_checked("the repository is not at hand", None))
+        let folder = self.0.git(url, reference)?;
+        let name = without_credentials(url).to_string();
+        let top = Disk
+            .real(&folder)
+            .map_err(|cause| Problem::not_checked(format!("{name}: {cause}"), None))?;
+        Ok((top.clone(), Arc::new(Checkout { top, name })))
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self { help: error.help().map(Into::into), ..Self::not_checked(error.to_string(), None) }
+    }
+}
+
+/// A fetched repository in the cache. Its files go by its URL, and are not the user's to edit.
+struct Checkout {
+    top: PathBuf,
+    name: String,
+}
+
+impl Files for Checkout {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        Disk.read(path, limit)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        Disk.list(folder)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        Disk.kind(path)
+    }
+
+    fn real(&self, path: &Path) -> io::Result<PathBuf> {
+        Disk.real(path)
+    }
+
+    fn name(&self, path: &Path) -> String {
+        let real = Disk.real(path).unwrap_or_else(|_| path.into());
+        format!("{}//{}", self.name, real.strip_prefix(&self.top).unwrap_or(path).display())
+    }
+
+    fn is_editable(&self, _: &Path) -> bool {
+        false
     }
 }

@@ -13,6 +13,8 @@ pub struct Scan {
     pub charts: Vec<PathBuf>,
     /// The files outside charts that git does not ignore, in order.
     pub files: Vec<PathBuf>,
+    /// The symbolic links outside charts.
+    pub links: Vec<PathBuf>,
 }
 
 impl Scan {
@@ -62,6 +64,8 @@ impl Scan {
                 }
             } else if *kind == FileKind::File && !is_ignored {
                 self.files.push(path);
+            } else if *kind == FileKind::Link {
+                self.links.push(path);
             }
         }
         rules.truncate(depth);

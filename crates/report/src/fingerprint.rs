@@ -1,16 +1,14 @@
 //! Names for findings that outlast edits around them.
 //!
-//! A fingerprint leaves out line numbers, the release's name, the wording of messages, the working
-//! folder and secrets. Baselines store it, so changing its recipe needs a new baseline version.
-
-use std::path::Path;
+//! A fingerprint leaves out line numbers, the wording of messages, the working folder, secrets and
+//! the other releases of the run. Baselines store it, so changing its recipe needs a new baseline version.
 
 use data_encoding::HEXLOWER;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::place::Excerpt;
-use super::{Mask, ShownFinding, Target};
+use super::{Mask, Place, ShownFinding, Target};
 use helmloupe_lint::finding::Finding;
 
 /// The part of a fingerprint that needs the finding as it was before it was shown.
@@ -27,23 +25,20 @@ pub fn essence(finding: &Finding, mask: &Mask<'_>) -> String {
     [finding.rule(), &value, &source.replace(char::is_whitespace, "")].join("\0")
 }
 
-/// Gives each finding its fingerprint. Findings that are alike are numbered in order.
-pub fn assign(findings: &mut [ShownFinding], targets: &[Target]) {
+/// Gives the findings of one target their fingerprints. Those that are alike are numbered in order.
+///
+/// A finding that lies wholly in a chart or in values files is one and the same for all releases
+/// that have it. Any other belongs to its release.
+pub fn assign(findings: &mut [ShownFinding], target: &Target) {
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     for finding in findings {
-        let target = finding.targets.first().and_then(|at| targets.get(*at));
-        let inside = |file: &str| {
-            let (file, chart) = (Path::new(file), target.map_or("", |target| &target.path));
-            let is_here = chart == "." && !file.starts_with("..") && file.is_relative();
-            let within = if is_here { Some(file) } else { file.strip_prefix(chart).ok() };
-            let within = within.filter(|within| !within.as_os_str().is_empty());
-            within.or(file.file_name().map(Path::new)).unwrap_or(file).display().to_string()
-        };
-        let file = finding.place.as_ref().map(|place| inside(&place.file)).unwrap_or_default();
-        let set_in = finding.related.iter().find(|related| related.is_setting());
-        let set_in = set_in.map(|related| inside(&related.place.file)).unwrap_or_default();
-        let chart = finding.chart.as_deref().unwrap_or_default();
-        let key = [chart, &file, &set_in, &finding.essence].join("\0");
+        let setting = finding.related.iter().find(|related| related.is_setting());
+        let places = || finding.place.iter().chain(setting.map(|related| &related.place));
+        let is_own = |place: &Place| target.own_files.contains(&place.file);
+        let is_shared = places().any(|place| place.is_on_disk) && !places().any(is_own);
+        let owner = if is_shared { "" } else { &target.identity };
+        let files: Vec<_> = places().map(|place| target.stable_name(place)).collect();
+        let key = [owner, &files.join("\0"), &finding.essence].join("\0");
         let count = seen.entry(key.clone()).or_default();
         *count += 1;
         finding.fingerprint = digest(&format!("{key}\0{count}"));

@@ -29,7 +29,7 @@ pub use output::ShownDocument;
 pub use place::Place;
 pub use shown::{ShownConfig, ShownFinding};
 pub use summary::Approval;
-pub use target::{ProbeCoverage, Status, Target};
+pub use target::{Declared, ProbeCoverage, Status, Target};
 
 /// `1 chart`, `2 charts`.
 pub fn counted(count: usize, noun: &str) -> String {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use helmloupe_analysis::{Analysis, Secrets};
-use helmloupe_text::{SourceFile, Text, length_before};
+use helmloupe_text::{SourceFile, Span, Text, length_before};
 
 type Hidden = Rc<[Range<usize>]>;
 
@@ -73,6 +73,16 @@ impl<'a> Mask<'a> {
     /// A message or a value. Line breaks and tabs stay.
     pub fn text(&self, text: &Text) -> String {
         inert(&self.secrets().show(text))
+    }
+
+    /// A message about a place, which may quote what stands there.
+    pub fn message(&self, text: &Text, place: Option<&Span>) -> String {
+        place.map_or_else(|| self.text(text), |it| inert(&self.secrets().show_about(text, it)))
+    }
+
+    /// The first line of a place.
+    pub fn line(&self, span: &Span) -> String {
+        self.text(&Text::of_file(&span.file).slice(span.file.line_range(span.start().line)))
     }
 
     /// The name of a resource, a config or a value, on one line.

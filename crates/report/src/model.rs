@@ -3,9 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::shown::ShownRelated;
 use super::summary::{Approval, Summary, headline};
 use super::{Comparison, Place, ShownConfig, ShownFinding, Status, Target, fingerprint};
+use helmloupe_lint::check::Root;
 use helmloupe_lint::finding::Severity;
 
 /// Of the JSON document, which is also what report templates see.
@@ -23,6 +23,8 @@ pub struct Report {
     /// How many findings the baseline took out.
     pub accepted: usize,
     pub approval: Option<Approval>,
+    /// Whether it compares two states of a repository, even if no release differs.
+    pub compares_releases: bool,
 }
 
 /// The findings of several targets, each kept once.
@@ -31,56 +33,49 @@ struct Distinct(IndexMap<Likeness, ShownFinding>);
 
 #[derive(PartialEq, Eq, Hash)]
 struct Likeness {
-    rule: &'static str,
+    fingerprint: String,
     severity: Severity,
-    /// Without a place, the path of its target.
-    place: Result<Place, String>,
+    place: Option<Place>,
     message: String,
-    related: Vec<ShownRelated>,
 }
 
 impl Distinct {
-    fn add(&mut self, new: ShownFinding, target: Option<(usize, &Target)>) {
-        let path = || target.map(|(_, target)| target.path.clone()).unwrap_or_default();
-        let likeness = Likeness {
-            rule: new.rule,
-            severity: new.severity,
-            place: new.place.clone().ok_or_else(path),
-            message: new.message.clone(),
-            related: new.related.clone(),
-        };
-        let chart = target.and_then(|(_, target)| target.chart.clone());
-        let kept = self.0.entry(likeness).or_insert(ShownFinding { chart, ..new });
-        kept.targets.extend(target.map(|(at, _)| at).filter(|at| kept.targets.last() != Some(at)));
+    /// `at` is the target's position, unless the findings belong to none.
+    fn add(&mut self, mut findings: Vec<ShownFinding>, target: &Target, at: Option<usize>) {
+        fingerprint::assign(&mut findings, target);
+        for new in findings {
+            let likeness = Likeness {
+                fingerprint: new.fingerprint.clone(),
+                severity: new.severity,
+                place: new.place.clone(),
+                message: new.message.clone(),
+            };
+            let new = ShownFinding { chart: target.chart.clone(), ..new };
+            self.0.entry(likeness).or_insert(new).targets.extend(at);
+        }
     }
 
-    fn finish(self, targets: &[Target]) -> Vec<ShownFinding> {
-        let mut findings: Vec<_> = self.0.into_values().collect();
-        fingerprint::assign(&mut findings, targets);
-        findings
+    fn finish(self) -> Vec<ShownFinding> {
+        self.0.into_values().collect()
     }
 }
 
 impl Report {
     pub fn of(targets: Vec<Target>) -> Self {
-        Self::with_loose(targets, Vec::new())
+        Self::with_loose(targets, Vec::new(), &Root::default())
     }
 
     /// With findings that belong to no target, such as those in the configuration file.
-    pub fn with_loose(mut targets: Vec<Target>, loose: Vec<ShownFinding>) -> Self {
+    pub fn with_loose(mut targets: Vec<Target>, loose: Vec<ShownFinding>, root: &Root) -> Self {
         let (mut findings, mut fixed) = (Distinct::default(), Distinct::default());
         let mut configs = Vec::new();
         for (at, target) in targets.iter_mut().enumerate() {
             configs.extend(target.configs.drain(..).map(|it| ShownConfig { target: at, ..it }));
-            for new in std::mem::take(&mut target.findings) {
-                findings.add(new, Some((at, target)));
-            }
-            for new in std::mem::take(&mut target.fixed) {
-                fixed.add(new, Some((at, target)));
-            }
+            findings.add(std::mem::take(&mut target.findings), target, Some(at));
+            fixed.add(std::mem::take(&mut target.fixed), target, Some(at));
         }
-        loose.into_iter().for_each(|new| findings.add(new, None));
-        let (findings, fixed) = (findings.finish(&targets), fixed.finish(&targets));
+        findings.add(loose, &Target { root: root.clone(), ..Target::default() }, None);
+        let (findings, fixed) = (findings.finish(), fixed.finish());
         Self { findings, fixed, targets, configs, ..Self::default() }
     }
 
@@ -100,7 +95,9 @@ impl Report {
     /// A finding's details, after the targets that have it where its place does not tell.
     pub(super) fn details(&self, finding: &ShownFinding) -> Vec<(&'static str, String)> {
         let first = self.target_of(finding);
-        let first = first.filter(|first| first.environment.is_some() || finding.place.is_none());
+        let first = first.filter(|first| {
+            first.environment.is_some() || first.declared.is_some() || finding.place.is_none()
+        });
         let targets = first.map(|first| match finding.targets.len() {
             1 => ("with", first.to_string()),
             all => ("with", format!("{first} and {} more", all - 1)),
@@ -111,7 +108,7 @@ impl Report {
     /// For each chart or file that has configs, its path and a line for each. One that several of
     /// its environments have is listed once.
     pub(super) fn config_lists(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        let path = |config: &ShownConfig| &self.targets[config.target].path;
+        let path = |config: &ShownConfig| &self.targets[config.target].title;
         self.configs.chunk_by(move |a, b| path(a) == path(b)).map(move |configs| {
             let lines: IndexSet<_> = configs.iter().map(ShownConfig::description).collect();
             (path(&configs[0]).clone(), lines.into_iter().collect())
@@ -125,7 +122,7 @@ impl Report {
 
     /// All their comparisons as one.
     pub(super) fn comparison(&self) -> Option<Comparison> {
-        self.compared().fold(None, |all, (_, one)| {
+        self.compared().fold(self.compares_releases.then(Comparison::default), |all, (_, one)| {
             let mut all: Comparison = all.unwrap_or_default();
             all.extend(one);
             Some(all)

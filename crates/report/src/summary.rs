@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Comparison, Report, ShownFinding, Status, counted};
+use super::{ChangeKind, Comparison, Report, ShownFinding, Status, counted};
 use helmloupe_lint::finding::Severity;
 use helmloupe_lint::rules::DiffersEveryUpgrade;
 
@@ -21,8 +21,13 @@ pub struct Summary {
     /// Findings that `--fix` repaired.
     pub fixed: usize,
     pub charts: usize,
-    /// Files of plain manifests.
+    /// Files of plain manifests, and the sets of them that a deployment tool applies.
     pub files: usize,
+    /// Those that a deployment tool declares.
+    pub releases: usize,
+    pub releases_checked: usize,
+    /// Values that were made up, and sources of values that were not at hand.
+    pub stand_ins: usize,
     pub targets_checked: usize,
     pub targets_not_checked: usize,
     pub targets_failed: usize,
@@ -35,13 +40,13 @@ impl Summary {
     pub fn of(report: &Report) -> Self {
         let count = |severity| report.findings.iter().filter(|it| it.severity == severity).count();
         let paths = |is_chart: bool| {
-            let checked = report.with_status(Status::Checked);
-            let paths = checked.filter(|it| it.chart.is_some() == is_chart).map(|it| &it.path);
+            let checked = report.with_status(Status::Checked).filter(|it| !it.is_release());
+            let paths = checked.filter(|it| it.chart.is_some() == is_chart).map(|it| &it.title);
             paths.collect::<FxHashSet<_>>().len()
         };
         let configs = |is_checked: bool| {
             let all = report.configs.iter().filter(|it| it.consumer.is_some() == is_checked);
-            let names = all.map(|it| (&report.targets[it.target].path, it.description()));
+            let names = all.map(|it| (&report.targets[it.target].title, it.description()));
             names.collect::<FxHashSet<_>>().len()
         };
         Self {
@@ -53,6 +58,12 @@ impl Summary {
             fixed: report.fixed.len(),
             charts: paths(true),
             files: paths(false),
+            releases: report.targets.iter().filter(|it| it.is_release()).count(),
+            releases_checked: report
+                .with_status(Status::Checked)
+                .filter(|it| it.is_release())
+                .count(),
+            stand_ins: report.targets.iter().map(|target| target.stand_ins).sum(),
             targets_checked: report.with_status(Status::Checked).count(),
             targets_not_checked: report.with_status(Status::NotChecked).count(),
             targets_failed: report.with_status(Status::Failed).count(),
@@ -65,9 +76,12 @@ impl Summary {
     fn exceptions(&self) -> String {
         let gone =
             [(self.fixed, "fixed"), (self.ignored, "ignored"), (self.accepted, "in the baseline")];
-        let left = [(self.targets_not_checked, "skipped"), (self.targets_failed, "given up")];
+        let skipped =
+            self.targets_not_checked.saturating_sub(self.releases - self.releases_checked);
+        let left = [(skipped, "skipped"), (self.targets_failed, "given up")];
         let of = |noun| move |count, fate: &str| format!("{} {fate}", counted(count, noun));
-        let sentences = [listed(gone, of("finding")), listed(left, of("render"))];
+        let stand_ins = listed([(self.stand_ins, "used")], of("stand-in"));
+        let sentences = [listed(gone, of("finding")), listed(left, of("render")), stand_ins];
         sentences.into_iter().flatten().map(|sentence| format!(" {sentence}.")).collect()
     }
 
@@ -79,13 +93,17 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let inputs = listed([(self.charts, "chart"), (self.files, "file")], counted);
+        let (all, checked) = (self.releases, self.releases_checked);
+        let releases = (all > 0).then(|| format!("{checked} of {}", counted(all, "release")));
+        let plain = if all > 0 { "manifest set" } else { "file" };
+        let others = listed([(self.charts, "chart"), (self.files, plain)], counted);
+        let inputs = releases.into_iter().chain(others).reduce(|a, b| format!("{a}, {b}"));
         match inputs {
             None if self.found().is_none() => f.write_str("Nothing was checked.")?,
             inputs => {
                 f.write_str(self.found().as_deref().unwrap_or("No findings"))?;
                 inputs.map_or(Ok(()), |inputs| write!(f, " in {inputs}"))?;
-                if self.targets_checked > self.charts + self.files {
+                if self.targets_checked > self.charts + self.files + checked {
                     write!(f, " ({})", counted(self.targets_checked - self.files, "render"))?;
                 }
                 let checked = counted(self.configs_checked, "config");
@@ -104,7 +122,12 @@ pub fn headline(report: &Report) -> String {
         return format!("{approval}{}{}", found.unwrap_or_default(), summary.exceptions());
     }
     let Some(comparison) = report.comparison() else { return summary.to_string() };
+    let count = |kind| report.targets.iter().filter(|it| it.change == Some(kind)).count();
+    let fates = [ChangeKind::Added, ChangeKind::Removed, ChangeKind::Changed];
+    let fates = fates.map(|kind| (count(kind), kind.word()));
+    let releases = listed(fates, |count, fate| format!("{} {fate}", counted(count, "release")));
     let changes = changes(report, &comparison);
+    let changes = releases.map_or(changes.clone(), |releases| format!("{releases}. {changes}"));
     if !report.configs.is_empty() {
         return format!("{changes} {summary}");
     }
@@ -118,7 +141,10 @@ pub fn headline(report: &Report) -> String {
     let unchanged = comparison.unchanged.len() + standing;
     let old = [(comparison.gone.len(), "gone"), (unchanged, "unchanged")];
     let old = listed(old, |count, fate| format!("{} {fate}", counted(count, "finding")));
-    format!("{changes} {new}{}.", old.map(|old| format!("; {old}")).unwrap_or_default())
+    let left = summary.targets_not_checked + summary.targets_failed;
+    let left = (left > 0).then(|| format!(" {} not compared.", counted(left, "release")));
+    let old = old.map(|old| format!("; {old}")).unwrap_or_default();
+    format!("{changes} {new}{old}.{}", left.unwrap_or_default())
 }
 
 /// `2 changes in 1 resource; 1 workload restarts.` Routine changes are listed only on request, so

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::mask::one_line;
 use super::output::ShownDocument;
-use super::{Comparison, Mask, Place, ShownConfig, ShownFinding, counted};
+use super::{ChangeKind, Comparison, Mask, Place, ShownConfig, ShownFinding, counted};
 use helmloupe_analysis::{Analysis, Input};
+use helmloupe_lint::check::Root;
 use helmloupe_lint::finding::Finding;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -15,7 +16,7 @@ use helmloupe_lint::finding::Finding;
 pub enum Status {
     #[default]
     Checked,
-    /// Passed over, which does not fail the run: a library chart, or one that asks for values.
+    /// Passed over. Unless there was nothing to check, a finding says so.
     NotChecked,
     /// helmloupe could not do its job here.
     Failed,
@@ -38,7 +39,18 @@ pub struct ProbeCoverage {
     pub unreached: Vec<Place>,
 }
 
-/// One chart under one set of values, or one file of manifests.
+/// Where a deployment tool's files declare a release.
+#[derive(Clone, Debug, Serialize)]
+pub struct Declared {
+    pub kind: &'static str,
+    pub name: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    #[serde(skip)]
+    pub place: Option<Place>,
+}
+
+/// One release: a chart under one set of values, or plain manifests.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Target {
     pub path: String,
@@ -48,10 +60,36 @@ pub struct Target {
     pub environment: Option<String>,
     /// The `-f` files and `--set` flags.
     pub values: Vec<String>,
+    pub release: Option<String>,
+    pub namespace: Option<String>,
+    /// Of the chart; or what the release asks for, if that is not at hand.
+    pub version: Option<String>,
+    pub declared: Option<Declared>,
+    /// How many of its values were made up, and how many sources of values were not at hand.
+    pub stand_ins: usize,
+    /// What a commit does to the release as a whole.
+    pub change: Option<ChangeKind>,
+    /// Set where a commit changes the chart's version.
+    pub version_before: Option<String>,
     pub status: Status,
     /// Why it was not checked, or failed.
     pub reason: Option<String>,
     pub probe: Option<ProbeCoverage>,
+    /// What reports call it, before its environment.
+    #[serde(skip)]
+    pub title: String,
+    /// The same in every run, and for no other release.
+    #[serde(skip)]
+    pub identity: String,
+    /// The files and flags whose values are this release's alone, unlike those of a values file.
+    #[serde(skip)]
+    pub own_files: Vec<String>,
+    /// Whether the run checked it only to see what a change did to it from outside.
+    #[serde(skip)]
+    pub is_bystander: bool,
+    /// Between the top of the repository and the working folder.
+    #[serde(skip)]
+    pub root: Root,
     #[serde(skip)]
     pub findings: Vec<ShownFinding>,
     /// The findings that `--fix` repaired.
@@ -67,14 +105,45 @@ pub struct Target {
 
 impl Target {
     pub fn new(path: &str, environment: Option<&str>) -> Self {
-        Self { path: one_line(path), environment: environment.map(one_line), ..Self::default() }
+        let (path, environment) = (one_line(path), environment.map(one_line));
+        Self { title: path.clone(), identity: path.clone(), path, environment, ..Self::default() }
     }
 
     /// Names its chart and its values.
-    pub fn of_input(self, input: &Input) -> Self {
-        let layers = input.values().into_iter().flat_map(|values| values.layers());
-        let values = layers.map(|layer| one_line(layer.file().name())).collect();
-        Self { chart: input.chart().map(|chart| one_line(chart.name())), values, ..self }
+    pub fn of_input(mut self, input: &Input) -> Self {
+        for layer in input.values().into_iter().flat_map(|values| values.layers()) {
+            let name = one_line(layer.file().name());
+            self.own_files.extend(layer.values_file().is_none().then(|| name.clone()));
+            self.values.extend((!self.values.contains(&name)).then_some(name));
+        }
+        let chart = input.chart();
+        let version = chart.map(|chart| one_line(&chart.metadata().version));
+        Self { chart: chart.map(|chart| one_line(chart.name())), version, ..self }
+    }
+
+    /// Whether a deployment tool installs it from a chart.
+    pub(super) fn is_release(&self) -> bool {
+        self.declared.is_some() && self.release.is_some()
+    }
+
+    /// Its name, and what became of it as a whole: `shop/web (1.0.0 -> 2.0.0)`.
+    pub(super) fn heading(&self) -> String {
+        match (self.change, self.version_before.as_ref().zip(self.version.as_ref())) {
+            (Some(kind @ (ChangeKind::Added | ChangeKind::Removed)), _) => {
+                format!("{self}, {}", kind.word())
+            }
+            (_, Some((before, after))) => format!("{self}, chart {before} -> {after}"),
+            _ => self.to_string(),
+        }
+    }
+
+    /// A file's path from the top of the repository, or inside its archive.
+    pub(super) fn stable_name(&self, place: &Place) -> String {
+        match place.file.rsplit_once(".tgz/") {
+            _ if place.is_on_disk => self.root.written(&place.file).display().to_string(),
+            Some((_, inside)) => inside.into(),
+            None => place.file.clone(),
+        }
     }
 
     pub fn with_configs(self, analysis: &Analysis, mask: &Mask<'_>) -> Self {
@@ -123,7 +192,7 @@ impl Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.path)?;
+        f.write_str(&self.title)?;
         self.environment.as_ref().map_or(Ok(()), |environment| write!(f, " ({environment})"))
     }
 }

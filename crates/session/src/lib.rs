@@ -1,3 +1,14 @@
-//! What the front ends do with a project's releases.
+//! What the front ends do with a project's releases: check, fix, compare, approve and edit them.
 
+pub mod check;
+pub mod diff;
+mod examination;
+mod fixing;
+mod selection;
 pub mod snapshot;
+mod target;
+mod workbench;
+
+pub use selection::{one_release, select};
+pub use target::{View, reason, target_of};
+pub use workbench::{Buffers, Workbench};

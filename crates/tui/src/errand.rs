@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::project::Project;
 use helmloupe_analysis::{Analysis, Input, Subject};
-use helmloupe_helm::chart::LoadError;
 use helmloupe_helm::render;
 use helmloupe_lint::finding::{Finding, Repair};
-use helmloupe_lint::{compare, fix, probe};
-use helmloupe_project::git;
+use helmloupe_lint::{compare, probe};
+use helmloupe_project::Problem;
 use helmloupe_report::{Comparison, Mask, ShownFinding};
+use helmloupe_session::Buffers;
+use helmloupe_session::Workbench;
 use helmloupe_text::{SourceFile, Text, ValuePath};
 
 pub enum Request {
@@ -22,7 +22,6 @@ pub enum Request {
 
 /// The state that the sandbox is compared with.
 pub struct Before {
-    pub environment: usize,
     pub saved: Vec<Arc<SourceFile>>,
     /// `None` for the files as they are on disk.
     pub revision: Option<String>,
@@ -32,6 +31,9 @@ pub struct Before {
 pub struct Errand {
     /// Of the render that it is about. An answer about an older one is dropped.
     pub serial: u64,
+    /// The release that it is of, and what was in the editor.
+    pub release: usize,
+    pub buffers: Buffers,
     pub analysis: Arc<Analysis>,
     pub request: Request,
 }
@@ -54,7 +56,7 @@ pub enum Answer {
 }
 
 impl Errand {
-    pub fn run(self, project: &dyn Project, cancel: &Arc<AtomicBool>) -> Answer {
+    pub fn run(self, workbench: &Workbench, cancel: &Arc<AtomicBool>) -> Answer {
         let mut input = self.analysis.input.clone();
         input.options.cancel = Arc::clone(cancel);
         // The scene's own analysis would take its experiments for cancelled at the next key.
@@ -65,12 +67,16 @@ impl Errand {
                 let settings = probe::Settings { only: Some(path.clone()), ..Default::default() };
                 let probe::Outcome { findings, coverage } =
                     probe::run(&own(input), &known, &settings);
-                let findings = project.policy().apply(findings).findings;
+                let findings = workbench.policy().apply(findings).findings;
                 Answer::Probed { path, findings, renders: coverage.renders }
             }
-            Request::Repair(finding) => Answer::Repaired(fix::prove_alone(&own(input), &finding)),
+            Request::Repair(finding) => Answer::Repaired(workbench.fix(
+                (self.release, &self.buffers),
+                &own(input),
+                &finding,
+            )),
             Request::Compare(before) => before
-                .compare(project, &own(input))
+                .compare(workbench, self.release, &own(input))
                 .unwrap_or_else(|error| Answer::Failed(error.message)),
         }
     }
@@ -90,14 +96,19 @@ fn evaluate(input: &Input, expression: &str) -> Result<Text, Text> {
 }
 
 impl Before {
-    fn compare(self, project: &dyn Project, after: &Analysis) -> Result<Answer, LoadError> {
-        let mut input = project.input(&project.load()?, self.environment, &self.saved)?;
-        if let Some(revision) = &self.revision {
-            input = git::input_at(&input, revision)?;
-        }
-        input.options.cancel = Arc::clone(&after.input.options.cancel);
-        let before = Analysis::of(input);
-        let compared = compare::compare(&before, after, &project.policy());
+    fn compare(
+        self,
+        workbench: &Workbench,
+        release: usize,
+        after: &Analysis,
+    ) -> Result<Answer, Problem> {
+        let (revision, cancel) = (self.revision.as_deref(), &after.input.options.cancel);
+        let nothing =
+            || Analysis::of(after.input.with_subject(Subject::Manifests(SourceFile::new("", ""))));
+        let before = workbench
+            .analyse_before(release, revision, self.saved, cancel)?
+            .unwrap_or_else(nothing);
+        let compared = compare::compare(&before, after, &workbench.policy());
         let mask = Mask::of_both(&before, after, self.reveals_secrets);
         Ok(Answer::Compared {
             with: self.revision.unwrap_or("the files on disk".into()),

@@ -12,7 +12,6 @@ mod model;
 mod overlays;
 mod paint;
 mod panes;
-mod project;
 mod sandbox;
 mod scene;
 mod search;
@@ -23,10 +22,9 @@ mod tests;
 use std::io;
 use std::sync::Arc;
 
-pub use project::Project;
 pub use session::{Ended, Ending};
 
-use helmloupe_analysis::Subject;
+use helmloupe_session::Workbench;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -34,12 +32,8 @@ pub struct Settings {
     pub reveals_secrets: bool,
 }
 
-/// Runs until the user quits. `loaded` spares it reading the chart a second time.
-pub fn run(
-    project: Arc<dyn Project>,
-    loaded: Option<Subject>,
-    settings: Settings,
-) -> io::Result<Ended> {
-    let app = app::App::new(Arc::clone(&project), settings.reveals_secrets)?;
-    Ok(session::run(app, project, loaded, settings.has_colour))
+/// Runs until the user quits.
+pub fn run(workbench: Arc<Workbench>, settings: Settings) -> io::Result<Ended> {
+    let app = app::App::new(Arc::clone(&workbench), settings.reveals_secrets)?;
+    Ok(session::run(app, workbench, settings.has_colour))
 }

@@ -6,6 +6,9 @@ mod formats;
 mod hostile_text;
 mod ignores;
 mod installation;
+mod narrowing;
+mod passes;
+mod resolution;
 mod secrecy;
 mod settings;
 

@@ -164,7 +164,11 @@ impl Dependency {
     }
 
     pub fn is_met_by(&self, chart: &Metadata) -> bool {
-        self.name == chart.name && in_range(&self.version, &chart.version)
+        self.name == chart.name && self.allows(&chart.version)
+    }
+
+    pub fn allows(&self, version: &str) -> bool {
+        in_range(&self.version, version)
     }
 }
 
@@ -237,5 +241,5 @@ fn printable(text: &str) -> String {
         return text.into();
     }
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
-    spaced.filter(|c| !c.is_control()).collect()
+    spaced.filter(|c| helmloupe_formats::go_syntax::is_printable(*c)).collect()
 }

@@ -23,6 +23,8 @@ pub struct Schema {
 pub struct Violation {
     pub path: ValuePath,
     pub message: Text,
+    /// Whether a key is required and not there.
+    pub is_for_absence: bool,
 }
 
 impl Schema {
@@ -195,6 +197,7 @@ fn collect(
             let unknown = |key: &_| Violation {
                 path: path.key(key),
                 message: "this key is not allowed".into(),
+                is_for_absence: false,
             };
             return violations.extend(got.iter().map(|key| unknown(key.as_ref())));
         }
@@ -220,5 +223,14 @@ fn collect(
         }
         other => other.to_string().into(),
     };
-    violations.push(Violation { path, message });
+    violations.push(Violation { path, message, is_for_absence: is_for_absence(error) });
+}
+
+/// Among alternatives, one that only lacks a key is enough.
+fn is_for_absence(error: &ValidationError) -> bool {
+    match error.kind {
+        ErrorKind::Required { .. } => true,
+        ErrorKind::AnyOf | ErrorKind::OneOf(_) => error.causes.iter().any(is_for_absence),
+        _ => !error.causes.is_empty() && error.causes.iter().all(is_for_absence),
+    }
 }

@@ -142,7 +142,12 @@ impl Chart {
     pub fn with_file(&self, file: Arc<SourceFile>) -> Result<Arc<Self>, LoadError> {
         let unknown =
             || LoadError::invalid(format!("{} is not part of the chart", file.name()), None);
-        Self::top(self.package.with_file(&file)?.ok_or_else(unknown)?, Some(self))
+        self.with_edit(&file)?.ok_or_else(unknown)
+    }
+
+    /// As [`with_file`](Self::with_file); `None` if the file is not one of the chart's.
+    pub fn with_edit(&self, file: &Arc<SourceFile>) -> Result<Option<Arc<Self>>, LoadError> {
+        self.package.with_file(file)?.map(|package| Self::top(package, Some(self))).transpose()
     }
 
     fn top(package: Arc<Package>, earlier: Option<&Self>) -> Result<Arc<Self>, LoadError> {

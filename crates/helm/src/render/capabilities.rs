@@ -16,7 +16,12 @@ pub(super) fn capabilities(options: &Options) -> Value {
         Some((version, number)) => (number == only).then_some(version),
         None => Some(line),
     });
-    let versions = known.chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
+    let known: Vec<&str> = match &options.served_apis {
+        Some(served) => served.iter().map(String::as_str).collect(),
+        None => known.collect(),
+    };
+    let versions =
+        known.into_iter().chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
     let versions = ApiVersions { helm, all: List::new(ListType::Strings, versions.collect()) };
     let fields = vec![
         (

@@ -36,6 +36,8 @@ pub struct RenderError {
     pub includes: Vec<(Text, Span)>,
     pub value: Option<ValuePath>,
     pub lack: Option<Lack>,
+    /// Whether the schema asks for a key that the values lack.
+    pub is_for_absence: bool,
     /// The template that was being rendered, such as `demo/templates/x.yaml`.
     pub template: Option<String>,
 }
@@ -43,7 +45,8 @@ pub struct RenderError {
 impl RenderError {
     pub fn new(kind: ErrorKind, message: impl Into<Text>, span: Option<Span>) -> Self {
         let message = message.into();
-        Self { kind, message, span, includes: Vec::new(), value: None, lack: None, template: None }
+        let (includes, value, lack, is_for_absence, template) = Default::default();
+        Self { kind, message, span, includes, value, lack, is_for_absence, template }
     }
 
     pub(super) fn in_template(error: TemplateError, template: &str) -> Self {
@@ -55,7 +58,13 @@ impl RenderError {
             helmloupe_template::ErrorKind::Limit => ErrorKind::Limit,
             helmloupe_template::ErrorKind::Cancelled => ErrorKind::Cancelled,
         };
-        Self { kind, message, span, includes, value, lack, template: Some(template.into()) }
+        Self {
+            includes,
+            value,
+            lack,
+            template: Some(template.into()),
+            ..Self::new(kind, message, span)
+        }
     }
 }
 

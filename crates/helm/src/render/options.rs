@@ -28,6 +28,8 @@ pub struct Options {
     pub kube_version: Option<KubeVersion>,
     /// In addition to those that Helm knows.
     pub api_versions: Vec<String>,
+    /// What a cluster serves, in place of those that Helm knows.
+    pub served_apis: Option<Arc<[String]>>,
     pub helm: Helm,
     pub is_upgrade: bool,
     pub include_crds: bool,
@@ -50,6 +52,7 @@ impl Default for Options {
             namespace: "default".into(),
             kube_version: None,
             api_versions: Vec::new(),
+            served_apis: None,
             helm: Helm::default(),
             is_upgrade: false,
             include_crds: false,

@@ -10,7 +10,12 @@ pub(super) fn incomplete(chart: &Chart) -> Vec<RenderError> {
     let metadata = chart.metadata();
     if metadata.is_library() {
         let message = "library charts are not installable; render a chart that uses this one";
-        return vec![RenderError::new(ErrorKind::Library, message, metadata.type_span.clone())];
+        let refusal = RenderError::new(ErrorKind::Library, message, metadata.type_span.clone());
+        // Whether its templates parse is all that can be told of it.
+        let broken = chart.templates().iter().filter_map(|template| {
+            Some(RenderError::in_template(template.parsed().err()?.clone(), &template.name))
+        });
+        return [refusal].into_iter().chain(broken).collect();
     }
     let missing = chart.missing_dependencies().map(|dependency| {
         let message = format!(
@@ -63,7 +68,12 @@ pub(super) fn schemas(top: &Enabled, values: &Node) -> (Vec<RenderError>, Vec<Wa
                 violation.message
             ];
             let value = (!path.is_root()).then_some(path);
-            RenderError { value, ..RenderError::new(ErrorKind::Schema, message, Some(span)) }
+            let is_for_absence = violation.is_for_absence;
+            RenderError {
+                value,
+                is_for_absence,
+                ..RenderError::new(ErrorKind::Schema, message, Some(span))
+            }
         }));
     }
     (errors, warnings)

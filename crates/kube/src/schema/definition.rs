@@ -36,6 +36,11 @@ pub fn versions_of(kind: &str) -> impl Iterator<Item = &'static str> {
     KINDS.iter().filter(move |row| row.1 == kind).map(|row| row.0)
 }
 
+/// Each built-in kind after its API version.
+pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
+    KINDS.iter().map(|row| (row.0, row.1))
+}
+
 /// Whether all the kinds that charts write in this API version are in the table.
 pub fn is_known_version(api_version: &str) -> bool {
     KINDS.iter().any(|row| row.0 == api_version)

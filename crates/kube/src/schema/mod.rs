@@ -10,6 +10,6 @@ mod merge_keys;
 mod validate;
 
 pub use cause::Cause;
-pub use definition::{Definition, Schema, VERSION, is_known_version, versions_of};
+pub use definition::{Definition, Schema, VERSION, is_known_version, kinds, versions_of};
 pub use expected::Expected;
 pub use validate::{Misfit, Problem, validate};

@@ -11,7 +11,7 @@ use memchr::memmem::Finder;
 use super::RulePattern;
 use crate::finding::Finding;
 use helmloupe_analysis::{Input, Subject};
-use helmloupe_text::{SourceFile, Span};
+use helmloupe_text::{Origin, SourceFile, Span};
 
 const MARKER: &str = "helmloupe:";
 
@@ -33,6 +33,12 @@ impl IgnoreComment {
     pub fn all_of(input: &Input) -> Vec<Self> {
         let files: Vec<_> = match &input.subject {
             Subject::Manifests(file) => vec![file],
+            Subject::Built { text, .. } => {
+                let mut files: Vec<_> = text.origins().filter_map(Origin::file).collect();
+                files.sort_by_key(|file| file.name());
+                files.dedup_by_key(|file| file.name());
+                files
+            }
             Subject::Chart { chart, values } => {
                 let layers = values.layers().iter().filter(|layer| layer.is_yaml());
                 let defaults = chart.values_file().map(|values| &values.file);

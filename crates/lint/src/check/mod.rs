@@ -7,13 +7,16 @@ mod ignore_entry;
 #[cfg(test)]
 mod incremental_tests;
 mod merge;
+mod ownership;
 mod policy;
 mod root;
 mod rule_pattern;
 mod spelling;
+mod stand_ins;
 mod written;
 
 pub use ignore_entry::Ignore;
+pub use ownership::move_to_users_file;
 pub use policy::{Policy, Sifted};
 pub use root::Root;
 pub use rule_pattern::RulePattern;
@@ -43,7 +46,9 @@ pub fn check_on_all_cores(analysis: &Analysis) -> Vec<Finding> {
 fn run(analysis: &Analysis, page: &'static Page, rule: &dyn Rule) -> Vec<Finding> {
     let mut report = Report::new(analysis, page);
     rule.check(analysis, &mut report);
-    report.finish()
+    let mut findings = report.finish();
+    findings.retain(|finding| !stand_ins::judges_stand_in(analysis, finding));
+    findings
 }
 
 fn with_comments(

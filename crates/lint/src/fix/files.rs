@@ -67,6 +67,7 @@ impl EditedFiles {
         let mut subject = input.subject.clone();
         for file in self.iter() {
             match &mut subject {
+                Subject::Built { .. } => return None,
                 Subject::Manifests(old) => {
                     *old = file.in_place_of(old).unwrap_or_else(|| Arc::clone(old));
                 }

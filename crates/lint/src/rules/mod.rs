@@ -40,8 +40,8 @@ mod wording;
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
 pub use comment::{UnusedIgnore, ValueCutShort};
 pub use escape::{UnsetVariable, ValueBreaksConfig};
-pub use fallback::{DroppedValue, UnusedValue};
-pub use reference::{MissingKey, MissingObject};
+pub use fallback::{DroppedValue, DuplicateKey, UnusedValue};
+pub use reference::{MissingKey, MissingObject, UnknownField};
 pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};
 pub use types::{BadFormat, PrintedNil, RetypedInConfig};
 

@@ -24,7 +24,7 @@ pub struct Environment {
     /// Whether the configuration names it, so that the chart has to render with it.
     pub is_declared: bool,
     /// Whether it is one of several that differ only in their Kubernetes version.
-    pub(super) has_siblings: bool,
+    pub has_siblings: bool,
 }
 
 impl Environment {
@@ -33,6 +33,16 @@ impl Environment {
         let version = self.kube_version.as_ref().filter(|_| self.has_siblings);
         let version = version.map(|version| format!("Kubernetes {version}"));
         self.name.clone().into_iter().chain(version).reduce(|name, more| format!("{name}, {more}"))
+    }
+
+    /// Whether it names a release, a namespace or anything of the cluster.
+    pub fn shapes_render(&self) -> bool {
+        self.release.is_some()
+            || self.namespace.is_some()
+            || self.helm.is_some()
+            || self.kube_version.is_some()
+            || !self.api_versions.is_empty()
+            || !self.cluster.is_empty()
     }
 
     /// This one with a values file on top, under that file's name.

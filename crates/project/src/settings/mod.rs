@@ -12,8 +12,8 @@ use indexmap::IndexMap;
 
 use document::{ChartEntry, Document, Installation};
 pub use environment::Environment;
-pub use reading::SettingsError;
 
+use crate::problem::Problem;
 use helmloupe_analysis::consumer::Choice;
 use helmloupe_lint::check::{FailOn, Parsed, Policy, Root};
 use helmloupe_text::data::Node;
@@ -24,11 +24,14 @@ use helmloupe_text::{SourceFile, Span};
 pub struct Settings {
     root: Root,
     document: Document,
+    file: Option<Arc<SourceFile>>,
+    /// The list under `charts`, for the places of things.
+    written_charts: Option<Node>,
     pub policy: Arc<Policy>,
 }
 
 impl Settings {
-    pub fn parse(file: &Arc<SourceFile>, root: Root) -> Result<Self, SettingsError> {
+    pub fn parse(file: &Arc<SourceFile>, root: Root) -> Result<Self, Problem> {
         let (document, tree) = reading::read(file)?;
         let written =
             tree.as_ref().and_then(|tree| tree.get("ignore")).map_or(&[][..], Node::items);
@@ -38,7 +41,25 @@ impl Settings {
             severities: document.severities.0.iter().map(|(rule, it)| (rule.0, *it)).collect(),
             ignores: places.zip(document.ignore.iter().cloned()).collect(),
         };
-        Ok(Self { root, document, policy: Arc::new(policy) })
+        let written_charts = tree.as_ref().and_then(|tree| tree.get("charts")).cloned();
+        let (file, policy) = (Some(Arc::clone(file)), Arc::new(policy));
+        Ok(Self { root, document, file, written_charts, policy })
+    }
+
+    pub fn file(&self) -> Option<&Arc<SourceFile>> {
+        self.file.as_ref()
+    }
+
+    pub(crate) fn file_name(&self) -> &str {
+        self.file.as_ref().map_or("", |file| file.name())
+    }
+
+    pub(crate) fn place_of_charts(&self) -> Option<Span> {
+        self.place(self.written_charts.as_ref()?.items().first()?.get("path")?)
+    }
+
+    fn place(&self, node: &Node) -> Option<Span> {
+        Some(Span::new(self.file.as_ref()?, node.range()))
     }
 
     /// The folder that holds the file.
@@ -92,6 +113,59 @@ impl Settings {
             }
         }
         declared.into_iter().flat_map(|(name, it)| self.expanded(chart, Some(name), it)).collect()
+    }
+
+    pub(crate) fn has_entry_for(&self, chart: &Path) -> bool {
+        self.entries(chart).next().is_some()
+    }
+
+    /// The values files whose presence decides whether a chart has an environment.
+    pub(crate) fn per_chart_files(&self, chart: &Path) -> Vec<PathBuf> {
+        let patterns = self.entries(chart).filter(|entry| entry.path.0.literal().is_none());
+        let files = patterns.flat_map(|it| &it.environments.0).flat_map(|(_, own)| &own.values);
+        files.filter(|path| is_per_chart(path)).map(|path| self.path(chart, path)).collect()
+    }
+
+    /// The patterns that match none of a repository's `charts`, and the environments that none has.
+    pub(crate) fn unmatched(
+        &self,
+        charts: &[&Path],
+        exists: &dyn Fn(&Path) -> bool,
+    ) -> Vec<Problem> {
+        let written = self.written_charts.as_ref().map_or(&[][..], Node::items);
+        let mut problems = Vec::new();
+        for (entry, node) in self.document.charts.iter().zip(written) {
+            let is_matched = |chart: &&&Path| entry.path.0.matches(&self.root.written(chart));
+            let matched: Vec<_> = charts.iter().filter(is_matched).collect();
+            if entry.path.0.literal().is_some() {
+                continue;
+            }
+            let Some(example) = matched.first() else {
+                let place = node.get("path").and_then(|path| self.place(path));
+                let problem = Problem::not_checked("this pattern matches no chart", place);
+                problems.push(problem.with_help("correct it, or remove the entry"));
+                continue;
+            };
+            for (name, own) in &entry.environments.0 {
+                let missing = |chart: &Path| {
+                    let files = own.values.iter().filter(|path| is_per_chart(path));
+                    files.map(|path| self.path(chart, path)).find(|path| !exists(path))
+                };
+                if let Some(file) = missing(example)
+                    && matched.iter().all(|chart| missing(chart).is_some())
+                {
+                    let key = node.get("environments").and_then(|all| all.entry(name));
+                    let message = format!(
+                        "no chart has the environment `{name}`: there is no {}",
+                        file.display()
+                    );
+                    let problem =
+                        Problem::not_checked(message, key.and_then(|it| self.place(&it.key)));
+                    problems.push(problem.with_help("correct the path, or remove the environment"));
+                }
+            }
+        }
+        problems
     }
 
     fn entries(&self, chart: &Path) -> impl Iterator<Item = &ChartEntry> {

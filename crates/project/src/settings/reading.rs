@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::document::Document;
+use crate::problem::Problem;
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::LoadError;
 use helmloupe_lint::check::did_you_mean;
@@ -17,6 +18,12 @@ const VERSION: u32 = 1;
 pub struct SettingsError {
     place: String,
     message: String,
+}
+
+impl From<SettingsError> for Problem {
+    fn from(error: SettingsError) -> Self {
+        Self::unusable(error.to_string())
+    }
 }
 
 impl SettingsError {

@@ -28,8 +28,11 @@ pub fn cause(change: &ShownChange, target: &Target) -> Place {
     change.place.clone().filter(|place| place.is_on_disk).unwrap_or_else(|| top_of(target))
 }
 
-/// The first line of a chart's `Chart.yaml`, or of a file.
+/// A release's declaration, or else the first line of a chart's `Chart.yaml`, or of a file.
 pub fn top_of(target: &Target) -> Place {
+    if let Some(declared) = target.declared.as_ref().and_then(|it| it.place.clone()) {
+        return declared;
+    }
     let is_packed = [".tgz", ".gz"].iter().any(|ending| target.path.ends_with(ending));
     let is_folder = !is_packed && (target.chart.is_some() || target.status != Status::Checked);
     let file = match target.path.as_str() {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use rustc_hash::FxHashSet;
 
 use super::Look;
 use crate::escape::without_commands;
@@ -12,6 +13,7 @@ use crate::repair::ShownRepair;
 use crate::summary::{Summary, headline};
 use crate::{Comparison, Place, Report, ShownChange, ShownFinding, Status, Target};
 use helmloupe_lint::finding::Severity;
+use helmloupe_lint::rules::NotChecked;
 
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -132,8 +134,11 @@ impl Page<'_> {
         blocks.extend(gone.map(|finding| self.brief("gone", finding)));
         let unchanged = comparison.unchanged.iter().filter(|_| self.look.verbose);
         blocks.extend(unchanged.map(|finding| self.brief("unchanged", finding)));
-        if self.report.targets.len() > 1 && !blocks.is_empty() {
-            blocks.insert(0, self.paint(BOLD.underline(), format!("Changes in {target}")));
+        if target.change.is_some() || (self.report.targets.len() > 1 && !blocks.is_empty()) {
+            blocks.insert(
+                0,
+                self.paint(BOLD.underline(), format!("Changes in {}", target.heading())),
+            );
         }
         blocks
     }
@@ -170,7 +175,11 @@ impl Page<'_> {
     }
 
     fn not_checked(&self) -> String {
-        let lines = self.report.with_status(Status::NotChecked).map(|target| {
+        let listed = self.report.findings.iter().filter(|it| self.look.lists(it.severity));
+        let said = listed.filter(|it| it.rule == NotChecked::PAGE.name).flat_map(|it| &it.targets);
+        let said: FxHashSet<_> = said.collect();
+        let others = self.report.targets.iter().enumerate().filter(|(at, _)| !said.contains(at));
+        let lines = others.filter(|(_, it)| it.status == Status::NotChecked).map(|(_, target)| {
             let reason = target.reason.as_deref().unwrap_or_default();
             format!("{} {target}: {reason}", self.paint(BOLD, "not checked:"))
         });

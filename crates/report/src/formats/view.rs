@@ -141,7 +141,7 @@ impl<'a> Compared<'a> {
         };
         let gone = room.admit(comparison.gone.iter().filter(|it| look.lists(it.severity)));
         Self {
-            target: (report.targets.len() > 1).then(|| target.to_string()),
+            target: (report.targets.len() > 1 || target.change.is_some()).then(|| target.heading()),
             resources: listed.chunk_by(|a, b| a.resource == b.resource).map(resource).collect(),
             restarts: &comparison.restarts,
             gone: gone.into_iter().map(|finding| Card::of(finding, report)).collect(),

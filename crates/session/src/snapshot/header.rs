@@ -1,12 +1,16 @@
 //! The first document of a snapshot: its format, and what was rendered.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
+use data_encoding::HEXLOWER;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::SnapshotError;
 use helmloupe_analysis::Input;
 use helmloupe_helm::chart::Helm;
+use helmloupe_project::{ChartRef, Release};
 use helmloupe_text::SourceFile;
 
 pub const VERSION: u64 = 1;
@@ -17,10 +21,13 @@ const MARK: &str = "helmloupe-snapshot";
 #[serde(rename_all = "kebab-case")]
 pub struct Header {
     helmloupe_snapshot: u64,
-    /// From the working folder; the chart's name if it lies outside.
+    /// From the folder that holds `snapshots/`; the chart's name if it lies outside.
     pub chart: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub environment: Option<String>,
+    /// For a deployment tool's release, where its snapshot is: `releases/shop/web`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deployed: Option<String>,
     /// The values files, and the names of the `--set` flags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
@@ -43,14 +50,14 @@ pub struct Header {
 }
 
 impl Header {
-    /// `root` is the working folder, as an absolute path.
-    pub fn new(root: &Path, chart: &Path, environment: Option<&str>, input: &Input) -> Self {
+    /// `root` is the folder that holds `snapshots/`, as an absolute path.
+    pub fn new(root: &Path, release: &Release, input: &Input) -> Self {
         let options = &input.options;
         let value_name = |file: &SourceFile| match file.disk_path() {
-            Some(path) => inside(root, path).or_else(|| inside(root, Path::new(path.file_name()?))),
+            Some(path) => inside(root, path).or_else(|| Some(path.file_name()?.to_str()?.into())),
             None => Some(file.name().to_owned()),
         };
-        let layers = input.values().into_iter().flat_map(|values| values.layers());
+        let named = named_values(release, input);
         let switches = [
             (options.is_upgrade, "--is-upgrade"),
             (options.skip_tests, "--skip-tests"),
@@ -61,15 +68,20 @@ impl Header {
             switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.to_owned());
         let versions =
             options.api_versions.iter().map(|version| format!("--api-versions={version}"));
-        let path = inside(root, chart);
+        let path = match &release.chart {
+            ChartRef::Local(path) | ChartRef::File(path) => inside(root, path),
+            _ => None,
+        };
         let is_outside =
             |file: &SourceFile| file.disk_path().is_some_and(|it| inside(root, it).is_none());
         let mut header = Self {
             helmloupe_snapshot: VERSION,
-            external: path.is_none() || layers.clone().any(|layer| is_outside(layer.file())),
+            external: !release.is_deployed()
+                && (path.is_none() || named.iter().any(|it| is_outside(it))),
             chart: path.or_else(|| Some(input.chart()?.name().to_owned())).unwrap_or_default(),
-            environment: environment.map(str::to_owned),
-            values: layers.filter_map(|layer| value_name(layer.file())).collect(),
+            environment: environment_of(release),
+            deployed: deployed_name(release),
+            values: named.iter().filter_map(|file| value_name(file)).collect(),
             release: options.release.clone(),
             namespace: options.namespace.clone(),
             helm: if options.helm == Helm::V3 { 3 } else { 4 },
@@ -103,7 +115,12 @@ impl Header {
             None => self.values.iter().enumerate().map(stem).collect::<Vec<_>>().join("+"),
         };
         let portable = |c: char| if c.is_control() || "\\:*?\"<>|".contains(c) { '_' } else { c };
-        let whole: String = format!("{}/{name}.yaml", self.chart).chars().map(portable).collect();
+        let whole = match &self.deployed {
+            Some(release) if self.values.is_empty() => format!("{release}.yaml"),
+            Some(release) => format!("{release}+{name}.yaml"),
+            None => format!("{}/{name}.yaml", self.chart),
+        };
+        let whole: String = whole.chars().map(portable).collect();
         whole
             .split('/')
             .filter(|part| !matches!(*part, "" | "." | ".."))
@@ -116,11 +133,36 @@ impl Header {
         self.helm_version.as_ref().and_then(|version| version.parse().ok()).unwrap_or(major)
     }
 
-    /// Whether both were rendered for the same release, cluster and Helm.
-    pub fn has_options_of(&self, other: &Self) -> bool {
-        let [own, other] = [self, other]
-            .map(|it| (&it.release, &it.namespace, it.rendered_by(), &it.kube_version, &it.flags));
-        own == other
+    /// Where its file is if another snapshot has taken [`file_name`](Self::file_name).
+    pub fn spare_file_name(&self) -> String {
+        let digest = Sha256::digest(format!("{:?}", self.subject()));
+        let name = self.file_name();
+        format!("{}~{}.yaml", name.trim_end_matches(".yaml"), HEXLOWER.encode(&digest[..4]))
+    }
+
+    /// What it is the snapshot of. An environment stays itself when its values change.
+    pub fn subject(&self) -> (&str, Option<&str>, &[String]) {
+        let values = if self.environment.is_some() { &[][..] } else { &self.values };
+        (self.deployed.as_deref().unwrap_or(&self.chart), self.environment.as_deref(), values)
+    }
+
+    /// Makes a release one for the name, the namespace and the versions that it was made with.
+    pub fn apply_to(&self, release: &mut Release) {
+        (release.name, release.namespace) = (self.release.clone(), self.namespace.clone());
+        release.cluster.helm = Some(self.rendered_by());
+        release.cluster.kube_version = self.kube_version.as_ref().and_then(|it| it.parse().ok());
+    }
+
+    /// The first field that says it was rendered for another release, cluster or Helm.
+    pub fn other_option(&self, other: &Self) -> Option<&'static str> {
+        let differences = [
+            ("release", self.release != other.release),
+            ("namespace", self.namespace != other.namespace),
+            ("helm", self.rendered_by() != other.rendered_by()),
+            ("kube-version", self.kube_version != other.kube_version),
+            ("flags", self.flags != other.flags),
+        ];
+        differences.into_iter().find_map(|(field, differs)| differs.then_some(field))
     }
 
     pub(super) fn read(file: &SourceFile) -> Result<Self, SnapshotError> {
@@ -142,10 +184,39 @@ impl Header {
     }
 }
 
+/// The values files and flags that the configuration and the command line name, in their order.
+fn named_values(release: &Release, input: &Input) -> Vec<Arc<SourceFile>> {
+    let layers = input.values().into_iter().flat_map(|values| values.layers());
+    let is_given = |file: &SourceFile| release.given.iter().any(|it| it.name() == file.name());
+    let files =
+        layers.map(|layer| layer.file()).filter(|it| it.name().starts_with("--") || is_given(it));
+    let mut files: Vec<_> = files.cloned().collect();
+    files.dedup_by(|a, b| a.name() == b.name());
+    // A HelmRelease need not have any values.
+    let is_known = |file: &&Arc<SourceFile>| files.iter().any(|it| it.name() == file.name());
+    let others: Vec<_> = release.given.iter().filter(|it| !is_known(it)).cloned().collect();
+    [others, files].concat()
+}
+
+/// `prod`, or `prod@v1.33` where it is one of several Kubernetes versions.
+pub(super) fn environment_of(release: &Release) -> Option<String> {
+    let version = release.cluster.kube_version.as_ref().filter(|_| release.cluster.has_siblings);
+    let name = release.environment.as_deref();
+    let named = version.map(|version| format!("{}@{version}", name.unwrap_or("default")));
+    named.or(name.map(Into::into)).filter(|_| !release.is_deployed())
+}
+
+pub(super) fn deployed_name(release: &Release) -> Option<String> {
+    let label = release.label().map(|label| format!("{}/", label.replace(", ", "/")));
+    let name =
+        format!("releases/{}{}/{}", label.unwrap_or_default(), release.namespace, release.name);
+    release.is_deployed().then_some(name)
+}
+
 /// A path from `root`, with forward slashes, if it lies there. Links are not resolved.
 pub(super) fn inside(root: &Path, path: &Path) -> Option<String> {
     let mut whole = PathBuf::new();
-    for part in root.join(path).components() {
+    for part in std::path::absolute(Path::new(".").join(path)).ok()?.components() {
         match part {
             Component::ParentDir => _ = whole.pop(),
             part => whole.push(part),

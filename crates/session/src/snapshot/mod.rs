@@ -8,6 +8,7 @@ mod drift;
 mod emit;
 mod header;
 mod key;
+mod run;
 mod stale;
 mod store;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub use contents::Snapshot;
 pub use drift::Drift;
 pub use header::Header;
 pub use key::{KEY_VARIABLE, Key};
+pub use run::Snapshots;
 pub use store::{Approved, Store, Verdict};
 
 #[derive(Debug, thiserror::Error)]

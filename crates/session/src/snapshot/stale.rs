@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::header::inside;
-use super::{Approved, Store};
+use super::header::{deployed_name, environment_of, inside};
+use super::{Approved, Header, Store};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{NotCompared, Stale};
+use helmloupe_project::Release;
 
 impl Store {
     /// Whether a snapshot is of a chart at or below a path.
     pub fn is_below(&self, approved: &Approved, path: &Path) -> bool {
-        let is_below =
-            |path: String| path == "." || Path::new(&approved.header.chart).starts_with(path);
+        let Header { chart, deployed, .. } = &approved.header;
+        let is_below = |path: String| {
+            path == "." || (deployed.is_none() && Path::new(chart).starts_with(path))
+        };
         inside(&self.root, path).is_some_and(is_below)
     }
 
@@ -21,19 +24,27 @@ impl Store {
         let is_of_chart = inside(&self.root, chart).is_some_and(|chart| chart == header.chart);
         let files: Vec<_> = header.values.iter().map(|name| self.base.join(name)).collect();
         let can_repeat = header.environment.is_none()
+            && header.deployed.is_none()
             && !header.external
             && header.flags.is_empty()
             && files.iter().all(|it| it.is_file());
         (is_of_chart && can_repeat && !files.is_empty()).then_some(files)
     }
 
-    /// Why a snapshot is stale, if it is. `environments` names those that a chart has now.
+    /// Why a snapshot is stale, if it is. `deployed` has all the releases of the repository.
     pub fn staleness(
         &self,
         approved: &Approved,
-        environments: impl Fn(&Path) -> Vec<Option<String>>,
+        releases_of: impl Fn(&Path) -> Vec<Release>,
+        deployed: &[&Release],
     ) -> Option<Finding> {
         let header = Some(&approved.header).filter(|header| !header.external)?;
+        if header.deployed.is_some() {
+            let is_it = |release: &&Release| deployed_name(release) == header.deployed;
+            let reason = "the repository declares no such release";
+            return (!deployed.iter().any(is_it))
+                .then(|| Stale::finding(approved.line_of("deployed"), reason));
+        }
         let chart = self.base.join(&header.chart);
         let is_gone = |name: &&String| {
             !name.starts_with("--") && *name != "<stdin>" && !self.base.join(name).exists()
@@ -43,7 +54,8 @@ impl Store {
         } else if self.path_of(header) != approved.path {
             ("chart", format!("its place is {}", header.file_name()))
         } else if let Some(name) = &header.environment {
-            let is_known = environments(&chart).contains(&header.environment);
+            let is_known =
+                releases_of(&chart).iter().any(|it| environment_of(it) == header.environment);
             ("environment", (!is_known).then(|| format!("the chart has no environment `{name}`"))?)
         } else {
             ("values", format!("{} is gone", header.values.iter().find(is_gone)?))

@@ -9,12 +9,13 @@ use super::{Drift, Header, Key, Snapshot, SnapshotError};
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{Drifted, Missing, NotCompared};
+use helmloupe_project::Release;
 use helmloupe_text::{SourceFile, Span, typed_name, write_atomically};
 
 const FOLDER: &str = "snapshots";
 
 pub struct Store {
-    /// The working folder, as the user would type it.
+    /// The folder that holds `snapshots/`, as the user would type it.
     pub(super) base: PathBuf,
     /// The same, absolute.
     pub(super) root: PathBuf,
@@ -70,17 +71,33 @@ impl Store {
         self.base.join(FOLDER)
     }
 
+    /// The folder inside it that holds the snapshots of a release.
+    pub(super) fn folder_of(&self, release: &Release) -> PathBuf {
+        let chart = || super::header::inside(&self.root, release.local_path()?);
+        let inner = if release.is_deployed() { Some("releases".into()) } else { chart() };
+        self.folder().join(inner.unwrap_or_default())
+    }
+
     pub fn exists(&self) -> bool {
         self.folder().is_dir()
     }
 
-    /// For a render of the chart at `chart`. `environment` is the name of its set of values.
-    pub fn header(&self, chart: &Path, environment: Option<&str>, analysis: &Analysis) -> Header {
-        Header::new(&self.root, chart, environment, &analysis.input)
+    pub fn header(&self, release: &Release, analysis: &Analysis) -> Header {
+        Header::new(&self.root, release, &analysis.input)
     }
 
+    /// Two sets of values may want one name, as the environment `prod` and `-f prod.yaml` do.
+    /// Whichever is approved first has it.
     pub fn path_of(&self, header: &Header) -> PathBuf {
-        self.folder().join(header.file_name())
+        let [own, spare] =
+            [header.file_name(), header.spare_file_name()].map(|it| self.folder().join(it));
+        let is_taken = || {
+            Approved::read(&own)
+                .ok()
+                .flatten()
+                .is_some_and(|it| it.header.subject() != header.subject())
+        };
+        if spare.exists() || is_taken() { spare } else { own }
     }
 
     pub fn compare(&self, analysis: &Analysis, header: &Header) -> Result<Verdict, SnapshotError> {
@@ -100,18 +117,22 @@ impl Store {
         }
     }
 
-    /// For a check, which asks for no snapshot and may well be run with other flags.
+    /// For a check, which asks for no snapshot. With `has_flags` it is told to render for some
+    /// release or cluster, which need not be the snapshot's.
     pub fn compare_if_approved(
         &self,
         analysis: &Analysis,
         header: &Header,
+        has_flags: bool,
     ) -> Result<Verdict, SnapshotError> {
         match Approved::read(&self.path_of(header)) {
             Ok(None) | Err(SnapshotError::Foreign { .. }) => Ok(Verdict::default()),
-            Ok(Some(approved)) if !approved.header.has_options_of(header) => Ok(Verdict {
-                findings: vec![NotCompared::other_options(approved.line_of("release"))],
-                drift: None,
-            }),
+            Ok(Some(approved)) if has_flags && approved.header.other_option(header).is_some() => {
+                Ok(Verdict {
+                    findings: vec![NotCompared::other_options(approved.line_of("release"))],
+                    drift: None,
+                })
+            }
             Ok(Some(approved)) => self.compare_with(&approved, analysis, header),
             Err(error) => Err(error),
         }
@@ -149,6 +170,10 @@ impl Store {
         if count > 0 {
             verdict.findings.push(Drifted::finding(name, approved.line_of("chart"), count));
             verdict.drift = Some(drift);
+        } else if let Some(field @ ("release" | "namespace")) = approved.header.other_option(header)
+        {
+            // The manifests need not name either, and are installed elsewhere all the same.
+            verdict.findings.push(Drifted::of_field(name, approved.line_of(field), field));
         }
         Ok(verdict)
     }

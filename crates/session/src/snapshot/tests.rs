@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Store;
-use helmloupe_analysis::{Analysis, Input, Subject};
-use helmloupe_helm::chart::{Chart, Links, UserValues};
-use helmloupe_helm::render::Options;
+use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::examples;
 use helmloupe_lint::rules::snapshot::PAGES;
+use helmloupe_project::{Aim, Configuration, Project, Request};
 
 fn rules_reported(files: &BTreeMap<String, String>) -> Vec<&'static str> {
     let folder = tempfile::tempdir().unwrap();
@@ -15,14 +14,17 @@ fn rules_reported(files: &BTreeMap<String, String>) -> Vec<&'static str> {
     for (name, content) in files {
         helmloupe_text::write_atomically(&root.join(name), content.as_bytes()).unwrap();
     }
-    let chart = Chart::load(&root, Links::default()).unwrap();
-    let subject = Subject::Chart { chart, values: UserValues::default() };
-    let analysis = Analysis::of(Input::new(subject, Options::default()));
+    let project =
+        Project::open(Request { configuration: Configuration::None, ..Request::default() })
+            .unwrap();
+    let release = project.releases_of(&root).unwrap().swap_remove(0);
+    let analysis = Analysis::of(project.load(&release, Aim::Template).into_input().unwrap());
     let store = Store::new(&root, None).unwrap();
     let mut findings =
-        store.compare(&analysis, &store.header(&root, None, &analysis)).unwrap().findings;
+        store.compare(&analysis, &store.header(&release, &analysis)).unwrap().findings;
+    let releases_of = |chart: &std::path::Path| project.releases_of(chart).unwrap_or_default();
     findings
-        .extend(store.all().unwrap().iter().filter_map(|it| store.staleness(it, |_| vec![None])));
+        .extend(store.all().unwrap().iter().filter_map(|it| store.staleness(it, releases_of, &[])));
     findings.iter().map(|finding| finding.rule()).collect()
 }
 

@@ -226,7 +226,7 @@ impl App {
     }
 
     fn pick_environment(&mut self) {
-        let environments = self.project.environments();
+        let environments = self.workbench.names();
         if environments.len() < 2 {
             return self.complain("There is no other environment. Name some in .helmloupe.yaml.");
         }
@@ -237,11 +237,12 @@ impl App {
     }
 
     fn use_environment(&mut self, environment: usize) {
-        let files = self.project.files(environment).map_err(std::io::Error::other);
-        match files.and_then(|files| self.model.sandbox.use_values(&files).map(|()| files)) {
-            Ok(files) => self.panes.shows_tree = files.is_empty(),
-            Err(error) => return self.complain(error.to_string()),
-        }
+        let files = match self.workbench.values_files(environment) {
+            Ok(files) => files,
+            Err(problem) => return self.complain(problem.to_string()),
+        };
+        self.panes.shows_tree = files.is_empty();
+        self.model.sandbox.use_values(files);
         self.job.environment = environment;
         self.watch();
         self.render();

@@ -18,11 +18,11 @@ impl App {
         let row = canvas.row(row, 0, Span::styled(" helmloupe ", theme::ACCENT.bold().reversed()));
         let name = match self.model.scene.analysis.input.chart() {
             Some(chart) => chart.name().to_owned(),
-            None => tail(&helmloupe_text::typed_name(self.project.path()), 30),
+            None => tail(&helmloupe_text::typed_name(self.workbench.path()), 30),
         };
         let row =
             canvas.row(row, 0, Span::styled(format!(" {} ", self.model.name(name)), theme::BOLD));
-        if let environments @ [_, _, ..] = self.project.environments() {
+        if let environments @ [_, _, ..] = self.workbench.names() {
             let name = tail(&self.model.name(&environments[self.job.environment]), 24);
             let line = vec![Span::styled("  E ", theme::ACCENT.bold()), name.into()];
             canvas.button(row, line, Action::Environments);

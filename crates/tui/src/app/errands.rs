@@ -9,7 +9,7 @@ use crate::errand::{Answer, Before, Errand, Request};
 use crate::model::Target;
 use crate::overlays::diff;
 use crate::paint::theme;
-use crate::sandbox::{assign, text_of};
+use crate::sandbox::text_of;
 use helmloupe_lint::finding::{Counterexample, Repair};
 use helmloupe_lint::fix;
 use helmloupe_report::counted;
@@ -18,7 +18,9 @@ use helmloupe_text::ValuePath;
 impl App {
     pub(super) fn ask(&mut self, request: Request) {
         let analysis = Arc::clone(&self.model.scene.analysis);
-        self.effects.push(Effect::Ask(Errand { serial: self.job.serial, analysis, request }));
+        let (serial, release, buffers) =
+            (self.job.serial, self.job.environment, self.job.files.clone());
+        self.effects.push(Effect::Ask(Errand { serial, release, buffers, analysis, request }));
     }
 
     /// Asks only about a scene that shows the sandbox as it is.
@@ -58,7 +60,7 @@ impl App {
         }
         let (saved, reveals_secrets) =
             (self.model.sandbox.saved(), self.model.look.reveals_secrets);
-        let before = Before { environment: self.job.environment, saved, revision, reveals_secrets };
+        let before = Before { saved, revision, reveals_secrets };
         self.ask_about_scene(Request::Compare(before), "Comparing…".into());
     }
 
@@ -139,7 +141,7 @@ impl App {
         self.model.sandbox.open = self.model.sandbox.top_layer();
         let before = Arc::clone(self.model.sandbox.buffer().file());
         let set = |file: Arc<_>, (path, node): &(ValuePath, _)| {
-            Some(before.edited(assign(&file, path, node, &merged)?))
+            Some(before.edited(self.assign(&file, path, node, &merged)?))
         };
         let Some(file) = settings.iter().try_fold(Arc::clone(&before), set) else {
             return self.complain("This cannot be set here. Edit the file itself.");

@@ -34,9 +34,9 @@ use super::panes::output::Output;
 use super::panes::places::Places;
 use super::panes::resources::Resources;
 use super::panes::tree::Tree;
-use super::project::Project;
 use super::sandbox::Sandbox;
 use super::scene::{Job, Outcome};
+use helmloupe_session::Workbench;
 use helmloupe_text::typed_name;
 
 pub enum Event {
@@ -95,7 +95,7 @@ struct Panes {
 }
 
 pub struct App {
-    project: Arc<dyn Project>,
+    workbench: Arc<Workbench>,
     pub(super) model: Model,
     panes: Panes,
     details: Details,
@@ -134,8 +134,8 @@ impl Panes {
 }
 
 impl App {
-    pub fn new(project: Arc<dyn Project>, reveals_secrets: bool) -> io::Result<Self> {
-        let files = &project.files(0).map_err(io::Error::other)?;
+    pub fn new(workbench: Arc<Workbench>, reveals_secrets: bool) -> io::Result<Self> {
+        let files = workbench.values_files(0).map_err(io::Error::other)?;
         let look = Look { reveals_secrets, ..Look::default() };
         let panes = Panes {
             editor: Editor::default(),
@@ -149,8 +149,8 @@ impl App {
             output: Output::default(),
         };
         let mut app = Self {
-            model: Model::new(Sandbox::new(files)?, &typed_name(project.path()), look),
-            project,
+            model: Model::new(Sandbox::new(files), &typed_name(workbench.path()), look),
+            workbench,
             panes,
             details: Details::default(),
             focus: Slot::Values,

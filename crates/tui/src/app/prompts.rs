@@ -69,7 +69,8 @@ impl App {
         match purpose {
             Purpose::Search { .. } => self.search_afresh(prompt.text().into()),
             Purpose::Assign(Assignment { path, before, merged, stays_string, .. }) => {
-                match assign(before, path, &typed_value(prompt.text(), *stays_string), merged) {
+                match self.assign(before, path, &typed_value(prompt.text(), *stays_string), merged)
+                {
                     Some(text) => self.model.sandbox.buffer_mut().replace(Burst::Assigning, &text),
                     None => self.complain("This cannot be set here. Edit the file itself."),
                 }
@@ -213,16 +214,30 @@ impl App {
         );
     }
 
+    /// The text of one of the release's files with a value set in it, if there is a safe way.
+    pub(super) fn assign(
+        &self,
+        file: &Arc<SourceFile>,
+        path: &ValuePath,
+        value: &Node,
+        merged: &Node,
+    ) -> Option<String> {
+        assign(file, path, value, merged, &|file| {
+            self.workbench.values_in(self.job.environment, file)
+        })
+    }
+
     /// A text of several lines needs the editor, so a default is first copied to the file.
     fn edit_in_file(&mut self, path: &ValuePath, node: &Node, merged: &Node) {
         match self.set_at(path).filter(|(_, layer)| *layer == Layer::User) {
             Some((span, _)) => self.model.open(&span),
             None => {
-                let buffer = self.model.sandbox.buffer_mut();
-                let Some(text) = assign(buffer.file(), path, node, merged) else {
+                let Some(text) =
+                    self.assign(self.model.sandbox.buffer().file(), path, node, merged)
+                else {
                     return self.complain("This cannot be set here. Edit the file itself.");
                 };
-                buffer.replace_and_follow(&text);
+                self.model.sandbox.buffer_mut().replace_and_follow(&text);
             }
         }
         self.panes.shows_tree = false;

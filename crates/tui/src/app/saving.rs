@@ -15,8 +15,8 @@ impl App {
     pub(super) fn watch(&mut self) {
         let files =
             self.model.sandbox.buffers.iter().filter_map(|buffer| buffer.file().disk_path());
-        let paths = files.chain([self.project.path()]).map(Path::to_path_buf);
-        self.effects.push(Effect::Watch(paths.chain(self.project.settings_file()).collect()));
+        let paths = files.chain([self.workbench.path()]).map(Path::to_path_buf);
+        self.effects.push(Effect::Watch(paths.chain(self.workbench.settings_file()).collect()));
     }
 
     pub(super) fn reload(&mut self) {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::buffer::text_of;
 use super::yaml_line::YamlLine;
 use helmloupe_formats::yaml;
-use helmloupe_helm::chart::{Helm, UserValues};
 use helmloupe_text::data::{Content, Entry, Node, Style, Type};
 use helmloupe_text::{Segment, SourceFile, Text, ValuePath};
 
@@ -22,6 +21,9 @@ pub fn typed_value(typed: &str, stays_string: bool) -> Node {
     parsed.cloned().unwrap_or_else(|| Node::string(typed.into(), Style::Plain, 0..0))
 }
 
+/// The values that a version of a file gives the release, stamped.
+pub type TreeOf<'a> = &'a dyn Fn(&Arc<SourceFile>) -> Option<Node>;
+
 /// The file's text with `path` set to `value`, or `None` if there is no safe way. Helm replaces
 /// lists as a whole, so one that the file does not have is first copied from the `merged` values.
 pub fn assign(
@@ -29,21 +31,27 @@ pub fn assign(
     path: &ValuePath,
     value: &Node,
     merged: &Node,
+    tree_of: TreeOf<'_>,
 ) -> Option<String> {
     let is_item = |path: &&ValuePath| matches!(path.last(), Some(Segment::Index(_)));
     let list = path.ancestors().filter(is_item).last().and_then(ValuePath::parent);
     match list.filter(|list| tree_of(file).is_some_and(|tree| tree.at_path(list).is_none())) {
-        Some(list) => set(&file.edited(set(file, list, merged.at_path(list)?)?), path, value),
-        None => set(file, path, value),
+        Some(list) => set(
+            &file.edited(set(file, list, merged.at_path(list)?, tree_of)?),
+            path,
+            value,
+            tree_of,
+        ),
+        None => set(file, path, value, tree_of),
     }
 }
 
-fn tree_of(file: &Arc<SourceFile>) -> Option<Node> {
-    let values = UserValues::default().with_file(Arc::clone(file)).ok()?;
-    Some(values.layers().first()?.tree(Helm::default()).clone())
-}
-
-fn set(file: &Arc<SourceFile>, path: &ValuePath, value: &Node) -> Option<String> {
+fn set(
+    file: &Arc<SourceFile>,
+    path: &ValuePath,
+    value: &Node,
+    tree_of: TreeOf<'_>,
+) -> Option<String> {
     let tree = tree_of(file)?;
     let mut text = text_of(file).into_owned();
     for (range, new) in Place::of(file, &tree, &path.segments())?.replacements(value)? {
@@ -239,16 +247,23 @@ fn string(text: &str, style: Style) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{assign, tree_of, typed_value};
+    use std::sync::Arc;
+
+    use super::{assign, typed_value};
+    use helmloupe_helm::chart::{Helm, UserValues};
     use helmloupe_text::{Segment, SourceFile};
 
     fn assigned(text: &str, path: &str, typed: &str, stays_string: bool) -> Option<String> {
         let segment =
             |it: &str| it.parse().map_or_else(|_| Segment::Key(it.into()), Segment::Index);
+        let tree_of = |file: &Arc<SourceFile>| {
+            let values = UserValues::default().with_file(Arc::clone(file)).ok()?;
+            Some(values.layers().first()?.tree(Helm::default()).clone())
+        };
         let merged = tree_of(&SourceFile::new("values", "env: [{name: A, value: b}]")).unwrap();
         let (path, value) =
             (path.split('.').map(segment).collect(), typed_value(typed, stays_string));
-        assign(&SourceFile::new("f", text), &path, &value, &merged)
+        assign(&SourceFile::new("f", text), &path, &value, &merged, &tree_of)
     }
 
     #[test]

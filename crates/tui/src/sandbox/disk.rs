@@ -21,12 +21,6 @@ pub(super) enum Disk {
     Gone,
 }
 
-/// Reads a values file. A pipe cannot be read twice, so it does not count as a file on disk.
-pub fn read(path: &Path) -> io::Result<Arc<SourceFile>> {
-    let file = SourceFile::read(path)?;
-    Ok(if path.is_file() { file } else { SourceFile::new(file.name(), file.bytes()) })
-}
-
 impl Buffer {
     pub fn is_in_conflict(&self) -> bool {
         matches!(self.disk, Disk::Changed(_))

@@ -6,27 +6,17 @@ mod disk;
 mod history;
 mod yaml_line;
 
-use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use assign::{assign, inline, typed_value};
 pub use buffer::{Buffer, Burst, Role, text_of};
 pub use yaml_line::{YamlLine, enclosing_path};
 
-use helmloupe_text::{SourceFile, typed_name};
+use helmloupe_session::Buffers;
+use helmloupe_text::SourceFile;
 
 /// The name of the layer that takes edits when no values file was given.
 const SCRATCH: &str = "scratch";
-
-/// What a render takes from the sandbox.
-#[derive(Clone, Default)]
-pub struct Files {
-    /// Lowest precedence first.
-    pub values: Vec<Arc<SourceFile>>,
-    /// The chart's files that differ from the disk.
-    pub chart: Vec<Arc<SourceFile>>,
-}
 
 /// Never empty, and the layers of values come first.
 pub struct Sandbox {
@@ -36,20 +26,14 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(values: &[PathBuf]) -> io::Result<Self> {
+    pub fn new(values: Vec<Arc<SourceFile>>) -> Self {
         let mut sandbox = Self { buffers: Vec::new(), open: 0 };
-        sandbox.use_values(values)?;
-        Ok(sandbox)
+        sandbox.use_values(values);
+        sandbox
     }
 
     /// Makes these files the layers of values. No unsaved edit is dropped.
-    pub fn use_values(&mut self, paths: &[PathBuf]) -> io::Result<()> {
-        let read = |path: &PathBuf| {
-            let name = typed_name(path);
-            disk::read(path)
-                .map_err(|cause| io::Error::other(format!("cannot read {name}: {cause}")))
-        };
-        let mut files = paths.iter().map(read).collect::<io::Result<Vec<_>>>()?;
+    pub fn use_values(&mut self, mut files: Vec<Arc<SourceFile>>) {
         if files.is_empty() {
             files.push(SourceFile::new(SCRATCH, ""));
         }
@@ -68,7 +52,6 @@ impl Sandbox {
             buffer.role = if buffer.role == Role::Chart { Role::Chart } else { Role::Idle };
             self.buffers.push(buffer);
         }
-        Ok(())
     }
 
     pub fn buffer(&self) -> &Buffer {
@@ -103,11 +86,11 @@ impl Sandbox {
         self.buffers.iter().filter(|buffer| buffer.is_edited())
     }
 
-    pub fn files(&self) -> Files {
+    pub fn files(&self) -> Buffers {
         let values = self.buffers.iter().filter(|buffer| buffer.role == Role::Values);
         let chart = self.edited().filter(|buffer| buffer.role == Role::Chart && !buffer.is_gone());
         let file = |buffer: &Buffer| Arc::clone(&buffer.file);
-        Files { values: values.map(file).collect(), chart: chart.map(file).collect() }
+        Buffers { values: values.map(file).collect(), chart: chart.map(file).collect() }
     }
 
     /// The layers of values without their unsaved edits.
@@ -119,20 +102,5 @@ impl Sandbox {
     /// Changes whenever a new step of editing begins.
     pub fn steps(&self) -> u64 {
         self.buffers.iter().map(Buffer::steps).sum()
-    }
-}
-
-impl Files {
-    pub fn all(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.values.iter().chain(&self.chart)
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.all().map(Arc::as_ptr).eq(other.all().map(Arc::as_ptr))
-    }
-
-    pub fn has_same_names(&self, other: &Self) -> bool {
-        self.values.len() == other.values.len()
-            && self.all().map(|file| file.name()).eq(other.all().map(|file| file.name()))
     }
 }

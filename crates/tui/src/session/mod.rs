@@ -19,9 +19,8 @@ use self::terminal::Screen;
 use self::watch::Watch;
 use super::app::{App, Effect, Event};
 use super::errand::Errand;
-use super::project::Project;
 use super::scene::{Job, Renderer};
-use helmloupe_analysis::Subject;
+use helmloupe_session::Workbench;
 
 /// A render that takes longer is announced.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -47,13 +46,8 @@ pub struct Ended {
     pub rescued: Vec<(String, PathBuf)>,
 }
 
-pub fn run(
-    mut app: App,
-    project: Arc<dyn Project>,
-    loaded: Option<Subject>,
-    has_colour: bool,
-) -> Ended {
-    let serve = || Session::start(project, loaded)?.serve(&mut app, has_colour);
+pub fn run(mut app: App, workbench: Arc<Workbench>, has_colour: bool) -> Ended {
+    let serve = || Session::start(workbench)?.serve(&mut app, has_colour);
     let served = catch_unwind(AssertUnwindSafe(serve));
     let served = served.unwrap_or_else(|_| Err(io::Error::other("the TUI failed, which is a bug")));
     let how = served.unwrap_or_else(Ending::Failed);
@@ -74,12 +68,12 @@ struct Session {
 }
 
 impl Session {
-    fn start(project: Arc<dyn Project>, loaded: Option<Subject>) -> io::Result<Self> {
+    fn start(workbench: Arc<Workbench>) -> io::Result<Self> {
         let ((sender, messages), is_away) = (channel(), Arc::<AtomicBool>::default());
         input::catch_signals(sender.clone(), Arc::clone(&is_away))?;
-        let mut renderer = Renderer::new(Arc::clone(&project), loaded);
+        let mut renderer = Renderer::new(Arc::clone(&workbench));
         let answer = move |errand: Errand, cancel: &_| {
-            Some(Event::Answered(errand.serial, Box::new(errand.run(&*project, cancel))))
+            Some(Event::Answered(errand.serial, Box::new(errand.run(&workbench, cancel))))
         };
         let render = move |job, cancel: &_| renderer.run(job, cancel).map(Event::Rendered);
         Ok(Self {

@@ -1,6 +1,6 @@
 //! Drives the app as a session would, but does all its work at once.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
@@ -11,63 +11,17 @@ use ratatui::layout::Position;
 use unicode_width::UnicodeWidthStr;
 
 use crate::app::{App, Effect, Event};
+use crate::keys;
 use crate::scene::Renderer;
-use crate::{Project, keys};
-use helmloupe_analysis::{Input, Subject};
-use helmloupe_helm::chart::{Chart, Links, LoadError, UserValues};
-use helmloupe_helm::render::Options;
-use helmloupe_lint::check::Policy;
-use helmloupe_text::SourceFile;
+use helmloupe_project::{Configuration, Project, Request};
+use helmloupe_session::Workbench;
 
 const CHART: &str = "tests/data/tui/mailer";
-const VALUES: &str = "tests/data/tui/prod.yaml";
-
-/// The first name is that of the environment to start in.
-struct Mailer([String; 2]);
-
-impl Project for Mailer {
-    fn path(&self) -> &Path {
-        Path::new(CHART)
-    }
-
-    fn settings_file(&self) -> Option<PathBuf> {
-        None
-    }
-
-    fn environments(&self) -> &[String] {
-        &self.0
-    }
-
-    fn files(&self, environment: usize) -> Result<Vec<PathBuf>, LoadError> {
-        Ok(Vec::from_iter((self.0[environment] == "prod").then(|| VALUES.into())))
-    }
-
-    fn load(&self) -> Result<Subject, LoadError> {
-        let chart = Chart::load(self.path(), Links::default())?;
-        Ok(Subject::Chart { chart, values: UserValues::default() })
-    }
-
-    fn input(
-        &self,
-        loaded: &Subject,
-        _: usize,
-        files: &[Arc<SourceFile>],
-    ) -> Result<Input, LoadError> {
-        let mut subject = loaded.clone();
-        if let Subject::Chart { values, .. } = &mut subject {
-            files.iter().try_for_each(|file| values.push_file(Arc::clone(file)))?;
-        }
-        Ok(Input::new(subject, Options::default()))
-    }
-
-    fn policy(&self) -> Arc<Policy> {
-        Arc::default()
-    }
-}
+const SETTINGS: &str = "tests/data/tui/helmloupe.yaml";
 
 pub struct Bench {
     pub app: App,
-    project: Arc<Mailer>,
+    project: Arc<Workbench>,
     renderer: Renderer,
     terminal: Terminal<TestBackend>,
     pub has_colour: bool,
@@ -79,18 +33,21 @@ pub struct Bench {
 
 impl Bench {
     pub fn with_values_file() -> Self {
-        Self::new(["prod", "defaults"])
+        Self::new(Some("prod"))
     }
 
     pub fn with_defaults() -> Self {
-        Self::new(["defaults", "prod"])
+        Self::new(None)
     }
 
-    fn new(environments: [&str; 2]) -> Self {
-        let project = Arc::new(Mailer(environments.map(Into::into)));
+    fn new(environment: Option<&str>) -> Self {
+        let (configuration, environment) =
+            (Configuration::At(SETTINGS.into()), environment.map(Into::into));
+        let project = Project::open(Request { configuration, environment, ..Request::default() });
+        let project = Arc::new(Workbench::open(project.unwrap(), Path::new(CHART)).unwrap());
         let mut bench = Self {
             app: App::new(project.clone(), false).unwrap(),
-            renderer: Renderer::new(project.clone(), None),
+            renderer: Renderer::new(project.clone()),
             project,
             terminal: Terminal::new(TestBackend::new(120, 36)).unwrap(),
             has_colour: true,
@@ -112,7 +69,7 @@ impl Bench {
                 Effect::Ask(errand) => {
                     self.app.handle(Event::Answered(
                         errand.serial,
-                        Box::new(errand.run(&*self.project, &Arc::default())),
+                        Box::new(errand.run(&self.project, &Arc::default())),
                     ));
                 }
                 Effect::Copy(text) => self.copied = Some(text),

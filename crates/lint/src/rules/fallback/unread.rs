@@ -85,7 +85,10 @@ fn collect(analysis: &Analysis, node: &Node, path: &ValuePath, found: &mut Vec<U
         {
             continue;
         }
-        if usage.uses(&path) {
+        let value = child.origin().and_then(|origin| origin.value());
+        let span = value.and_then(|value| value.key_span.clone().or_else(|| value.span.clone()));
+        let others_read = &analysis.input.neighbours.keys_read;
+        if usage.uses(&path) || span.as_ref().is_some_and(|span| others_read.contains(span)) {
             collect(analysis, child, &path, found);
             continue;
         }
@@ -95,9 +98,6 @@ fn collect(analysis: &Analysis, node: &Node, path: &ValuePath, found: &mut Vec<U
             |(path, node): &(ValuePath, Node)| super::repeats_default(analysis, path, node);
         leaves.sort_by_cached_key(is_default);
         if let Some(first) = leaves.first() {
-            let value = child.origin().and_then(|origin| origin.value());
-            let span =
-                value.and_then(|value| value.key_span.clone().or_else(|| value.span.clone()));
             found.push(Unread {
                 key: Key { path, span },
                 repeats_defaults: is_default(first),

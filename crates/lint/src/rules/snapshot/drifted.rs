@@ -53,6 +53,12 @@ rule! {
 }
 
 impl Drifted {
+    /// `field` is the header's `release` or `namespace`.
+    pub fn of_field(file: &str, span: Span, field: &str) -> Finding {
+        let message = format!("{file} was approved for another {field}").into();
+        Finding { message, ..Self::finding(file, span, 0) }
+    }
+
     pub fn finding(file: &str, span: Span, changes: usize) -> Finding {
         let places = if changes == 1 { "place" } else { "places" };
         let message = format!("the output differs from {file} in {changes} {places}");

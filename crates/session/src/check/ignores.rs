@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use helmloupe_lint::check::Sifted;
-use helmloupe_lint::finding::Finding;
+use helmloupe_lint::finding::{Finding, Severity};
 use helmloupe_report::{Mask, ShownFinding, Target};
 use helmloupe_text::{Span, ValuePath};
 
@@ -28,6 +28,10 @@ impl IgnoreUse {
         used
     }
 
+    pub fn has_comments(&self) -> bool {
+        !self.seen.is_empty()
+    }
+
     /// A render that failed part of the way might have needed any of those that it saw.
     pub fn in_doubt(mut self) -> Self {
         self.needed.extend(self.seen.drain(..).map(|(span, _)| span));
@@ -35,12 +39,24 @@ impl IgnoreUse {
     }
 }
 
+/// The ignores that some renders needed, and the comments that they saw and did not need. Each is
+/// known by its file and its text, so that two states of a repository can be compared.
+pub fn state<'a>(
+    uses: impl Iterator<Item = &'a IgnoreUse> + Clone,
+) -> (FxHashSet<String>, FxHashSet<String>) {
+    let name = |span: &Span| format!("{}\0{}", span.file.name(), span.source());
+    let needed: FxHashSet<_> = uses.clone().flat_map(|it| &it.needed).collect();
+    let idle = uses.flat_map(|it| &it.seen).map(|(span, _)| span).filter(|it| !needed.contains(it));
+    (needed.iter().copied().map(name).collect(), idle.map(name).collect())
+}
+
 /// The use of all the renders of a run.
 pub struct Tally(IgnoreUse);
 
 impl Tally {
-    /// Adds a finding for each unused comment to the first target that has the comment.
-    pub fn settle(targets: &mut [Target], uses: Vec<IgnoreUse>) -> Self {
+    /// Adds a finding for each unused comment to the first target that has the comment. Unless
+    /// the run `sees_all` releases, another may need it, and the finding is a note.
+    pub fn settle(targets: &mut [Target], uses: Vec<IgnoreUse>, sees_all: bool) -> Self {
         let (mut all, mut first) = (IgnoreUse::default(), Vec::new());
         for (at, one) in uses.into_iter().enumerate() {
             all.needed.extend(one.needed);
@@ -48,7 +64,10 @@ impl Tally {
             first.extend(one.seen.into_iter().map(|(span, finding)| (at, span, finding)));
         }
         let mut reported = FxHashSet::default();
-        for (at, span, finding) in first {
+        for (at, span, mut finding) in first {
+            if !sees_all && finding.severity == Severity::Warning {
+                finding.severity = Severity::Note;
+            }
             if !all.needed.contains(&span) && reported.insert(span) {
                 targets[at].findings.push(finding);
             }

@@ -1,0 +1,59 @@
+//! Files under edits that have not been saved.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use helmloupe_text::{FileKind, Files, SourceFile};
+
+/// The new versions of some files, each under the name of the file that it replaces.
+pub type Edits = Arc<[Arc<SourceFile>]>;
+
+pub struct Edited {
+    pub saved: Arc<dyn Files>,
+    pub edits: Edits,
+}
+
+impl Edited {
+    /// A file may be reached under another name than it was edited under.
+    fn edit_of(&self, path: &Path) -> Option<&Arc<SourceFile>> {
+        let name = self.saved.name(path);
+        self.edits.iter().find(|edit| edit.name() == name).or_else(|| {
+            let real = self.saved.real(path).ok()?;
+            let is_it = |path| self.saved.real(path).is_ok_and(|it| it == real);
+            self.edits.iter().find(|edit| edit.disk_path().is_some_and(is_it))
+        })
+    }
+}
+
+impl Files for Edited {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match self.edit_of(path) {
+            Some(edit) => Ok(edit.encoding().encode(edit.bytes())),
+            None => self.saved.read(path, limit),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.saved.list(folder)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        self.saved
+            .kind(path)
+            .or_else(|error| self.edit_of(path).map(|_| FileKind::File).ok_or(error))
+    }
+
+    fn real(&self, path: &Path) -> io::Result<PathBuf> {
+        self.saved.real(path)
+    }
+
+    fn name(&self, path: &Path) -> String {
+        self.saved.name(path)
+    }
+
+    fn is_editable(&self, path: &Path) -> bool {
+        self.saved.is_editable(path)
+    }
+}

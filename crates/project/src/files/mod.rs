@@ -1,0 +1,9 @@
+//! The three things that a project reads: the disk, the disk under edits, and a git revision.
+
+mod edited;
+mod revision;
+mod working;
+
+pub use edited::{Edited, Edits};
+pub use revision::Revision;
+pub use working::WorkingTree;

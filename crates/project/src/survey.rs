@@ -1,0 +1,177 @@
+//! A first render of the releases that depend on one another: for the releases that they render,
+//! the objects that they put in their cluster, and the keys of shared values files that they read.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::discover;
+use crate::load::{Aim, Loaded};
+use crate::problem::Problem;
+use crate::project::Project;
+use crate::release::{ChartRef, Release, ValuesSource};
+use helmloupe_analysis::{Analysis, Neighbours, Offer};
+use helmloupe_text::data::{Node, locate};
+use helmloupe_text::{Origin, Span, cores};
+
+/// How many charts may lie between a repository's own files and a release.
+const DEEPEST_FOLLOWING: usize = 8;
+
+#[derive(Default)]
+pub struct Survey {
+    /// Those that were asked for, each followed by the releases that it renders.
+    pub releases: Vec<Release>,
+    /// The repository's other releases that were surveyed, likewise.
+    pub others: Vec<Release>,
+    /// By cluster, and there by release.
+    offers: FxHashMap<ClusterKey, Vec<(String, Offer)>>,
+    /// Where the keys are typed that some release reads.
+    keys: Arc<FxHashSet<Span>>,
+}
+
+type ClusterKey = (Option<String>, Option<String>);
+
+fn cluster_of(release: &Release) -> ClusterKey {
+    (release.cluster.name.clone(), release.label())
+}
+
+#[derive(Default)]
+struct Sight {
+    offer: Offer,
+    keys: Vec<Span>,
+    children: Vec<Release>,
+}
+
+fn values_files(release: &Release) -> impl Iterator<Item = &str> {
+    release.values.iter().filter_map(|source| match source {
+        ValuesSource::File(file) => Some(file.name()),
+        _ => None,
+    })
+}
+
+impl Project {
+    /// `others` are surveyed only where they can bear on `asked`.
+    pub fn survey(&self, asked: Vec<Release>, others: Vec<Release>) -> Survey {
+        let mut charts_by_file: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+        for release in asked.iter().chain(&others) {
+            for file in values_files(release) {
+                charts_by_file.entry(file.to_owned()).or_default().insert(release.path());
+            }
+        }
+        let is_shared = |file: &&str| charts_by_file[*file].len() > 1;
+        let shared: FxHashSet<_> =
+            asked.iter().flat_map(values_files).filter(is_shared).map(String::from).collect();
+        let shares = |release: &Release| values_files(release).any(|file| shared.contains(file));
+        let has_cluster = asked.iter().any(Release::is_deployed);
+        let others =
+            others.into_iter().filter(|it| shares(it) || (has_cluster && it.is_deployed()));
+        let mut survey = Survey::default();
+        let mut seen = FxHashSet::default();
+        let is_wanted = |release: &Release| shares(release) || self.follows(release);
+        survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
+        survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen, 0);
+        survey
+    }
+
+    /// Whether the releases among its objects are checked too.
+    fn follows(&self, release: &Release) -> bool {
+        release.is_deployed() || self.request.follow || matches!(release.chart, ChartRef::File(_))
+    }
+
+    fn visit(
+        &self,
+        mut releases: Vec<Release>,
+        is_wanted: &(dyn Fn(&Release) -> bool + Sync),
+        survey: &mut Survey,
+        seen: &mut FxHashSet<String>,
+        depth: usize,
+    ) -> Vec<Release> {
+        releases.retain(|release| seen.insert(self.identity(release)));
+        if depth > DEEPEST_FOLLOWING {
+            let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
+            for release in &mut releases {
+                release
+                    .problems
+                    .push(Problem::not_checked(&*message, release.declared.span.clone()));
+            }
+        }
+        self.prefetch(releases.iter().filter(|release| is_wanted(release)));
+        let look = |release| is_wanted(release).then(|| self.look_at(release)).flatten();
+        let sights = cores::map_long(&releases, look);
+        let mut all = Vec::new();
+        for (release, sight) in releases.into_iter().zip(sights) {
+            let Sight { offer, keys, children } = sight.unwrap_or_default();
+            let identity = self.identity(&release);
+            Arc::make_mut(&mut survey.keys).extend(keys);
+            if release.is_deployed() {
+                survey.offers.entry(cluster_of(&release)).or_default().push((identity, offer));
+            }
+            all.push(release);
+            all.extend(self.visit(children, is_wanted, survey, seen, depth + 1));
+        }
+        all
+    }
+
+    fn look_at(&self, release: &Release) -> Option<Sight> {
+        let Loaded { input, reads, .. } = self.load(release, Aim::Install);
+        let analysis = release.analyse(input?, None).analysis;
+        let mut sight = Sight { keys: keys_read(&analysis), ..Sight::default() };
+        if release.is_deployed() {
+            sight.offer = analysis.offer();
+        }
+        // What a tool applies has been searched by whoever found it.
+        if self.follows(release) && !matches!(release.chart, ChartRef::Objects { .. }) {
+            let declares = |it: &&helmloupe_kube::Resource| {
+                !it.is_built_in() || it.is_core("ConfigMap") || it.is_core("Secret")
+            };
+            let objects = analysis.resources.iter().filter(declares);
+            let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
+            let near = release.local_path().or(release.home());
+            let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([&reads]);
+            let children = discover::follow(&objects, release, &reader);
+            sight.children = children.into_iter().flat_map(|child| self.deployed(child)).collect();
+        }
+        Some(sight)
+    }
+
+    /// Gives a loaded release what the survey knows of the others.
+    pub fn introduce(&self, survey: &Survey, release: &Release, loaded: &mut Loaded) {
+        let (Some(input), identity) = (&mut loaded.input, self.identity(release)) else { return };
+        let offers = survey.offers.get(&cluster_of(release)).filter(|_| release.is_deployed());
+        let (own, others): (Vec<_>, Vec<_>) =
+            offers.into_iter().flatten().partition(|it| it.0 == identity);
+        let others: Vec<_> = others.into_iter().map(|(_, offer)| offer).collect();
+        let objects = own.first().map(|(_, own)| own.wants_of(&others)).unwrap_or_default();
+        if let Some(served) = &mut input.options.served_apis {
+            let added: FxHashSet<_> = others.iter().flat_map(|it| it.apis()).collect();
+            let mut added: Vec<_> = added.into_iter().collect();
+            added.sort();
+            *served = served.iter().chain(added).cloned().collect();
+        }
+        input.neighbours =
+            Neighbours { objects: objects.into(), keys_read: Arc::clone(&survey.keys) };
+    }
+}
+
+/// Where the user typed the keys that a render used.
+fn keys_read(analysis: &Analysis) -> Vec<Span> {
+    let mut keys = Vec::new();
+    let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
+    for layer in layers.filter(|layer| layer.is_yaml()) {
+        layer.tree(analysis.input.options.helm).walk(&mut |_, node: &Node| {
+            let value = node.origin().and_then(Origin::value);
+            let read = value.filter(|it| !it.path.is_root() && analysis.usage().uses(&it.path));
+            keys.extend(
+                read.and_then(|value| value.key_span.clone().or_else(|| value.span.clone())),
+            );
+        });
+    }
+    keys
+}
+
+impl Survey {
+    /// Whether any release can bear on the findings of another.
+    pub fn is_empty(&self) -> bool {
+        self.offers.is_empty() && self.keys.is_empty()
+    }
+}

@@ -1,0 +1,169 @@
+//! `--check`: from inputs to a report.
+
+mod baseline;
+mod ignores;
+mod narrow;
+mod options;
+mod pass;
+
+use std::path::PathBuf;
+
+pub use baseline::BaselineUse;
+pub use options::{Options, Shard, Watcher};
+
+use crate::fixing::{Readers, relisted};
+use crate::selection::surveyed;
+use crate::snapshot::Snapshots;
+use baseline::Accepted;
+use helmloupe_analysis::Analysis;
+use helmloupe_lint::finding::Finding;
+use helmloupe_lint::fix;
+use helmloupe_project::{Problem, Project, Release, Survey};
+use helmloupe_report::{Mask, Report, ShownFinding, Status};
+use ignores::Tally;
+use narrow::Narrowing;
+use pass::Pass;
+
+pub struct Checked {
+    pub report: Report,
+    /// Lines for standard error.
+    pub remarks: Vec<String>,
+}
+
+/// The releases of a run, and what else it has to judge.
+struct Plan {
+    survey: Survey,
+    /// What the configuration declares in vain.
+    problems: Vec<Problem>,
+    /// Whether the inputs are all that the configuration could be about.
+    covers_all: bool,
+    /// Whether, on top of that, nothing narrows the run.
+    is_whole: bool,
+    /// Those that a change does not touch.
+    untouched: Vec<Release>,
+}
+
+impl Plan {
+    fn of(
+        project: &Project,
+        inputs: &[PathBuf],
+        narrowing: &Narrowing<'_>,
+    ) -> Result<Self, Problem> {
+        let mut listing = project.list(inputs)?;
+        let (problems, covers_all) = (std::mem::take(&mut listing.problems), listing.is_whole);
+        let mut survey = surveyed(project, listing)?;
+        let count = survey.releases.len();
+        let untouched = narrowing.apply(project, &mut survey.releases);
+        let is_whole = covers_all && survey.releases.len() == count;
+        Ok(Self { survey, problems, covers_all, is_whole, untouched })
+    }
+}
+
+pub fn run(
+    project: &Project,
+    inputs: &[PathBuf],
+    options: &Options<'_>,
+) -> Result<Checked, Problem> {
+    let accepted = Accepted::load(&options.baseline, project)?;
+    let snapshots = Snapshots::open(project)?;
+    let narrowing = Narrowing {
+        options,
+        snapshots: &snapshots,
+        baseline: accepted.as_ref().map(Accepted::path),
+    };
+    let (mut project, mut remarks) = (project.clone(), Vec::new());
+    let mut plan = Plan::of(&project, inputs, &narrowing)?;
+    let mut fixed = Vec::new();
+    if options.fix {
+        fixed = fix_all(&project, inputs, &plan, options, &mut remarks)?;
+    }
+    if !fixed.is_empty() {
+        project = project.reloaded()?;
+        plan = Plan::of(&project, inputs, &narrowing)?;
+    }
+    let Plan { survey, is_whole, .. } = &plan;
+    let pass = Pass { project: &project, survey, snapshots: &snapshots, options, inputs };
+    let mut outcomes = pass.run(&survey.releases);
+    let sees_all = *is_whole || narrowing.widen(&pass, &plan, &mut outcomes);
+    let (mut targets, uses): (Vec<_>, _) =
+        outcomes.into_iter().map(|it| (it.target, it.ignores)).unzip();
+    let tally = Tally::settle(&mut targets, uses, sees_all);
+    targets.retain(|target| !target.is_bystander || !target.findings.is_empty());
+    for (identity, finding) in fixed {
+        let target = targets.iter_mut().find(|target| target.identity == identity);
+        target.into_iter().for_each(|target| target.fixed.push(finding.clone()));
+    }
+
+    let mut loose: Vec<Finding> = Vec::new();
+    // Of several shards, one is enough to say these.
+    if options.shard.is_none_or(|shard| shard.index == 1) {
+        loose.extend(plan.problems.iter().map(Problem::finding));
+        if plan.covers_all {
+            let all = survey.releases.iter().chain(&plan.untouched);
+            loose.extend(snapshots.stale(&project, &all.collect::<Vec<_>>())?);
+        }
+    }
+    let has_verdict =
+        |it: &helmloupe_report::Target| it.status != Status::NotChecked || !it.findings.is_empty();
+    if !narrowing.is_narrow() && !targets.iter().any(has_verdict) && tally.silenced() == 0 {
+        let problem =
+            Problem::not_checked("nothing was checked: there is no chart to install", None);
+        loose.push(problem.finding());
+    }
+    let sifted = project.policy().apply(loose);
+    let mut unused = project.policy().entries_if_unused(|family| sees_all && options.runs(family));
+    let needed: Vec<_> = sifted.silenced.iter().flat_map(|(_, ignores)| ignores).collect();
+    unused.retain(|it| {
+        !it.span.as_ref().is_some_and(|it| tally.was_needed(it) || needed.contains(&it))
+    });
+    let mask = options.view.mask(None);
+    let loose =
+        sifted.findings.iter().chain(&unused).map(|it| ShownFinding::of(it, &mask)).collect();
+
+    let mut report = Report::with_loose(targets, loose, project.root());
+    report.ignored = tally.silenced() + sifted.silenced.len();
+    if let Some(accepted) = accepted {
+        remarks.extend(accepted.apply(&mut report, *is_whole, options.fail_on)?);
+    }
+    Ok(Checked { report, remarks })
+}
+
+/// Saves the fixes, and gives each with the identity of the release that had the fault.
+fn fix_all(
+    project: &Project,
+    inputs: &[PathBuf],
+    plan: &Plan,
+    options: &Options<'_>,
+    remarks: &mut Vec<String>,
+) -> Result<Vec<(String, ShownFinding)>, Problem> {
+    let selected = &plan.survey.releases;
+    let relist = |project: &Project, release: &Release| relisted(project, inputs, release);
+    let findings =
+        |analysis: &Analysis| project.policy().apply(options.findings(analysis, false).0).findings;
+    let readers = Readers::new((project, &plan.survey), selected, &relist, &findings);
+    let fixes = fix::fix_all(&readers, &Vec::from_iter(0..selected.len()));
+    fixes.files.save().map_err(|error| Problem::unusable(error.to_string()))?;
+    let plain = options.view.mask(None);
+    for blocked in &fixes.blocked {
+        let place = blocked.finding.span.as_ref().map(|span| format!(" at {span}"));
+        let by = readers.release(blocked.by).map(Release::description).unwrap_or_default();
+        let (rule, place) = (blocked.finding.rule(), place.unwrap_or_default());
+        remarks.push(
+            plain.name(&format!(
+                "note: {rule}{place} is not fixed, because {by} reads that file too"
+            )),
+        );
+    }
+    let shown = |fixed: fix::Fixed| {
+        let mask = if options.view.shows_secrets {
+            options.view.mask(None)
+        } else {
+            Mask::new(fixed.secrets)
+        };
+        (
+            plain.name(&project.identity(&selected[fixed.release])),
+            ShownFinding::of(&fixed.finding, &mask),
+        )
+    };
+    Ok(fixes.fixed.into_iter().map(shown).collect())
+}

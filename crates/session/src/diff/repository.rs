@@ -1,0 +1,121 @@
+//! What a commit does to every release of a repository.
+
+use std::path::Path;
+
+use super::pair::{Pair, refusal};
+use crate::examination::Examination;
+use crate::selection::surveyed;
+use crate::target::{View, target_of};
+use helmloupe_analysis::diff::Matching;
+use helmloupe_project::{Aim, Changes, ChartRef, Problem, Project, Release, Request, Survey};
+use helmloupe_report::{Report, Status};
+use helmloupe_text::cores;
+
+struct State {
+    project: Project,
+    survey: Survey,
+}
+
+impl State {
+    fn examine<'a>(&self, release: &'a Release) -> (&'a Release, Examination) {
+        (release, Examination::of(&self.project, &self.survey, release, Aim::Install))
+    }
+
+    /// Whether a release of the `other` state may be missing here only because what declares it
+    /// does not build or render.
+    fn may_hide(&self, release: &Release, other: &Self) -> bool {
+        let is_parent = |it: &&Release| {
+            !std::ptr::eq(*it, release)
+                && release.reads.includes(&it.reads)
+                && !it.reads.includes(&release.reads)
+        };
+        let parents: Vec<_> =
+            other.survey.releases.iter().filter(is_parent).map(Release::description).collect();
+        let is_old = |it: &Release| {
+            other.survey.releases.iter().any(|known| {
+                matches!(known.chart, ChartRef::Unknown) && known.description() == it.description()
+            })
+        };
+        release.is_deployed()
+            && self.survey.releases.iter().any(|it| match it.chart {
+                ChartRef::Unknown => !is_old(it),
+                _ => parents.contains(&it.description()) && refusal(&self.examine(it).1).is_some(),
+            })
+    }
+}
+
+pub fn compare(
+    project: &Project,
+    input: &Path,
+    revision: &str,
+    view: View,
+) -> Result<Report, Problem> {
+    let inputs = [input.to_owned()];
+    let past = project.at_revision(input, revision)?;
+    let changes =
+        Changes::since(input, revision).map_err(|it| Problem::unusable(it.to_string()))?;
+    let after =
+        State { survey: surveyed(project, project.list(&inputs)?)?, project: project.clone() };
+    // A release or an environment that the flags name may be new.
+    let unnarrowed = Request { only: Vec::new(), environment: None, ..project.request().clone() };
+    let past = past.with_request(unnarrowed);
+    let mut survey = match past.has(input) {
+        true => surveyed(&past, past.list(&inputs).map_err(super::in_state_before)?)?,
+        false => Survey::default(),
+    };
+    let wanted = &project.request().environment;
+    survey
+        .releases
+        .retain(|it| project.wants(it) && (wanted.is_none() || it.environment == *wanted));
+    let before = State { survey, project: past };
+
+    let (was, is) = (&before.survey.releases, &after.survey.releases);
+    let touched = |state: &State| -> Vec<bool> {
+        state.project.reads_of(&state.survey.releases).iter().map(|it| changes.affect(it)).collect()
+    };
+    let (was_touched, is_touched) = (touched(&before), touched(&after));
+    let matching = same_releases(was, is);
+    let kept = (0..is.len()).map(|at| (matching.source(at), Some(at)));
+    let mut pairs: Vec<_> =
+        kept.chain(matching.gone().into_iter().map(|at| (Some(at), None))).collect();
+    pairs.retain(|(old, new)| {
+        old.zip(*new).is_none_or(|(old, new)| was_touched[old] || is_touched[new])
+    });
+
+    let pair = Pair { project, view, is_alone: false };
+    let targets = cores::map_long(pairs, |(old, new)| {
+        let (old, new) = (old.map(|at| &was[at]), new.map(|at| &is[at]));
+        match (old, new) {
+            // What did not build before and is gone now has become releases of its own.
+            (Some(old), None) if matches!(old.chart, ChartRef::Unknown) => None,
+            (Some(old), None) if after.may_hide(old, &before) => {
+                let why = "nothing is compared, as what declares it no longer builds";
+                Some(target_of(project, old, None).with_status(Status::NotChecked, why.into()))
+            }
+            _ => pair
+                .compare(|| old.map(|it| before.examine(it)), || new.map(|it| after.examine(it))),
+        }
+    });
+    let targets = targets.into_iter().flatten().filter(|it| {
+        it.change.is_some()
+            || it.status != Status::Checked
+            || !it.findings.is_empty()
+            || it.comparison.as_ref().is_some_and(|it| !it.gone.is_empty())
+    });
+    Ok(Report { compares_releases: true, ..Report::of(targets.collect()) })
+}
+
+/// A release stays itself when its file moves, and when its declaration gives it another name.
+fn same_releases<'a>(before: &'a [Release], after: &'a [Release]) -> Matching<'a, Release> {
+    let mut matching = Matching::new(before, after);
+    let kind = |it: &Release| (it.declared.kind.tool_kind(), it.is_plain());
+    // A revision's files are called `REVISION:PATH`.
+    let file =
+        |it: &Release| Some(it.declared.span.as_ref()?.file.name().rsplit(':').next()?.to_owned());
+    matching.by_key(|it| {
+        Some((kind(it), it.description(), file(it), it.is_plain().then(|| it.path())))
+    });
+    matching.by_key(|it| Some((it.is_plain(), it.description())));
+    matching.by_key(|it| Some((kind(it), it.label(), it.declared.name.clone(), file(it)?)));
+    matching
+}

@@ -1,0 +1,122 @@
+//! The releases for which a fix has to be proven: those of the run, and all others that read the file.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use helmloupe_analysis::{Analysis, Input};
+use helmloupe_lint::finding::Finding;
+use helmloupe_lint::fix::{EditedFiles, Releases};
+use helmloupe_project::{Aim, Project, Reads, Release, Survey};
+use helmloupe_text::{FileId, SourceFile, cores, typed_name};
+
+/// Lists releases again, from files under edits.
+pub type Relist<'a> = &'a (dyn Fn(&Project, &Release) -> Option<Release> + Sync);
+
+/// The selected releases are numbered first.
+pub struct Readers<'a> {
+    project: &'a Project,
+    survey: &'a Survey,
+    selected: &'a [Release],
+    relist: Relist<'a>,
+    findings: &'a (dyn Fn(&Analysis) -> Vec<Finding> + Sync),
+    everything: OnceLock<Option<Everything>>,
+}
+
+struct Everything {
+    bystanders: Vec<Release>,
+    /// The files that each release reads, by its number.
+    files: Vec<FxHashSet<FileId>>,
+}
+
+impl<'a> Readers<'a> {
+    pub fn new(
+        (project, survey): (&'a Project, &'a Survey),
+        selected: &'a [Release],
+        relist: Relist<'a>,
+        findings: &'a (dyn Fn(&Analysis) -> Vec<Finding> + Sync),
+    ) -> Self {
+        Self { project, survey, selected, relist, findings, everything: OnceLock::new() }
+    }
+
+    pub fn release(&self, number: usize) -> Option<&Release> {
+        let bystander = || self.everything()?.bystanders.get(number - self.selected.len());
+        self.selected.get(number).or_else(bystander)
+    }
+
+    /// Worked out outside the lock: a thread that waits for others may take up a job that wants it.
+    fn everything(&self) -> Option<&Everything> {
+        if self.everything.get().is_none() {
+            let _ = self.everything.set(self.look_around());
+        }
+        self.everything.get()?.as_ref()
+    }
+
+    fn look_around(&self) -> Option<Everything> {
+        let mut bystanders = whole_repositories(self.project, self.selected)?;
+        let selected: FxHashSet<_> =
+            self.selected.iter().map(|it| self.project.identity(it)).collect();
+        bystanders.retain(|release| !selected.contains(&self.project.identity(release)));
+        let reads = [self.selected, &bystanders].map(|all| self.project.reads_of(all)).concat();
+        let ids = |reads: Reads| reads.found().iter().filter_map(|it| FileId::of(it)).collect();
+        Some(Everything { files: cores::map(reads, ids), bystanders })
+    }
+}
+
+/// Every release of the repositories that these are in, whatever the run was narrowed to.
+fn whole_repositories(project: &Project, releases: &[Release]) -> Option<Vec<Release>> {
+    let charts = releases.iter().filter_map(Release::local_path).map(|it| project.top_of(it));
+    let mut tops: Vec<PathBuf> = charts.chain([project.top_of(Path::new("."))]).collect();
+    tops.sort();
+    tops.dedup();
+    let all = tops.iter().map(|top| project.list_all(top).ok()).collect::<Option<Vec<_>>>()?;
+    Some(project.survey(all.concat(), Vec::new()).releases)
+}
+
+/// The input of a release under fixes that have not been saved.
+pub fn load_under(
+    (project, survey): (&Project, &Survey),
+    release: &Release,
+    edited: &EditedFiles,
+    relist: Relist<'_>,
+) -> Option<Input> {
+    // The release may know a file by another name, through a link.
+    let is_new = |path: &PathBuf| edited.iter().all(|it| it.after.name() != typed_name(path));
+    let paths = edited.iter().next().map(|_| project.load(release, Aim::Install).reads.found());
+    let aliases = paths.into_iter().flatten().filter(is_new).filter_map(|path| {
+        Some(SourceFile::decoded(typed_name(&path), Some(path.clone()), edited.content_of(&path)?))
+    });
+    let edits = edited.iter().map(|file| Arc::clone(&file.after)).chain(aliases);
+    let project = project.with_more_edits(edits);
+    let edited = project.under_edits(release).or_else(|| relist(&project, release))?;
+    let mut loaded = project.load(&edited, Aim::Install);
+    project.introduce(survey, release, &mut loaded);
+    loaded.input.map(|input| edited.completed(input))
+}
+
+/// Finds a release again among those of the inputs, and then among all of its repository.
+pub fn relisted(project: &Project, inputs: &[PathBuf], release: &Release) -> Option<Release> {
+    let identity = project.identity(release);
+    let find = |all: &[Release]| all.iter().find(|it| project.identity(it) == identity).cloned();
+    let listed = project.list(inputs).ok()?.releases;
+    find(&listed)
+        .or_else(|| find(&project.survey(listed, Vec::new()).releases))
+        .or_else(|| find(&whole_repositories(project, std::slice::from_ref(release))?))
+}
+
+impl Releases for Readers<'_> {
+    fn load(&self, release: usize, edited: &EditedFiles) -> Option<Input> {
+        load_under((self.project, self.survey), self.release(release)?, edited, self.relist)
+    }
+
+    fn readers(&self, file: &SourceFile) -> Option<Vec<usize>> {
+        let Some(id) = file.disk_path().and_then(FileId::of) else { return Some(Vec::new()) };
+        let all = self.everything()?.files.iter().enumerate();
+        Some(all.filter(|(_, files)| files.contains(&id)).map(|(number, _)| number).collect())
+    }
+
+    fn findings(&self, _: usize, analysis: &Analysis) -> Vec<Finding> {
+        (self.findings)(analysis)
+    }
+}

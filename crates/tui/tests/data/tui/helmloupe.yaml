@@ -1,0 +1,4 @@
+charts:
+  - path: mailer
+    environments:
+      prod: {values: [prod.yaml]}

@@ -1,0 +1,81 @@
+//! `helmloupe --check`: checks releases, charts and manifests without a screen.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console;
+use super::progress::Bars;
+use super::project_flags::{AnalysisFlags, open};
+use super::report_flags::ReportFlags;
+use super::status::Status;
+use helmloupe_lint::probe;
+use helmloupe_project::Changes;
+use helmloupe_session::check::{self, BaselineUse, Checked, Options, Shard};
+
+/// The flags that only `--check` has.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "For --check")]
+pub struct CheckFlags {
+    /// Also test values with special characters, such as `#`, `$` and `"`, to find what would break
+    #[arg(long, requires = "check")]
+    probe: bool,
+    /// The most renders that --probe makes of one release
+    #[arg(long, value_name = "RENDERS", default_value_t = probe::DEFAULT_BUDGET, requires = "probe")]
+    probe_budget: usize,
+    /// Apply the fixes that were proven by rendering again
+    #[arg(long, requires = "check")]
+    fix: bool,
+    /// Only the releases that changes since the branch left this git revision may affect
+    #[arg(long, value_name = "REF", requires = "check")]
+    changed_since: Option<String>,
+    /// Only the releases that the INPUT files, or deletions staged in git, may affect
+    #[arg(long, requires = "check", conflicts_with = "changed_since")]
+    changed_files: bool,
+    /// Only the I-th of N equal shares of the charts and releases, counted from 1
+    #[arg(long, value_name = "I/N", requires = "check")]
+    shard: Option<Shard>,
+    /// Report only the findings that are not in this file
+    #[arg(long, value_name = "FILE", requires = "check")]
+    baseline: Option<PathBuf>,
+    /// Accept today's findings, by writing them to the baseline
+    #[arg(long, requires = "check")]
+    update_baseline: bool,
+    /// Report every finding, although the configuration names a baseline
+    #[arg(long, requires = "check", conflicts_with_all = ["baseline", "update_baseline"])]
+    no_baseline: bool,
+}
+
+pub fn run(
+    inputs: &[PathBuf],
+    flags: &CheckFlags,
+    analysis: &AnalysisFlags,
+    report_flags: &ReportFlags,
+) -> anyhow::Result<Status> {
+    let (changed, inputs) = inputs.split_at(if flags.changed_files { inputs.len() } else { 0 });
+    let project = open(analysis.request(inputs))?;
+    let report_flags = report_flags.under(project.settings());
+    let changes = match &flags.changed_since {
+        Some(revision) => Some(Changes::since_branching_from(revision)?),
+        None => flags.changed_files.then(|| Changes::of(changed)),
+    };
+    let options = Options {
+        probe: flags.probe.then_some(flags.probe_budget),
+        fix: flags.fix,
+        changes,
+        shard: flags.shard,
+        baseline: BaselineUse {
+            file: flags.baseline.clone(),
+            updates: flags.update_baseline,
+            is_off: flags.no_baseline,
+        },
+        fail_on: report_flags.fail_on(),
+        view: report_flags.view(),
+        watcher: &Bars,
+    };
+    let Checked { report, remarks } = check::run(&project, inputs, &options)?;
+    remarks.iter().for_each(|remark| console::complain(remark));
+    // The process ends now, and freeing the charts would be wasted time.
+    std::mem::forget(project);
+    report_flags.print(&report)
+}
