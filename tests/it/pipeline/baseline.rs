@@ -19,7 +19,7 @@ fn accepted() -> Sandbox {
 fn stored(sandbox: &Sandbox) -> Vec<String> {
     let file: Value =
         serde_json::from_slice(&fs::read(sandbox.path("known.json")).unwrap()).unwrap();
-    assert_eq!(file["version"], 1);
+    assert_eq!(file["version"], 2);
     rows(&file["findings"], &["target"])
 }
 
@@ -77,7 +77,7 @@ fn a_file_that_cannot_be_read_is_refused_and_left_alone() {
     assert!(refusal(&sandbox, &USE).contains("--update-baseline writes it"));
     assert!(refusal(&sandbox, &["--update-baseline"]).contains("needs --baseline"));
     for (content, complaint) in
-        [(r#"{"version": 2}"#, "format version 2"), ("notes", "not a baseline")]
+        [(r#"{"version": 3}"#, "format version 3"), ("notes", "not a baseline")]
     {
         sandbox.write("known.json", content);
         assert!(refusal(&sandbox, &UPDATE).contains(complaint));

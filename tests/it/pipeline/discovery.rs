@@ -11,6 +11,7 @@ use crate::program::{PROGRAM, run_in};
 #[test]
 fn every_chart_is_checked_with_its_defaults_and_its_ci_values_in_order() {
     let sandbox = repository(&[("z", SOUND), ("charts/a", SOUND), (".cache/hidden", FAULTY)]);
+    sandbox.write(".gitignore", ".cache\n");
     sandbox.write("charts/a/ci/two-values.yaml", FAULTY);
     sandbox.write("charts/a/ci/one-values.yaml", SOUND);
     sandbox.write("charts/a/ci/notes.yaml", FAULTY);
@@ -40,7 +41,7 @@ fn a_broken_chart_does_not_stop_the_rest() {
 }
 
 #[test]
-fn a_chart_that_wants_values_is_passed_over_only_if_it_was_found() {
+fn a_chart_that_wants_values_gets_stand_ins_only_if_it_was_found() {
     let sandbox =
         repository(&[("fails", SOUND), ("library", ""), ("requires", SOUND), ("schema", SOUND)]);
     sandbox.write("fails/templates/more.yaml", r#"{{ fail "set a host" }}"#);
@@ -48,8 +49,10 @@ fn a_chart_that_wants_values_is_passed_over_only_if_it_was_found() {
     sandbox.write("requires/templates/more.yaml", r#"{{ required "set a host" .Values.host }}"#);
     sandbox.write("schema/values.schema.json", r#"{"required": ["host"]}"#);
     let (status, report) = check(&sandbox, &[]);
-    assert_eq!((status, rows(&report["targets"], &["status"])), (0, vec!["not-checked".into(); 4]));
-    assert!(sandbox.run(&["--check"]).stdout.contains("not checked: requires: set a host"));
+    let statuses = ["not-checked", "not-checked", "checked", "checked"];
+    assert_eq!(rows(&report["targets"], &["status"]), statuses);
+    assert_eq!(rows(&report["findings"], &["chart", "rule"]), ["fails render/not-checked"]);
+    assert_eq!(status, 1);
     for chart in ["fails", "library", "requires", "schema"] {
         assert_eq!(check(&sandbox, &[chart]).0, 1, "{chart}");
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{FAULTY, FORMATS, RULE, SOUND, TEMPLATE, check, refusal, repository, rows};
 use crate::program::Sandbox;
 
-/// One finding with a repair, one sound chart, and one that is passed over.
+/// One finding with a repair, one sound chart, one that gets a stand-in, and a library.
 fn sample() -> Sandbox {
     let sandbox = repository(&[("mailer", SOUND), ("other", SOUND), ("wants", SOUND)]);
     sandbox.write("mailer/ci/prod-values.yaml", FAULTY);
@@ -16,6 +16,7 @@ fn sample() -> Sandbox {
         TEMPLATE.replace("grafana.ini", "motd").replace("[smtp]", "Hello,"),
     );
     sandbox.write("wants/templates/more.yaml", r#"{{ required "set a host" .Values.host }}"#);
+    sandbox.write("zlib/Chart.yaml", "apiVersion: v2\nname: zlib\nversion: 1.0.0\ntype: library\n");
     sandbox
 }
 

@@ -105,7 +105,8 @@ fn all_commands_resolve_a_release_alike() {
         };
         let shows = |text: String| assert!(text.contains(SEEN), "{arguments:?}: {text}");
         shows(run(&["render"]));
-        shows(run(&["--check", "--format", "html"]));
+        let tags = run(&["--check", "--format", "html"]);
+        shows(tags.split('<').filter_map(|tag| Some(tag.split_once('>')?.1)).collect());
         let names = |list: &Value| rows(list, &["release", "namespace"]);
         assert_eq!(names(&check(&sandbox, arguments).1["targets"]), ["shop apps"]);
         let listed: Value = serde_json::from_str(&run(&["releases", "--format", "json"])).unwrap();

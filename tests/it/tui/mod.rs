@@ -210,6 +210,7 @@ fn without_a_terminal_or_a_chart_it_says_why() {
     assert_eq!(outcome.status, 2);
     assert!(outcome.stderr.contains("--check"), "{}", outcome.stderr);
 
-    let mut terminal = Terminal::open(&sandbox.path(""), &[], &[]);
+    let empty = Sandbox::with(&[]);
+    let mut terminal = Terminal::open(&empty.path(""), &[], &[]);
     assert_eq!(terminal.wait_for("Chart.yaml").finish().exit_code(), 2);
 }

@@ -1,18 +1,13 @@
-use memchr::memmem;
-
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest};
 use helmloupe_analysis::Analysis;
-use helmloupe_kube::Resource;
 use helmloupe_kube::served::{Unserved, served_version, unserved};
-use helmloupe_text::data::Node;
 
 rule! {
     /// The cluster does not serve a manifest's kind in that `apiVersion`.
     ///
     /// The version is the one in `--kube-version`, or else the one that Helm assumes. A chart that
-    /// picks the API by `.Capabilities.APIVersions` may pick another on a real cluster, so that is
-    /// only a note.
+    /// picks the API by `.Capabilities.APIVersions` sees the APIs of a real cluster of that version.
     ///
     /// ## Bad
     ///
@@ -63,7 +58,6 @@ impl Rule for UnservedApi {
             };
             let severity = match reason {
                 Unserved::Never => Severity::Error,
-                _ if asks_the_cluster(resource, node) => Severity::Note,
                 _ if options.kube_version.is_some() => Severity::Error,
                 _ => Severity::Warning,
             };
@@ -74,17 +68,4 @@ impl Rule for UnservedApi {
             manifest::report_at(report, severity, resource, node, message.into()).help(help);
         }
     }
-}
-
-/// Whether a file that wrote the API version also looks for its group among the cluster's.
-fn asks_the_cluster(resource: &Resource, node: &Node) -> bool {
-    let group = resource.api_version().split('/').next().unwrap_or_default();
-    let actions = node.text().origins().flat_map(|origin| origin.writers());
-    let spans = actions.filter_map(|(site, _)| site.span()).chain(resource.span_of(node));
-    spans.chain(resource.text.spelt_at(node.range())).any(|span| {
-        span.file.bytes().split(|byte| *byte == b'\n').any(|line| {
-            let has = |word: &str| memmem::find(line, word.as_bytes()).is_some();
-            has("APIVersions") && (has(group) || has(resource.kind()))
-        })
-    })
 }
