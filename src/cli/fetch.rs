@@ -33,20 +33,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     project.prefetch(releases.iter());
     let (mut names, mut failures, mask) = (BTreeSet::new(), 0, Mask::of(None, false));
     for release in &releases {
-        let declared = release.problems.iter().find(|problem| problem.stops()).cloned();
-        match declared.map_or_else(|| project.archives(release), Err) {
-            Ok(archives) => {
-                for archive in archives.iter().filter(|it| names.insert(it.file_name.clone())) {
-                    if let Some(folder) = &arguments.into {
-                        archive.save_into(folder).map_err(Problem::from)?;
-                    }
-                }
-            }
-            Err(problem) => {
-                let why = reason(&problem.message, problem.span.as_ref(), &mask);
-                console::complain(&format!("error: {}: {why}", mask.name(&release.description())));
-                failures += 1;
-            }
+        let (archives, mut problems) = project.fetch(release);
+        for archive in archives {
+            let saved = arguments.into.as_ref().map(|folder| archive.save_into(folder));
+            problems.extend(saved.and_then(Result::err).map(Problem::from));
+            names.insert(archive.file_name);
+        }
+        failures += usize::from(!problems.is_empty());
+        for Problem { message, span, help, .. } in problems {
+            let (name, why) =
+                (mask.name(&release.description()), reason(&message, span.as_ref(), &mask));
+            let help = help.map(|help| format!("\n   = help: {help}")).unwrap_or_default();
+            console::complain(&format!("error: {name}: {why}{help}"));
         }
     }
     let failed = (failures > 0).then(|| format!(" {} failed.", counted(failures, "release")));

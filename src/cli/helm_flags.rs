@@ -12,8 +12,8 @@ use helmloupe_project::{Install, Request, check_release_name};
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Values and release, as in Helm")]
 pub struct HelmFlags {
-    /// A values file, a Flux HelmRelease, an Argo CD Application, or - for standard input; later
-    /// files win
+    /// A values file or its URL, a Flux HelmRelease, an Argo CD Application, or - for standard
+    /// input; later files win
     #[arg(short = 'f', long, value_name = "FILE", value_delimiter = ',')]
     pub values: Vec<PathBuf>,
     /// Set values: a.b=1,c[0]=x

@@ -4,10 +4,19 @@ mod cases;
 mod charts;
 mod consumers;
 mod diff;
+#[path = "../../crates/fetch/tests/it/docker_registry.rs"]
+mod docker_registry;
+mod fetching;
 mod fixes;
+#[path = "../../crates/fetch/tests/it/fixture.rs"]
+#[allow(dead_code, reason = "the fetcher's own tests use the rest")]
+mod fixture;
 mod pipeline;
 mod program;
 mod read;
+#[path = "../../crates/fetch/tests/it/server.rs"]
+#[allow(dead_code, reason = "the fetcher's own tests use the rest")]
+mod server;
 mod snapshots;
 mod tiny_chart;
 mod tui;

@@ -187,7 +187,7 @@ impl Project {
     }
 
     fn add_file(&self, release: &mut Release, path: &Path) -> Result<(), Problem> {
-        let file = self.read(path, &release.reads)?;
+        let file = self.read_given(path, &release.reads)?;
         let chart = release.local_path().unwrap_or(Path::new(".")).to_owned();
         let reader = self.reader(&chart)?.after([&release.reads]);
         release.given.push(Arc::clone(&file));

@@ -47,7 +47,7 @@ impl Project {
             _ => inputs.iter().map(|input| self.named(input)).collect::<Result<_, _>>()?,
         };
         for path in &self.request.values {
-            self.read(path, &self.reads)?;
+            self.read_given(path, &self.reads)?;
         }
         listing.is_whole = matches!(&named[..], [Named::Folder(only)] if self.real(only) == self.real(here))
             && self.settings.folder() == here

@@ -1,5 +1,6 @@
 //! From a release to the input of its analysis.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,8 +10,10 @@ use crate::project::Project;
 use crate::reader::documents_in;
 use crate::reads::{Reads, Recording};
 use crate::release::{ChartRef, Release, ValuesSource, check_release_name};
+use crate::remote::as_url;
 use crate::stand_in;
 use helmloupe_analysis::{Input, Subject};
+use helmloupe_fetch::without_credentials;
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::{Chart, LoadError, UserValues};
 use helmloupe_helm::render::Options;
@@ -131,7 +134,7 @@ impl Loading<'_> {
                 Subject::Built { name: name.clone(), text: written_out(objects) }
             }
             _ => {
-                let chart = self.chart()?;
+                let chart = self.chart().inspect_err(|_| self.record_set_files())?;
                 Subject::Chart { values: self.values(&chart)?, chart }
             }
         };
@@ -150,6 +153,7 @@ impl Loading<'_> {
         let key = key_of(&release.chart).ok_or_else(unknown)?;
         let loaded = project.charts.get(&key, project.request.links, &project.remote);
         self.reads = Reads::after([&self.reads, &loaded.reads]);
+        self.problems.extend(loaded.supplies.warnings);
         let mut chart = match (loaded.chart, &key) {
             (Ok(saved), _) => saved,
             // An edit may have put right what kept the saved chart from loading.
@@ -183,10 +187,7 @@ impl Loading<'_> {
     }
 
     fn values(&self, chart: &Chart) -> Result<UserValues, Problem> {
-        let files = Recording { files: &*self.project.files, reads: &self.reads };
-        let read = |path: &Path| {
-            files.exactly(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
-        };
+        let read = |path: &Path| self.set_file(path);
         let mut values = UserValues::default();
         for source in &self.release.values {
             match source {
@@ -204,6 +205,26 @@ impl Loading<'_> {
             }
         }
         Ok(values)
+    }
+
+    fn set_file(&self, path: &Path) -> Result<Arc<SourceFile>, LoadError> {
+        let Some(url) = as_url(path) else {
+            let files = Recording { files: &*self.project.files, reads: &self.reads };
+            return files.exactly(path).map_err(|it| LoadError::unreadable(path.display(), &it));
+        };
+        let unreadable = |it| LoadError::unreadable("--set-file", &io::Error::other(it));
+        let bytes = self.project.remote.bytes(url).map_err(unreadable)?;
+        Ok(SourceFile::new(without_credentials(url), bytes.to_vec()))
+    }
+
+    /// A release depends on the files of `--set-file` even while its chart is not at hand.
+    fn record_set_files(&self) {
+        for source in &self.release.values {
+            if let ValuesSource::Set(flag, argument) = source {
+                let _ =
+                    UserValues::default().push_argument(*flag, argument, &|it| self.set_file(it));
+            }
+        }
     }
 
     /// The document of a file that SOPS has encrypted.

@@ -16,7 +16,7 @@ pub enum ProblemKind {
     /// The deployment tool takes part of a value for a variable, and puts nothing in its place.
     /// The release is still rendered.
     UnsetVariable,
-    /// The release names another version than the chart that it was given. It is still rendered.
+    /// The release, or `Chart.lock`, names another version than the one that is rendered.
     OtherVersion,
 }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::charts::Charts;
 use crate::files::{Edited, Edits, Revision, WorkingTree};
-use crate::problem::Problem;
+use crate::problem::{Problem, ProblemKind};
 use crate::reader::Reader;
 use crate::reads::{Reads, Recording};
-use crate::remote::{Progress, Remote};
+use crate::remote::{Progress, Remote, as_url};
 use crate::request::{Configuration, Request};
 use crate::settings::Settings;
 use helmloupe_helm::chart::{Fence, LoadError};
@@ -41,6 +41,10 @@ impl Project {
 
     /// `progress` hears of whatever is being fetched.
     pub fn open_with(request: Request, progress: Progress) -> Result<Self, Problem> {
+        for folder in &request.fetch.chart_dirs {
+            let name = format!("--chart-dir {}", folder.display());
+            Disk.list(folder).map_err(|cause| LoadError::unreadable(name, &cause))?;
+        }
         let working_tree = Arc::new(WorkingTree::default());
         let remote = Arc::new(Remote::new(request.fetch.clone(), progress));
         let working = Disk.real(Path::new("."));
@@ -168,6 +172,19 @@ impl Project {
                 Ok(SourceFile::new(self.files.name(path), ""))
             }
             read => Ok(read.map_err(|it| LoadError::unreadable(self.files.name(path), &it))?),
+        }
+    }
+
+    /// Reads what `-f` names, which may be a URL.
+    pub(crate) fn read_given(
+        &self,
+        path: &Path,
+        reads: &Reads,
+    ) -> Result<Arc<SourceFile>, Problem> {
+        let unusable = |problem| Problem { kind: ProblemKind::Unusable, ..problem };
+        match as_url(path) {
+            Some(url) => self.remote.file(url).map_err(unusable),
+            None => self.read(path, reads),
         }
     }
 

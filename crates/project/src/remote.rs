@@ -1,9 +1,10 @@
 //! Whatever is not at hand, through the fetcher.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{io, thread};
 
 use crate::problem::Problem;
 use helmloupe_fetch::{
@@ -15,31 +16,73 @@ use helmloupe_text::{Disk, FileKind, Files, SourceFile};
 /// Hears of each download.
 pub type Progress = Arc<dyn Fn(helmloupe_fetch::Progress<'_>) + Send + Sync>;
 
-pub struct Remote(Fetcher);
+const CONNECTIONS: usize = 8;
+
+pub struct Remote {
+    fetcher: Fetcher,
+    is_offline: bool,
+}
+
+/// The path of `-f` or `--set-file`, if it is a URL.
+pub(crate) fn as_url(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| text.starts_with("https://") || text.starts_with("http://"))
+}
 
 impl Remote {
     pub fn new(options: Options, progress: Progress) -> Self {
-        Self(Fetcher::new(options).with_progress(move |event| progress(event)))
+        let is_offline = options.offline;
+        Self {
+            fetcher: Fetcher::new(options).with_progress(move |event| progress(event)),
+            is_offline,
+        }
     }
 
     /// With no cache either, so that nothing is at hand.
     pub fn offline() -> Self {
-        Self(Fetcher::new(Options { offline: true, ..Options::default() }))
+        Self::new(Options { offline: true, ..Options::default() }, Arc::new(|_| {}))
+    }
+
+    pub fn is_offline(&self) -> bool {
+        self.is_offline
+    }
+
+    /// Calls `fetch` for several items at once, on more threads than there are cores. The fetcher
+    /// keeps each answer, a failure too, for whoever asks next.
+    pub fn ahead<T: Sync>(&self, items: &[T], fetch: impl Fn(&T) + Sync) {
+        if self.is_offline || items.len() < 2 {
+            return;
+        }
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
+                fetch(item);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 0..CONNECTIONS.min(items.len()) {
+                // Without a thread, the items are fetched when they are needed.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+        });
     }
 
     pub fn chart(&self, chart: &RemoteChart) -> Result<FetchedChart, Problem> {
-        Ok(self.0.chart(chart)?)
+        Ok(self.fetcher.chart(chart)?)
     }
 
     /// Whether the first part of `REPO/NAME` is a repository that Helm has saved.
     pub fn is_in_saved_repository(&self, chart: &RemoteChart) -> bool {
         let is_unknown =
             |it: Error| matches!(it.kind, ErrorKind::UnknownRepository | ErrorKind::Invalid);
-        !self.0.chart(chart).is_err_and(is_unknown)
+        !self.fetcher.chart(chart).is_err_and(is_unknown)
+    }
+
+    pub fn bytes(&self, url: &str) -> Result<Arc<[u8]>, Error> {
+        self.fetcher.file(url)
     }
 
     pub fn file(&self, url: &str) -> Result<Arc<SourceFile>, Problem> {
-        Ok(SourceFile::decoded(without_credentials(url), None, self.0.file(url)?.to_vec()))
+        Ok(SourceFile::decoded(without_credentials(url), None, self.bytes(url)?.to_vec()))
     }
 
     /// The top of a fetched repository, and its files.
@@ -48,7 +91,7 @@ impl Remote {
         url: &str,
         reference: &GitReference,
     ) -> Result<(PathBuf, Arc<dyn Files>), Problem> {
-        let folder = self.0.git(url, reference)?;
+        let folder = self.fetcher.git(url, reference)?;
         let name = without_credentials(url).to_string();
         let top = Disk
             .real(&folder)

@@ -9,6 +9,7 @@ use helmloupe_project::{
     Aim, Analysed, ChartRef, Loaded, Problem, ProblemKind, Project, Release, Survey,
 };
 use helmloupe_report::{Mask, Status, Target};
+use helmloupe_text::Span;
 
 use crate::target::{reason, target_of};
 
@@ -85,7 +86,9 @@ pub fn move_to_users_files(
         return;
     }
     let declared = release.declared.span.clone();
-    for finding in findings {
+    // What the user named after `-f` is theirs, though it may be at a URL.
+    let is_given = |span: &Span| release.given.iter().any(|it| it.name() == span.file.name());
+    for finding in findings.iter_mut().filter(|it| !it.span.as_ref().is_some_and(is_given)) {
         // A dependency's own fault belongs to the entry that brings it in.
         let dependency = || {
             let (chart, file) = (chart?, finding.span.as_ref()?.file.name());

@@ -1,11 +1,11 @@
 //! The same requests go to real Helm and to the fetcher, and must give the same archive.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::{env, fs, thread};
+use std::process::Command;
+use std::{env, fs};
 
 use helmloupe_fetch::RemoteChart;
 
+use crate::docker_registry::Registry;
 use crate::fixture::{Machine, chart};
 use crate::server::{Answer, Server};
 
@@ -93,37 +93,6 @@ fn a_repository_gives_what_it_gives_helm() {
         });
         assert!(helm.run(&["repo", "add", "a", &server.url, "--username=me", "--password=secret"]));
         assert_eq!(WANTED.iter().filter(|wanted| helm.compare("a/web", wanted, &[])).count(), 17);
-    }
-}
-
-/// Debian's `docker-registry`, for the user `me` with the password `secret`.
-struct Registry {
-    process: Child,
-    host: String,
-}
-
-impl Registry {
-    fn start(machine: &Machine) -> Self {
-        let users = machine
-            .write("users", "me:$2b$04$FjpzPHyFcg9rbYVcdXnF6e15gs/uxqR26monmLOkh3tYPrsKYzB4u\n");
-        let configuration = format!(
-            "{{version: 0.1, storage: {{inmemory: {{}}}}, http: {{addr: '127.0.0.1:0'}}, \
-             auth: {{htpasswd: {{realm: here, path: {users:?}}}}}}}"
-        );
-        let mut command = Command::new(env::var("DOCKER_REGISTRY").expect("DOCKER_REGISTRY"));
-        command.arg("serve").arg(machine.write("registry.yaml", configuration));
-        let mut process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let host = log
-            .find_map(|line| Some(line.split_once("listening on ")?.1.split('"').next()?.into()));
-        thread::spawn(move || log.count());
-        Self { process, host: host.expect("the registry did not start") }
-    }
-}
-
-impl Drop for Registry {
-    fn drop(&mut self) {
-        let _ = (self.process.kill(), self.process.wait());
     }
 }
 

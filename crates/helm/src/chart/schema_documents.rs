@@ -35,7 +35,7 @@ pub fn link(
     schema: &Value,
     loader: Option<&SchemaLoader>,
     prepare: fn(&mut Value),
-) -> Result<Linked, CompileError> {
+) -> Result<Linked, Box<CompileError>> {
     let mut missing = BTreeMap::new();
     loop {
         let loaded = Rc::default();
@@ -58,7 +58,7 @@ pub fn link(
             {
                 missing.insert(url, src.to_string());
             }
-            Err(other) => return Err(other),
+            Err(other) => return Err(other.into()),
         }
     }
 }

@@ -6,6 +6,9 @@ rule! {
     /// that you name. After a version bump that is no longer the chart that will be installed.
     /// Update the chart, or run `--check` on the repository, which fetches the right one.
     ///
+    /// It is also reported for a dependency that `Chart.lock` has in no version that `Chart.yaml`
+    /// allows. `helm dependency build`, which Argo CD runs, then fails.
+    ///
     /// ## Bad
     ///
     /// ```yaml prod.yaml
