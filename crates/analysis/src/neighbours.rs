@@ -13,6 +13,9 @@ pub struct Neighbours {
     /// Objects that other releases put in the cluster. References can lead to them, and their
     /// definitions judge custom resources, but `lookup` does not see them.
     pub objects: Arc<[Node]>,
+    /// Whether these plain manifests share a namespace with a release that did not render, so that
+    /// what they refer to may be there all the same.
+    pub has_gaps: bool,
     /// Where the keys are typed that some release reads. In a shared file, those are not unused.
     pub keys_read: Arc<FxHashSet<Span>>,
 }
@@ -29,6 +32,7 @@ pub struct Offer {
     namespaces: FxHashSet<String>,
     /// The groups and kinds of its own objects.
     kinds: FxHashSet<(String, String)>,
+    is_unknown: bool,
 }
 
 impl Offer {
@@ -52,6 +56,19 @@ impl Offer {
             }
         }
         offer
+    }
+
+    /// That of a release that did not render.
+    pub fn unknown(namespace: &str) -> Self {
+        Self {
+            namespaces: [namespace.into()].into_iter().collect(),
+            is_unknown: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn meets_unknown(&self, others: &[&Self]) -> bool {
+        others.iter().any(|it| it.is_unknown && !it.namespaces.is_disjoint(&self.namespaces))
     }
 
     fn add_definition(&mut self, definition: Node) {

@@ -1,10 +1,12 @@
 //! Analysing a release, with stand-ins for the values that its chart needs and nobody can give.
 
+use crate::fields::empty_map;
 use crate::problem::Problem;
 use crate::release::{DeclaredBy, Release, ValuesSource};
 use crate::stand_in;
 use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_helm::render::{ErrorKind, RenderError, Rendered};
+use helmloupe_template::Lack;
 use helmloupe_text::data::{Node, Style, Type};
 use helmloupe_text::{Layer, Origin, Text, ValuePath, text};
 
@@ -26,9 +28,9 @@ impl Release {
             Some(earlier) => earlier.again(input),
             None => Analysis::of(input),
         };
-        let may_lack = self.may_lack();
+        let (may_lack, lacks_secrets) = (self.may_lack(), self.unavailable().next().is_some());
         for _ in 0..MOST_RENDERS {
-            let Some(input) = amended(&analysis, may_lack) else { break };
+            let Some(input) = amended(&analysis, may_lack, lacks_secrets) else { break };
             analysis = analysis.again(input);
         }
         let Some(rendered) = &mut analysis.rendered else {
@@ -41,8 +43,7 @@ impl Release {
             ErrorKind::Refused => may_lack || is_about_stand_in(error, &rendered.values),
             ErrorKind::Failed => {
                 is_about_stand_in(error, &rendered.values)
-                    || (self.unavailable().next().is_some()
-                        && is_about_nothing(error, &rendered.values))
+                    || (lacks_secrets && is_about_nothing(error, &rendered.values))
             }
             _ => false,
         };
@@ -113,14 +114,15 @@ fn count_in(tree: &Node) -> usize {
 }
 
 /// The input with whatever would let its render get further, if there is such a thing.
-fn amended(analysis: &Analysis, may_lack: bool) -> Option<Input> {
+fn amended(analysis: &Analysis, may_lack: bool, lacks_secrets: bool) -> Option<Input> {
     let Rendered { errors, values, .. } = analysis.rendered.as_ref()?;
     let mut input = analysis.input.clone();
     let mut of_schema = errors.iter().filter(|error| error.kind == ErrorKind::Schema).peekable();
     let skips_schema =
         of_schema.peek().is_some() && of_schema.all(|it| is_moot(it, values, may_lack));
     input.options.skip_schema_validation |= skips_schema;
-    let supplied: Vec<_> = errors.iter().filter_map(|it| supply(it, values, may_lack)).collect();
+    let supplied: Vec<_> =
+        errors.iter().filter_map(|it| supply(it, values, may_lack, lacks_secrets)).collect();
     if let Subject::Chart { values, .. } = &mut input.subject
         && !supplied.is_empty()
     {
@@ -129,12 +131,20 @@ fn amended(analysis: &Analysis, may_lack: bool) -> Option<Input> {
     (skips_schema || !supplied.is_empty()).then_some(input)
 }
 
-/// A word for a value that is required, and a number where a word did not do.
-fn supply(error: &RenderError, values: &Node, may_lack: bool) -> Option<(ValuePath, Node)> {
+/// A word for a value that is required, and a number where a word did not do. A template that
+/// trips over a value that is not there may count on the secrets for it.
+fn supply(
+    error: &RenderError,
+    values: &Node,
+    may_lack: bool,
+    lacks_secrets: bool,
+) -> Option<(ValuePath, Node)> {
     let path = error.value.as_ref()?;
+    let word = || Node::string(stand_in::text(&path.to_string(), &Text::EMPTY), Style::Plain, 0..0);
     let node = match (error.kind, values.at_path(path)) {
-        (ErrorKind::Refused, found) if may_lack && found.is_none_or(is_blank) => {
-            Node::string(stand_in::text(&path.to_string(), &Text::EMPTY), Style::Plain, 0..0)
+        (ErrorKind::Refused, found) if may_lack && found.is_none_or(is_blank) => word(),
+        (ErrorKind::Failed, _) if lacks_secrets && is_about_nothing(error, values) => {
+            if matches!(error.lack, Some(Lack::Field(_))) { empty_map() } else { word() }
         }
         (ErrorKind::Refused | ErrorKind::Failed, Some(found))
             if found.kind() == Some(Type::String) && found.text().has_stand_in() =>

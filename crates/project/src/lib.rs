@@ -18,6 +18,7 @@ mod load;
 mod prefetch;
 mod problem;
 mod project;
+mod read_keys;
 mod reader;
 mod reads;
 mod release;

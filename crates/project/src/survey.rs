@@ -9,10 +9,11 @@ use crate::discover;
 use crate::load::{Aim, Loaded};
 use crate::problem::Problem;
 use crate::project::Project;
-use crate::release::{ChartRef, Release, ValuesSource};
-use helmloupe_analysis::{Analysis, Neighbours, Offer};
-use helmloupe_text::data::{Node, locate};
-use helmloupe_text::{Origin, Span, cores};
+use crate::read_keys;
+use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
+use helmloupe_analysis::{Neighbours, Offer};
+use helmloupe_text::data::locate;
+use helmloupe_text::{Span, cores};
 
 /// How many charts may lie between a repository's own files and a release.
 const DEEPEST_FOLLOWING: usize = 8;
@@ -70,7 +71,19 @@ impl Project {
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
         survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen, 0);
+        self.drop_bare_charts(&mut survey);
         survey
+    }
+
+    /// A chart that a search found needs no check of its defaults if a rendered release deploys it.
+    fn drop_bare_charts(&self, survey: &mut Survey) {
+        let chart = |release: &Release| release.local_path().map(|path| self.real(path));
+        let deployed = survey.releases.iter().filter(|release| release.is_deployed());
+        let used: FxHashSet<_> = deployed.filter_map(chart).collect();
+        survey.releases.retain(|release| {
+            release.declared.kind != DeclaredBy::Search
+                || chart(release).is_none_or(|chart| !used.contains(&chart))
+        });
     }
 
     /// Whether the releases among its objects are checked too.
@@ -114,8 +127,11 @@ impl Project {
 
     fn look_at(&self, release: &Release) -> Option<Sight> {
         let Loaded { input, reads, .. } = self.load(release, Aim::Install);
-        let analysis = release.analyse(input?, None).analysis;
-        let mut sight = Sight { keys: keys_read(&analysis), ..Sight::default() };
+        let Some(input) = input else {
+            let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
+            return Some(Sight { offer, keys, children: Vec::new() });
+        };
+        let (analysis, mut sight) = (release.analyse(input, None).analysis, Sight::default());
         if release.is_deployed() {
             sight.offer = analysis.offer();
         }
@@ -131,6 +147,10 @@ impl Project {
             let children = discover::follow(&objects, release, &reader);
             sight.children = children.into_iter().flat_map(|child| self.deployed(child)).collect();
         }
+        sight.keys = match analysis.rendered.iter().all(|it| it.errors.is_empty()) {
+            true => read_keys::of_render(&analysis, !sight.children.is_empty()),
+            false => read_keys::all_of(release),
+        };
         Some(sight)
     }
 
@@ -148,25 +168,10 @@ impl Project {
             added.sort();
             *served = served.iter().chain(added).cloned().collect();
         }
+        let has_gaps = release.is_plain() && own.iter().any(|(_, own)| own.meets_unknown(&others));
         input.neighbours =
-            Neighbours { objects: objects.into(), keys_read: Arc::clone(&survey.keys) };
+            Neighbours { objects: objects.into(), has_gaps, keys_read: Arc::clone(&survey.keys) };
     }
-}
-
-/// Where the user typed the keys that a render used.
-fn keys_read(analysis: &Analysis) -> Vec<Span> {
-    let mut keys = Vec::new();
-    let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
-    for layer in layers.filter(|layer| layer.is_yaml()) {
-        layer.tree(analysis.input.options.helm).walk(&mut |_, node: &Node| {
-            let value = node.origin().and_then(Origin::value);
-            let read = value.filter(|it| !it.path.is_root() && analysis.usage().uses(&it.path));
-            keys.extend(
-                read.and_then(|value| value.key_span.clone().or_else(|| value.span.clone())),
-            );
-        });
-    }
-    keys
 }
 
 impl Survey {

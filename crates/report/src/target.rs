@@ -113,7 +113,11 @@ impl Target {
     pub fn of_input(mut self, input: &Input) -> Self {
         for layer in input.values().into_iter().flat_map(|values| values.layers()) {
             let name = one_line(layer.file().name());
-            self.own_files.extend(layer.values_file().is_none().then(|| name.clone()));
+            // A values file that was a template is inline too, but starts at the margin.
+            let first = layer.inline().and_then(|tree| tree.entries().first()?.key.place());
+            let is_file =
+                layer.values_file().is_some() || first.is_some_and(|it| it.start().column == 1);
+            self.own_files.extend((!is_file).then(|| name.clone()));
             self.values.extend((!self.values.contains(&name)).then_some(name));
         }
         let chart = input.chart();

@@ -11,7 +11,7 @@ use helmloupe_formats::Shape;
 use helmloupe_kube::Resource;
 use helmloupe_text::data::{Entry, Node};
 use helmloupe_text::text;
-use helmloupe_text::{Layer, Span, Text, ValuePath};
+use helmloupe_text::{Layer, Role, Span, Text, ValuePath};
 
 rule! {
     /// A key appears twice, and the later one silently replaces the earlier.
@@ -117,7 +117,11 @@ fn in_values<'a>(
         };
         let path = keys.iter().fold(ValuePath::default(), step).key(&kept.name().to_str());
         let is_harmless = lost.value.means_the_same(&kept.value) || is_blank(&lost.value);
-        let severity = if is_harmless { Severity::Note } else { Severity::Warning };
+        // A chart that renders a release may well print one map of values after another.
+        let is_override = [lost, kept].iter().any(|entry| {
+            entry.name().origins().any(|it| it.value().is_some_and(|it| it.role == Role::Key))
+        });
+        let severity = if is_harmless || is_override { Severity::Note } else { Severity::Warning };
         let span = |entry: &Entry| place(&entry.key);
         report
             .add(
@@ -250,7 +254,7 @@ fn in_env(resource: &Resource, report: &mut Report<'_>) {
                 .into_iter()
                 .flatten()
                 .filter_map(|run| run.origin.value())
-                .min_by_key(|v| (v.layer != Layer::User, v.role == helmloupe_text::Role::Key))
+                .min_by_key(|v| (v.layer != Layer::User, v.role == Role::Key))
             {
                 finding.value(value);
             }

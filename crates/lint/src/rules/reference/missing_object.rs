@@ -53,7 +53,7 @@ const ALIKE: u32 = 50;
 
 impl Rule for MissingObject {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
-        if !analysis.is_whole() {
+        if !analysis.is_whole() || analysis.input.neighbours.has_gaps {
             return;
         }
         let objects = analysis.objects();
@@ -86,8 +86,10 @@ struct Link<'a> {
 
 fn links_of<'a>(from: &'a Resource) -> Vec<Link<'a>> {
     let link = |kind, name| Link { from, kind, name, is_optional: false };
-    let mut links: Vec<_> =
-        from.backends().into_iter().map(|(name, _)| link("Service", name)).collect();
+    // To AWS's load balancer controller, a backend with this port names an annotation.
+    let is_service = |port: Option<&Node>| port.is_none_or(|it| it.text() != "use-annotation");
+    let backends = from.backends().into_iter().filter(|(_, port)| is_service(*port));
+    let mut links: Vec<_> = backends.map(|(name, _)| link("Service", name)).collect();
     if let Some(pod) = from.pod() {
         links.extend(
             pod.references()

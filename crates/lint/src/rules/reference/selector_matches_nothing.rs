@@ -86,7 +86,7 @@ fn is_set_at_run_time(requirement: &Requirement<'_>) -> bool {
 
 impl Rule for SelectorMatchesNothing {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
-        if !analysis.is_whole() {
+        if !analysis.is_whole() || analysis.input.neighbours.has_gaps {
             return;
         }
         let objects = analysis.objects();
