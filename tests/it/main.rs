@@ -3,6 +3,7 @@
 mod cases;
 mod charts;
 mod consumers;
+mod deployments;
 mod diff;
 #[path = "../../crates/fetch/tests/it/docker_registry.rs"]
 mod docker_registry;

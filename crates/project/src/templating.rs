@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::problem::Problem;
 use helmloupe_template::{Call, ErrorKind, Fault, Host, Outcome, Settings, TemplateError, Value};
 use helmloupe_text::data::{Node, stamp};
-use helmloupe_text::{Layer, Text, ValuePath, text};
+use helmloupe_text::{Layer, Origin, Text, ValuePath, text};
 
 /// Origins are kept, and random values are the same in every run.
 pub(crate) fn settings(host: Rc<dyn Host>) -> Settings {
@@ -19,6 +19,11 @@ pub(crate) fn has_action(text: &Text) -> bool {
 /// A located tree as values, so that whatever a template prints of it leads back to its place.
 pub(crate) fn as_values(tree: &Node) -> Node {
     stamp(tree, &Text::EMPTY, &ValuePath::default(), Layer::User)
+}
+
+/// A string that stands in is known not to be empty. Of anything made from it nothing is known.
+pub(crate) fn is_computed_from_stand_in(condition: &Value) -> bool {
+    condition.as_text().is_none() && condition.origins().any(Origin::is_stand_in)
 }
 
 pub(crate) fn no_such_key(key: &Text) -> Fault {

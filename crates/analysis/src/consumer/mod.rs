@@ -16,6 +16,6 @@ mod table;
 
 pub use choice::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use config::{Basis, Config, ConfigId, Consumer, Slot};
-pub use discover::{Found, discover, discover_after, entries, has_entry};
+pub use discover::{Found, discover, discover_after, entries, from_base64, has_entry};
 pub use mounts::Mounts;
 pub use table::fits;

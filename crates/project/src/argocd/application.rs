@@ -48,14 +48,14 @@ impl Application {
 
     pub fn sources(&self) -> &[Node] {
         let Some(spec) = self.object.get("spec") else { return &[] };
-        match (spec.list("sources"), spec.field("source")) {
-            ([], Some(source)) => std::slice::from_ref(source),
-            (sources, _) => sources,
+        match (
+            spec.at(&["sourceHydrator", "drySource"]),
+            spec.list("sources"),
+            spec.field("source"),
+        ) {
+            (Some(source), ..) | (None, [], Some(source)) => std::slice::from_ref(source),
+            (None, sources, _) => sources,
         }
-    }
-
-    pub fn hydrator(&self) -> Option<&Node> {
-        self.object.get("spec")?.field("sourceHydrator")
     }
 
     pub fn namespace(&self) -> Option<String> {

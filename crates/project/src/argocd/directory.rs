@@ -45,7 +45,7 @@ pub fn objects(
     Ok(objects)
 }
 
-fn has(text: &Text, word: &str) -> bool {
+pub fn has(text: &Text, word: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some()
 }
 

@@ -1,6 +1,8 @@
 //! Apps of apps. An Application that another one deploys counts as it is deployed, patches and all,
 //! and not as its file has it.
 
+use std::path::PathBuf;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::application::{Application, Kind};
@@ -50,7 +52,7 @@ impl Root {
             && self.object.means_the_same(&other.object)
     }
 
-    fn releases(&self) -> Vec<Release> {
+    fn releases(&self, cluster_files: &[PathBuf]) -> Vec<Release> {
         let parent = self.parent.as_ref();
         let of = |object, by, reader: &Reader| {
             source::releases(&Application::new(object, by, parent), reader)
@@ -58,7 +60,7 @@ impl Root {
         if Kind::of(&self.object) == Some(Kind::Application) {
             return of(self.object.clone(), DeclaredBy::Application, &self.reader);
         }
-        let generated = set::applications(&self.object, &self.reader).into_iter();
+        let generated = set::applications(&self.object, cluster_files, &self.reader).into_iter();
         (generated.flat_map(|generated| match generated {
             Ok(object) => of(object, DeclaredBy::ApplicationSet, &self.reader),
             Err(problem) => vec![self.failed(problem)],
@@ -87,13 +89,15 @@ struct Member {
 
 #[derive(Default)]
 struct Family {
+    cluster_files: Vec<PathBuf>,
     members: Vec<Member>,
     by_place: FxHashMap<Place, Vec<usize>>,
 }
 
 /// The releases of `roots` and of all the Applications that they deploy, each once.
-pub fn releases(roots: Vec<Root>) -> Vec<Release> {
-    let mut family = Family::default();
+/// `cluster_files` may hold the Secrets of clusters.
+pub fn releases(roots: Vec<Root>, cluster_files: Vec<PathBuf>) -> Vec<Release> {
+    let mut family = Family { cluster_files, ..Family::default() };
     let (deployed, in_files): (Vec<_>, Vec<_>) =
         roots.into_iter().partition(|it| it.parent.is_some());
     let deployed: Vec<_> = deployed.into_iter().map(|root| family.add(root, 0)).collect();
@@ -125,7 +129,7 @@ impl Family {
         let at = self.members.len();
         alike.push(at);
         let releases = match depth < DEEPEST && at < MOST_OBJECTS {
-            true => root.releases(),
+            true => root.releases(&self.cluster_files),
             false => {
                 let message = format!(
                     "Applications nest more than {DEEPEST} deep, or are more than {MOST_OBJECTS}"

@@ -14,6 +14,7 @@ use crate::problem::{Problem, ProblemKind};
 use crate::reader::Reader;
 use crate::release::{Release, ValuesSource};
 use crate::set_argument::{escaped, set_content};
+use crate::stand_in;
 use crate::wildcard::{self, Syntax};
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::SetFlag;
@@ -96,6 +97,18 @@ fn inline_values(helm: &Node) -> Result<Option<Node>, Problem> {
         }
         values => Ok(values),
     }
+}
+
+/// The path in `secrets://PATH` or `secrets+age-import://KEY?PATH`, if SOPS has encrypted that file.
+fn decrypted_by_plugin<'a>(
+    scheme: &str,
+    rest: &'a str,
+    reader: &Reader,
+    folder: &Path,
+) -> Option<&'a str> {
+    let path = rest.rsplit('?').next().filter(|_| scheme.split('+').next() == Some("secrets"))?;
+    let documents = reader.documents(&reader.join(folder, path)).ok()?;
+    documents.iter().any(stand_in::is_encrypted).then_some(path)
 }
 
 fn text_of<'a>(parameter: &'a Node, key: &str) -> &'a Text {
@@ -208,6 +221,11 @@ impl Settings<'_> {
         let path = path.to_str().into_owned();
         Ok(match (path.split_once("://"), self.home) {
             (Some(("http" | "https", _)), _) => Location::Url(path),
+            (Some((scheme, rest)), Home::Folder(reader, folder))
+                if let Some(path) = decrypted_by_plugin(scheme, rest, reader, folder) =>
+            {
+                Location::Repository(reader.clone(), folder.into(), path.into())
+            }
             (Some(_), _) => {
                 let message = "a values file that a Helm plugin supplies is not supported";
                 return Err(Problem::not_checked(message, item.place()));

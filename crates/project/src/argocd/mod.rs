@@ -14,6 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::application::{Application, GROUP, Kind};
+use self::directory::has;
 use self::family::Root;
 use self::helm::Home;
 use crate::fields::{Fields, empty_map};
@@ -28,7 +29,7 @@ use helmloupe_text::{SourceFile, Text};
 /// The releases of the Applications in a repository's files, and of those among the plain objects
 /// that other tools have `applied`.
 pub fn discover(scan: &Scan, reader: &Reader, applied: &[Release]) -> Vec<Release> {
-    let (mut roots, mut broken) = (Vec::new(), Vec::new());
+    let (mut roots, mut broken, mut cluster_files) = (Vec::new(), Vec::new(), Vec::new());
     for parent in applied {
         if let ChartRef::Objects { objects, .. } = &parent.chart {
             roots.extend(Root::all_in(objects, Some(parent), &reader.after([&parent.reads])));
@@ -36,8 +37,14 @@ pub fn discover(scan: &Scan, reader: &Reader, applied: &[Release]) -> Vec<Releas
     }
     for path in scan.yaml_files() {
         let reader = reader.branch();
-        let Some(file) = reader.text(path).ok().filter(|file| may_declare(file)) else { continue };
+        let Ok(file) = reader.text(path) else { continue };
         let text = Text::of_file(&file);
+        if has(&text, set::SECRET_TYPE) && documents_in(&text).is_ok() {
+            cluster_files.push(path.to_owned());
+        }
+        if !may_declare(&text) {
+            continue;
+        }
         match documents_in(&text) {
             Ok(documents) => {
                 let whole: Vec<_> = documents.into_iter().filter(is_more_than_a_patch).collect();
@@ -54,12 +61,12 @@ pub fn discover(scan: &Scan, reader: &Reader, applied: &[Release]) -> Vec<Releas
             }
         }
     }
-    family::releases(roots).into_iter().chain(broken).collect()
+    family::releases(roots, cluster_files).into_iter().chain(broken).collect()
 }
 
 /// The releases of the Applications among `objects`, which `parent` rendered or holds.
 pub fn follow(objects: &[Node], parent: &Release, reader: &Reader) -> Vec<Release> {
-    family::releases(Root::all_in(objects, Some(parent), reader))
+    family::releases(Root::all_in(objects, Some(parent), reader), Vec::new())
 }
 
 /// What the Application in a file after `-f` does with the chart at `chart`, which takes the place
@@ -102,8 +109,8 @@ pub fn given(
 
 /// A quick look, which saves parsing most files. A kustomization that patches an Application, or
 /// the definition of its kind, names it further in.
-fn may_declare(file: &SourceFile) -> bool {
-    let has = |word: &str| memchr::memmem::find(file.bytes(), word.as_bytes()).is_some();
+fn may_declare(text: &Text) -> bool {
+    let has = |word| has(text, word);
     has(GROUP) && has("Application") && (has("repoURL") || has("generators"))
 }
 

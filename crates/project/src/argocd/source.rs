@@ -6,7 +6,7 @@ use super::application::Application;
 use super::helm::{self, Home};
 use super::variables::Variables;
 use super::{directory, kustomization, repository};
-use crate::fields::{Fields, empty_map, patched};
+use crate::fields::{Fields, patched};
 use crate::kustomize;
 use crate::problem::Problem;
 use crate::reader::Reader;
@@ -15,12 +15,6 @@ use helmloupe_text::data::Node;
 
 /// One release for each chart, and one for the plain objects of each other source.
 pub fn releases(application: &Application, reader: &Reader) -> Vec<Release> {
-    if let Some(hydrator) = application.hydrator() {
-        let mut release = application.release(&empty_map(), reader);
-        let message = "`sourceHydrator` is not supported";
-        release.problems.push(Problem::not_checked(message, hydrator.place()));
-        return vec![release];
-    }
     let mut releases = Vec::new();
     for source in application.sources().iter().filter(|source| !only_lends_files(source)) {
         let reader = reader.branch();

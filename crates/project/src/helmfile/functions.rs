@@ -5,11 +5,11 @@ use std::cell::Cell;
 use super::files::{Folder, depends_on_the_unknown};
 use super::unknown::{Secret, Variable, stand_in_for, without_references};
 use crate::problem::Problem;
-use crate::templating::{as_values, from_json, no_such_key};
+use crate::templating::{as_values, from_json, is_computed_from_stand_in, no_such_key};
 use helmloupe_formats::yaml;
 use helmloupe_template::{Call, Fault, Host, HostFunctions, Kind, Map, Object, Outcome, Value};
 use helmloupe_text::data::{Content, Node, Type, locate};
-use helmloupe_text::{FileKind, Origin, Text, text};
+use helmloupe_text::{FileKind, Text, text};
 
 pub const NAMES: HostFunctions = &[
     "env",
@@ -98,11 +98,8 @@ impl Host for Functions {
         self.in_place_of(key).map(Some)
     }
 
-    /// A string that stands in is known not to be empty. Of anything else nothing is known.
     fn check_condition(&self, condition: &Value) -> Result<(), Fault> {
-        let is_computed =
-            condition.as_text().is_none() && condition.origins().any(Origin::is_stand_in);
-        match is_computed || condition.as_object::<Secret>().is_some() {
+        match is_computed_from_stand_in(condition) || condition.as_object::<Secret>().is_some() {
             true => Err(not_at_hand(depends_on_the_unknown())),
             false => Ok(()),
         }

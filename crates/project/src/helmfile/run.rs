@@ -41,12 +41,16 @@ pub fn in_every_environment(root: &Root, reader: &Reader) -> (Vec<Release>, Vec<
             run.fail(problem, &root.path, &reader);
         }
         let is_named = !run.declared.iter().all(|it| it == DEFAULT);
+        let is_refused =
+            |it: &Release| it.problems.iter().any(|it| it.kind == ProblemKind::Refused);
+        // An empty `default` that helmfile refuses is there to make the user name an environment.
+        if name == DEFAULT && is_named && !run.has_values && run.releases.iter().any(is_refused) {
+            run.releases.clear();
+        }
         let place = root.place(&reader);
         for mut release in run.releases {
             release.environment = is_named.then(|| name.clone());
-            let parts =
-                [release.cluster.name.take().or(place.clone()), release.environment.clone()];
-            release.cluster.name = parts.into_iter().flatten().reduce(|a, b| format!("{a}/{b}"));
+            release.cluster.name = release.cluster.name.take().or(place.clone());
             if !root.has_usual_name && matches!(release.chart, ChartRef::Unknown) {
                 release.problems.iter_mut().for_each(may_need_flags);
             }
@@ -81,6 +85,8 @@ struct Run<'a> {
     /// Helm keeps the repositories that any state has added.
     repositories: Vec<Node>,
     included: Vec<PathBuf>,
+    /// Whether the outermost state has any values in this environment.
+    has_values: bool,
     states: usize,
     releases: Vec<Release>,
 }
@@ -110,7 +116,7 @@ impl Run<'_> {
             inclusion.environment.clone().unwrap_or_else(|| Environment::named(self.name));
         let loaded =
             loader.load(file, environment, inclusion.values.as_ref().unwrap_or(&empty_map()));
-        let Loader { declared, bases } = loader;
+        let Loader { declared, bases, has_values } = loader;
         let is_given_values = inclusion.values.is_some() || inclusion.environment.is_some();
         let is_undeclared = !declared.contains(self.name);
         let is_left_out = match self.name {
@@ -124,8 +130,8 @@ impl Run<'_> {
         };
         self.included.extend(bases);
         if inclusion.chain.is_empty() {
-            self.declared = declared;
-        } else if !is_left_out {
+            (self.declared, self.has_values) = (declared, has_values);
+        } else if !is_left_out || is_given_values {
             self.included.push(file.path.clone());
         }
         if is_left_out {

@@ -9,7 +9,7 @@ use super::files::{File, Folder, is_template, maps_in};
 use super::layering::{Lists, layered, on_base, state_values};
 use super::template::{Environment, Scope};
 use crate::fields::{Fields, empty_map};
-use crate::problem::Problem;
+use crate::problem::{Problem, ProblemKind};
 use crate::templating::has_action;
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
@@ -25,6 +25,8 @@ pub struct Loader {
     /// The environments that the state declares.
     pub declared: IndexSet<String>,
     pub bases: Vec<PathBuf>,
+    /// Whether it names any state values for the environment.
+    pub has_values: bool,
 }
 
 impl Loader {
@@ -53,7 +55,12 @@ impl Loader {
                 environment.values = state_values(&environment.values, passed);
             }
             if is_rendered {
-                part = Scope::new(&environment).render(&part, folder)?;
+                let rendered = Scope::new(&environment).render(&part, folder);
+                // Version 0 let a part see the environments that it declares itself.
+                part = rendered.map_err(|problem| match is_template(&file.path) {
+                    true => problem,
+                    false => Problem { kind: ProblemKind::NotChecked, ..problem },
+                })?;
             }
             let documents = maps_in(&part)?;
             let own =
@@ -73,6 +80,10 @@ impl Loader {
                 }
             }
             let part = on_base(&layers, &own);
+            let holders = [Some(&part), part.at(&["environments", &environment.name])];
+            let names_files =
+                |it: &Node| ["values", "secrets"].iter().any(|key| !it.list(key).is_empty());
+            self.has_values |= holders.into_iter().flatten().any(names_files);
             environment = environment::load(&part, folder, &environment)?;
             settings = layered(&settings, &part, Lists::Replace);
         }

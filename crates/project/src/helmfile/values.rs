@@ -1,9 +1,7 @@
 //! The values that helmfile gives Helm for a release: `values`, `secrets`, `set` and `setString`.
 
 use super::environment::secrets;
-use super::files::{
-    File, Folder, blamed_on_stand_ins, is_template, known, maps_in, may_be_missing, only_maps,
-};
+use super::files::{File, Folder, blamed_on_stand_ins, known, maps_in, may_be_missing, only_maps};
 use super::template::Scope;
 use super::unknown::{replace_references, stand_in_for, without_references};
 use crate::fields::Fields;
@@ -69,7 +67,7 @@ impl Values<'_> {
         let text = self.scope.text_of(file)?;
         if replace_references(&text).is_some() {
             return Ok(inline(maps_in(&text)?.into_iter().take(1)));
-        } else if !is_template(&file.path) {
+        } else if text.as_bytes() == file.content.bytes() && !text.has_stand_in() {
             return Ok(vec![ValuesSource::File(file.content.clone())]);
         }
         let documents = documents_in(&text).map_err(|it| blamed_on_stand_ins(it, &text))?;
@@ -90,7 +88,11 @@ impl Values<'_> {
         else {
             return Ok(Vec::new());
         };
-        let file = self.folder.reader.exactly(&self.folder.join(&known(path)?))?;
+        let (path, reader) = (known(path)?, &self.folder.reader);
+        let file = match path.contains("://") {
+            true => reader.download(&path).map_err(Problem::in_repository)?,
+            false => reader.exactly(&self.folder.join(&path))?,
+        };
         Ok(vec![set_content(&escape(name.text()), &Text::of_file(&file))])
     }
 }

@@ -1,6 +1,7 @@
 //! What an ApplicationSet's Go templates can call beside Sprig's functions.
 
-use crate::templating::{from_json, no_such_key};
+use super::clusters::depends_on_the_cluster;
+use crate::templating::{from_json, is_computed_from_stand_in, no_such_key};
 use helmloupe_formats::yaml;
 use helmloupe_template::{Call, Fault, Host, HostFunctions, Outcome, Value};
 use helmloupe_text::Text;
@@ -30,6 +31,13 @@ impl Host for Functions {
 
     fn missing_key(&self, key: &Text) -> Result<Option<Value>, Fault> {
         if self.refuses_missing_keys { Err(no_such_key(key)) } else { Ok(None) }
+    }
+
+    fn check_condition(&self, condition: &Value) -> Result<(), Fault> {
+        match is_computed_from_stand_in(condition) {
+            true => Err(Fault::limit(depends_on_the_cluster().message)),
+            false => Ok(()),
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! The sets of parameters that a generator gives, each a map.
 
+use std::path::PathBuf;
+
 use indexmap::IndexMap;
 
-use super::git;
+use super::clusters::check_known;
 use super::selector::{flattened, selects};
 use super::template::Syntax;
+use super::{clusters, git};
 use crate::fields::{Fields, combined, empty_map, merged, string};
 use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
@@ -15,6 +18,8 @@ const MOST_SETS: usize = 10_000;
 
 pub struct Generators<'a> {
     pub syntax: Syntax,
+    /// The files that may hold the Secrets of clusters.
+    pub cluster_files: &'a [PathBuf],
     pub reader: &'a Reader,
 }
 
@@ -28,6 +33,9 @@ impl Generators<'_> {
                 "selector" => continue,
                 "list" => self.list(value)?,
                 "git" => git::parameters(value, self.syntax, self.reader)?,
+                "clusters" => {
+                    clusters::parameters(value, self.syntax, self.cluster_files, self.reader)?
+                }
                 "matrix" => self.matrix(value)?,
                 "merge" => self.merge(value)?,
                 _ => {
@@ -39,6 +47,9 @@ impl Generators<'_> {
         }
         check_count(sets.len())?;
         if let Some(selector) = generator.field("selector") {
+            if sets.iter().any(clusters::is_unknown) {
+                return Err(clusters::depends_on_the_cluster().or_at(selector.place()));
+            }
             sets.retain(|parameters| selects(selector, parameters));
         }
         Ok(sets)
@@ -70,7 +81,9 @@ impl Generators<'_> {
         };
         let mut sets = Vec::new();
         for outer in self.parameters(first)? {
-            for inner in self.parameters(&self.interpolated(second, &outer)?)? {
+            let second = self.interpolated(second, &outer)?;
+            check_known(&second)?;
+            for inner in self.parameters(&second)? {
                 if self.syntax == Syntax::Plain {
                     check_agreement(&outer, &inner)?;
                 }
@@ -81,10 +94,13 @@ impl Generators<'_> {
         Ok(sets)
     }
 
-    /// A git generator's `values` may also use its own parameters, so those wait for them.
+    /// A generator's `values` may also use its own parameters, so those wait for them.
     fn interpolated(&self, generator: &Node, parameters: &Node) -> Result<Node, Problem> {
         let mut filler = self.syntax.filler(parameters);
-        let Some((git, values)) = generator.get("git").zip(generator.at(&["git", "values"])) else {
+        let with_values =
+            |kind| Some((kind, generator.get(kind)?, generator.at(&[kind, "values"])?));
+        let Some((kind, own, values)) = with_values("git").or_else(|| with_values("clusters"))
+        else {
             return filler.tree(generator);
         };
         let strict = match self.syntax {
@@ -95,8 +111,8 @@ impl Generators<'_> {
         let values = combined(&empty_map(), values, |_, _, value| {
             Some(strict.tree(value).unwrap_or_else(|_| value.clone()))
         });
-        let git = filler.tree(&git.without("values"))?.with("values", values);
-        Ok(filler.tree(&generator.without("git"))?.with("git", git))
+        let own = filler.tree(&own.without("values"))?.with("values", values);
+        Ok(filler.tree(&generator.without(kind))?.with(kind, own))
     }
 
     fn merge(&self, merge: &Node) -> Sets {
@@ -122,6 +138,9 @@ impl Generators<'_> {
     fn by_keys(&self, generator: &Node, keys: &[String]) -> Result<IndexMap<Key, Node>, Problem> {
         let mut sets = IndexMap::new();
         for set in self.parameters(generator)? {
+            if clusters::is_unknown(&set) {
+                return Err(clusters::depends_on_the_cluster().or_at(generator.place()));
+            }
             let leaves = |value: &Node| {
                 let flat = flattened(value);
                 let entries = flat.sorted_entries().into_iter();

@@ -106,12 +106,5 @@ fn completed(
             None => parameters.with("path", path),
         };
     }
-    let Some(values) = git.field("values") else { return Ok(parameters) };
-    let values = syntax.filler(&parameters).tree(values)?;
-    Ok(match syntax {
-        Syntax::Plain => values.entries().iter().fold(parameters, |parameters, entry| {
-            parameters.with(&format!("values.{}", entry.name().to_str()), entry.value.clone())
-        }),
-        Syntax::Go { .. } => parameters.with("values", values),
-    })
+    syntax.with_values(parameters, git)
 }

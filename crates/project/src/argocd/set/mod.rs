@@ -1,11 +1,15 @@
 //! The Applications that an ApplicationSet generates.
 
+mod clusters;
 mod functions;
 mod generators;
 mod git;
 mod selector;
 mod template;
 
+use std::path::PathBuf;
+
+pub use self::clusters::SECRET_TYPE;
 use self::generators::Generators;
 use self::template::Syntax;
 use crate::fields::{Fields, combined, empty_map, patched};
@@ -13,11 +17,16 @@ use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
 use helmloupe_text::data::Node;
 
-/// Each Application, or why a generator or the template gives none.
-pub fn applications(set: &Node, reader: &Reader) -> Vec<Result<Node, Problem>> {
+/// Each Application, or why a generator or the template gives none. `cluster_files` may hold the
+/// Secrets of clusters.
+pub fn applications(
+    set: &Node,
+    cluster_files: &[PathBuf],
+    reader: &Reader,
+) -> Vec<Result<Node, Problem>> {
     let spec = set.get("spec").cloned().unwrap_or_else(empty_map);
     let syntax = Syntax::of(&spec);
-    let generators = Generators { syntax, reader };
+    let generators = Generators { syntax, cluster_files, reader };
     let mut applications = Vec::new();
     for generator in spec.list("generators") {
         let mut template = spec.get("template").cloned().unwrap_or_else(empty_map);
@@ -42,13 +51,19 @@ fn application(
     parameters: &Node,
 ) -> Result<Node, Problem> {
     let mut filler = syntax.filler(parameters);
-    let application = filler.tree(template)?;
-    let Some(patch) = spec.field("templatePatch") else { return Ok(application) };
-    Ok(match documents_in(&filler.text(patch.text())?)?.first() {
-        None => application,
-        Some(changes) if changes.is_map() => patched(&application, changes),
-        Some(_) => return Err(Problem::refused("`templatePatch` must be a map", patch.place())),
-    })
+    let mut application = filler.tree(template)?;
+    if let Some(patch) = spec.field("templatePatch") {
+        match documents_in(&filler.text(patch.text())?)?.first() {
+            None => {}
+            Some(changes) if changes.is_map() => application = patched(&application, changes),
+            Some(_) => {
+                return Err(Problem::refused("`templatePatch` must be a map", patch.place()));
+            }
+        }
+    }
+    let sources = ["source", "sources", "sourceHydrator"].map(|key| application.at(&["spec", key]));
+    sources.into_iter().flatten().try_for_each(clusters::check_known)?;
+    Ok(application)
 }
 
 /// The set's template under a generator's, whose empty fields do not count.

@@ -1,10 +1,12 @@
 //! Putting a generator's parameters into the strings of a template.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use memchr::memmem;
 
+use super::clusters;
 use super::functions::Functions;
 use crate::fields::Fields;
 use crate::problem::Problem;
@@ -32,28 +34,56 @@ impl Syntax {
         }
     }
 
+    /// `parameters` with a generator's `values`, which may use them.
+    pub fn with_values(self, parameters: Node, generator: &Node) -> Result<Node, Problem> {
+        let Some(values) = generator.field("values") else { return Ok(parameters) };
+        let values = self.filler(&parameters).tree(values)?;
+        Ok(match self {
+            Self::Plain => values.entries().iter().fold(parameters, |parameters, entry| {
+                parameters.with(&format!("values.{}", entry.name().to_str()), entry.value.clone())
+            }),
+            Self::Go { .. } => parameters.with("values", values),
+        })
+    }
+
     pub fn filler(self, parameters: &Node) -> Filler {
         static NO_FILES: LazyLock<TemplateSet> = LazyLock::new(|| TemplateSet::new([]));
+        let lacks_cluster = clusters::is_unknown(parameters);
         let Self::Go { refuses_missing_keys } = self else {
-            return Filler::Plain(parameters.clone());
+            return Filler { engine: Engine::Plain(parameters.clone()), lacks_cluster };
         };
         let settings = templating::settings(Rc::new(Functions { refuses_missing_keys }));
         let evaluator = Box::new(Evaluator::new(&NO_FILES, settings));
-        Filler::Go(evaluator, Value::from_decoded(&as_values(parameters)))
+        let dot = Value::from_decoded(&as_values(parameters));
+        Filler { engine: Engine::Go(evaluator, dot), lacks_cluster }
     }
 }
 
-pub enum Filler {
+pub struct Filler {
+    engine: Engine,
+    /// Whether the parameters lack their cluster's labels and annotations.
+    lacks_cluster: bool,
+}
+
+enum Engine {
     Plain(Node),
     Go(Box<Evaluator<'static>>, Value),
 }
 
 impl Filler {
     pub fn text(&mut self, text: &Text) -> Result<Text, Problem> {
-        match self {
+        if self.lacks_cluster
+            && let Some(tag) =
+                tags(text).find(|it| text.slice(it.clone()).to_str().contains("metadata"))
+        {
+            return Err(clusters::depends_on_the_cluster().or_at(text.spelt_at(tag)));
+        }
+        match &mut self.engine {
             _ if !has_action(text) => Ok(text.clone()),
-            Self::Plain(parameters) => Ok(replace_tags(text, parameters)),
-            Self::Go(evaluator, dot) => evaluator.evaluate(text, dot).map_err(templating::problem),
+            Engine::Plain(parameters) => Ok(replace_tags(text, parameters)),
+            Engine::Go(evaluator, dot) => {
+                evaluator.evaluate(text, dot).map_err(templating::problem)
+            }
         }
     }
 
@@ -78,22 +108,26 @@ impl Filler {
     }
 }
 
+/// Where each `{{…}}` is.
+fn tags(text: &Text) -> impl Iterator<Item = Range<usize>> {
+    let next = |from: usize| {
+        let start = from + memmem::find(&text.as_bytes()[from..], b"{{")?;
+        Some(start..start + 4 + memmem::find(&text.as_bytes()[start + 2..], b"}}")?)
+    };
+    std::iter::successors(next(0), move |last| next(last.end))
+}
+
 /// A tag that names no parameter stays as it is.
 fn replace_tags(text: &Text, parameters: &Node) -> Text {
-    let (bytes, mut out, mut from) = (text.as_bytes(), TextBuilder::new(), 0);
-    while let Some(start) = memmem::find(&bytes[from..], b"{{").map(|at| from + at)
-        && let Some(end) = memmem::find(&bytes[start + 2..], b"}}").map(|at| start + 4 + at)
-    {
-        let value = parameters.get(text.slice(start + 2..end - 2).to_str().trim());
-        match value.filter(|value| value.kind() == Some(Type::String)) {
-            Some(value) => {
-                out.push_slice(text, from..start);
-                out.push_text(value.text());
-            }
-            None => out.push_slice(text, from..end),
+    let (mut out, mut from) = (TextBuilder::new(), 0);
+    for tag in tags(text) {
+        let value = parameters.get(text.slice(tag.start + 2..tag.end - 2).to_str().trim());
+        if let Some(value) = value.filter(|value| value.kind() == Some(Type::String)) {
+            out.push_slice(text, from..tag.start);
+            out.push_text(value.text());
+            from = tag.end;
         }
-        from = end;
     }
-    out.push_slice(text, from..bytes.len());
+    out.push_slice(text, from..text.len());
     out.finish()
 }
