@@ -19,12 +19,16 @@ mod snapshot;
 mod status;
 mod tui;
 
+use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
+use helmloupe_analysis::Secrets;
+use helmloupe_helm::chart::LoadError;
+use helmloupe_project::Problem;
 use helmloupe_text::cores::{self, STACK_SIZE};
 use project_flags::AnalysisFlags;
 use report_flags::ReportFlags;
@@ -92,10 +96,26 @@ pub fn run() -> ExitCode {
     let is_interactive = arguments.command.is_none() && !arguments.check;
     let status = on_large_stacks(is_interactive, || dispatch(arguments));
     let status = status.unwrap_or_else(|error| {
-        console::complain(&format!("error: {error:#}"));
+        console::complain(&format!("error: {}", masked(&error)));
         Status::Trouble
     });
     ExitCode::from(status as u8)
+}
+
+/// An error and its causes, which may quote an argument, a URL or a file.
+fn masked(error: &anyhow::Error) -> String {
+    let secrets = Secrets::default();
+    let shown = |cause: &(dyn Error + 'static)| {
+        let loading = cause.downcast_ref::<LoadError>().cloned().map(Problem::from);
+        match cause.downcast_ref().or(loading.as_ref()) {
+            Some(Problem { message, span: Some(span), .. }) => {
+                format!("{span}: {}", secrets.show_about(message, span))
+            }
+            Some(Problem { message, .. }) => secrets.show(message),
+            None => cause.to_string(),
+        }
+    };
+    secrets.show_prose(&error.chain().map(shown).collect::<Vec<_>>().join(": "))
 }
 
 impl Command {

@@ -100,7 +100,7 @@ impl Listing {
             .unwrap_or_default();
         let secrets = match arguments.show_secrets {
             true => Secrets::shown(),
-            false => Secrets::of_config(file, reading),
+            false => Secrets::of_config(&Text::of_file(file), reading),
         };
         // `SourceFile::position` also counts columns, which is slow on JSON that is all one line.
         let breaks: Vec<_> = memchr::memchr_iter(b'\n', file.bytes()).collect();

@@ -15,6 +15,7 @@ mod fixture;
 mod pipeline;
 mod program;
 mod read;
+mod released;
 #[path = "../../crates/fetch/tests/it/server.rs"]
 #[allow(dead_code, reason = "the fetcher's own tests use the rest")]
 mod server;

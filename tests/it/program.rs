@@ -77,4 +77,8 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         run_in(self.0.path(), arguments, b"")
     }
+
+    pub fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Outcome {
+        outcome(command_in(self.0.path()).args(arguments).envs(variables.iter().copied()))
+    }
 }

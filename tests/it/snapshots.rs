@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::program::{PROGRAM, Sandbox, project, run_in};
+use crate::program::{Sandbox, project, run_in};
 
 const FILE: &str = "snapshots/web/default.yaml";
 const TEMPLATE: &str = r#"apiVersion: v1
@@ -27,10 +27,9 @@ fn chart() -> Sandbox {
 }
 
 /// The exit status of `helmloupe snapshot` under a key; an empty one is none.
-fn with_key(sandbox: &Sandbox, key: &str, flags: &[&str]) -> Option<i32> {
-    let mut command = Command::new(PROGRAM);
-    command.arg("snapshot").args(flags).env("HELMLOUPE_SNAPSHOT_KEY", key);
-    command.current_dir(sandbox.path("")).output().unwrap().status.code()
+pub fn with_key(sandbox: &Sandbox, key: &str, flags: &[&str]) -> i32 {
+    let arguments = [&["snapshot"], flags].concat();
+    sandbox.run_with(&arguments, &[("HELMLOUPE_SNAPSHOT_KEY", key)]).status
 }
 
 #[test]
@@ -42,9 +41,9 @@ fn the_example_charts_give_their_approved_output() {
 #[test]
 fn the_format_is_decoded_masked_and_stable() {
     let sandbox = chart();
-    assert_eq!(with_key(&sandbox, "", &["--update", "--show-secrets"]), Some(0));
+    assert_eq!(with_key(&sandbox, "", &["--update", "--show-secrets"]), 0);
     let expected = "# Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: web
 release: release-name
 namespace: default
@@ -55,13 +54,13 @@ kind: Secret
 metadata:
   name: web
   annotations:
-    checksum: __masked__
+    checksum: __masked_f2d5f402d96e5cd2__
 stringData:
   app.ini: |
     [db]
     host = db1
-    password = \"__masked__\"
-  login: __masked__
+    password = \"__masked_48f172fdb0492768__\"
+  login: __masked_48f172fdb0492768__
   session: __random__
 ";
     assert_eq!(fs::read_to_string(sandbox.path(FILE)).unwrap(), expected);
@@ -82,15 +81,66 @@ fn drift_fails_with_its_cause_in_both_commands() {
 }
 
 #[test]
-fn only_a_key_shows_a_changed_secret() {
+fn without_a_key_a_changed_password_or_host_in_a_secret_is_drift() {
+    const VALUES: &str = "host: db.example.com\npassword: birch17bark\n";
     let sandbox = chart();
-    assert_eq!(with_key(&sandbox, "first", &["--update"]), Some(0));
-    assert_eq!(with_key(&sandbox, "first", &[]), Some(0));
+    let url = "url: {{ printf \"db://app:%s@%s\" (randAlpha 9) .Values.other | b64enc }}";
+    sandbox.write("web/templates/secret.yaml", format!("{TEMPLATE}  {url}\n"));
+    sandbox.write("web/values.yaml", "other: cache1\n");
+    sandbox.write("prod.yaml", VALUES);
+    let flags = ["web", "-f", "prod.yaml"];
+    assert_eq!(with_key(&sandbox, "", &[&flags[..], &["--update"]].concat()), 0);
+    assert_eq!(with_key(&sandbox, "", &flags), 0);
+    for (old, new) in [("db.", "staging."), ("17", "18")] {
+        sandbox.write("prod.yaml", VALUES.replace(old, new));
+        let report = sandbox.run(&[&["snapshot"], &flags[..]].concat());
+        assert_eq!(report.status, 1);
+        assert!(report.stdout.contains(" at prod.yaml:") && !report.stdout.contains("birch"));
+    }
+    sandbox.write("prod.yaml", VALUES);
+    sandbox.write("web/values.yaml", "other: cache2\n");
+    assert_eq!(with_key(&sandbox, "", &flags), 1);
+}
+
+#[test]
+fn a_secret_that_is_kept_out_of_the_repository_needs_a_key() {
+    let (sandbox, elsewhere) = (chart(), Sandbox::with(&[("a.yaml", "password: birch17bark\n")]));
+    let git = Command::new("git").args(["init", "-q"]).current_dir(sandbox.path("")).status();
+    assert!(git.unwrap().success());
+    sandbox.write(".gitignore", "ignored.yaml\n");
+    sandbox.write(".gitattributes", "encrypted.yaml filter=git-crypt\n");
+    for file in ["ignored.yaml", "encrypted.yaml", "open.yaml"] {
+        sandbox.write(file, "password: birch17bark\n");
+    }
+    let outside = elsewhere.path("a.yaml").display().to_string();
+    for (values, cause) in [
+        (["-f", "ignored.yaml"], "ignored.yaml, which git ignores"),
+        (["-f", "encrypted.yaml"], "git-crypt"),
+        (["-f", &outside], "outside the repository"),
+        (["--set", "password=birch17bark"], "--set, which is not a file"),
+    ] {
+        let flags = [&["web", "--update"], &values[..]].concat();
+        let refusal = sandbox.run(&[&["snapshot"], &flags[..]].concat());
+        assert!(refusal.status == 2 && refusal.stderr.contains(cause), "{refusal:?}");
+        assert!(refusal.stderr.contains("set HELMLOUPE_SNAPSHOT_KEY"));
+        assert!(!sandbox.path("snapshots").exists());
+        assert_eq!(with_key(&sandbox, "key", &flags), 0);
+        fs::remove_dir_all(sandbox.path("snapshots")).unwrap();
+    }
+    let flags = ["web", "--update", "-f", "open.yaml", "--set", "unused=1"];
+    assert_eq!(with_key(&sandbox, "", &flags), 0);
+}
+
+#[test]
+fn a_keyed_snapshot_shows_a_changed_secret_to_its_key() {
+    let sandbox = chart();
+    assert_eq!(with_key(&sandbox, "first", &["--update"]), 0);
+    assert_eq!(with_key(&sandbox, "first", &[]), 0);
     sandbox.write("web/values.yaml", "host: db1\npassword: birch17bark\n");
-    assert_eq!(with_key(&sandbox, "first", &[]), Some(1));
-    assert_eq!(with_key(&sandbox, "", &[]), Some(0));
-    assert_eq!(with_key(&sandbox, "second", &[]), Some(2));
-    assert_eq!(with_key(&sandbox, "", &["--update"]), Some(2));
+    assert_eq!(with_key(&sandbox, "first", &[]), 1);
+    assert_eq!(with_key(&sandbox, "", &[]), 0);
+    assert_eq!(with_key(&sandbox, "second", &[]), 2);
+    assert_eq!(with_key(&sandbox, "", &["--update"]), 2);
 }
 
 #[test]
@@ -114,11 +164,11 @@ fn a_snapshot_made_with_a_values_file_is_compared_until_it_is_stale() {
 #[test]
 fn a_newer_format_is_refused_and_left_alone() {
     let sandbox = chart();
-    sandbox.write(FILE, "helmloupe-snapshot: 2\n");
+    sandbox.write(FILE, "helmloupe-snapshot: 3\n");
     for arguments in [&["snapshot"][..], &["snapshot", "--update"]] {
         let outcome = sandbox.run(arguments);
         assert_eq!(outcome.status, 2);
-        assert!(outcome.stderr.contains("has format version 2"), "{}", outcome.stderr);
+        assert!(outcome.stderr.contains("has format version 3"), "{}", outcome.stderr);
     }
-    assert_eq!(fs::read_to_string(sandbox.path(FILE)).unwrap(), "helmloupe-snapshot: 2\n");
+    assert_eq!(fs::read_to_string(sandbox.path(FILE)).unwrap(), "helmloupe-snapshot: 3\n");
 }

@@ -39,12 +39,15 @@ pub struct Input {
     pub consumers: Vec<Choice>,
     pub post_renderer: Option<Arc<dyn PostRenderer>>,
     pub neighbours: Neighbours,
+    /// What a deployment tool took from Secrets and from files of secrets to make the values.
+    pub kept_secret: Vec<Text>,
 }
 
 impl Input {
     pub fn new(subject: Subject, options: Options) -> Self {
-        let (cluster_domain, consumers, post_renderer, neighbours) = Default::default();
-        Self { subject, options, cluster_domain, consumers, post_renderer, neighbours }
+        let (cluster_domain, consumers, post_renderer, neighbours, kept_secret) =
+            Default::default();
+        Self { subject, options, cluster_domain, consumers, post_renderer, neighbours, kept_secret }
     }
 
     /// Applies the post-renderer to a render that Helm accepts.

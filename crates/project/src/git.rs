@@ -48,6 +48,25 @@ pub fn ignores(top: &Path, path: &Path) -> bool {
     run(top, &["check-ignore", "--quiet", "--", &path.to_string_lossy()]).is_ok()
 }
 
+/// Why a file cannot be read by all who can read the repository that the real folder `root` is in,
+/// as the end of a sentence that starts with "which". Without git, `root` stands for the repository.
+pub fn how_kept_out(root: &Path, file: &Path) -> Option<&'static str> {
+    let top = root.ancestors().find(|folder| folder.join(".git").exists());
+    let real = file.canonicalize().ok();
+    let inside = real.as_deref().and_then(|real| real.strip_prefix(top.unwrap_or(root)).ok());
+    let Some(inside) = inside.and_then(Path::to_str) else {
+        return Some("lies outside the repository");
+    };
+    let list = ["--literal-pathspecs", "ls-files", "--cached", "--others", "--exclude-standard"];
+    let listed = run(top?, &[&list[..], &["--", inside]].concat());
+    match (listed, run(top?, &["check-attr", "-z", "filter", "--", inside])) {
+        (Ok(listed), _) if listed.is_empty() => Some("git ignores, or has in a submodule"),
+        (Ok(_), Ok(filter)) if filter.ends_with("\0unspecified\0") => None,
+        (Ok(_), Ok(_)) => Some("git stores through a filter, such as git-crypt"),
+        _ => Some("git cannot be asked about"),
+    }
+}
+
 /// The URLs of a repository's remotes; none if it is no repository.
 pub fn remotes(top: &Path) -> Vec<String> {
     let printed = run(top, &["config", "--get-regexp", r"^remote\..*\.url$"]).unwrap_or_default();

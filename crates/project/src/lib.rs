@@ -35,6 +35,7 @@ mod wildcard;
 
 pub use analyse::{Analysed, count_stand_ins, has_stand_ins};
 pub use changes::Changes;
+pub use git::how_kept_out;
 pub use helmloupe_fetch as fetch;
 pub use listing::Listing;
 pub use load::{Aim, Loaded};

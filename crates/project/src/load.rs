@@ -143,6 +143,7 @@ impl Loading<'_> {
             cluster_domain: release.cluster.domain.clone(),
             consumers: consumers.collect(),
             post_renderer: release.post_renderer.clone(),
+            kept_secret: release.kept_secret.clone(),
             ..Input::new(subject, self.options()?)
         })
     }

@@ -21,6 +21,8 @@ pub struct Release {
     pub chart_values: Vec<ValuesSource>,
     /// Lowest precedence first.
     pub values: Vec<ValuesSource>,
+    /// What was taken from Secrets and from files of secrets to make the values.
+    pub kept_secret: Vec<Text>,
     pub name: String,
     pub namespace: String,
     /// What `--environment` selects: `prod`, or `ci/tls-values.yaml`.
@@ -161,6 +163,7 @@ impl Release {
             chart,
             chart_values: Vec::new(),
             values: Vec::new(),
+            kept_secret: Vec::new(),
             name: "release-name".into(),
             namespace: "default".into(),
             environment: None,
@@ -192,6 +195,14 @@ impl Release {
         if !settings.list("apiVersions").is_empty() {
             self.cluster.api_versions = settings.strings("apiVersions");
         }
+    }
+
+    /// Adds values that come from a Secret or a file of secrets.
+    pub(crate) fn add_secret(&mut self, source: ValuesSource) {
+        if let ValuesSource::Inline(tree) = &source {
+            tree.walk(&mut |_, node| self.kept_secret.push(node.text().clone()));
+        }
+        self.values.push(source);
     }
 
     /// Whether a deployment tool installs it, beside the other releases of its cluster.

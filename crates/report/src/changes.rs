@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use super::mask::{inert, one_line};
 use super::{ChangeKind, Comparison, Mask, Place, Restart, ShownChange, ShownFinding};
-use helmloupe_analysis::MASK;
 use helmloupe_analysis::diff::{Change, Concealer, Hidden, Kind, Object, Pair, Weight};
+use helmloupe_analysis::{MASK, Secrets};
 use helmloupe_formats::yaml;
 use helmloupe_lint::compare::Compared;
 use helmloupe_lint::finding::Finding;
@@ -96,10 +96,9 @@ fn sides(
     };
     let after = conceal(&pair.after, &change.after, false);
     // A saved manifest has no origins to tell its secrets by, but what took their place has.
-    let is_hidden = after
-        .as_ref()
-        .zip(change.after.as_ref())
-        .is_some_and(|(shown, real)| shown.text() != real.text());
+    let is_hidden = after.as_ref().zip(change.after.as_ref()).is_some_and(|(shown, real)| {
+        shown.text() != real.text() && needs_origins(real.text(), mask)
+    });
     let before = conceal(
         &pair.before,
         &change.before,
@@ -108,6 +107,12 @@ fn sides(
     let differ_in_type =
         before.as_ref().zip(after.as_ref()).is_some_and(|(old, new)| old.kind() != new.kind());
     [before, after].map(|node| node.map(|node| inert(&written(&node, differ_in_type))))
+}
+
+/// Whether name and shape alone would leave some of it in the open.
+fn needs_origins(text: &Text, mask: &Mask<'_>) -> bool {
+    let by_look = Secrets::default().hidden_in(&Text::plain(text.as_bytes()));
+    text.is_unstable() || by_look.is_empty() || by_look != mask.secrets().hidden_in(text)
 }
 
 fn written(node: &Node, shows_type: bool) -> String {

@@ -1,16 +1,10 @@
 //! The one way from users' text to a report's strings.
 
-use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use helmloupe_analysis::{Analysis, Secrets};
+use helmloupe_analysis::{Analysis, MASK, Secrets};
 use helmloupe_text::{SourceFile, Span, Text, length_before};
-
-type Hidden = Rc<[Range<usize>]>;
 
 enum Source<'a> {
     /// Its secrets are worked out only if something is shown.
@@ -21,18 +15,16 @@ enum Source<'a> {
 /// Hides secrets and disarms control characters.
 pub struct Mask<'a> {
     source: Source<'a>,
-    /// Two versions of a file may share a name, so files are told apart by address, and kept alive.
-    files: RefCell<FxHashMap<*const SourceFile, (Arc<SourceFile>, Hidden)>>,
     /// With `--show-secrets`, the mask that would have been used without it.
     strict: Option<Box<Mask<'a>>>,
 }
 
 impl<'a> Mask<'a> {
     pub fn new(secrets: Arc<Secrets>) -> Self {
-        Self { source: Source::Given(secrets), files: RefCell::default(), strict: None }
+        Self { source: Source::Given(secrets), strict: None }
     }
 
-    /// Without an analysis, what stands after a password-like key is still hidden.
+    /// Without an analysis, what name and shape give away is still hidden.
     pub fn of(analysis: Option<&'a Analysis>, show_secrets: bool) -> Self {
         let source = analysis.map_or_else(|| Source::Given(Arc::default()), Source::Analysis);
         Self::from_source(source, show_secrets)
@@ -40,12 +32,12 @@ impl<'a> Mask<'a> {
 
     /// For what is shown of two states: what is secret in either is hidden in both.
     pub fn of_both(before: &Analysis, after: &Analysis, show_secrets: bool) -> Self {
-        let secrets = Secrets::clone(before.secrets()).and(after.secrets());
+        let secrets = before.secrets().and(after.secrets());
         Self::from_source(Source::Given(Arc::new(secrets)), show_secrets)
     }
 
     fn from_source(source: Source<'a>, show_secrets: bool) -> Self {
-        let strict = Self { source, files: RefCell::default(), strict: None };
+        let strict = Self { source, strict: None };
         match show_secrets {
             true => {
                 Self { strict: Some(Box::new(strict)), ..Self::new(Arc::new(Secrets::shown())) }
@@ -82,25 +74,51 @@ impl<'a> Mask<'a> {
 
     /// The first line of a place.
     pub fn line(&self, span: &Span) -> String {
-        self.text(&Text::of_file(&span.file).slice(span.file.line_range(span.start().line)))
+        let line = span.file.line_range(span.start().line);
+        masked_part(span.file.bytes(), line, &self.hidden_in_file(&span.file))
     }
 
     /// The name of a resource, a config or a value, on one line.
     pub fn name(&self, name: &str) -> String {
-        // A name has no origins, so only a secret that the user supplied can be recognised in it.
-        let is_harmless = matches!(self.source, Source::Analysis(analysis)
+        // A name has no origins, so only its shape or a secret that the user supplied can tell.
+        let has_no_values = matches!(self.source, Source::Analysis(analysis)
             if analysis.input.values().is_none_or(|values| values.layers().is_empty()));
-        if is_harmless {
-            one_line(name)
+        let name = Text::plain(name);
+        one_line(&if has_no_values {
+            Secrets::default().show(&name)
         } else {
-            one_line(&self.secrets().show(&Text::plain(name)))
-        }
+            self.secrets().show(&name)
+        })
     }
 
-    pub(super) fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Hidden {
-        let find = || (Arc::clone(file), self.secrets().hidden_in_file(file).into());
-        Rc::clone(&self.files.borrow_mut().entry(Arc::as_ptr(file)).or_insert_with(find).1)
+    pub(super) fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Arc<[Range<usize>]> {
+        self.secrets().hidden_in_file(file)
     }
+}
+
+/// The first of `hidden`, which is in order and apart, that ends after `at`, and those after it.
+pub(super) fn from(hidden: &[Range<usize>], at: usize) -> &[Range<usize>] {
+    &hidden[hidden.partition_point(|secret| secret.end <= at)..]
+}
+
+/// A part of `bytes` with a mask on each line of what is hidden, so that lines keep their numbers.
+pub(super) fn masked_part(bytes: &[u8], part: Range<usize>, hidden: &[Range<usize>]) -> String {
+    let mut shown = String::new();
+    let mut done = part.start;
+    for secret in from(hidden, part.start).iter().take_while(|it| it.start < part.end) {
+        let (start, end) = (secret.start.max(done), secret.end.min(part.end));
+        if start < end {
+            let masks: Vec<_> = bytes[start..end]
+                .split(|byte| *byte == b'\n')
+                .map(|line| if line.is_empty() { "" } else { MASK })
+                .collect();
+            shown += &String::from_utf8_lossy(&bytes[done..start]);
+            shown += &masks.join("\n");
+            done = end;
+        }
+    }
+    shown += &String::from_utf8_lossy(&bytes[done..part.end]);
+    inert(&shown.replace("\r\n", "\n"))
 }
 
 /// Text that cannot steer a terminal or reorder what is around it. Line breaks and tabs stay.

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::mask::Mask;
-use super::place::masked_part;
+use super::mask::{Mask, masked_part};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};
 use helmloupe_lint::finding::{Family, Finding, Severity};
@@ -116,7 +115,7 @@ fn lines(config: &Config, highlights: &[Highlight], mask: &Mask<'_>) -> Vec<Vec<
         paint[range.start.min(bytes.len())..range.end.min(bytes.len())].fill(Some(at));
     }
     // A secret has one colour, or the colours would tell where in it the fault is.
-    let hidden = mask.secrets().hidden_in(&config.text);
+    let hidden = mask.secrets().hidden_in_config(&config.text, &config.reading);
     for secret in &hidden {
         let top = paint[secret.clone()].iter().copied().max().flatten();
         paint[secret.clone()].fill(top);

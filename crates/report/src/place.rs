@@ -1,12 +1,10 @@
 //! Places in users' files, and the masked lines around them.
 
 use std::fmt;
-use std::ops::Range;
 
 use serde::Serialize;
 
-use super::mask::{Mask, inert, one_line};
-use helmloupe_analysis::MASK;
+use super::mask::{Mask, from, masked_part, one_line};
 use helmloupe_text::Span;
 
 /// How many lines of a span are quoted.
@@ -67,7 +65,7 @@ impl Excerpt {
 
         let hidden = mask.hidden_in_file(file);
         // A cut inside a secret would show two masks for it, and where in it the fault is.
-        let around = |at: usize| hidden.iter().find(|secret| secret.start < at && at < secret.end);
+        let around = |at: usize| from(&hidden, at).first().filter(|secret| secret.start < at);
         let from = around(range.start).map_or(range.start, |secret| secret.start.max(start));
         let to = around(marked_end).map_or(marked_end, |secret| secret.end.min(end));
         let part = |range| masked_part(file.bytes(), range, &hidden);
@@ -77,26 +75,6 @@ impl Excerpt {
     pub fn lines(&self) -> String {
         [&*self.before, &self.marked, &self.after].concat()
     }
-}
-
-/// A part of `bytes` with a mask on each line of what is hidden, so that lines keep their numbers.
-pub(super) fn masked_part(bytes: &[u8], part: Range<usize>, hidden: &[Range<usize>]) -> String {
-    let mut shown = String::new();
-    let mut done = part.start;
-    for secret in hidden {
-        let (start, end) = (secret.start.max(done), secret.end.min(part.end));
-        if start < end {
-            let masks: Vec<_> = bytes[start..end]
-                .split(|byte| *byte == b'\n')
-                .map(|line| if line.is_empty() { "" } else { MASK })
-                .collect();
-            shown += &String::from_utf8_lossy(&bytes[done..start]);
-            shown += &masks.join("\n");
-            done = end;
-        }
-    }
-    shown += &String::from_utf8_lossy(&bytes[done..part.end]);
-    inert(&shown.replace("\r\n", "\n"))
 }
 
 /// What has no place still has the fields of one.

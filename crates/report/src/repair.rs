@@ -5,10 +5,11 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::line_diff::DiffLine;
-use super::mask::{Mask, one_line};
-use super::place::{Place, masked_part};
+use super::mask::{Mask, masked_part, one_line};
+use super::place::Place;
 use helmloupe_analysis::MASK;
 use helmloupe_lint::finding::{Edit, Repair};
+use helmloupe_text::overlaps;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ShownRepair {
@@ -85,9 +86,7 @@ impl Hunk {
 /// What replaces part of a secret is a secret too, however it was put together. Only quotes around
 /// all of it are shown.
 fn replacement(edit: &Edit, mask: &Mask<'_>) -> String {
-    let range = edit.span.range();
-    let touches = |secret: &Range<usize>| secret.start < range.end && range.start < secret.end;
-    if !mask.hidden_in_file(&edit.span.file).iter().any(touches) {
+    if !overlaps(&mask.hidden_in_file(&edit.span.file), &edit.span.range()) {
         return mask.text(&edit.replacement);
     }
     match edit.replacement.as_bytes() {

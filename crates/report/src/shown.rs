@@ -8,7 +8,7 @@ use super::{Mask, fingerprint, inert};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, Slot};
 use helmloupe_lint::finding::{Finding, Related, Relation, Severity};
-use helmloupe_text::{Span, Text};
+use helmloupe_text::Text;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ShownFinding {
@@ -64,12 +64,7 @@ impl ShownFinding {
             relation: related.relation,
             message: mask.text(&related.message),
         };
-        let message = match &finding.span {
-            Some(span) if touches_secret(span, mask) => {
-                inert(&mask.secrets().show_about(&finding.message, span))
-            }
-            _ => mask.text(&finding.message),
-        };
+        let message = mask.message(&finding.message, finding.span.as_ref());
         Self {
             rule: finding.rule(),
             family: finding.family(),
@@ -125,11 +120,6 @@ impl ShownFinding {
         ];
         related.chain(others.into_iter().filter_map(|(name, text)| Some((name, text?)))).collect()
     }
-}
-
-fn touches_secret(span: &Span, mask: &Mask<'_>) -> bool {
-    let at = span.range();
-    mask.hidden_in_file(&span.file).iter().any(|it| it.start <= at.end && at.start <= it.end)
 }
 
 impl ShownRelated {

@@ -35,7 +35,7 @@ pub fn target_of(project: &Project, release: &Release, analysis: Option<&Analysi
     }
     match &release.chart {
         ChartRef::Remote(chart) => {
-            target.chart = chart.name.rsplit('/').next().map(|name| mask.name(name));
+            target.chart = mask.name(&chart.name).rsplit('/').next().map(Into::into);
             target.version = Some(mask.name(&chart.version)).filter(|it| !it.is_empty());
         }
         // The name in Chart.yaml may be what cannot be read.

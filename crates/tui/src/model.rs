@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::paint::{by_line, on_one_line, with_bullets};
 use super::sandbox::Sandbox;
-use super::scene::{Landing, Scene, Spot, ancestors, projected};
+use super::scene::{Culprits, Landing, Scene, Spot, ancestors, projected};
 use helmloupe_analysis::Secrets;
 use helmloupe_lint::finding::{Finding, Mark};
 use helmloupe_report::counted;
@@ -50,6 +50,8 @@ pub struct Model {
     /// What the names of the chart's files start with.
     chart_prefix: String,
     secrets: Arc<Secrets>,
+    /// Those of `findings`.
+    pub culprits: Culprits,
     /// The sandbox's files as the findings quote them, and their secrets.
     quoted: Vec<(Arc<SourceFile>, Vec<Range<usize>>)>,
     revision: u64,
@@ -68,6 +70,7 @@ impl Model {
             traced: None,
             chart_prefix: format!("{}/", chart.trim_end_matches('/')),
             secrets: Arc::default(),
+            culprits: Culprits::default(),
             quoted: Vec::new(),
             revision: 0,
         }
@@ -84,6 +87,8 @@ impl Model {
             Ok(scene) => (scene.findings.clone(), Some(scene)),
             Err(finding) => (vec![*finding], None),
         };
+        self.culprits =
+            new.as_ref().map_or_else(|| Culprits::of(None, &findings), |it| it.culprits.clone());
         let is_complete = new.as_ref().is_some_and(|scene| scene.is_complete());
         let secrets = new.as_ref().map(|scene| Arc::clone(scene.analysis.secrets()));
         let secrets = secrets.unwrap_or_default();
@@ -96,7 +101,7 @@ impl Model {
             (self.scene, self.secrets) = (scene, secrets);
         } else {
             findings.iter_mut().for_each(|finding| finding.marks.clear());
-            let mut secrets = Secrets::clone(&secrets).and(self.scene.analysis.secrets());
+            let mut secrets = secrets.and(self.scene.analysis.secrets());
             // The scene knows where secrets were. Only the buffers know where edits moved them.
             self.quoted.iter().for_each(|(file, hidden)| secrets.note_spelt(file, hidden));
             self.secrets = Arc::new(secrets);
@@ -160,15 +165,17 @@ impl Model {
         if self.look.reveals_secrets {
             return Vec::new();
         }
-        by_line(text.as_bytes(), self.scene.analysis.secrets().hidden_in(text))
+        let hidden = by_line(text.as_bytes(), self.scene.analysis.secrets().hidden_in(text));
+        self.scene.culprits.shown_in(text, hidden)
     }
 
     pub fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Vec<Range<usize>> {
-        match self.quoted.iter().find(|(quoted, _)| Arc::ptr_eq(quoted, file)) {
+        let hidden = match self.quoted.iter().find(|(quoted, _)| Arc::ptr_eq(quoted, file)) {
             _ if self.look.reveals_secrets => Vec::new(),
             Some((_, hidden)) => hidden.clone(),
-            None => by_line(file.bytes(), self.secrets.hidden_in_file(file)),
-        }
+            None => by_line(file.bytes(), self.secrets.hidden_in_editor(file)),
+        };
+        self.culprits.shown_in_file(file, hidden)
     }
 
     /// A message, masked, with its line breaks.

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/cluster-domain
 release: release-name
 namespace: default
@@ -34,7 +34,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_6e63a8511f41e2ae__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: gateway

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/nothing-wrong
 release: release-name
 namespace: default
@@ -18,7 +18,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_d85c2580ae18510d__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: controller
@@ -50,5 +50,5 @@ stringData:
     [Global]
     auth-url = "https://keystone.internal/v3"
     username = "controller"
-    password = "__masked__"
+    password = "__masked_c1b31d42e6bddba0__"
   labels.json: "{}"

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/unquoted-password
 release: release-name
 namespace: default
@@ -18,7 +18,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_1380c6e98767b7e8__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: alertmanager
@@ -48,7 +48,7 @@ stringData:
       smtp_smarthost: "relay.internal:587"
       smtp_from: "alerts@localhost"
       smtp_auth_username: "alerts"
-      smtp_auth_password: __masked__
+      smtp_auth_password: __masked_42f7a83ae30dee46__
     route:
       receiver: on-call
     receivers:

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/wrapped-comment
 release: release-name
 namespace: default
@@ -31,7 +31,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_6fda53fa50c4b4cf__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: grafana

@@ -1,16 +1,14 @@
 //! Taking out of a resource what must not be printed or stored.
 //!
-//! This goes further than [`Secrets`], which follows values: a diff and a snapshot show whole
-//! resources, literals and all.
+//! [`Secrets`] decides what that is. This walks the resource, and tells it where each scalar stands.
 
 use std::ops::Range;
-
-use memchr::memmem;
 
 use super::object::string;
 use super::{Object, Step, Trail, unstable};
 use crate::Secrets;
-use helmloupe_text::data::{Content, Entry, Node, Type, is_password_like};
+use crate::secrets::{Name, name_of_item, name_of_value};
+use helmloupe_text::data::{Content, Entry, Node};
 use helmloupe_text::{Text, TextBuilder};
 
 /// Why bytes are not shown. Where several reasons meet, the last of these counts.
@@ -45,47 +43,52 @@ impl Concealer<'_> {
     /// `node`, which is at `trail` in the object, with its hidden bytes replaced. A scalar that
     /// `is_secret` is replaced whole.
     pub fn conceal(&self, trail: &Trail, node: &Node, is_secret: bool) -> Node {
-        self.node(&mut trail.clone(), node, is_secret)
+        if is_secret && node.as_scalar().is_some() {
+            let mut hidden = self.by_origin(node.text());
+            hidden.push((0..node.text().len(), Hidden::Secret));
+            return self.scalar(node, hidden);
+        }
+        self.node(&mut trail.clone(), node, name_at(trail))
     }
 
-    fn node(&self, trail: &mut Trail, node: &Node, is_secret: bool) -> Node {
-        let mut inside = |step, part: &Node, is_secret| {
+    fn node(&self, trail: &mut Trail, node: &Node, name: Name) -> Node {
+        let mut inside = |step, part: &Node, name| {
             trail.0.push(step);
-            let part = self.node(trail, part, is_secret);
+            let part = self.node(trail, part, name);
             trail.0.pop();
             part
         };
         node.with_content(match node.content() {
             Content::List(items) => {
-                let follows_flag = |at: usize| {
-                    at > 0
-                        && is_password_flag(&items[at - 1])
-                        && !items[at].text().as_bytes().starts_with(b"-")
+                let item = |(at, item)| {
+                    inside(Step::Item(Text::EMPTY), item, name.max(name_of_item(items, at)))
                 };
-                let item = |(at, item)| inside(Step::Item(Text::EMPTY), item, follows_flag(at));
                 Content::List(items.iter().enumerate().map(item).collect())
             }
             Content::Map(entries) => {
                 let entry = |entry: &Entry| {
-                    let value = inside(
-                        Step::Key(entry.name().clone()),
-                        &entry.value,
-                        is_named_secret(node, entry),
-                    );
-                    Entry::new(self.scalar(&entry.key, self.by_origin(entry.name())), value)
+                    let key = entry.name();
+                    let beside = (key == "value").then(|| name_of_value(node));
+                    let name = name.child(key.as_bytes()).max(beside.unwrap_or_default());
+                    let value = inside(Step::Key(key.clone()), &entry.value, name);
+                    let mut hidden = self.by_origin(key);
+                    let secrets = self.secrets.hidden_in(key).into_iter();
+                    hidden.extend(secrets.map(|range| (range, Hidden::Secret)));
+                    Entry::new(self.scalar(&entry.key, hidden), value)
                 };
                 Content::Map(entries.iter().map(entry).collect())
             }
             Content::Scalar(scalar) => {
-                let mut hidden = self.by_origin(&scalar.text);
-                let is_whole =
-                    is_secret || self.object.is_opaque(trail) || is_credential(trail, node);
-                let secrets = if is_whole {
-                    Vec::from_iter(Some(0..scalar.text.len()))
-                } else {
-                    self.secrets_in(&scalar.text)
+                let (text, is_entry) = (&scalar.text, self.object.is_opaque(trail));
+                let reading = self.object.config(text).map(|config| &config.reading);
+                let secrets = self.secrets.hidden_in_scalar(node, name, is_entry, reading);
+                // Whether a template quotes a password is just what a review must see.
+                let secret = |range| match is_entry {
+                    true => (range, Hidden::Secret),
+                    false => (inside_quotes(text.as_bytes(), range), Hidden::Secret),
                 };
-                hidden.extend(secrets.into_iter().map(|range| (range, Hidden::Secret)));
+                let mut hidden = self.by_origin(text);
+                hidden.extend(secrets.into_iter().map(secret));
                 return self.scalar(node, hidden);
             }
         })
@@ -98,17 +101,6 @@ impl Concealer<'_> {
             _ => None,
         };
         text.runs().iter().filter_map(hidden).collect()
-    }
-
-    fn secrets_in(&self, text: &Text) -> Vec<Range<usize>> {
-        let mut found = self.secrets.hidden_in(text);
-        found.extend(url_passwords(text.as_bytes()).chain(private_keys(text.as_bytes())));
-        let credentials =
-            self.object.config(text).into_iter().flat_map(|it| it.reading.credentials());
-        let literals = credentials.filter(|node| is_literal(node));
-        found.extend(literals.map(Node::range));
-        // Whether a template quotes a password is just what a review must see.
-        found.into_iter().map(|range| inside_quotes(text.as_bytes(), range)).collect()
     }
 
     fn scalar(&self, node: &Node, mut hidden: Vec<(Range<usize>, Hidden)>) -> Node {
@@ -130,7 +122,12 @@ impl Concealer<'_> {
         let (mut shown, mut done) = (TextBuilder::new(), 0);
         for (range, why) in hidden {
             shown.push_slice(text, done..range.start);
-            shown.push((self.replace)(why, &text.slice(range.clone())));
+            let mask = (self.replace)(why, &text.slice(range.clone()));
+            // A secret's mask keeps its origin, so that a change of it has a cause.
+            match why {
+                Hidden::Secret => shown.push_for(mask, text, range.start),
+                _ => shown.push(mask),
+            }
             done = range.end;
         }
         shown.push_slice(text, done..text.len());
@@ -138,34 +135,19 @@ impl Concealer<'_> {
     }
 }
 
-/// A string or a number that holds something itself, unlike `${PASSWORD}`.
-fn is_literal(node: &Node) -> bool {
-    let is_reference = ["${", "$(", "$__", "{{"]
-        .iter()
-        .any(|start| node.text().as_bytes().starts_with(start.as_bytes()));
-    node.kind().is_some_and(|kind| !matches!(kind, Type::Null | Type::Bool(_))) && !is_reference
-}
-
-/// The value in `{name: DB_PASSWORD, value: …}`.
-fn is_named_secret(map: &Node, entry: &Entry) -> bool {
-    entry.name() == "value"
-        && is_literal(&entry.value)
-        && map.get("name").and_then(Node::as_str).is_some_and(is_password_like)
-}
-
-fn is_password_flag(word: &Node) -> bool {
-    word.as_str()
-        .is_some_and(|word| word.starts_with("--") && !word.contains('=') && is_password_like(word))
-}
-
-/// Whether the way to a scalar names it as a credential.
-fn is_credential(trail: &Trail, node: &Node) -> bool {
-    let name = match trail.steps() {
-        [.., Step::Item(name), Step::Key(key)] if *key == "value" => name,
-        [.., Step::Key(name)] => name,
-        _ => return false,
-    };
-    is_password_like(&name.to_str()) && is_literal(node)
+/// What the way to a node says of it. An item is labelled by its `name`, or by its flag.
+fn name_at(trail: &Trail) -> Name {
+    let (mut name, mut label) = (Name::default(), Name::default());
+    for step in trail.steps() {
+        (name, label) = match step {
+            Step::Key(key) if key == "value" => (name.child(b"value").max(label), Name::default()),
+            Step::Key(key) if key == "#text" => (name, label),
+            Step::Key(key) => (name.child(key.as_bytes()), Name::default()),
+            Step::Item(own) => (name, Name::of(own.as_bytes())),
+            Step::Config(_) | Step::Line(_) => (name, Name::default()),
+        };
+    }
+    name
 }
 
 fn inside_quotes(bytes: &[u8], range: Range<usize>) -> Range<usize> {
@@ -173,22 +155,4 @@ fn inside_quotes(bytes: &[u8], range: Range<usize>) -> Range<usize> {
         Some([first @ (b'"' | b'\''), .., last]) if first == last => range.start + 1..range.end - 1,
         _ => range,
     }
-}
-
-/// What stands between the colon and the `@` of `scheme://user:password@host`.
-fn url_passwords(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    memmem::find_iter(bytes, "://").filter_map(|at| {
-        let start = at + "://".len();
-        let authority = bytes[start..].split(|byte| b"/\"' \t\n".contains(byte)).next()?;
-        let (colon, end) = (memchr::memchr(b':', authority)?, memchr::memrchr(b'@', authority)?);
-        (colon < end && authority[colon + 1] != b'$').then(|| start + colon + 1..start + end)
-    })
-}
-
-/// The bodies of private keys in PEM.
-fn private_keys(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    const MARK: &str = "PRIVATE KEY-----";
-    let marks: Vec<_> = memmem::find_iter(bytes, MARK).collect();
-    let bodies: Vec<_> = marks.chunks_exact(2).map(|pair| pair[0] + MARK.len()..pair[1]).collect();
-    bodies.into_iter()
 }

@@ -33,6 +33,7 @@ pub use object::Object;
 pub use pairing::{Pair, pairs};
 pub use restarts::{Delivery, Restart, Way, deliveries, waits};
 pub use trail::{Step, Trail};
+pub use unstable::stable_parts;
 
 use super::Analysis;
 use helmloupe_text::cores;

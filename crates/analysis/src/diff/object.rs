@@ -1,5 +1,7 @@
 //! A resource in the form in which it is compared.
 
+use rustc_hash::FxHashMap;
+
 use super::{Step, Trail, configs, keys};
 use crate::Analysis;
 use crate::consumer::{self, Config, Slot};
@@ -24,12 +26,9 @@ impl<'a> Object<'a> {
     pub fn all_of(analysis: &'a Analysis) -> Vec<Self> {
         let namespace = &analysis.input.options.namespace;
         let mut objects = Self::all_in(&analysis.resources, &analysis.configs, namespace);
-        for (_, manifest) in analysis.manifests().filter(|_| analysis.rendered.is_some()) {
-            let is_inside = |it: &&mut Self| {
-                std::ptr::eq(it.resource.text.as_bytes(), manifest.text.as_bytes())
-            };
-            objects.iter_mut().filter(is_inside).for_each(|it| it.template = Some(&manifest.name));
-        }
+        let manifests = analysis.manifests().filter(|_| analysis.rendered.is_some());
+        let names: FxHashMap<_, _> = manifests.map(|(_, it)| (it.text.id(), &*it.name)).collect();
+        objects.iter_mut().for_each(|it| it.template = names.get(&it.resource.text.id()).copied());
         objects
     }
 

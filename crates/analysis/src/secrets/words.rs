@@ -18,7 +18,8 @@ pub struct Words {
 impl Words {
     /// Replacing a common word wherever it stands would garble messages, and give the word away.
     pub fn add_if_distinct(&mut self, word: &str) {
-        if word.len() >= 6 && !word.chars().all(char::is_alphabetic) {
+        let is_common = word.len() < 14 && word.chars().skip(1).all(char::is_lowercase);
+        if word.len() >= 6 && !is_common {
             self.all.push(word.into());
             self.automaton.take();
         }

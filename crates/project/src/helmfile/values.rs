@@ -28,6 +28,9 @@ impl Values<'_> {
         let mut add = |key, read: &dyn Fn(&Node) -> Sources| {
             for item in self.spec.list(key) {
                 match read(item) {
+                    Ok(sources) if key == "secrets" => {
+                        sources.into_iter().for_each(|it| release.add_secret(it))
+                    }
                     Ok(sources) => release.values.extend(sources),
                     Err(problem) => release.problems.push(problem.or_at(item.place())),
                 }

@@ -1,5 +1,6 @@
 //! How a render differs from its snapshot.
 
+use super::contents::Masking;
 use super::{Approved, Snapshot, SnapshotError, key};
 use helmloupe_analysis::consumer::{self, Choice, Found};
 use helmloupe_analysis::diff::{self, Object, Pair, Weight};
@@ -15,14 +16,14 @@ pub struct Drift {
 
 impl Drift {
     /// Where only the approved one was made with a key, its secrets are not compared.
-    pub fn between(
+    pub(super) fn between(
         approved: &Approved,
-        current: &Snapshot,
+        (current, masking): (&Snapshot, &Masking<'_>),
         consumers: &[Choice],
     ) -> Result<Self, SnapshotError> {
-        let file = match current.header.key_id {
-            Some(_) => approved.file.clone(),
-            None => approved.file.edited(key::without_tags(approved.file.bytes())),
+        let file = match (&approved.header.key_id, &current.header.key_id) {
+            (Some(_), None) => approved.file.edited(key::without_tags(approved.file.bytes())),
+            _ => approved.file.clone(),
         };
         let reading = yaml::read_kubernetes(&Text::of_file(&file));
         if let Some(error) = reading.error {
@@ -36,11 +37,13 @@ impl Drift {
             let reading = Reading { documents: documents.to_vec(), ..Reading::default() };
             consumer::discover([("", &Text::EMPTY, &reading)], consumers)
         };
+        let resources = reading.documents.get(1..).unwrap_or_default();
+        let resources = match approved.header.version() {
+            1 => found(&masking.migrated(resources)),
+            _ => found(resources),
+        };
         Ok(Self {
-            approved: (
-                found(reading.documents.get(1..).unwrap_or_default()),
-                approved.header.namespace.clone(),
-            ),
+            approved: (resources, approved.header.namespace.clone()),
             current: (found(&current.resources), current.header.namespace.clone()),
         })
     }

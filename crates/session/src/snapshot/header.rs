@@ -13,7 +13,7 @@ use helmloupe_helm::chart::Helm;
 use helmloupe_project::{ChartRef, Release};
 use helmloupe_text::SourceFile;
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 const MARK: &str = "helmloupe-snapshot";
 
 /// Within one version fields may be added, so unknown ones are passed over.
@@ -98,6 +98,11 @@ impl Header {
         header
     }
 
+    /// Of the file's format.
+    pub fn version(&self) -> u64 {
+        self.helmloupe_snapshot
+    }
+
     /// Where its file is, inside the folder of snapshots.
     pub fn file_name(&self) -> String {
         let stem = |(at, name): (usize, &String)| {
@@ -177,7 +182,9 @@ impl Header {
             .map(|it| it.trim().parse())
         {
             None => Err(SnapshotError::Foreign { path }),
-            Some(Ok(VERSION)) => serde_yaml::from_str(&head).map_err(|it| damaged(it.to_string())),
+            Some(Ok(1..=VERSION)) => {
+                serde_yaml::from_str(&head).map_err(|it| damaged(it.to_string()))
+            }
             Some(Ok(version)) if version > VERSION => Err(SnapshotError::Newer { path, version }),
             Some(_) => Err(damaged(format!("`{MARK}` is not a format version"))),
         }

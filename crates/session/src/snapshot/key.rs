@@ -1,6 +1,7 @@
 //! What stands in a snapshot for hidden bytes.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use data_encoding::HEXLOWER;
@@ -42,7 +43,15 @@ pub fn mask(word: &str, tag: Option<String>) -> String {
     format!("__{word}{}__", tag.map(|tag| format!("_{tag}")).unwrap_or_default())
 }
 
-/// A snapshot as it would be without a key.
+/// Where each mask of a secret stands, and its tag.
+pub fn masks_in(text: &[u8]) -> Vec<(Range<usize>, Option<&[u8]>)> {
+    static MASK: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new("__masked(?:_([0-9a-f]{16}))?__").ok());
+    let masks = MASK.iter().flat_map(|mask| mask.captures_iter(text));
+    masks.map(|it| (it.get_match().range(), it.get(1).map(|tag| tag.as_bytes()))).collect()
+}
+
+/// A snapshot as it would be without tags.
 pub fn without_tags(snapshot: &[u8]) -> Cow<'_, [u8]> {
     static TAGGED: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new("__(masked|random)_[0-9a-f]{16}__").ok());

@@ -1,13 +1,16 @@
 //! Approved output: one file for each chart and set of values, and how a render differs from it.
 //!
-//! A snapshot holds no secret, no digest that could be of one, and no stand-in. It depends on
-//! nothing but the chart, the values, the options in its header and the key.
+//! A snapshot holds no secret, no quick digest of one, and no stand-in. It depends on nothing but the
+//! chart, the values, the options in its header and the key.
 
 mod contents;
+mod digest;
 mod drift;
 mod emit;
 mod header;
 mod key;
+mod migration;
+mod repository;
 mod run;
 mod stale;
 mod store;
@@ -42,4 +45,8 @@ pub enum SnapshotError {
     OtherKey { path: String },
     #[error("{path} was written with a key: set {KEY_VARIABLE}, or delete the file to do without")]
     KeyNeeded { path: String },
+    #[error(
+        "{path} needs a key: a secret in it comes from {file}, which {how}; set {KEY_VARIABLE}, for example to what `openssl rand -hex 32` prints"
+    )]
+    SecretOutside { path: String, file: String, how: &'static str },
 }

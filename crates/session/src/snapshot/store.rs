@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Drift, Header, Key, Snapshot, SnapshotError};
+use super::contents::{Masking, Tags};
+use super::{Drift, Header, Key, SnapshotError, key, repository};
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{Drifted, Missing, NotCompared};
@@ -146,21 +147,29 @@ impl Store {
     ) -> Result<Verdict, SnapshotError> {
         let name = approved.file.name();
         let mut verdict = Verdict::default();
-        let key = match (&approved.header.key_id, &self.key) {
+        let tags = match (&approved.header.key_id, &self.key) {
             (Some(id), Some(key)) if *id != key.id() => {
                 return Err(SnapshotError::OtherKey { path: name.into() });
             }
             (Some(_), None) => {
                 verdict.findings.push(NotCompared::without_key(approved.line_of("key-id")));
-                None
+                Tags::None
             }
-            (id, key) => key.as_ref().filter(|_| id.is_some()),
+            (Some(_), Some(key)) => Tags::Key(key),
+            (None, _) if approved.header.version() > 1 => Tags::Digest,
+            (None, _) => {
+                let has_secrets = !key::masks_in(approved.file.bytes()).is_empty();
+                let line = has_secrets.then(|| approved.line_of("helmloupe-snapshot"));
+                verdict.findings.extend(line.map(NotCompared::without_digests));
+                Tags::None
+            }
         };
-        let current = Snapshot::of(analysis, header.clone(), key);
+        let masking = Masking::new(analysis, &approved.header, tags);
+        let current = masking.snapshot(header.clone());
         if current.text().as_bytes() == approved.file.bytes() {
             return Ok(verdict);
         }
-        let drift = Drift::between(approved, &current, &analysis.input.consumers)?;
+        let drift = Drift::between(approved, (&current, &masking), &analysis.input.consumers)?;
         let count = drift
             .pairs()
             .iter()
@@ -181,14 +190,24 @@ impl Store {
     /// Writes the snapshot of a render, and tells whether its file is new or different.
     pub fn approve(&self, analysis: &Analysis, header: &Header) -> Result<bool, SnapshotError> {
         let path = self.path_of(header);
-        let text = Snapshot::of(analysis, header.clone(), self.key.as_ref()).text();
-        match Approved::read(&path) {
-            Ok(Some(old)) if old.file.bytes() == text.as_bytes() => return Ok(false),
-            Ok(Some(old)) if old.header.key_id.is_some() && self.key.is_none() => {
-                return Err(SnapshotError::KeyNeeded { path: typed_name(&path) });
+        let old = match Approved::read(&path) {
+            Err(SnapshotError::Damaged { .. }) => None,
+            old => old?,
+        };
+        let masking =
+            Masking::new(analysis, header, self.key.as_ref().map_or(Tags::Digest, Tags::Key));
+        if self.key.is_none() {
+            let path = typed_name(&path);
+            if old.as_ref().is_some_and(|old| old.header.key_id.is_some()) {
+                return Err(SnapshotError::KeyNeeded { path });
             }
-            Ok(_) | Err(SnapshotError::Damaged { .. }) => {}
-            Err(error) => return Err(error),
+            if let Some((file, how)) = repository::first_outside(&self.root, &masking.sources()) {
+                return Err(SnapshotError::SecretOutside { path, file: file.name().into(), how });
+            }
+        }
+        let text = masking.snapshot(header.clone()).text();
+        if old.is_some_and(|old| old.file.bytes() == text.as_bytes()) {
+            return Ok(false);
         }
         self.ensure_inside(&path)?;
         write_atomically(&path, text.as_bytes()).map_err(failed("write", &path))?;

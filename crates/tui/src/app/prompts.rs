@@ -9,7 +9,7 @@ use crate::errand::Request;
 use crate::overlays::Prompt;
 use crate::sandbox::{Burst, Role, assign, inline, text_of, typed_value};
 use helmloupe_analysis::MASK;
-use helmloupe_text::data::{Node, Style, Type, is_password_like};
+use helmloupe_text::data::{Node, Style, Type};
 use helmloupe_text::{Layer, Origin, SourceFile, Text, ValuePath};
 
 pub enum Purpose {
@@ -198,7 +198,7 @@ impl App {
             return self.edit_in_file(&path, node, &merged);
         }
         let secrets = self.model.scene.analysis.secrets();
-        let is_secret = path.keys().next().is_some_and(is_password_like)
+        let is_secret = secrets.expects_secret_at(&path)
             || node
                 .and_then(Node::origin)
                 .and_then(Origin::value)

@@ -213,7 +213,7 @@ impl Buffer {
         let line = |at: usize| self.file.line_range(self.file.position(at).line);
         let touched = line(edit.at).start..line(edit.at + edit.inserted.len()).end;
         let lines = SourceFile::new("", self.file.bytes().get(touched.clone()).unwrap_or_default());
-        let plain_to_see = Secrets::default().hidden_in_file(&lines).into_iter();
+        let plain_to_see = Secrets::default().hidden_in_editor(&lines).into_iter();
         let hidden = plain_to_see.map(|it| touched.start + it.start..touched.start + it.end);
         let hidden = hidden.chain(self.hidden.iter().map(|secret| edit.moved_secret(secret)));
         self.hidden = by_line(self.file.bytes(), hidden.collect());
@@ -245,7 +245,7 @@ impl Buffer {
 
     /// Takes an analysis's word on what is secret. One that failed can only add to what is known.
     pub fn vet(&mut self, secrets: &Secrets, is_complete: bool) {
-        let mut hidden = secrets.hidden_in_file(&self.file);
+        let mut hidden = secrets.hidden_in_editor(&self.file);
         if !is_complete {
             hidden.append(&mut self.hidden);
         }

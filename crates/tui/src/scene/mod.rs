@@ -4,6 +4,7 @@
 
 mod catalog;
 mod changes;
+mod culprits;
 mod landings;
 mod nesting;
 mod outline;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use catalog::{Candidate, Catalog};
 pub use changes::Change;
+pub use culprits::Culprits;
 pub use landings::{Fallback, Landing};
 pub use nesting::{ancestors, manifest_of, projected};
 pub use outline::Branch;
@@ -35,6 +37,7 @@ pub struct Spot {
 pub struct Scene {
     pub analysis: Arc<Analysis>,
     pub findings: Vec<Finding>,
+    pub culprits: Culprits,
     /// The manifests and the configs that are worth listing, in the order of their ids.
     pub outline: Vec<Branch>,
     pub fallbacks: Vec<Fallback>,
@@ -64,6 +67,7 @@ impl Scene {
             fallbacks: landings::fallbacks(&landings),
             analysis,
             findings: Vec::new(),
+            culprits: Culprits::default(),
             outline,
             catalog,
             identities,
@@ -73,7 +77,7 @@ impl Scene {
 
     fn with_findings(mut self, findings: Vec<Finding>) -> Self {
         outline::count(&mut self.outline, &self.analysis, &findings);
-        Self { findings, ..self }
+        Self { culprits: Culprits::of(Some(&self.analysis), &findings), findings, ..self }
     }
 
     /// What is on the screen before the first render.

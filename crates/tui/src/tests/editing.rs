@@ -135,6 +135,25 @@ fn a_parser_quotes_no_part_of_a_secret_that_an_edit_moved() {
 }
 
 #[test]
+fn the_character_at_fault_stays_visible_in_a_secret() {
+    let mut bench = Bench::with_values_file();
+    bench.press("j j i").type_text("*").press("Esc").shows("1 error");
+    bench.shows("password: \"*••••••••\"").hides("Rain");
+    let mut bench = Bench::with_values_file();
+    bench.press("j j i → → → →").type_text(" #").press("Esc");
+    bench.shows("password: \"••••••••#••••••••\"").hides("Rain").hides("7Oak");
+    let mut bench = Bench::with_values_file();
+    bench.press("j j i → → → →").type_text("+").press("Esc").shows("password: \"••••••••\"");
+}
+
+#[test]
+fn a_config_that_lands_in_a_secret_stays_readable_in_the_users_file() {
+    let mut bench = Bench::with_defaults();
+    bench.press("v").paste("alerts:\n  receiver: on-call\n  api_key: Rain7Oak").press("Esc");
+    bench.shows("  receiver: on-call").shows("  api_key: ••••••••").hides("Rain");
+}
+
+#[test]
 fn typing_replaces_a_value_in_the_tree_whose_key_stays_in_sight() {
     let mut bench = Bench::with_defaults();
     bench.resize(64, 24).press("/").type_text("smtp.fromName").press("Enter Enter");

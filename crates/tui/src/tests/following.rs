@@ -13,7 +13,7 @@ fn a_line_of_the_output_leads_to_its_value_and_its_template() {
         .shows("line 5 of 6")
         .press("4 t")
         .shows("[secret.yaml]")
-        .shows("line 7 of 11");
+        .shows("line 7 of 14");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/cluster-domain
 values:
 - charts-under-test/cluster-domain/ci/prod-values.yaml
@@ -36,7 +36,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_7ea69645af797fe6__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: gateway

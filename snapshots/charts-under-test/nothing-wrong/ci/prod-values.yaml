@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/nothing-wrong
 values:
 - charts-under-test/nothing-wrong/ci/prod-values.yaml
@@ -20,7 +20,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_6f9825e61c64a350__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: controller
@@ -52,5 +52,5 @@ stringData:
     [Global]
     auth-url = "https://keystone.internal/v3"
     username = "controller"
-    password = "__masked__"
-  labels.json: '{"topology.corp.internal/rack":"__masked__"}'
+    password = "__masked_4b2cb26e85fb163d__"
+  labels.json: '{"topology.corp.internal/rack":"__masked_bdf12e11a69735e8__"}'

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/unquoted-password
 values:
 - charts-under-test/unquoted-password/ci/prod-values.yaml
@@ -20,7 +20,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_f6e12baf1f529e03__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: alertmanager
@@ -47,13 +47,13 @@ stringData:
   alertmanager.yml: |
     # Mail goes out through one relay.
     global:
-      smtp_smarthost: "__masked__"
+      smtp_smarthost: "mail.corp.internal:587"
       smtp_from: "alerts@localhost"
       smtp_auth_username: "alerts"
-      smtp_auth_password: __masked__
+      smtp_auth_password: __masked_4e257bd8ebfd26fb__
     route:
       receiver: on-call
     receivers:
       - name: on-call
         email_configs:
-          - to: "__masked__"
+          - to: "__masked_9adf6611255a0f73__"

@@ -1,5 +1,5 @@
 # Approved output. `helmloupe snapshot --update` writes this file.
-helmloupe-snapshot: 1
+helmloupe-snapshot: 2
 chart: charts-under-test/wrapped-comment
 values:
 - charts-under-test/wrapped-comment/ci/prod-values.yaml
@@ -34,7 +34,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: __masked__
+        checksum/config: __masked_630b97700fc42cb4__
       labels:
         app.kubernetes.io/instance: release-name
         app.kubernetes.io/name: grafana

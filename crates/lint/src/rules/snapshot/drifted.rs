@@ -5,7 +5,7 @@ rule! {
     /// The output is no longer the one that was approved.
     ///
     /// The report lists each change, as `diff` would. Lists that are only in another order, where
-    /// order means nothing, do not count. Without a key, a changed secret cannot be seen.
+    /// order means nothing, do not count. A changed secret does, and stays masked.
     ///
     /// ## Bad
     ///

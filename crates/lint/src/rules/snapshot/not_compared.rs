@@ -4,8 +4,8 @@ use helmloupe_text::Span;
 rule! {
     /// A snapshot, or the secrets in it, could not be compared in this run.
     ///
-    /// It was written with a key that is not set now, as in a pull request from a fork, or with
-    /// flags that this run does not have. It is always a note.
+    /// It was written with a key that is not set now, as in a pull request from a fork, with flags
+    /// that this run does not have, or in format 1 without a key. It is always a note.
     ///
     /// ## Bad
     ///
@@ -59,6 +59,14 @@ impl NotCompared {
             span,
             "is compared without its secrets",
             "set HELMLOUPE_SNAPSHOT_KEY to compare those too",
+        )
+    }
+
+    pub fn without_digests(span: Span) -> Finding {
+        Self::finding(
+            span,
+            "has format 1 and no key, so it is compared without its secrets",
+            "write it again with `helmloupe snapshot --update`",
         )
     }
 

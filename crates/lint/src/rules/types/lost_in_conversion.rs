@@ -43,9 +43,12 @@ impl Rule for LostInConversion {
             let severity =
                 if value.layer == Layer::User { Severity::Warning } else { Severity::Note };
             let typed = Text::with_origin(value.typed.as_bytes(), Some(landing.origin.clone()));
-            let start = format!("making an integer of {} turns ", landing.subject());
-            let message =
-                text![start, wording::quoted(&typed), " into ", wording::quoted(&landing.text())];
+            let start = format!("making an integer of {}", landing.subject());
+            let [before, after] = [&typed, &landing.text()].map(wording::quoted);
+            let message = match analysis.secrets().hides(landing.origin) {
+                true => text![start, " changes it"],
+                false => text![start, " turns ", before, " into ", after],
+            };
             landing
                 .report(analysis, report, severity, message)
                 .compared(typed, landing.text())

@@ -54,16 +54,23 @@ impl Rule for RetypedOnLoad {
         for (landing, value, severity) in &faults {
             let typed = Text::with_origin(as_typed(value), Some(landing.origin.clone()));
             let what = if value.role == Role::Key { "a key".into() } else { landing.subject() };
-            let message = text![
-                format!("{what} is written "),
-                wording::quoted(&typed),
-                " but arrives as ",
-                wording::quoted(&landing.text())
-            ];
+            let is_secret = analysis.secrets().hides(landing.origin);
+            let message = match is_secret {
+                true => {
+                    text![format!("{what} is not read as a string, and arrives spelt differently")]
+                }
+                false => text![
+                    format!("{what} is written "),
+                    wording::quoted(&typed),
+                    " but arrives as ",
+                    wording::quoted(&landing.text())
+                ],
+            };
             let help = match &value.span {
                 Some(span) if span.file.name().starts_with("--set") => {
                     text!["give it with `--set-string`"]
                 }
+                _ if is_secret => text!["put it in quotes"],
                 _ => text!["quote it: \"", &typed, "\""],
             };
             let printed_at = |it: &Landing<'_>| it.config.text.written_at(it.range.clone());

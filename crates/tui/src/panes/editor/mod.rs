@@ -76,7 +76,7 @@ impl Editor {
             |it: &Range<usize>| it.start <= line.range.end && line.range.start <= it.end;
         let doubtful = buffer.doubtful().is_some_and(is_doubtful).then(|| line.value.clone());
         let hidden = known.cloned().chain(doubtful).filter(|_| !model.look.reveals_secrets);
-        let hidden = by_line(bytes, hidden.collect());
+        let hidden = model.culprits.shown_in_file(buffer.file(), by_line(bytes, hidden.collect()));
         let keeps_length = self.is_editing && number == buffer.line();
         with(
             Spelling { keeps_length, ..Spelling::new(bytes, &hidden, model.look.shows_invisibles) },

@@ -6,5 +6,8 @@ stringData:
   login.yaml: |
     relay: {{ .Values.smtp.host | quote }}
     password: {{ .Values.smtp.password }}
+  {{- with .Values.alerts }}
+  alerts: {{ toYaml . | quote }}
+  {{- end }}
 data:
   token: {{ .Values.smtp.password | b64enc }}

@@ -1,0 +1,146 @@
+//! Finding the secrets of one analysis, or of one config.
+
+use std::path::Path;
+
+use super::names::{self, Name};
+use super::origins::name_of;
+use super::{Secrets, landing, look, tree};
+use crate::Analysis;
+use crate::consumer::{Config, Slot};
+use helmloupe_formats::Reading;
+use helmloupe_text::data::Node;
+use helmloupe_text::{Layer, Origin, Role, Text, ValueOrigin, overlaps};
+
+const APPLIED: [&str; 3] =
+    ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
+
+impl Secrets {
+    pub(crate) fn of(analysis: &Analysis) -> Self {
+        let mut secrets = Self::default();
+        analysis.input.kept_secret.iter().for_each(|text| secrets.kept.add_text(text));
+        let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
+        let trees = layers.map(|layer| layer.tree(analysis.input.options.helm));
+        for tree in trees.chain(analysis.rendered.as_ref().map(|rendered| &rendered.values)) {
+            tree.walk(&mut |_, node| secrets.note_node(node));
+        }
+        landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
+        analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
+        if analysis.rendered.is_none() {
+            analysis.resources.iter().for_each(|resource| secrets.note_stored(&resource.node));
+            analysis.configs.iter().for_each(|config| secrets.note_config(analysis, config));
+        }
+        secrets
+    }
+
+    /// Those of a config that is a file of its own.
+    pub fn of_config(text: &Text, reading: &Reading) -> Self {
+        let mut secrets = Self::default();
+        secrets.note_settings(text, reading);
+        for range in look::in_document(text.as_bytes()) {
+            secrets.words.add_if_distinct(&text.slice(range).to_str());
+        }
+        secrets
+    }
+
+    fn note_node(&mut self, node: &Node) {
+        let value_of = |node: &'_ Node| node.origin().and_then(Origin::value).cloned();
+        let items = node.items();
+        let in_list = (0..items.len()).map(|at| (&items[at], tree::name_of_item(items, at)));
+        let in_map = node.get("value").map(|value| (value, tree::name_of_value(node)));
+        for (part, name) in in_list.chain(in_map) {
+            let is_secret =
+                tree::is_literal(part) && name.secret_in(part.text().as_bytes()).is_some();
+            if let Some(value) = is_secret.then(|| value_of(part)).flatten() {
+                self.named.add_span(value.span);
+                self.paths.insert(value.path);
+            }
+        }
+        // To YAML, `password: {abc}` has a key.
+        let keys = node.entries().iter().filter(|it| it.value.is_null()).map(|it| &it.key);
+        let values = keys.chain([node]).filter_map(|node| node.origin()?.value());
+        values.for_each(|value| self.note_value(value));
+    }
+
+    fn note_value(&mut self, value: &ValueOrigin) {
+        let parts = self.named_in(value);
+        for part in &parts {
+            let is_whole = part.len() == value.typed.len();
+            let exact = (!is_whole).then(|| value.typed.spelt_at(part.clone())).flatten();
+            self.named.add_span(exact.or_else(|| value.span.clone()));
+            // Under a name that is only likely, it may be a Secret's name, which stands everywhere.
+            let is_sure =
+                || value.password_like || value.role == Role::Key || name_of(value).is_sure();
+            if value.layer == Layer::User && (!is_whole || is_sure()) {
+                self.words.add_if_distinct(&value.typed.slice(part.clone()).to_str());
+            }
+        }
+        // What is kept with secrets may be the name of something, which stands everywhere.
+        let is_label = || {
+            value.path.keys().next().is_some_and(names::is_plain)
+                && !value.typed.as_bytes().contains(&b'/')
+        };
+        let is_kept = || is_in_file_of_secrets(value) || self.was_kept_secret(value);
+        if value.layer == Layer::User && is_kept() && landing::may_be_secret(value) && !is_label() {
+            self.note_landed(value);
+        }
+    }
+
+    /// Whether a deployment tool took it from a Secret, or from what it is told is a file of secrets.
+    fn was_kept_secret(&self, value: &ValueOrigin) -> bool {
+        let spans = value.typed.runs().iter().filter_map(|run| value.typed.spelt_at(run.range()));
+        spans.chain(value.span.clone()).any(|it| overlaps(self.kept.in_file(&it.file), &it.range()))
+    }
+
+    fn note_landed(&mut self, value: &ValueOrigin) {
+        self.landed.add_span(value.span.clone());
+        self.paths.insert(value.path.clone());
+    }
+
+    /// The data of a Secret as a cluster or a file has it, and kubectl's copy of any object.
+    fn note_stored(&mut self, object: &Node) {
+        let entries = landing::data_of(object).flat_map(Node::entries).map(|entry| &entry.value);
+        entries.chain(object.at(&APPLIED)).for_each(|entry| self.landed.add_text(entry.text()));
+    }
+
+    /// Plain manifests have no values, so their secrets are told by where they stand.
+    fn note_config(&mut self, analysis: &Analysis, config: &Config) {
+        if let Some(holder) = config.holder.as_ref().filter(|_| config.slot == Slot::Entry)
+            && let Some(secret) = analysis.resource_of(config).filter(|it| it.is_core("Secret"))
+        {
+            self.landed.add_span(secret.text.spelt_at(holder.range()));
+        }
+        if config.slot == Slot::Manifest
+            && config.reading.error.is_some()
+            && !landing::secret_data(config).is_empty()
+        {
+            let (mut is_in_data, mut start) = (false, 0);
+            for line in config.text.as_bytes().split_inclusive(|byte| *byte == b'\n') {
+                let is_field = line[0].is_ascii_lowercase() && line.contains(&b':');
+                if is_field {
+                    is_in_data = line.starts_with(b"data:") || line.starts_with(b"stringData:");
+                }
+                let text = start + line.len() - line.trim_ascii_start().len();
+                let text = text..text + line.trim_ascii().len();
+                self.landed.add_span(is_in_data.then(|| config.text.spelt_at(text)).flatten());
+                start += line.len();
+            }
+        }
+        self.note_settings(&config.text, &config.reading);
+    }
+
+    fn note_settings(&mut self, text: &Text, reading: &Reading) {
+        for document in &reading.documents {
+            tree::each_named(document, Name::default(), &mut |node, name| {
+                let Some(part) = name.secret_in(node.text().as_bytes()) else { return };
+                let exact = (part.start > 0).then(|| node.text().spelt_at(part.clone())).flatten();
+                self.named.add_span(exact.or_else(|| text.spelt_at(node.range())));
+            });
+        }
+    }
+}
+
+/// Whether it was typed in `secrets.yaml` or the like.
+fn is_in_file_of_secrets(value: &ValueOrigin) -> bool {
+    let file = value.span.as_ref().and_then(|span| Path::new(span.file.name()).file_name());
+    file.is_some_and(|name| names::is_file_of_secrets(&name.to_string_lossy()))
+}

@@ -1,0 +1,103 @@
+//! Values that are secret because of where they land.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::{look, names};
+use crate::Analysis;
+use crate::consumer::Config;
+use helmloupe_text::data::Node;
+use helmloupe_text::{Layer, Origin, Role, Text, ValueOrigin, ValuePath, joined, overlaps};
+
+#[derive(Default)]
+struct Landings<'a> {
+    secret: Vec<&'a ValueOrigin>,
+    in_the_open: FxHashSet<&'a ValuePath>,
+}
+
+/// The values that land only where a secret would: under a credential's name, in the login of a
+/// URL, or as an entry of a Secret. For the user's own values, any place in a Secret counts.
+pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
+    let mut landings = Landings::default();
+    for (_, manifest) in analysis.manifests() {
+        landings.add(&manifest.text, &secret_data(manifest));
+    }
+    // A Secret's template that failed shows nothing of where its values would have gone.
+    for error in analysis.rendered.iter().flat_map(|rendered| &rendered.errors) {
+        if error.span.as_ref().is_some_and(|span| declares_secret(span.file.bytes())) {
+            let values = error.message.origins().flat_map(Origin::values);
+            landings.secret.extend(values.filter(|value| value.layer == Layer::User));
+        }
+    }
+    let Landings { mut secret, mut in_the_open } = landings;
+    secret.retain(|value| may_be_secret(value) && in_the_open.insert(&value.path));
+    secret
+}
+
+pub fn may_be_secret(value: &ValueOrigin) -> bool {
+    let name = value.path.keys().next().unwrap_or_default();
+    matches!(value.role, Role::String | Role::Number)
+        && !names::is_plain_value(name, value.typed.as_bytes())
+}
+
+impl<'a> Landings<'a> {
+    fn add(&mut self, text: &'a Text, data: &[Range<usize>]) {
+        let mut hidden = None;
+        for run in text.runs() {
+            if !run.origin.carries_value() && run.origin.wrapped().is_none() {
+                continue;
+            }
+            let (range, bytes) = (run.range(), text.as_bytes());
+            let is_in_data = overlaps(data, &range);
+            let config = run.origin.wrapped().map(|(_, plain)| plain);
+            if let Some(config) = config.filter(|it| it.as_bytes().trim_ascii().contains(&b'\n')) {
+                self.add(config, &Vec::from_iter(is_in_data.then_some(0..config.len())));
+                continue;
+            }
+            let hidden = hidden.get_or_insert_with(|| look::in_document(bytes));
+            let is_hidden = covers(hidden, bytes, range);
+            run.origin.each_source(&mut |source| match source.value() {
+                Some(value) if value.role == Role::Key => {}
+                Some(value) if is_hidden || (is_in_data && value.layer == Layer::User) => {
+                    self.secret.push(value);
+                }
+                Some(value) => _ = self.in_the_open.insert(&value.path),
+                None => {}
+            });
+        }
+    }
+}
+
+/// Whether nothing of `range` lies outside `hidden`, but white space and quotes at its ends.
+pub fn covers(hidden: &[Range<usize>], bytes: &[u8], range: Range<usize>) -> bool {
+    let is_around = |at: &usize| bytes[*at].is_ascii_whitespace() || b"\"'".contains(&bytes[*at]);
+    let start = range.clone().find(|at| !is_around(at));
+    let Some((start, last)) = start.zip(range.rev().find(|at| !is_around(at))) else { return true };
+    let first = hidden.get(hidden.partition_point(|it| it.end <= start));
+    first.is_some_and(|it| it.start <= start && last < it.end)
+}
+
+fn declares_secret(text: &[u8]) -> bool {
+    text.split(|byte| *byte == b'\n').any(|line| line.trim_ascii_end() == b"kind: Secret")
+}
+
+/// The data of the Secrets in a manifest, in order. Of one that does not parse, that is all of it.
+pub fn secret_data(manifest: &Config) -> Vec<Range<usize>> {
+    match manifest.reading.root().filter(|_| manifest.reading.error.is_none()) {
+        Some(root) => {
+            let objects = root.get("items").map_or(&[][..], Node::items).iter().chain([root]);
+            joined(objects.flat_map(data_of).map(Node::range).collect())
+        }
+        None => {
+            let text = manifest.text.as_bytes();
+            Vec::from_iter(declares_secret(text).then_some(0..text.len()))
+        }
+    }
+}
+
+/// The `data` and `stringData` of an object, if it is a Secret.
+pub fn data_of(object: &Node) -> impl Iterator<Item = &Node> {
+    let is_secret = object.get("kind").and_then(Node::as_str) == Some("Secret");
+    ["data", "stringData"].into_iter().filter(move |_| is_secret).filter_map(|it| object.get(it))
+}

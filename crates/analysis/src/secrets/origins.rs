@@ -1,0 +1,162 @@
+//! Following secrets to the bytes that came from them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::memo::{Ranges, moved};
+use super::names::Name;
+use super::{Secrets, look};
+use helmloupe_text::{Event, Layer, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined};
+
+/// A shorter text that was worked out from a secret is `true` or a length, and not the secret.
+const SHORTEST_DERIVED: usize = 8;
+
+impl Secrets {
+    /// What name and shape give away in a file.
+    pub(super) fn by_look(&self, file: &Arc<SourceFile>) -> Ranges {
+        let search = || match file.name().split(' ').next() {
+            Some("--set" | "--set-string") => look::in_assignments(file.bytes()),
+            _ => look::in_document(file.bytes()),
+        };
+        self.looks.get(Arc::as_ptr(file) as usize, file, search)
+    }
+
+    /// What name and shape give away of a value as it was typed.
+    pub(super) fn named_in(&self, value: &ValueOrigin) -> Vec<Range<usize>> {
+        let typed = value.typed.as_bytes();
+        let mut hidden = Vec::new();
+        if matches!(value.role, Role::String | Role::Number) {
+            let name = if value.password_like { Name::SURE } else { name_of(value) };
+            hidden.extend(name.secret_in(typed));
+            hidden.extend(look::in_document(typed));
+        }
+        // Its file knows what stands around it, and what YAML took for a comment or for a key.
+        let is_text = matches!(value.role, Role::String | Role::Number | Role::Key);
+        for run in value.typed.runs().iter().filter(|_| is_text && value.layer == Layer::User) {
+            if let Some(file) = run.origin.file() {
+                hidden.extend(moved(&self.by_look(file), in_origin(run), run.range().start));
+            }
+        }
+        joined(hidden)
+    }
+
+    /// The secret parts of a value as it was typed.
+    pub(super) fn hidden_in_value(&self, value: &ValueOrigin) -> Vec<Range<usize>> {
+        let is_scalar = matches!(value.role, Role::String | Role::Number);
+        let is_noted = is_scalar && self.paths.contains(&value.path);
+        let noted = if is_noted { look::in_doubt(value.typed.as_bytes()) } else { Vec::new() };
+        joined([noted, self.named_in(value)].concat())
+    }
+
+    /// Whether bytes of this origin may hold a secret, plainly, encoded or as a digest.
+    pub fn hides(&self, origin: &Origin) -> bool {
+        let root = origin.root();
+        let holds_one = |text: &Text, hidden: &dyn Fn(&Text) -> Vec<Range<usize>>| {
+            !self.texts.get(root.id(), root, || hidden(text)).is_empty()
+        };
+        match root.event() {
+            _ if self.is_off => false,
+            Event::Value(_) => !self.hidden_in_typed(root).is_empty(),
+            Event::Wrapped { plain, .. } => holds_one(plain, &|it| self.hidden_in(it)),
+            Event::Derived { from, .. } => from.iter().any(|source| self.hides(source)),
+            // Decoded from a plain manifest, which the site then stands for.
+            Event::Written { site, .. } => {
+                site.range.len() == site.source.len()
+                    && holds_one(&site.source, &|it| self.hidden_in_runs(it))
+            }
+            _ => false,
+        }
+    }
+
+    fn hidden_in_typed(&self, root: &Origin) -> Ranges {
+        let find = || root.value().map(|it| self.hidden_in_value(it)).unwrap_or_default();
+        self.texts.get(root.id(), root, find)
+    }
+
+    /// The parts of a text that are secret because of where they came from.
+    pub(super) fn hidden_in_runs(&self, text: &Text) -> Vec<Range<usize>> {
+        let mut hidden = Vec::new();
+        for run in text.runs() {
+            let range = run.range();
+            if let Some(file) = run.origin.file() {
+                let noted = [&self.named, &self.landed].map(|it| it.in_file(file));
+                for ranges in noted.into_iter().chain([&*self.by_look(file)]) {
+                    hidden.extend(moved(ranges, in_origin(run), range.start));
+                }
+            } else if !self.hides(&run.origin) {
+                continue;
+            } else if run.origin.carries_value() {
+                hidden.extend(self.hidden_in_run(run, &text.as_bytes()[range]));
+            } else {
+                let is_derived = matches!(run.origin.root().event(), Event::Derived { .. });
+                hidden.extend((!is_derived || range.len() >= SHORTEST_DERIVED).then_some(range));
+            }
+        }
+        hidden
+    }
+
+    /// Of a value with a secret in it. Where its parts cannot be followed, all of it is hidden.
+    fn hidden_in_run(&self, run: &Run, bytes: &[u8]) -> Vec<Range<usize>> {
+        let (origin, part) = (&run.origin, in_origin(run));
+        let (Some(value), Some(stage)) = (origin.value(), origin.stage()) else {
+            return vec![run.range()];
+        };
+        let in_stage =
+            || followed(value.typed.as_bytes(), &self.hidden_in_typed(origin.root()), stage);
+        let hidden =
+            self.stages.get((origin.root().id(), stage.as_ptr() as usize), origin, in_stage);
+        let is_partial = hidden.first().is_none_or(|first| first.len() < stage.len());
+        match stage.get(part.clone()) {
+            Some(same) if same == bytes => moved(&hidden, part, run.range().start).collect(),
+            // What a parser made of an escape or a line break.
+            _ if is_partial && bytes.trim_ascii().is_empty() => Vec::new(),
+            _ => vec![run.range()],
+        }
+    }
+}
+
+pub fn name_of(value: &ValueOrigin) -> Name {
+    let keys: Vec<_> = value.path.keys().map(str::as_bytes).collect();
+    Name::of_path(keys.into_iter().rev())
+}
+
+fn in_origin(run: &Run) -> Range<usize> {
+    let start = run.offset_of(run.range().start);
+    start..start + run.range().len()
+}
+
+/// Where the secret parts of `typed` are in what functions made of it.
+fn followed(typed: &[u8], parts: &[Range<usize>], stage: &[u8]) -> Vec<Range<usize>> {
+    let all = || Vec::from_iter(Some(0..stage.len()));
+    if typed == stage {
+        return parts.to_vec();
+    } else if parts.iter().any(|part| part.len() == typed.len()) {
+        return all();
+    } else if let Some(at) = memmem::find(typed, stage) {
+        // A piece that was cut out may stand in it more than once.
+        let is_once = memmem::rfind(typed, stage) == Some(at);
+        return if is_once { moved(parts, at..at + stage.len(), 0).collect() } else { all() };
+    }
+    // Each part is sought with what leads up to it, so that `a` is not found in the host.
+    let (mut hidden, mut done) = (Vec::new(), 0);
+    let lines = parts.iter().flat_map(|part| {
+        let mut next = part.start;
+        typed[part.clone()].split(|byte| *byte == b'\n').map(move |line| {
+            let start = next + line.len() - line.trim_ascii_start().len();
+            next += line.len() + 1;
+            start..start + line.trim_ascii().len()
+        })
+    });
+    for line in lines.filter(|line| !line.is_empty()) {
+        let is_lead = |byte: &&u8| !b"\n\"'\\".contains(byte);
+        let lead = typed[..line.start].iter().rev().take(8).take_while(is_lead).count();
+        let sought = typed[line.start - lead..line.end].trim_ascii_start();
+        let Some(at) = memmem::find(&stage[done..], sought) else { return all() };
+        done += at + sought.len();
+        hidden.push(done - line.len()..done);
+    }
+    hidden.extend(look::in_document(stage));
+    joined(hidden)
+}
