@@ -1,7 +1,7 @@
 //! The small repositories in `tests/data/argocd` and `tests/data/helmfile`.
 //!
 //! A case is a TOML file. Its `files` lie beside a chart that prints what it is given. It may name
-//! an `input` and `values` for the command line, and says what must come of it:
+//! an `input`, `values` and an `environment` for the command line, and says what must come of it:
 //!
 //! - `renders`: each object, by its name or by what the chart was given;
 //! - `findings`: each error and warning, as `FILE:LINE RULE`;
@@ -50,11 +50,16 @@ impl Case {
         self.facts.get("input").map_or(".", |input| input.as_str().unwrap())
     }
 
+    fn environment(&self) -> Option<&str> {
+        self.facts.get("environment")?.as_str()
+    }
+
     /// Each release that is deployed or given values, with its objects unless it does not render.
     fn releases(&self) -> Vec<(Release, Option<Vec<Value>>)> {
         let values = self.list("values").unwrap_or_default();
         let request = Request {
             values: values.iter().map(|name| self.sandbox.path(name)).collect(),
+            environment: self.environment().map(Into::into),
             configuration: Configuration::None,
             fetch: fetch::Options { offline: true, ..fetch::Options::default() },
             ..Request::default()
@@ -77,6 +82,7 @@ impl Case {
         let values = self.list("values").unwrap_or_default();
         let mut arguments = vec!["--check", self.input(), "--offline", "--format", "json"];
         arguments.extend(values.iter().flat_map(|name| ["-f", name]));
+        arguments.extend(self.environment().into_iter().flat_map(|name| ["-e", name]));
         let outcome = self.sandbox.run(&arguments);
         let report: Value = serde_json::from_str(&outcome.stdout).expect(&outcome.stderr);
         let loud = report["findings"].as_array().unwrap().iter();

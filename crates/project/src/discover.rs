@@ -12,8 +12,8 @@ use helmloupe_text::SourceFile;
 use helmloupe_text::data::Node;
 
 /// The releases that a repository's files declare, in a stable order.
-pub fn discover(scan: &Scan, reader: &Reader) -> Vec<Release> {
-    let mut releases = helmfile::discover(scan, reader);
+pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<Release> {
+    let mut releases = helmfile::discover(scan, environment, reader);
     releases.extend(argocd::discover(scan, reader, &releases));
     releases
 }

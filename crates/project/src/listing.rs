@@ -222,7 +222,7 @@ impl Project {
         scan.files.iter_mut().for_each(|path| *path = reader.join(Path::new("."), &path));
         scan.files.retain(|path| !self.settings.excludes(path));
 
-        let mut deployed = discover::discover(&scan, &reader);
+        let mut deployed = discover::discover(&scan, self.request.environment.as_deref(), &reader);
         deployed.retain(|release| !release.home().is_some_and(|it| self.settings.excludes(it)));
         let used = deployed.iter().filter_map(|release| match &release.chart {
             ChartRef::Local(chart) => Some(self.real(chart)),

@@ -213,6 +213,11 @@ impl Reader {
     }
 }
 
+/// Helm reads a values file line by line, so its last line always ends.
+pub(crate) fn with_last_break(text: &Text) -> Text {
+    if text.as_bytes().ends_with(b"\n") { text.clone() } else { helmloupe_text::text![text, "\n"] }
+}
+
 /// The documents of a text that are not empty, read as Kubernetes' tools do, and located.
 pub fn documents_in(text: &Text) -> Result<Vec<Node>, Problem> {
     let reading = yaml::read_kubernetes(text);

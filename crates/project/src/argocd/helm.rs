@@ -11,7 +11,7 @@ use super::repository;
 use super::variables::Variables;
 use crate::fields::Fields;
 use crate::problem::{Problem, ProblemKind};
-use crate::reader::Reader;
+use crate::reader::{Reader, with_last_break};
 use crate::release::{Release, ValuesSource};
 use crate::set_argument::{escaped, set_content};
 use crate::stand_in;
@@ -82,7 +82,8 @@ pub fn apply(
 fn inline_values(helm: &Node) -> Result<Option<Node>, Problem> {
     let values = match (helm.field("valuesObject"), helm.field("values")) {
         (None, Some(values)) if values.as_scalar().is_some() => {
-            let (text, reading) = (values.text(), yaml::read_kubernetes_first(values.text()));
+            let text = &with_last_break(values.text());
+            let reading = yaml::read_kubernetes_first(text);
             if let Some(error) = reading.error {
                 let span = text.spelt_at(error.range).or_else(|| values.place());
                 return Err(Problem::refused(error.message, span));

@@ -23,11 +23,11 @@ use crate::release::Release;
 use crate::scan::Scan;
 
 /// A state file that another one includes, or has as a base, is not run on its own.
-pub fn discover(scan: &Scan, reader: &Reader) -> Vec<Release> {
+pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<Release> {
     let (mut runs, mut included) = (Vec::new(), FxHashSet::default());
     for root in recognise::state_files(scan, reader) {
         if !included.contains(&root.path) {
-            let (releases, files) = run::in_every_environment(&root, reader);
+            let (releases, files) = run::in_every_environment(&root, environment, reader);
             included.extend(files.into_iter().filter(|path| *path != root.path));
             runs.push((root.path, releases));
         }

@@ -23,10 +23,16 @@ const MOST_ENVIRONMENTS: usize = 200;
 const MOST_STATES: usize = 2000;
 
 /// The releases of a state file, and the other state files that it reads. `default` is run only if
-/// it is declared, or if no environment is.
-pub fn in_every_environment(root: &Root, reader: &Reader) -> (Vec<Release>, Vec<PathBuf>) {
+/// it is declared, or if no environment is. `asked` is what `--environment` names, which a template
+/// may declare only when it is asked for.
+pub fn in_every_environment(
+    root: &Root,
+    asked: Option<&str>,
+    reader: &Reader,
+) -> (Vec<Release>, Vec<PathBuf>) {
     let (mut releases, mut included) = (Vec::new(), Vec::new());
     let (mut names, mut next) = (IndexSet::from([DEFAULT.to_owned()]), 0);
+    names.extend(named_environments(root, reader).into_iter().chain(asked.map(Into::into)));
     while let Some(name) = names.get_index(next).cloned() {
         next += 1;
         let mut run = Run { name: &name, ..Run::default() };
@@ -40,7 +46,7 @@ pub fn in_every_environment(root: &Root, reader: &Reader) -> (Vec<Release>, Vec<
         if let Err(problem) = ran {
             run.fail(problem, &root.path, &reader);
         }
-        let is_named = !run.declared.iter().all(|it| it == DEFAULT);
+        let is_named = !run.declared.iter().all(|it| it == DEFAULT) || name != DEFAULT;
         let is_refused =
             |it: &Release| it.problems.iter().any(|it| it.kind == ProblemKind::Refused);
         // An empty `default` that helmfile refuses is there to make the user name an environment.
@@ -63,6 +69,18 @@ pub fn in_every_environment(root: &Root, reader: &Reader) -> (Vec<Release>, Vec<
         }
     }
     (releases, included)
+}
+
+/// Those that a state declares when it is not run in `default`.
+fn named_environments(root: &Root, reader: &Reader) -> IndexSet<String> {
+    const ANY: &str = "any-other";
+    let mut loader = Loader::default();
+    // What is wrong with the file shows in the runs that count.
+    if let Ok(file) = File::read(&reader.branch(), &root.path) {
+        let _ = loader.load(&file, Environment::named(ANY), &empty_map());
+    }
+    loader.declared.shift_remove(ANY);
+    loader.declared
 }
 
 /// Nothing tells how a file of another name is meant to be run.

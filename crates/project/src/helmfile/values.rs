@@ -6,7 +6,7 @@ use super::template::Scope;
 use super::unknown::{replace_references, stand_in_for, without_references};
 use crate::fields::Fields;
 use crate::problem::Problem;
-use crate::reader::documents_in;
+use crate::reader::{documents_in, with_last_break};
 use crate::release::{Release, ValuesSource};
 use crate::set_argument::{escaped, set_content};
 use helmloupe_helm::chart::SetFlag;
@@ -73,6 +73,7 @@ impl Values<'_> {
         } else if text.as_bytes() == file.content.bytes() && !text.has_stand_in() {
             return Ok(vec![ValuesSource::File(file.content.clone())]);
         }
+        let text = with_last_break(&text);
         let documents = documents_in(&text).map_err(|it| blamed_on_stand_ins(it, &text))?;
         Ok(inline(only_maps(documents.into_iter(), &text)?))
     }
