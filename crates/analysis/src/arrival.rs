@@ -4,38 +4,13 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::intent;
+use super::place::{Fate, Place};
 use super::scalars::{Piece, Scalars};
 use crate::consumer::Config;
 use helmloupe_dialects as dialects;
-use helmloupe_formats::{Dialect, Shape};
+use helmloupe_formats::Shape;
 use helmloupe_text::data::Style;
-use helmloupe_text::{Effect, Origin, Placement, Role, Text, ValueOrigin};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fate {
-    Intact,
-    /// Meant for the parser: config text, a placeholder, or something that its user already quoted.
-    Interpreted,
-    /// Wholly inside a comment, where it does no harm.
-    InComment,
-    /// It starts in a comment and runs on past its end.
-    LeavesComment,
-    /// The rest of it is read as the comment that starts at this offset.
-    CutByComment(usize),
-    /// The consumer replaces these bytes at run time.
-    Expanded(Range<usize>),
-    /// It is read as several keys, words or settings.
-    Split,
-    /// The quotes around it are read as part of it.
-    KeepsQuotes,
-    Changed,
-}
-
-impl Fate {
-    pub fn is_damage(&self) -> bool {
-        !matches!(self, Self::Intact | Self::Interpreted | Self::InComment)
-    }
-}
+use helmloupe_text::{Effect, Origin, Placement, Role, Text};
 
 /// One value at one place of one config.
 #[derive(Clone, Debug)]
@@ -125,20 +100,6 @@ fn same(a: &[u8], b: &[u8]) -> bool {
     let body =
         |bytes: &'_ [u8]| bytes.iter().rposition(|byte| *byte != b'\n').map_or(0, |at| at + 1);
     a[..body(a)] == b[..body(b)]
-}
-
-/// A value at its place, with all that is needed to judge it.
-pub(super) struct Place<'a> {
-    pub config: &'a Config,
-    pub dialect: &'static Dialect,
-    pub value: &'a ValueOrigin,
-    pub origin: &'a Origin,
-    pub range: Range<usize>,
-    pub written: &'a [u8],
-    pub stages: Vec<(&'a [u8], usize)>,
-    pub pieces: Vec<Piece<'a>>,
-    /// Those that start inside it.
-    expansions: &'a [&'a Range<usize>],
 }
 
 impl Place<'_> {

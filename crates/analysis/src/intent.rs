@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::arrival::{Fate, Place};
+use super::place::{Fate, Place};
 use super::scalars::Piece;
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Shape;

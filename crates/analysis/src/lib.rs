@@ -11,16 +11,18 @@ mod input;
 mod intent;
 mod kubernetes;
 mod neighbours;
+mod place;
 mod scalars;
 mod secrets;
 mod usage;
 
 use std::sync::{Arc, OnceLock};
 
-pub use arrival::{Arrival, Fate, arrivals};
+pub use arrival::{Arrival, arrivals};
 pub use input::{Input, PostRenderer, Subject};
 pub use intent::has_placeholder;
 pub use neighbours::{Neighbours, Offer};
+pub use place::Fate;
 pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets};
 pub use usage::{Course, Naming, Usage};

@@ -2,6 +2,7 @@
 
 mod analyse;
 pub mod argocd;
+mod bystanders;
 mod changes;
 mod charts;
 mod compose;
@@ -16,6 +17,7 @@ pub mod kustomize;
 mod listing;
 mod load;
 mod prefetch;
+mod presumed;
 mod problem;
 mod project;
 mod read_keys;
@@ -34,6 +36,7 @@ mod unmatched;
 mod wildcard;
 
 pub use analyse::{Analysed, count_stand_ins, has_stand_ins};
+pub use bystanders::{Bystander, Kinship};
 pub use changes::Changes;
 pub use git::how_kept_out;
 pub use helmloupe_fetch as fetch;

@@ -15,7 +15,7 @@ use helmloupe_helm::chart::{Fence, LoadError};
 use helmloupe_lint::check::{Policy, Root};
 use helmloupe_text::{Disk, Files, SourceFile};
 
-const SETTINGS_NAMES: [&str; 2] = [".helmloupe.yaml", ".helmloupe.yml"];
+pub(crate) const SETTINGS_NAMES: [&str; 2] = [".helmloupe.yaml", ".helmloupe.yml"];
 
 /// Cheap to clone. A clone shares the charts that were loaded.
 #[derive(Clone)]
@@ -86,7 +86,7 @@ impl Project {
     }
 
     /// The top of the repository that holds a path.
-    pub fn top_of(&self, path: &Path) -> PathBuf {
+    pub(crate) fn top_of(&self, path: &Path) -> PathBuf {
         self.reader(path).map_or_else(|_| path.into(), |reader| reader.top())
     }
 
@@ -188,7 +188,7 @@ impl Project {
         }
     }
 
-    fn configured(mut self) -> Result<Self, Problem> {
+    pub(crate) fn configured(mut self) -> Result<Self, Problem> {
         self.reads = Reads::default();
         let working = self.root.working.clone();
         let path = match &self.request.configuration {

@@ -1,4 +1,4 @@
-//! Two texts compared line by line, for repairs and for changed values.
+//! Two texts compared line by line, for fixes and for changed values.
 
 use std::fmt;
 

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::essence::essence;
+use super::fix::ShownFix;
 use super::place::{Excerpt, Place, place_or_nulls};
-use super::repair::ShownRepair;
-use super::{Mask, fingerprint, inert};
+use super::{Mask, inert};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, Slot};
 use helmloupe_lint::finding::{Finding, Related, Relation, Severity};
@@ -30,7 +31,8 @@ pub struct ShownFinding {
     pub help: Option<String>,
     pub related: Vec<ShownRelated>,
     pub excerpt: Option<Excerpt>,
-    pub repair: Option<ShownRepair>,
+    #[serde(rename = "repair")]
+    pub fix: Option<ShownFix>,
     pub counterexample: Option<ShownCounterexample>,
     /// Given by the report, which knows the other findings.
     pub fingerprint: String,
@@ -83,13 +85,13 @@ impl ShownFinding {
             help: text(&finding.help),
             related: finding.related.iter().map(related).collect(),
             excerpt: finding.span.as_ref().map(|span| Excerpt::of(span, mask)),
-            repair: finding.repair.as_ref().map(|repair| ShownRepair::of(repair, mask)),
+            fix: finding.fix.as_ref().map(|fix| ShownFix::of(fix, mask)),
             counterexample: finding.counterexample.as_ref().map(|it| ShownCounterexample {
                 value: inert(&it.value),
                 reproduce: mask.text(&it.reproduce),
             }),
             fingerprint: String::new(),
-            essence: fingerprint::essence(finding, mask),
+            essence: essence(finding, mask),
             targets: Vec::new(),
         }
     }
@@ -114,9 +116,9 @@ impl ShownFinding {
         let others = [
             ("in", self.whereabouts()),
             ("reproduce", self.counterexample.as_ref().map(|it| it.reproduce.clone())),
-            // A repair that was proven says more than general advice.
-            ("help", self.help.clone().filter(|_| self.repair.is_none())),
-            ("fix", self.repair.as_ref().map(|repair| repair.title.clone())),
+            // A fix that was proven says more than general advice.
+            ("help", self.help.clone().filter(|_| self.fix.is_none())),
+            ("fix", self.fix.as_ref().map(|fix| fix.title.clone())),
         ];
         related.chain(others.into_iter().filter_map(|(name, text)| Some((name, text?)))).collect()
     }

@@ -18,7 +18,7 @@ pub struct Summary {
     pub ignored: usize,
     /// Findings that the baseline accepts.
     pub accepted: usize,
-    /// Findings that `--fix` repaired.
+    /// Findings that `--fix` fixed.
     pub fixed: usize,
     pub charts: usize,
     /// Files of plain manifests, and the sets of them that a deployment tool applies.

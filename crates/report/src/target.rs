@@ -92,7 +92,7 @@ pub struct Target {
     pub root: Root,
     #[serde(skip)]
     pub findings: Vec<ShownFinding>,
-    /// The findings that `--fix` repaired.
+    /// The findings that `--fix` fixed.
     #[serde(skip)]
     pub fixed: Vec<ShownFinding>,
     #[serde(skip)]

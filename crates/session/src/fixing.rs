@@ -1,14 +1,14 @@
 //! The releases for which a fix has to be proven: those of the run, and all others that read the file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_lint::finding::Finding;
-use helmloupe_lint::fix::{EditedFiles, Releases};
-use helmloupe_project::{Aim, Project, Reads, Release, Survey};
+use helmloupe_lint::fix::{EditedFiles, Releases, Standing};
+use helmloupe_project::{Aim, Bystander, Kinship, Problem, Project, Reads, Release, Survey};
 use helmloupe_text::{FileId, SourceFile, cores, typed_name};
 
 /// Lists releases again, from files under edits.
@@ -21,11 +21,11 @@ pub struct Readers<'a> {
     selected: &'a [Release],
     relist: Relist<'a>,
     findings: &'a (dyn Fn(&Analysis) -> Vec<Finding> + Sync),
-    everything: OnceLock<Option<Everything>>,
+    everything: OnceLock<Result<Everything, Problem>>,
 }
 
 struct Everything {
-    bystanders: Vec<Release>,
+    bystanders: Vec<Bystander>,
     /// The files that each release reads, by its number.
     files: Vec<FxHashSet<FileId>>,
 }
@@ -41,8 +41,17 @@ impl<'a> Readers<'a> {
     }
 
     pub fn release(&self, number: usize) -> Option<&Release> {
-        let bystander = || self.everything()?.bystanders.get(number - self.selected.len());
-        self.selected.get(number).or_else(bystander)
+        self.selected.get(number).or_else(|| Some(&self.bystander(number)?.release))
+    }
+
+    /// Why the other releases are not known, if a fix needed them.
+    pub fn problem(&self) -> Option<&Problem> {
+        self.everything.get()?.as_ref().err()
+    }
+
+    fn bystander(&self, number: usize) -> Option<&Bystander> {
+        let at = number.checked_sub(self.selected.len())?;
+        self.everything()?.bystanders.get(at)
     }
 
     /// Worked out outside the lock: a thread that waits for others may take up a job that wants it.
@@ -50,28 +59,16 @@ impl<'a> Readers<'a> {
         if self.everything.get().is_none() {
             let _ = self.everything.set(self.look_around());
         }
-        self.everything.get()?.as_ref()
+        self.everything.get()?.as_ref().ok()
     }
 
-    fn look_around(&self) -> Option<Everything> {
-        let mut bystanders = whole_repositories(self.project, self.selected)?;
-        let selected: FxHashSet<_> =
-            self.selected.iter().map(|it| self.project.identity(it)).collect();
-        bystanders.retain(|release| !selected.contains(&self.project.identity(release)));
-        let reads = [self.selected, &bystanders].map(|all| self.project.reads_of(all)).concat();
+    fn look_around(&self) -> Result<Everything, Problem> {
+        let bystanders = self.project.bystanders(self.selected)?;
+        let others = bystanders.iter().map(|it| &it.release);
+        let all = Vec::from_iter(self.selected.iter().chain(others).cloned());
         let ids = |reads: Reads| reads.found().iter().filter_map(|it| FileId::of(it)).collect();
-        Some(Everything { files: cores::map(reads, ids), bystanders })
+        Ok(Everything { files: cores::map(self.project.reads_of(&all), ids), bystanders })
     }
-}
-
-/// Every release of the repositories that these are in, whatever the run was narrowed to.
-fn whole_repositories(project: &Project, releases: &[Release]) -> Option<Vec<Release>> {
-    let charts = releases.iter().filter_map(Release::local_path).map(|it| project.top_of(it));
-    let mut tops: Vec<PathBuf> = charts.chain([project.top_of(Path::new("."))]).collect();
-    tops.sort();
-    tops.dedup();
-    let all = tops.iter().map(|top| project.list_all(top).ok()).collect::<Option<Vec<_>>>()?;
-    Some(project.survey(all.concat(), Vec::new()).releases)
 }
 
 /// The input of a release under fixes that have not been saved.
@@ -89,25 +86,44 @@ pub fn load_under(
     });
     let edits = edited.iter().map(|file| Arc::clone(&file.after)).chain(aliases);
     let project = project.with_more_edits(edits);
-    let edited = project.under_edits(release).or_else(|| relist(&project, release))?;
-    let mut loaded = project.load(&edited, Aim::Install);
+    let current = project.under_edits(release).or_else(|| relist(&project, release))?;
+    let mut loaded = project.load(&current, Aim::Install);
     project.introduce(survey, release, &mut loaded);
-    loaded.input.map(|input| edited.completed(input))
+    let mut input = loaded.input?;
+    let keys = &mut input.neighbours.keys_read;
+    *keys = Arc::new(keys.iter().map(|key| edited.moved(key)).collect());
+    Some(current.completed(input))
 }
 
 /// Finds a release again among those of the inputs, and then among all of its repository.
 pub fn relisted(project: &Project, inputs: &[PathBuf], release: &Release) -> Option<Release> {
     let identity = project.identity(release);
     let find = |all: &[Release]| all.iter().find(|it| project.identity(it) == identity).cloned();
-    let listed = project.list(inputs).ok()?.releases;
-    find(&listed)
-        .or_else(|| find(&project.survey(listed, Vec::new()).releases))
-        .or_else(|| find(&whole_repositories(project, std::slice::from_ref(release))?))
+    let among_inputs = || {
+        let listed = project.list(inputs).ok()?.releases;
+        find(&listed).or_else(|| find(&project.survey(listed, Vec::new()).releases))
+    };
+    among_inputs().or_else(|| project.find_again(release))
 }
 
 impl Releases for Readers<'_> {
     fn load(&self, release: usize, edited: &EditedFiles) -> Option<Input> {
-        load_under((self.project, self.survey), self.release(release)?, edited, self.relist)
+        match self.bystander(release) {
+            Some(Bystander { project, release, .. }) => {
+                load_under((project, self.survey), release, edited, &Project::find_again)
+            }
+            None => {
+                load_under((self.project, self.survey), self.release(release)?, edited, self.relist)
+            }
+        }
+    }
+
+    fn standing(&self, release: usize) -> Standing {
+        match self.bystander(release).map(|it| it.kinship) {
+            None | Some(Kinship::Twin) => Standing::InRun,
+            Some(Kinship::Stranger) => Standing::Outside,
+            Some(Kinship::Presumed) => Standing::Presumed,
+        }
     }
 
     fn readers(&self, file: &SourceFile) -> Option<Vec<usize>> {

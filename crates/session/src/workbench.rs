@@ -9,7 +9,7 @@ use crate::fixing::{Readers, relisted};
 use crate::selection::{has_many, select};
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::check::Policy;
-use helmloupe_lint::finding::{Finding, Repair};
+use helmloupe_lint::finding::{Finding, Fix};
 use helmloupe_lint::fix;
 use helmloupe_project::{Aim, Problem, ProblemKind, Project, Release, Survey, ValuesSource};
 use helmloupe_text::SourceFile;
@@ -259,15 +259,11 @@ impl Workbench {
         (number, buffers): (usize, &Buffers),
         analysis: &Analysis,
         finding: &Finding,
-    ) -> Option<Repair> {
+    ) -> Option<Fix> {
         let saved = self.saved();
         let (project, release) =
             self.edited(&saved.project, self.release(&saved, number).ok()?, buffers).ok()?;
-        let relist = |project: &Project, other: &Release| {
-            self.relisted(project, other)
-                .filter(|it| it.path() == other.path())
-                .or_else(|| relisted(project, &[], other))
-        };
+        let relist = |project: &Project, release: &Release| self.relisted(project, release);
         let (selected, no_findings) = ([release], |_: &Analysis| Vec::new());
         fix::prove(
             &Readers::new((&project, &saved.survey), &selected, &relist, &no_findings),

@@ -108,7 +108,7 @@ pub enum Action {
     Expression,
     Probe,
     TryCounterexample,
-    Repair,
+    Fix,
     Diff,
     DiffRevision,
     // Changing

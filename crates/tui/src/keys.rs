@@ -100,7 +100,7 @@ pub const EVERYWHERE: Keymap = Keymap {
     bindings: &[
         key("n", Action::CycleFinding(Forward), "Next finding").hint("finding"),
         key("N", Action::CycleFinding(Backward), "Previous finding"),
-        key("r", Action::Repair, "Apply the finding's proven repair in the sandbox").hint("repair"),
+        key("r", Action::Fix, "Apply the finding's proven fix in the sandbox").hint("fix"),
         key("d", Action::Diff, "What the unsaved edits really change").hint("diff"),
         key("D", Action::DiffRevision, "What has changed since a git revision"),
         key("f", Action::Fallbacks, "List everything that fell back to a default")

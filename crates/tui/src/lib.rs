@@ -6,7 +6,6 @@
 
 mod action;
 mod app;
-mod errand;
 mod keys;
 mod model;
 mod overlays;
@@ -16,6 +15,7 @@ mod sandbox;
 mod scene;
 mod search;
 mod session;
+mod task;
 #[cfg(test)]
 mod tests;
 

@@ -25,7 +25,7 @@ fn shortfall(title: &str, case: &Item) -> Option<String> {
     let (flags, before) = ([FIX, &list(case, "flags")].concat(), files());
     let (outcome, after) = (sandbox.run(&flags), files());
     let holds = match case.get("becomes").and_then(Item::as_str) {
-        Some(repaired) => after.contains(repaired) && outcome.status == 0,
+        Some(fixed) => after.contains(fixed) && outcome.status == 0,
         None => after == before && outcome.status == i32::from(case.get("passes").is_none()),
     };
     sandbox.run(&flags);
@@ -33,7 +33,7 @@ fn shortfall(title: &str, case: &Item) -> Option<String> {
 }
 
 #[test]
-fn each_chart_is_repaired_as_listed_and_only_once() {
+fn each_chart_is_fixed_as_listed_and_only_once() {
     let listed = fs::read_to_string(project("tests/data/fixes/templates.toml")).unwrap();
     let tables: DocumentMut = listed.parse().unwrap();
     let cases: Vec<_> = tables.iter().collect();
@@ -66,7 +66,7 @@ fn only_the_reported_faults_that_take_a_decision_are_left() {
 }
 
 #[test]
-fn without_fix_the_repair_is_shown_and_nothing_is_written() {
+fn without_fix_the_fix_is_shown_and_nothing_is_written() {
     let sandbox = Sandbox::with(&[CHART, ("c/templates/a.yaml", UNQUOTED)]);
     let outcome = sandbox.run(&["--check", "c", "--set", "title=A #1"]);
     assert!(outcome.stdout.contains("+   title: {{ .Values.title | quote }}"), "{outcome:?}");
@@ -103,7 +103,7 @@ fn a_packaged_dependency_is_never_edited() {
 }
 
 #[test]
-fn a_repair_that_harms_another_environment_is_not_made() {
+fn a_fix_that_harms_another_environment_is_not_made() {
     let template = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a.yaml: |\n    \
                     limit: {{ .Values.limit }}\n";
     let sandbox = Sandbox::with(&[
@@ -122,7 +122,7 @@ fn a_repair_that_harms_another_environment_is_not_made() {
 }
 
 #[test]
-fn a_repaired_secret_stays_masked() {
+fn a_fixed_secret_stays_masked() {
     let template = UNQUOTED.replace("title }}", "password | quote }}");
     let sandbox = Sandbox::with(&[
         CHART,

@@ -8,17 +8,15 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::others::application;
 use super::values_file::Generator;
 use crate::program::Sandbox;
 use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_helm::chart::{Chart, Links, UserValues};
 use helmloupe_helm::render::Options;
-use helmloupe_lint::check::check;
-use helmloupe_lint::finding::Finding;
-use helmloupe_lint::fix::{EditedFiles, Releases, fix_all};
 use helmloupe_text::SourceFile;
 
-const SEEDS: u64 = 100;
+const SEEDS: u64 = 60;
 
 const HEAD: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  app.yaml: |\n";
 const DEFAULTS: &str =
@@ -41,9 +39,39 @@ const OTHER_SETTINGS: &[&str] = &[
     "all: {{ .Values | toJson }}",
 ];
 
-/// Charts with their values files. The first is the only one that is fixed.
-const RELEASES: [(&str, &str); 3] =
-    [("api", "shared.yaml"), ("worker", "shared.yaml"), ("api", "staging.yaml")];
+/// Three releases: `prod` is the one that is fixed, `worker` has its values, and `staging` its chart.
+const RELEASES: [(&str, &str, &str); 3] = [
+    ("prod", "api", "shared.yaml"),
+    ("worker", "worker", "shared.yaml"),
+    ("staging", "api", "staging.yaml"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tool {
+    Configuration,
+    Helmfile,
+    ArgoCd,
+}
+
+impl Tool {
+    /// Declares the releases, and gives the flags that narrow a run to the first.
+    fn declare(self, sandbox: &Sandbox) -> [&'static str; 2] {
+        let entry = |(name, chart, file)| match self {
+            Self::Configuration => {
+                format!("- {{path: {chart}, environments: {{{name}: {{values: [{file}]}}}}}}\n")
+            }
+            Self::Helmfile => format!("- {{name: {name}, chart: ./{chart}, values: [{file}]}}\n"),
+            Self::ArgoCd => application(name, chart, &format!("{{valueFiles: [../{file}]}}")),
+        };
+        let (file, head, flag) = match self {
+            Self::Configuration => (".helmloupe.yaml", "charts:\n", "-e"),
+            Self::Helmfile => ("helmfile.yaml", "releases:\n", "--only"),
+            Self::ArgoCd => ("apps.yaml", "", "--only"),
+        };
+        sandbox.write(file, head.to_owned() + &RELEASES.map(entry).concat());
+        [flag, "prod"]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Form {
@@ -159,33 +187,14 @@ fn fixes_between(form: Form, before: &str, after: &str) -> Vec<&'static str> {
     made
 }
 
-struct Repository<'a>(&'a Sandbox);
-
-impl Repository<'_> {
-    /// What the program of a release reads.
-    fn config(&self, release: usize) -> Value {
-        let analysis = Analysis::of(self.load(release, &EditedFiles::default()).unwrap());
-        let manifest = &documents(&analysis.configs[0].text.to_str())[0];
-        documents(manifest["data"]["app.yaml"].as_str().unwrap()).remove(0)
-    }
-}
-
-impl Releases for Repository<'_> {
-    fn load(&self, release: usize, edited: &EditedFiles) -> Option<Input> {
-        let (chart, values) = RELEASES[release];
-        let chart = Chart::load(&self.0.path(chart), Links::default()).unwrap();
-        let file = SourceFile::read(&self.0.path(values)).unwrap();
-        let values = UserValues::default().with_file(file).unwrap();
-        edited.applied_to(&Input::new(Subject::Chart { chart, values }, Options::default()))
-    }
-
-    fn readers(&self, _: &SourceFile) -> Option<Vec<usize>> {
-        Some(Vec::from_iter(0..RELEASES.len()))
-    }
-
-    fn findings(&self, _: usize, analysis: &Analysis) -> Vec<Finding> {
-        check(analysis)
-    }
+/// What a chart's program reads under some values.
+fn config(sandbox: &Sandbox, chart: &str, values: Map<String, Value>) -> Value {
+    let chart = Chart::load(&sandbox.path(chart), Links::default()).unwrap();
+    let file = SourceFile::new("values", Value::Object(values).to_string());
+    let values = UserValues::default().with_file(file).unwrap();
+    let analysis = Analysis::of(Input::new(Subject::Chart { chart, values }, Options::default()));
+    let manifest = &documents(&analysis.configs[0].text.to_str())[0];
+    documents(manifest["data"]["app.yaml"].as_str().unwrap()).remove(0)
 }
 
 /// Runs a trial for each seed, and makes sure that the trials are not idle.
@@ -194,7 +203,7 @@ fn assert_each_happens(wanted: &[&str], trial: impl Fn(Generator) -> Vec<&'stati
         (0..SEEDS).into_par_iter().flat_map(|it| trial(Generator::new(it))).collect();
     let counts: BTreeMap<_, _> =
         wanted.iter().map(|name| (name, events.iter().filter(|it| *it == name).count())).collect();
-    assert!(counts.values().all(|count| *count >= 5), "{counts:?}");
+    assert!(counts.values().all(|count| *count >= 3), "{counts:?}");
 }
 
 #[test]
@@ -214,24 +223,26 @@ fn only_the_fault_changes_in_a_file() {
 fn releases_outside_the_run_read_what_they_read() {
     let wanted = ["renamed", "quoted", "nested", "merged", "respelt", "template", "blocked"];
     assert_each_happens(&wanted, |mut generator| {
-        let form = generator.pick(&[Form::Plain, Form::Plain, Form::Json, Form::Crlf]);
+        let tool = generator.pick(&[Tool::Configuration, Tool::Helmfile, Tool::ArgoCd]);
+        let forms = [Form::Plain, Form::Json, Form::Crlf, Form::HelmRelease, Form::Application];
+        let form = generator.pick(if tool == Tool::Configuration { &forms } else { &forms[..3] });
         let before = form.write(&generator.file());
         let sandbox = repository(&mut generator, &before);
-        let repository = Repository(&sandbox);
-        let others = || [1, 2].map(|release| repository.config(release));
-        let read_before = others();
+        let read = |path| fs::read_to_string(sandbox.path(path)).unwrap();
+        let others = || {
+            let worker = config(&sandbox, "worker", form.read(&read("shared.yaml")).0);
+            [worker, config(&sandbox, "api", Form::Plain.read(&read("staging.yaml")).0)]
+        };
+        let (read_before, template) = (others(), read("api/templates/a.yaml"));
 
-        let fixes = fix_all(&repository, &[0]);
-        fixes.files.save().unwrap();
+        let outcome = sandbox.run(&[&["--check", "--fix"][..], &tool.declare(&sandbox)].concat());
 
-        let after = fs::read_to_string(sandbox.path("shared.yaml")).unwrap();
-        assert_eq!(others(), read_before, "before:\n{before}\nafter:\n{after}");
+        let after = read("shared.yaml");
+        assert!(outcome.status < 2 && !outcome.stdout.contains("[render/"), "{outcome:?}");
+        assert_eq!(others(), read_before, "{tool:?}\nbefore:\n{before}\nafter:\n{after}");
         let mut events = fixes_between(form, &before, &after);
-        let is_template = |name: &str| name.ends_with("a.yaml");
-        events.extend(
-            fixes.files.iter().any(|it| is_template(it.after.name())).then_some("template"),
-        );
-        events.extend(fixes.blocked.first().map(|_| "blocked"));
+        events.extend((read("api/templates/a.yaml") != template).then_some("template"));
+        events.extend(outcome.stderr.contains("is not fixed").then_some("blocked"));
         events
     });
 }

@@ -3,4 +3,5 @@
 mod charts;
 mod generated;
 mod harm;
+mod others;
 mod values_file;

@@ -167,6 +167,18 @@ fn neither_conflict_markers_nor_a_read_only_file_are_saved() {
 }
 
 #[test]
+fn a_file_that_sops_encrypted_cannot_be_edited() {
+    let sandbox = mailer();
+    let sum = "sops:\n  mac: ENC[AES256_GCM,data:c2FtcGxl,iv:aXY=,tag:dGFn,type:str]\n";
+    let saved = original("prod.yaml") + sum;
+    sandbox.write("prod.yaml", &saved);
+    let mut terminal = open(&sandbox, &[]);
+    terminal.send("a").wait_for("SOPS could no longer");
+    assert!(terminal.send(SAVE).send(INTERRUPT).finish().success());
+    assert_eq!(read(&sandbox, "prod.yaml"), saved);
+}
+
+#[test]
 fn the_users_editor_gets_the_place_and_the_keyboard() {
     let sandbox = mailer();
     sandbox.write("editor", "echo \"at $1\"; read name; echo \"smtp: {fromName: $name}\" > \"$2\"");

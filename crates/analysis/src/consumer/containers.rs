@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::discover::{Candidate, Search, entries, entry_text};
+use super::nested::{may_hold_config, script_position};
 use super::table::Verdict;
-use super::{Basis, ConfigId, Consumer, Slot, sniff};
+use super::{Basis, ConfigId, Consumer, Slot};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Reading;
 use helmloupe_kube::{Container, Resource};
@@ -82,9 +83,7 @@ impl<'a> Search<'a> {
                 let (parent, name, text) = (*parent, name(), text.clone());
                 self.add(Candidate { parent, holder, name, slot: Slot::Field, text, consumer });
             }
-            None if super::nested::may_hold_config(text) => {
-                self.in_scalar(*parent, holder, text, &name())
-            }
+            None if may_hold_config(text) => self.in_scalar(*parent, holder, text, &name()),
             None => {}
         }
     }
@@ -211,19 +210,4 @@ fn substitute(text: &Text, reading: &Reading, variables: &Variables) -> Text {
         done = range.end;
     }
     result.finish()
-}
-
-/// Which word is the script, in `sh -c SCRIPT`, `tini -- bash -euo pipefail -c SCRIPT` and the like.
-pub(super) fn script_position(words: &[&Node]) -> Option<usize> {
-    let word = |at: usize| words.get(at).and_then(|word| word.as_str());
-    let mut at = (0..words.len()).find(|&at| word(at).is_some_and(sniff::is_shell))? + 1;
-    let mut takes_script = false;
-    while let Some(flags) =
-        word(at).filter(|word| word.starts_with(['-', '+']) && !word.contains(' '))
-    {
-        let short = !flags.starts_with("--");
-        takes_script |= short && flags.contains('c');
-        at += 1 + usize::from(short && flags.ends_with(['o', 'O']));
-    }
-    (takes_script && at < words.len()).then_some(at)
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::containers::script_position;
 use super::discover::{Candidate, Search};
 use super::{Basis, ConfigId, Consumer, Slot, decide, sniff};
 use helmloupe_dialects as dialects;
@@ -153,4 +152,19 @@ fn url_in(text: &Text) -> Option<Range<usize>> {
     let is_go_dsn = rest.contains("@tcp(") || rest.contains("@unix(");
     (is_scheme && !is_go_dsn && !rest.contains('\n') && breaks.all(|(at, _)| from_value(at)))
         .then_some(start..whole.len())
+}
+
+/// Which word is the script, in `sh -c SCRIPT`, `tini -- bash -euo pipefail -c SCRIPT` and the like.
+pub(super) fn script_position(words: &[&Node]) -> Option<usize> {
+    let word = |at: usize| words.get(at).and_then(|word| word.as_str());
+    let mut at = (0..words.len()).find(|&at| word(at).is_some_and(sniff::is_shell))? + 1;
+    let mut takes_script = false;
+    while let Some(flags) =
+        word(at).filter(|word| word.starts_with(['-', '+']) && !word.contains(' '))
+    {
+        let short = !flags.starts_with("--");
+        takes_script |= short && flags.contains('c');
+        at += 1 + usize::from(short && flags.ends_with(['o', 'O']));
+    }
+    (takes_script && at < words.len()).then_some(at)
 }

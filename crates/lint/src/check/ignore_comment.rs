@@ -10,6 +10,8 @@ use memchr::memmem::Finder;
 
 use super::RulePattern;
 use crate::finding::Finding;
+use crate::finding::Severity;
+use crate::rules::UnusedIgnore;
 use helmloupe_analysis::{Input, Subject};
 use helmloupe_text::{Origin, SourceFile, Span};
 
@@ -115,6 +117,17 @@ fn last_nested(file: &SourceFile, line: usize) -> usize {
     let outer = indent(&file.bytes()[file.line_range(line)]);
     let nested = lines_after(file, line).take_while(|(_, text)| indent(text) > outer);
     nested.last().map_or(line, |(number, _)| number)
+}
+
+/// The ignore comments that have no effect because of how they are written.
+pub(super) fn faulty_comments(input: &Input) -> impl Iterator<Item = Finding> {
+    IgnoreComment::all_of(input).into_iter().filter_map(|IgnoreComment { span, rules, .. }| {
+        let message = format!("this comment ignores nothing: {}", rules.err()?);
+        Some(Finding {
+            help: Some("write it as `helmloupe: ignore RULE -- REASON`".into()),
+            ..Finding::new(UnusedIgnore::PAGE, Severity::Warning, Some(span), message.into())
+        })
+    })
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::RulePattern;
 use super::ignore_comment::IgnoreComment;
 use super::ignore_entry::Ignore;
 use super::root::Root;
+use super::run::{check_on_all_cores, sort};
 use super::written::Level;
-use super::{RulePattern, sort};
 use crate::finding::{Finding, Severity};
 use crate::rules::UnusedIgnore;
 use helmloupe_analysis::{Analysis, Input};
@@ -33,7 +34,7 @@ pub struct Sifted {
 impl Policy {
     /// The findings of an analysis, as the user configured them.
     pub fn check(&self, analysis: &Analysis) -> Vec<Finding> {
-        self.apply(super::check_on_all_cores(analysis)).findings
+        self.apply(check_on_all_cores(analysis)).findings
     }
 
     pub fn apply(&self, findings: Vec<Finding>) -> Sifted {
@@ -103,15 +104,4 @@ impl Policy {
         let finding = Finding { help: Some("remove it".into()), ..finding };
         self.graded(finding).filter(|_| rules.iter().all(was_tried))
     }
-}
-
-/// The ignore comments that have no effect because of how they are written.
-pub(super) fn faulty_comments(input: &Input) -> impl Iterator<Item = Finding> {
-    IgnoreComment::all_of(input).into_iter().filter_map(|IgnoreComment { span, rules, .. }| {
-        let message = format!("this comment ignores nothing: {}", rules.err()?);
-        Some(Finding {
-            help: Some("write it as `helmloupe: ignore RULE -- REASON`".into()),
-            ..Finding::new(UnusedIgnore::PAGE, Severity::Warning, Some(span), message.into())
-        })
-    })
 }

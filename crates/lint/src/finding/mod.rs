@@ -2,14 +2,14 @@
 
 mod examples;
 mod kinds;
-mod repair;
+mod remedy;
 mod report;
 
 use std::ops::Range;
 
 pub use examples::{Files, examples};
 pub use kinds::{Family, Page, Severity};
-pub use repair::{Counterexample, Edit, MeantKey, Repair, Sameness};
+pub use remedy::{Counterexample, Edit, Fix, MeantKey, Sameness};
 pub use report::{Draft, Report};
 
 use helmloupe_analysis::consumer::ConfigId;
@@ -75,7 +75,7 @@ pub struct Finding {
     pub related: Vec<Related>,
     pub marks: Vec<Mark>,
     pub meant_key: Option<MeantKey>,
-    pub repair: Option<Repair>,
+    pub fix: Option<Fix>,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -98,7 +98,7 @@ impl Finding {
             related: Vec::new(),
             marks: Vec::new(),
             meant_key: None,
-            repair: None,
+            fix: None,
             counterexample: None,
         }
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::files::EditedFiles;
 use super::proof::{Prover, is_same_place};
 use super::releases::{Objection, Releases, State};
-use crate::finding::{Finding, Repair};
+use crate::finding::{Finding, Fix};
 use helmloupe_analysis::Secrets;
 use helmloupe_text::cores;
 
@@ -47,7 +47,7 @@ pub fn fix_all(releases: &dyn Releases, selected: &[usize]) -> Fixes {
         let found = cores::map_long(&batch, |release| loud_findings(&state, *release));
         for (release, findings) in batch.into_iter().zip(found) {
             for finding in findings {
-                let changed = fixes.attempt(&mut state, &selected, release, finding);
+                let changed = fixes.attempt(&mut state, release, finding);
                 due.extend(changed.into_iter().flatten().filter(|it| selected.contains(it)));
             }
         }
@@ -70,18 +70,17 @@ impl Fixes {
     fn attempt(
         &mut self,
         state: &mut State<'_>,
-        selected: &BTreeSet<usize>,
         release: usize,
         finding: Finding,
     ) -> Option<Vec<usize>> {
         let secrets = Arc::clone(state.analysis(release)?.secrets());
         let blocker = Cell::new(None);
-        let Some(repair) = current_fix(state, selected, release, &finding, &blocker) else {
+        let Some(fix) = current_fix(state, release, &finding, &blocker) else {
             self.blocked.extend(blocker.get().map(|by| Blocked { release, finding, by }));
             return None;
         };
-        let changed = state.apply(&EditedFiles::of(&repair.edits)?)?;
-        let finding = Finding { repair: Some(repair), ..finding };
+        let changed = state.apply(&EditedFiles::of(&fix.edits)?)?;
+        let finding = Finding { fix: Some(fix), ..finding };
         self.fixed.push(Fixed { release, finding, secrets });
         Some(changed)
     }
@@ -91,11 +90,10 @@ impl Fixes {
 /// it waits for the next pass.
 fn current_fix(
     state: &State<'_>,
-    selected: &BTreeSet<usize>,
     release: usize,
     earlier: &Finding,
     blocker: &Cell<Option<usize>>,
-) -> Option<Repair> {
+) -> Option<Fix> {
     let analysis = state.analysis(release)?;
     let reload = |more: &EditedFiles| state.load_with(release, more);
     let prover = Prover::new(&analysis, &reload);
@@ -105,7 +103,7 @@ fn current_fix(
         None => prover.findings().iter().find(is_it)?,
     };
     prover.fix(finding, &|trial| {
-        let objection = state.objection(release, trial, &|it| selected.contains(&it));
+        let objection = state.objection(release, trial);
         if let Some(Objection::From(other)) = objection {
             blocker.set(blocker.get().or(Some(other)));
         }

@@ -7,17 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use memchr::memmem;
-
 use super::files::EditedFile;
 use crate::edits::{Proposal, ValuesEdit};
 use helmloupe_analysis::Input;
 use helmloupe_formats::{Reading, yaml};
 use helmloupe_text::data::{Content, Node, Type};
 use helmloupe_text::{SourceFile, Span, Text};
-
-/// In each format that SOPS writes, its checksum of all keys and values starts so.
-const SOPS_MARK: &str = "ENC[AES256_GCM,";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
@@ -46,7 +41,7 @@ struct Contents {
 
 pub fn is_kept(file: &EditedFile, proposal: &Proposal, input: &Input) -> bool {
     let (before, after) = (file.before.bytes(), file.after.bytes());
-    if memmem::find(before, SOPS_MARK.as_bytes()).is_some() || is_json(before) && !is_json(after) {
+    if is_json(before) && !is_json(after) {
         return false;
     }
     // The readings of templates and of plain manifests are all that they say.

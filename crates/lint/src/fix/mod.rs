@@ -5,6 +5,7 @@ mod all;
 mod constraints;
 mod document;
 mod files;
+mod ownership;
 mod proof;
 mod readings;
 mod releases;
@@ -13,6 +14,7 @@ mod witness;
 
 pub use all::{Blocked, Fixed, Fixes, fix_all};
 pub use files::{EditedFile, EditedFiles, SaveError};
-pub use releases::Releases;
-pub use single::{attach, prove, prove_alone};
+pub use ownership::is_encrypted;
+pub use releases::{Releases, Standing};
+pub use single::{attach, prove};
 pub use witness::Reload;

@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::document;
 use super::files::EditedFiles;
 use super::witness::{Reload, Trial, Witness};
+use super::{document, ownership};
 use crate::check::check_rules;
-use crate::edits::{Aim, Fault, Proposal};
-use crate::finding::{Finding, Page, Repair};
+use crate::edits::{Aim, Fault, Proposal, ValuesEdit};
+use crate::finding::{Finding, Fix, Page};
 use crate::rules::{self, InvalidManifest, ValueBreaksConfig};
 use helmloupe_analysis::consumer::ConfigId;
 use helmloupe_analysis::{Analysis, Arrival, Fate, Input, Subject};
@@ -49,7 +49,7 @@ impl<'a> Prover<'a> {
     }
 
     /// `finding` is one of the release's own, or of its probe.
-    pub fn fix(&self, finding: &Finding, others_allow: &Consent<'_>) -> Option<Repair> {
+    pub fn fix(&self, finding: &Finding, others_allow: &Consent<'_>) -> Option<Fix> {
         let is_allowed = |trial: &Trial<'_>| self.defaults_allow(trial) && others_allow(trial);
         let Some(example) = &finding.counterexample else {
             return best(finding, &self.own, &is_allowed);
@@ -88,9 +88,9 @@ pub fn is_same_place(a: &Finding, b: &Finding) -> bool {
 
 /// The first proposal that is proven. Of the spellings of a value, one that would carry any other
 /// value too is preferred, and one in the template to one in the values.
-fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> Option<Repair> {
+fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> Option<Fix> {
     let fault = Fault { analysis: showing.analysis, finding };
-    let accepted = |it: Proposal| Repair { title: it.title.into(), edits: it.edits };
+    let accepted = |it: Proposal| Fix { title: it.title.into(), edits: it.edits };
     let mut second_best = None;
     for proposal in rules::proposals(fault) {
         let aim = &proposal.aim;
@@ -98,10 +98,15 @@ fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> O
             break;
         }
         let Some(files) = EditedFiles::of(&proposal.edits) else { continue };
-        if !files.iter().all(|file| document::is_kept(file, &proposal, &fault.analysis.input)) {
+        let input = &fault.analysis.input;
+        if files.iter().any(|file| ownership::is_off_limits(&file.before, input))
+            || !files.iter().all(|file| document::is_kept(file, &proposal, input))
+        {
             continue;
         }
-        let trial = Trial { files, page: finding.page, aim };
+        let is_rename = matches!(proposal.values_edit, ValuesEdit::Rename { .. });
+        let old_key = finding.meant_key.as_ref().filter(|_| is_rename).map(|it| &it.given);
+        let trial = Trial { files, page: finding.page, aim, old_key };
         let Some(after) = showing.without(finding, &trial) else { continue };
         let must_deliver = matches!(aim, Aim::Delivery | Aim::Respelling);
         let after = if must_deliver { without_other_culprits(fault, after) } else { after };

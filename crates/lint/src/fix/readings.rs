@@ -46,7 +46,7 @@ pub fn are_kept(before: &Analysis, after: &Analysis, allowance: &Allowance<'_>) 
         let mut then = leaves(before, id, &|range| allowance.covers(id, old, range));
         // A key with nothing under it is what a block leaves behind when it goes astray.
         then.retain(|leaf| leaf.kind != Some(Type::Null) || !leaf.text.is_empty());
-        // A config that is no longer recognised has not been repaired, only silenced.
+        // A config that is no longer recognised has not been fixed, only silenced.
         old.dialect().is_none_or(|dialect| new.dialect() == Some(dialect))
             && new.reading.error.is_none()
             && then.iter().all(|leaf| now.any(|it| it == *leaf))
@@ -89,6 +89,15 @@ pub fn are_the_same(before: &Analysis, after: &Analysis, blanks: Blanks) -> bool
     let was_read = |(_, config): &(ConfigId, &Config)| config.reading.error.is_none();
     before.manifests().count() == after.manifests().count()
         && before.configs().filter(was_read).all(is_the_same)
+}
+
+/// Whether each config that did not parse is as it was, or now parses.
+pub fn keep_their_errors(before: &Analysis, after: &Analysis) -> bool {
+    let counterparts = before.counterparts(after);
+    before.configs().filter(|(_, old)| old.reading.error.is_some()).all(|(id, old)| {
+        let new = counterparts[id].map(|id| &after.configs[id]);
+        new.is_some_and(|new| new.text == old.text || new.reading.error.is_none())
+    })
 }
 
 impl<'a> Allowance<'a> {
@@ -198,7 +207,7 @@ fn digest(place: u64, step: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// A checksum annotation changes with any repair of what it sums.
+/// A checksum annotation changes with any fix of what it sums.
 fn is_digest(text: &Text) -> bool {
     let is_sum = |origin: &Origin| matches!(origin.root().events().next(), Some(Event::Derived { function, .. }) if function.ends_with("sum"));
     let is_typed = text.origins().any(|it| it.carries_value() || it.file().is_some());

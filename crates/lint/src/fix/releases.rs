@@ -10,6 +10,17 @@ use crate::finding::Finding;
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_text::SourceFile;
 
+/// What an edit may do to a release other than the one that it is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It may fix a fault there too.
+    InRun,
+    /// The release must read exactly what it read.
+    Outside,
+    /// As `InRun`, for a release that may not be installed anywhere. If it does not render, it is taken for none.
+    Presumed,
+}
+
 /// All the releases of a project, numbered by the caller.
 pub trait Releases: Sync {
     /// The release with `edited` in place of the files on disk. `None` if it does not load.
@@ -18,6 +29,8 @@ pub trait Releases: Sync {
     /// Every release that reads a file, whatever the run was narrowed to. `None` if that is not
     /// known, and the file is then left alone.
     fn readers(&self, file: &SourceFile) -> Option<Vec<usize>>;
+
+    fn standing(&self, release: usize) -> Standing;
 
     /// What is to be fixed in a release.
     fn findings(&self, release: usize, analysis: &Analysis) -> Vec<Finding>;
@@ -69,25 +82,23 @@ impl<'a> State<'a> {
         Some(readers)
     }
 
-    /// Asks each reader of the edited files but `own`. One that was not selected must read exactly
-    /// what it read, and one that does not load cannot tell.
-    pub fn objection(
-        &self,
-        own: usize,
-        trial: &Trial<'_>,
-        is_selected: &dyn Fn(usize) -> bool,
-    ) -> Option<Objection> {
+    /// Asks each reader of the edited files but `own`. One that does not load cannot tell.
+    pub fn objection(&self, own: usize, trial: &Trial<'_>) -> Option<Objection> {
         let Some(readers) = self.readers(&trial.files) else {
             return Some(Objection::UnknownReaders);
         };
         let agrees = |release: usize| {
             let reload = |more: &EditedFiles| self.load_with(release, more);
-            self.analysis(release).is_some_and(|analysis| {
+            let standing = self.releases.standing(release);
+            let analysis = self.analysis(release);
+            let analysis = analysis.filter(|it| standing != Standing::Presumed || it.renders());
+            analysis.map_or(standing == Standing::Presumed, |analysis| {
                 let witness = Witness::of(&analysis, &reload);
-                match is_selected(release) {
-                    true => witness.is_unharmed_by(trial),
-                    false => witness.is_unchanged_by(trial),
-                }
+                !witness.may_miss(trial)
+                    && match standing {
+                        Standing::InRun | Standing::Presumed => witness.is_unharmed_by(trial),
+                        Standing::Outside => witness.is_unchanged_by(trial),
+                    }
             })
         };
         readers.into_iter().find(|it| *it != own && !agrees(*it)).map(Objection::From)

@@ -5,7 +5,7 @@ use super::proof::Prover;
 use super::releases::{Releases, State};
 use super::witness::Reload;
 use crate::edits::Fault;
-use crate::finding::{Finding, Repair};
+use crate::finding::{Finding, Fix};
 use crate::rules;
 use helmloupe_analysis::Analysis;
 use helmloupe_text::cores;
@@ -20,17 +20,10 @@ pub fn prove(
     release: usize,
     analysis: &Analysis,
     finding: &Finding,
-) -> Option<Repair> {
+) -> Option<Fix> {
     let state = State::of(releases);
     let reload = |files: &EditedFiles| releases.load(release, files);
-    Prover::new(analysis, &reload)
-        .fix(finding, &|trial| state.objection(release, trial, &|_| true).is_none())
-}
-
-/// As [`prove`], for a release that belongs to no project.
-pub fn prove_alone(analysis: &Analysis, finding: &Finding) -> Option<Repair> {
-    let reload = |files: &EditedFiles| files.applied_to(&analysis.input);
-    Prover::new(analysis, &reload).fix(finding, &|_| true)
+    Prover::new(analysis, &reload).fix(finding, &|trial| state.objection(release, trial).is_none())
 }
 
 /// Gives the errors and warnings the fixes that a report shows, proven for this release.
@@ -43,6 +36,6 @@ pub fn attach(analysis: &Analysis, findings: &mut [Finding], reload: &Reload<'_>
     let hopeful: Vec<_> = findings.iter_mut().filter(has_hope).take(MOST_SHOWN).collect();
     if !hopeful.is_empty() {
         let prover = Prover::new(analysis, reload);
-        cores::map_long(hopeful, |finding| finding.repair = prover.fix(finding, &|_| true));
+        cores::map_long(hopeful, |finding| finding.fix = prover.fix(finding, &|_| true));
     }
 }

@@ -1,6 +1,6 @@
 //! What an edit does to one release, found by rendering with it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,8 @@ use crate::edits::Aim;
 use crate::finding::{Family, Finding, Mark, Page};
 use crate::rules::UnusedValue;
 use helmloupe_analysis::{Analysis, Input};
-use helmloupe_text::ValuePath;
+use helmloupe_helm::chart::Chart;
+use helmloupe_text::{SourceFile, ValuePath};
 
 /// Gives a release with some files edited. Only the project knows how a file reaches a release.
 pub type Reload<'a> = dyn Fn(&EditedFiles) -> Option<Input> + Sync + 'a;
@@ -23,6 +24,8 @@ pub struct Trial<'a> {
     /// The rule of the finding that it is for.
     pub page: &'static Page,
     pub aim: &'a Aim,
+    /// The path that a rename takes out of the values.
+    pub old_key: Option<&'a ValuePath>,
 }
 
 /// A render before the fix.
@@ -75,6 +78,7 @@ impl<'a> Witness<'a> {
     pub fn is_unchanged_by(&self, trial: &Trial<'_>) -> bool {
         self.after(trial).is_some_and(|after| {
             readings::are_the_same(self.analysis, &after, Blanks::Differ)
+                && readings::keep_their_errors(self.analysis, &after)
                 && !self.compare(&after, None).has_new
         })
     }
@@ -87,6 +91,36 @@ impl<'a> Witness<'a> {
         !has_new
             && (readings::are_the_same(self.analysis, &after, Blanks::AreAlike)
                 || !gone.is_empty() && self.keeps_the_rest(&after, trial.page, aim))
+    }
+
+    /// Whether the edit could matter in a part of the chart that this render does not show: a
+    /// template that fails, or one that reads the old key when a switch is on.
+    pub fn may_miss(&self, trial: &Trial<'_>) -> bool {
+        let changes_values = || {
+            let merged = |input: &Input| input.values()?.merged(input.options.helm).ok();
+            let after = self.input_with(&trial.files).and_then(|input| merged(&input));
+            merged(&self.analysis.input).zip(after).is_some_and(|(a, b)| !a.means_the_same(&b))
+        };
+        (!self.analysis.renders() || trial.old_key.is_some_and(|it| self.knows(it)))
+            && changes_values()
+    }
+
+    fn knows(&self, key: &ValuePath) -> bool {
+        let (input, name) = (&self.analysis.input, key.keys().next().unwrap_or_default());
+        let is_idle = |it: &Finding| {
+            it.page == UnusedValue::PAGE
+                && it.is_loud()
+                && it.value.as_ref().is_some_and(|it| it.starts_with(key) || key.starts_with(it))
+        };
+        let names_it = |file: &Arc<SourceFile>| {
+            let text = String::from_utf8_lossy(file.bytes());
+            let is_in_word = |it: char| it.is_alphanumeric() || it == '_';
+            text.match_indices(name).any(|(at, _)| {
+                text[..at].ends_with(['.', '"']) && !text[at + name.len()..].starts_with(is_in_word)
+            })
+        };
+        let charts = input.chart().into_iter().flat_map(|top| top.all());
+        charts.flat_map(Chart::template_files).any(names_it) && !self.findings().iter().any(is_idle)
     }
 
     fn keeps_the_rest(&self, after: &Analysis, page: &Page, aim: &Aim) -> bool {
@@ -117,8 +151,10 @@ impl<'a> Witness<'a> {
             let is_aside = !new.is_loud()
                 && new.page.family == Family::Fallback
                 && goal.is_none_or(|it| !is_alike(it, new));
+            let is_for_another = goal.is_none() && new.page == UnusedValue::PAGE;
             known.map(|at| old.remove(at)).is_none()
                 && !is_aside
+                && !is_for_another
                 && !goal.is_some_and(|goal| self.hid(goal, new))
         });
         Comparison { has_new, gone: old.into_values().flatten().map(|it| it.page).collect() }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use helmloupe_text::cores;
 
-use super::Change;
+use super::change::Change;
 use helmloupe_analysis::Analysis;
 
 /// Told of each render, from any thread.

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::awkward;
+use super::change::{Change, is_true};
 use super::kind::Kind;
-use super::trial::is_true;
-use super::{Change, awkward};
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::render::Rendered;
 use helmloupe_template::Branch;

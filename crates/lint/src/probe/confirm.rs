@@ -1,10 +1,11 @@
 //! Rendering a suspect by itself, with as few other changes as it needs.
 
 use super::budget::Budget;
+use super::change::Change;
+use super::harm;
 use super::scenario::{Scenario, remedy};
 use super::screen::{Suspect, is_about};
 use super::trial::Trial;
-use super::{Change, harm};
 use crate::check::check_rules;
 use crate::finding::Finding;
 use crate::rules::latent;

@@ -5,6 +5,7 @@
 
 mod awkward;
 mod budget;
+mod change;
 mod conditions;
 mod confirm;
 mod coverage;
@@ -28,15 +29,11 @@ use budget::Budget;
 use helmloupe_analysis::Analysis;
 use helmloupe_text::ValuePath;
 use helmloupe_text::cores;
-use helmloupe_text::data::Node;
 use scenario::Scenario;
 use screen::Suspect;
 use trial::{Planner, Series};
 
 pub const DEFAULT_BUDGET: usize = 300;
-
-/// A path of the values, and what it is set to.
-type Change = (ValuePath, Node);
 
 #[derive(Clone)]
 pub struct Settings<'a> {
@@ -53,14 +50,14 @@ impl Default for Settings<'_> {
     }
 }
 
-pub struct Outcome {
+pub struct Probed {
     /// Of the family `latent`, one for each template line.
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
 }
 
 /// Probes a chart. A fault among the `known` findings is not reported again.
-pub fn run(given: &Analysis, known: &[Finding], settings: &Settings<'_>) -> Outcome {
+pub fn run(given: &Analysis, known: &[Finding], settings: &Settings<'_>) -> Probed {
     let mut budget = Budget::new(settings.budget, settings.progress);
     let is_wanted =
         |path: &ValuePath| settings.only.as_ref().is_none_or(|only| path.starts_with(only));
@@ -92,7 +89,7 @@ pub fn run(given: &Analysis, known: &[Finding], settings: &Settings<'_>) -> Outc
         unreached: reached.branches.unreached(),
         ..Coverage::of_values(&planner.strings, &unfinished)
     };
-    Outcome { findings, coverage }
+    Probed { findings, coverage }
 }
 
 /// Trials that can share renders, and the position of their scenario.

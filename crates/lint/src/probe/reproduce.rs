@@ -1,6 +1,6 @@
 //! Spelling a counterexample as flags that Helm takes too.
 
-use super::Change;
+use super::change::Change;
 use super::trial::Trial;
 use crate::finding::Counterexample;
 use helmloupe_analysis::Analysis;

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use super::budget::Budget;
-use super::{Change, awkward, harm};
+use super::change::{Change, is_true};
+use super::{awkward, harm};
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::render::{ErrorKind, RenderError};
 use helmloupe_template::Lack;
@@ -94,7 +95,7 @@ impl<'a> Scenario<'a> {
     }
 
     fn is_given(&self, path: &ValuePath) -> bool {
-        super::trial::is_true(self.given.rendered.as_ref().and_then(|it| it.values.at_path(path)))
+        is_true(self.given.rendered.as_ref().and_then(|it| it.values.at_path(path)))
     }
 
     fn guards(&self) -> &[(Span, ValuePath)] {
@@ -152,7 +153,7 @@ pub fn remedy(analysis: &Analysis, error: &RenderError) -> Option<Change> {
             Node::map(vec![helmloupe_text::data::Entry::new(awkward::string(field), inner)], 0..0)
         }
         Some(Lack::Collection) => awkward::harmless(path, Some(&Node::list(Vec::new(), 0..0)))?,
-        _ if super::trial::is_true(current) || error.kind == ErrorKind::Limit => return None,
+        _ if is_true(current) || error.kind == ErrorKind::Limit => return None,
         _ => awkward::harmless(path, current)?,
     };
     Some((path.clone(), value))

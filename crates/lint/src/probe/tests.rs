@@ -1,11 +1,11 @@
-use super::{Outcome, Settings, run};
+use super::{Probed, Settings, run};
 use crate::check::examples::analyse;
 use crate::finding::examples;
 use crate::rules::pages;
 use helmloupe_analysis::Analysis;
 use helmloupe_text::ValuePath;
 
-fn probe(analysis: &Analysis) -> Outcome {
+fn probe(analysis: &Analysis) -> Probed {
     run(analysis, &[], &Settings::default())
 }
 
@@ -24,7 +24,7 @@ fn chart_of_passwords(broken: &[usize]) -> Analysis {
     analyse(&files.into_iter().map(|(name, text)| (name.to_owned(), text)).collect())
 }
 
-fn values_named(outcome: &Outcome) -> Vec<String> {
+fn values_named(outcome: &Probed) -> Vec<String> {
     outcome.findings.iter().flat_map(|finding| &finding.value).map(ToString::to_string).collect()
 }
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Change;
 use super::awkward;
+use super::change::{Change, is_true};
 use super::kind::{Kind, names_flags};
 use super::landing::{Cover, Landing, landings};
 use super::scenario::Scenario;
@@ -50,17 +50,6 @@ impl Trial {
     pub fn is_likely(&self) -> bool {
         self.kind <= Kind::Name || matches!(self.kind, Kind::Switch | Kind::Size)
     }
-}
-
-/// Whether `if` takes it for true.
-pub fn is_true(node: Option<&Node>) -> bool {
-    node.is_some_and(|node| match node.kind() {
-        None => !node.items().is_empty() || !node.entries().is_empty(),
-        Some(Type::Null | Type::Bool(false) | Type::Int(0)) => false,
-        Some(Type::Float(number)) => number != 0.0,
-        Some(Type::String) => !node.text().is_empty(),
-        Some(_) => true,
-    })
 }
 
 /// The trials of one value, the shortest first.

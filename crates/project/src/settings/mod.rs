@@ -46,6 +46,13 @@ impl Settings {
         Ok(Self { root, document, file, written_charts, policy })
     }
 
+    pub(crate) fn excluding_nothing(&self) -> Result<Self, Problem> {
+        let Some(file) = &self.file else { return Ok(Self::default()) };
+        let mut settings = Self::parse(file, self.root.clone())?;
+        settings.document.exclude.clear();
+        Ok(settings)
+    }
+
     pub fn file(&self) -> Option<&Arc<SourceFile>> {
         self.file.as_ref()
     }

@@ -5,12 +5,12 @@ use std::path::Path;
 use crate::shown::ShownFinding;
 use crate::{Place, Report, ShownChange, Status, Target};
 
-/// The message, and under it the label, the details and the repair.
+/// The message, and under it the label, the details and the fix.
 pub fn full_text(finding: &ShownFinding, report: &Report) -> String {
     let mut lines = vec![finding.message.clone()];
     lines.extend(finding.label.clone());
     lines.extend(report.details(finding).iter().map(|(name, text)| format!("{name}: {text}")));
-    let hunks = finding.repair.iter().flat_map(|repair| &repair.diff);
+    let hunks = finding.fix.iter().flat_map(|fix| &fix.diff);
     lines.extend(hunks.flat_map(|hunk| &hunk.lines).map(ToString::to_string));
     lines.join("\n")
 }

@@ -1,7 +1,7 @@
 //! Workflow commands, which GitHub Actions shows as annotations on a pull request.
 
-use super::Look;
 use super::annotation::{anchor, cause, full_text, top_of};
+use super::look::Look;
 use crate::escape::without_commands;
 use crate::summary::headline;
 use crate::{Place, Report, Status};

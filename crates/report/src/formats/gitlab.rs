@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Look;
 use super::annotation::{anchor, cause, full_text, top_of};
+use super::look::Look;
 use crate::fingerprint::digest;
 use crate::{Place, Report, Status};
 use helmloupe_lint::finding::Severity;

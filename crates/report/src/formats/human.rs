@@ -6,10 +6,10 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use rustc_hash::FxHashSet;
 
-use super::Look;
+use super::look::Look;
 use crate::escape::without_commands;
+use crate::fix::ShownFix;
 use crate::line_diff::DiffLine;
-use crate::repair::ShownRepair;
 use crate::summary::{Summary, headline};
 use crate::{Comparison, Place, Report, ShownChange, ShownFinding, Status, Target};
 use helmloupe_lint::finding::Severity;
@@ -74,14 +74,14 @@ impl Page<'_> {
         let group = group.elements(self.report.details(finding).into_iter().map(line));
         let renderer = if self.look.colour { Renderer::styled() } else { Renderer::plain() };
         let text = with_true_column(renderer.render(&[group]), finding);
-        let patch = finding.repair.iter().flat_map(|repair| self.patch(repair, finding));
+        let patch = finding.fix.iter().flat_map(|fix| self.patch(fix, finding));
         patch.fold(text, |block, line| block + "\n     " + &line)
     }
 
-    /// A repair's lines, under their place if that is not the finding's own.
-    fn patch(&self, repair: &ShownRepair, finding: &ShownFinding) -> Vec<String> {
+    /// A fix's lines, under their place if that is not the finding's own.
+    fn patch(&self, fix: &ShownFix, finding: &ShownFinding) -> Vec<String> {
         let mut lines = Vec::new();
-        for hunk in &repair.diff {
+        for hunk in &fix.diff {
             if !finding
                 .place
                 .as_ref()
@@ -109,7 +109,7 @@ impl Page<'_> {
     }
 
     fn fixed(&self, finding: &ShownFinding) -> String {
-        let patch = finding.repair.iter().flat_map(|repair| self.patch(repair, finding));
+        let patch = finding.fix.iter().flat_map(|fix| self.patch(fix, finding));
         patch.fold(self.brief("fixed", finding), |block, line| block + "\n  " + &line)
     }
 

@@ -1,7 +1,7 @@
 //! JUnit XML: a suite for each target, and a test case for each of its findings.
 
-use super::Look;
 use super::annotation::{anchor, full_text};
+use super::look::Look;
 use crate::escape::markup;
 use crate::{Report, ShownFinding, Status, Target};
 

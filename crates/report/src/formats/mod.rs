@@ -1,19 +1,21 @@
 //! One file for each output format.
 
 mod annotation;
+mod error;
 mod github;
 mod gitlab;
 mod human;
 mod junit;
+mod look;
 mod pages;
 mod sarif;
 mod view;
 
+pub use error::ReportError;
+pub use look::Look;
 pub use pages::UserTemplate;
 
 use super::{Report, escape};
-use helmloupe_lint::check::FailOn;
-use helmloupe_lint::finding::Severity;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -26,30 +28,6 @@ pub enum Format {
     Gitlab,
     Markdown,
     Html,
-}
-
-/// How much a report says, and how.
-#[derive(Clone, Copy, Debug)]
-pub struct Look {
-    /// Whether notes and configs are listed, and not only counted.
-    pub verbose: bool,
-    pub colour: bool,
-    pub fail_on: FailOn,
-}
-
-impl Look {
-    /// Whatever fails the run is listed.
-    fn lists(self, severity: Severity) -> bool {
-        self.verbose || severity > Severity::Note || self.fail_on.is_reached_by(severity)
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ReportError {
-    #[error(transparent)]
-    Json(#[from] serde_json::Error),
-    #[error(transparent)]
-    Template(#[from] tera::Error),
 }
 
 pub fn render(report: &Report, format: Format, look: Look) -> Result<String, ReportError> {

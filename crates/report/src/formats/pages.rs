@@ -5,8 +5,9 @@ use std::io::Write;
 use serde_json::Value;
 use tera::{Context, Kwargs, State, Tera};
 
+use super::error::ReportError;
+use super::look::Look;
 use super::view::View;
-use super::{Look, ReportError};
 use crate::{Report, escape};
 use helmloupe_text::SourceFile;
 

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::Look;
 use super::annotation::{anchor, cause, top_of};
-use crate::repair::{ShownEdit, ShownRepair};
+use super::look::Look;
+use crate::fix::{ShownEdit, ShownFix};
 use crate::{Place, Report, ShownFinding, Status};
 use helmloupe_lint::finding::Page;
 use helmloupe_lint::rules;
@@ -63,14 +63,14 @@ fn result(finding: &ShownFinding, report: &Report, pages: &[&Page]) -> Value {
         "relatedLocations": related.collect::<Vec<_>>(),
         "partialFingerprints": { "helmloupe/v1": finding.fingerprint },
     });
-    if let Some(fix) = finding.repair.as_ref().and_then(fix) {
+    if let Some(fix) = finding.fix.as_ref().and_then(changes_of) {
         result["fixes"] = json!([fix]);
     }
     result
 }
 
 /// `None` unless every edit can be given exactly.
-fn fix(repair: &ShownRepair) -> Option<Value> {
+fn changes_of(fix: &ShownFix) -> Option<Value> {
     let replacement = |edit: &ShownEdit| {
         let text = edit.replacement.as_ref().filter(|_| edit.place.is_on_disk)?;
         Some(json!({ "deletedRegion": region(&edit.place), "insertedContent": { "text": text } }))
@@ -79,9 +79,9 @@ fn fix(repair: &ShownRepair) -> Option<Value> {
         let replacements = edits.iter().map(replacement).collect::<Option<Vec<_>>>()?;
         Some(json!({ "artifactLocation": artifact(&edits[0].place), "replacements": replacements }))
     };
-    let files = repair.edits.chunk_by(|a, b| a.place.file == b.place.file);
+    let files = fix.edits.chunk_by(|a, b| a.place.file == b.place.file);
     let changes = files.map(in_file).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?;
-    Some(json!({ "description": message(&repair.title), "artifactChanges": changes }))
+    Some(json!({ "description": message(&fix.title), "artifactChanges": changes }))
 }
 
 /// What is no finding, and so must not become an alert: targets passed over, and changes.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Look;
+use super::look::Look;
 use crate::line_diff::DiffLine;
 use crate::place::Excerpt;
 use crate::summary::{Summary, headline};
@@ -102,7 +102,7 @@ impl<'a> View<'a> {
 impl<'a> Card<'a> {
     fn of(finding: &'a ShownFinding, report: &Report) -> Self {
         let located = finding.place.as_ref().zip(finding.excerpt.as_ref());
-        let hunks = finding.repair.iter().flat_map(|repair| &repair.diff);
+        let hunks = finding.fix.iter().flat_map(|fix| &fix.diff);
         Self {
             finding,
             place: finding.place.as_ref().map(ToString::to_string),

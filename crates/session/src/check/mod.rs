@@ -144,6 +144,11 @@ fn fix_all(
     let fixes = fix::fix_all(&readers, &Vec::from_iter(0..selected.len()));
     fixes.files.save().map_err(|error| Problem::unusable(error.to_string()))?;
     let plain = options.view.mask(None);
+    if let Some(problem) = readers.problem() {
+        let cause = plain.text(&problem.message);
+        remarks
+            .push(format!("note: nothing is fixed, because not all releases are known: {cause}"));
+    }
     for blocked in &fixes.blocked {
         let place = blocked.finding.span.as_ref().map(|span| format!(" at {span}"));
         let by = readers.release(blocked.by).map(Release::description).unwrap_or_default();

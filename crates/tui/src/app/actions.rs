@@ -2,7 +2,7 @@
 
 use ratatui::text::Line;
 
-use super::prompts::Purpose;
+use super::purpose::Purpose;
 use super::{App, Effect, List, Overlay};
 use crate::action::{Action, Direction, Editing, Slot};
 use crate::model::Target;
@@ -84,7 +84,7 @@ impl App {
             Action::Expression => self.prompt(" : ", "", Purpose::Expression(None)),
             Action::Probe => self.probe(),
             Action::TryCounterexample => self.try_counterexample(),
-            Action::Repair => self.repair(),
+            Action::Fix => self.fix(),
             Action::Diff => self.compare(None),
             Action::DiffRevision => {
                 self.prompt(" Compare with revision: ", "HEAD", Purpose::Revision)

@@ -97,8 +97,8 @@ impl App {
             Action::GoToValue | Action::GoToTemplate | Action::Landings => {
                 self.target != Target::Nothing
             }
-            Action::Repair => {
-                self.finding_to_repair().is_some_and(|at| self.model.findings[at].is_loud())
+            Action::Fix => {
+                self.finding_to_fix().is_some_and(|at| self.model.findings[at].is_loud())
             }
             Action::CycleFocus(_) => self.overlay.is_none(),
             Action::Accept => {
@@ -115,7 +115,7 @@ impl App {
 fn rank(binding: &Binding) -> u8 {
     match binding.action {
         _ if ["Enter", "Esc"].contains(&binding.first_key()) => 0,
-        Action::CycleFocus(_) | Action::Repair | Action::Diff => 1,
+        Action::CycleFocus(_) | Action::Fix | Action::Diff => 1,
         _ => 2,
     }
 }

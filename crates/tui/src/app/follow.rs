@@ -7,13 +7,13 @@ use crate::action::{Direction, Slot};
 use crate::model::Target;
 use crate::panes::editor::Editor;
 use crate::panes::places::Places;
-use crate::scene::{Outcome, Spot};
+use crate::scene::{Rendering, Spot};
 use helmloupe_lint::finding::Finding;
 use helmloupe_text::{Layer, Origin, Span, ValuePath};
 
 impl App {
     /// Takes in a render, and goes to what is new in it.
-    pub(super) fn accept(&mut self, outcome: Outcome) {
+    pub(super) fn accept(&mut self, outcome: Rendering) {
         let (old, is_first) = (Arc::clone(&self.model.scene), !self.model.has_rendered);
         let known = std::mem::take(&mut self.model.findings);
         self.progress = Progress::Idle;
@@ -137,7 +137,7 @@ impl App {
     }
 
     /// The finding at the cursor, unless that is only a passing note and one fault stands alone.
-    pub(super) fn finding_to_repair(&self) -> Option<usize> {
+    pub(super) fn finding_to_fix(&self) -> Option<usize> {
         let (findings, at_cursor) = (&self.model.findings, self.target_finding());
         let is_meant = |at: &usize| findings[*at].is_loud() || self.target == Target::Finding(*at);
         let worst = findings.first().filter(|worst| worst.is_loud());

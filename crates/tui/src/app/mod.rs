@@ -3,13 +3,14 @@
 
 mod actions;
 mod bars;
-mod errands;
 mod events;
 mod follow;
 mod layout;
 mod prompts;
+mod purpose;
 mod saving;
 mod screen;
+mod tasks;
 
 use std::io;
 use std::path::PathBuf;
@@ -20,9 +21,8 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use self::layout::Areas;
-use self::prompts::Purpose;
+use self::purpose::Purpose;
 use super::action::{Action, Slot};
-use super::errand::{Answer, Errand, Request};
 use super::model::{Look, Model, Target};
 use super::overlays::{Picker, Prompt, Question};
 use super::paint::theme;
@@ -35,13 +35,14 @@ use super::panes::places::Places;
 use super::panes::resources::Resources;
 use super::panes::tree::Tree;
 use super::sandbox::Sandbox;
-use super::scene::{Job, Outcome};
+use super::scene::{Job, Rendering};
+use super::task::{Answer, Request, Task};
 use helmloupe_session::Workbench;
 use helmloupe_text::typed_name;
 
 pub enum Event {
     Terminal(crossterm::event::Event),
-    Rendered(Outcome),
+    Rendered(Rendering),
     /// With the serial of the render that it is about.
     Answered(u64, Box<Answer>),
     DiskChanged,
@@ -52,7 +53,7 @@ pub enum Event {
 
 pub enum Effect {
     Render(Job),
-    Ask(Errand),
+    Ask(Task),
     /// Watch these files and folders, and no others.
     Watch(Vec<PathBuf>),
     Copy(String),

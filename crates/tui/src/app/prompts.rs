@@ -1,37 +1,17 @@
-//! What a line of input is for, and what typing in it does.
+//! What typing in a line of input does.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::purpose::{Assignment, Purpose};
 use super::{App, Overlay};
 use crate::action::{Action, Direction, Slot};
-use crate::errand::Request;
 use crate::overlays::Prompt;
 use crate::sandbox::{Burst, Role, assign, inline, text_of, typed_value};
+use crate::task::Request;
 use helmloupe_analysis::MASK;
 use helmloupe_text::data::{Node, Style, Type};
-use helmloupe_text::{Layer, Origin, SourceFile, Text, ValuePath};
-
-pub enum Purpose {
-    Search {
-        has_failed: bool,
-    },
-    Assign(Assignment),
-    /// The open buffer needs a file.
-    SaveAs,
-    /// With what it last printed, or why it failed.
-    Expression(Option<Result<Text, Text>>),
-    Revision,
-}
-
-/// A value that is being edited in place. Each key sets it anew in the file as it was.
-pub struct Assignment {
-    path: ValuePath,
-    before: Arc<SourceFile>,
-    merged: Node,
-    stays_string: bool,
-    pub is_secret: bool,
-}
+use helmloupe_text::{Layer, Origin, SourceFile, ValuePath};
 
 impl App {
     pub(super) fn prompt(&mut self, label: impl Into<String>, text: &str, purpose: Purpose) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::prompts::Purpose;
+use super::purpose::Purpose;
 use super::{App, Effect, Overlay};
 use crate::action::Resolution;
 use crate::model::Target;

@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::layout::Areas;
-use super::prompts::Purpose;
+use super::purpose::Purpose;
 use super::{App, List, Overlay};
 use crate::action::{Action, Slot};
 use crate::overlays::evaluation;

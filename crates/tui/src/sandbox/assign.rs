@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::buffer::text_of;
 use super::yaml_line::YamlLine;
-use helmloupe_formats::yaml;
+use helmloupe_formats::{json, yaml};
 use helmloupe_text::data::{Content, Entry, Node, Style, Type};
 use helmloupe_text::{Segment, SourceFile, Text, ValuePath};
 
@@ -54,11 +54,22 @@ fn set(
 ) -> Option<String> {
     let tree = tree_of(file)?;
     let mut text = text_of(file).into_owned();
-    for (range, new) in Place::of(file, &tree, &path.segments())?.replacements(value)? {
+    let segments = path.segments();
+    let place = Place::of(file, &tree, &segments)?;
+    let replacements = match is_json(&text) {
+        true => vec![place.in_json(value)?],
+        false => place.replacements(value)?,
+    };
+    for (range, new) in replacements {
         text.replace_range(range, &new);
     }
     let holds_it = tree_of(&file.edited(text.as_str()))?.at_path(path)?.means_the_same(value);
     holds_it.then_some(text)
+}
+
+/// `{}` alone is how an empty YAML file is written.
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<serde_json::Map<_, _>>(text).is_ok_and(|map| !map.is_empty())
 }
 
 /// The deepest node on the way to a path that the file spells out.
@@ -104,12 +115,27 @@ impl<'a> Place<'a> {
         self.file.position(node.range().start).column - 1
     }
 
-    fn replacements(&self, value: &Node) -> Option<Replacements> {
+    /// `value` inside the maps that the file lacks.
+    fn added(&self, value: &Node) -> Option<Node> {
         let mut added = value.clone();
         for segment in self.missing.iter().rev() {
             let Segment::Key(name) = segment else { return None };
             added = Node::map(vec![Entry::new(typed_value(name, true), added)], 0..0);
         }
+        Some(added)
+    }
+
+    fn in_json(&self, value: &Node) -> Option<(Range<usize>, String)> {
+        let added = json::emit(&self.added(value)?, json::Layout::RAW).ok()?;
+        let (added, start) = (added.to_str(), self.node.range().start);
+        Some(match self.missing.is_empty() || self.node.entries().is_empty() {
+            true => (self.spelt(), added.into()),
+            false => (start + 1..start + 1, format!("{},", &added[1..added.len() - 1])),
+        })
+    }
+
+    fn replacements(&self, value: &Node) -> Option<Replacements> {
+        let added = self.added(value)?;
         let (bytes, start) = (self.file.bytes(), self.node.range().start);
         let own = self.node.entries().iter().filter(|entry| !entry.merged);
         let last_key = own.map(|entry| &entry.key).max_by_key(|key| key.range().start);
@@ -301,6 +327,18 @@ mod tests {
             ("a: 'x'", "it's", "a: 'it''s'"),
         ] {
             assert_eq!(assigned(before, "a", typed, true).as_deref(), Some(after));
+        }
+    }
+
+    #[test]
+    fn json_stays_json() {
+        for (before, path, typed, after) in [
+            (r#"{"a": 1}"#, "a", "word", r#"{"a": "word"}"#),
+            (r#"{"a": 1}"#, "b.c", "yes", r#"{"b":{"c":true},"a": 1}"#),
+            (r#"{"a": {}}"#, "a.b", "[x]", r#"{"a": {"b":["x"]}}"#),
+            (r#"{"a": null}"#, "a.b", "7", r#"{"a": {"b":7}}"#),
+        ] {
+            assert_eq!(assigned(before, path, typed, false).as_deref(), Some(after));
         }
     }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use ratatui_textarea::{CursorMove, DataCursor, TextArea};
 
-use super::disk::Disk;
 use super::history::{Edit, History};
 use crate::paint::by_line;
 use helmloupe_analysis::Secrets;
+use helmloupe_lint::fix::is_encrypted;
 use helmloupe_text::{Encoding, SourceFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,14 @@ pub enum Burst {
     Assigning,
     /// Always a step of its own.
     Single,
+}
+
+/// How the file on disk compares with the version that the buffer started from.
+pub(super) enum Disk {
+    AsSaved,
+    /// Someone else changed it, while the buffer had edits.
+    Changed(Arc<SourceFile>),
+    Gone,
 }
 
 pub struct Buffer {
@@ -81,6 +89,8 @@ impl Buffer {
     pub fn lock(&self) -> Option<&'static str> {
         if self.role == Role::Chart && self.file.disk_path().is_none() {
             return Some("it is not a file on disk");
+        } else if is_encrypted(&self.saved) {
+            return Some("SOPS could no longer decrypt it");
         }
         std::str::from_utf8(self.file.bytes()).is_err().then_some("it is not UTF-8")
     }

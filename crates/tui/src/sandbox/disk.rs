@@ -7,19 +7,11 @@ use std::sync::Arc;
 
 use similar::TextMerge;
 
-use super::buffer::{Buffer, Burst, Role, text_of};
+use super::buffer::{Buffer, Burst, Disk, Role, text_of};
 use helmloupe_text::{SourceFile, check_writable, typed_name};
 
 /// The lines that a merge puts around the versions of a clash.
 const MARKERS: [&[u8]; 4] = [b"<<<<<<< yours", b"||||||| before", b"=======", b">>>>>>> on disk"];
-
-/// How the file on disk compares with the version that the buffer started from.
-pub(super) enum Disk {
-    AsSaved,
-    /// Someone else changed it, while the buffer had edits.
-    Changed(Arc<SourceFile>),
-    Gone,
-}
 
 impl Buffer {
     pub fn is_in_conflict(&self) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Branch, Scene, Spot, ancestors};
+use super::{Branch, Spot, ancestors};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::ConfigId;
 use helmloupe_text::{Origin, Role, ValuePath, overlaps};
@@ -34,21 +34,6 @@ pub struct Fallback {
     pub passed_over: ValuePath,
     /// Never empty.
     pub landings: Vec<Landing>,
-}
-
-impl Scene {
-    /// Where a value, or anything inside it, lands. Digests of it come last.
-    pub fn landings_of(&self, path: &ValuePath) -> Vec<Landing> {
-        let holds_it = |landing: &&Landing| {
-            let is_inside = |it: &Origin| it.path().is_some_and(|it| it.starts_with(path));
-            let mut holds = landing.origin.passed_over().any(is_inside);
-            landing.origin.each_source(&mut |it| holds |= it.carries_value() && is_inside(it));
-            holds
-        };
-        let mut found = Vec::from_iter(self.landings.iter().filter(holds_it).cloned());
-        found.sort_by_key(Landing::is_derived);
-        found
-    }
 }
 
 pub(super) fn of(analysis: &Analysis, outline: &[Branch]) -> Vec<Landing> {

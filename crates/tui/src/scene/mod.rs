@@ -9,6 +9,7 @@ mod landings;
 mod nesting;
 mod outline;
 mod renderer;
+mod spot;
 
 use std::sync::Arc;
 
@@ -18,21 +19,15 @@ pub use culprits::Culprits;
 pub use landings::{Fallback, Landing};
 pub use nesting::{ancestors, manifest_of, projected};
 pub use outline::Branch;
-pub use renderer::{Job, Outcome, Renderer};
+pub use renderer::{Job, Renderer, Rendering};
+pub use spot::Spot;
 
 use helmloupe_analysis::consumer::ConfigId;
 use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_helm::render::Options;
 use helmloupe_lint::finding::Finding;
 use helmloupe_text::data::Node;
-use helmloupe_text::{Origin, SourceFile};
-
-/// One byte of the output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Spot {
-    pub config: ConfigId,
-    pub at: usize,
-}
+use helmloupe_text::{Origin, SourceFile, ValuePath};
 
 pub struct Scene {
     pub analysis: Arc<Analysis>,
@@ -85,6 +80,19 @@ impl Scene {
         let nothing = Subject::Manifests(SourceFile::new("", ""));
         let analysis = Analysis::of(Input::new(nothing, Options::default()));
         Self::new(Arc::new(analysis), None, Arc::default())
+    }
+
+    /// Where a value, or anything inside it, lands. Digests of it come last.
+    pub fn landings_of(&self, path: &ValuePath) -> Vec<Landing> {
+        let holds_it = |landing: &&Landing| {
+            let is_inside = |it: &Origin| it.path().is_some_and(|it| it.starts_with(path));
+            let mut holds = landing.origin.passed_over().any(is_inside);
+            landing.origin.each_source(&mut |it| holds |= it.carries_value() && is_inside(it));
+            holds
+        };
+        let mut found = Vec::from_iter(self.landings.iter().filter(holds_it).cloned());
+        found.sort_by_key(Landing::is_derived);
+        found
     }
 
     /// Whether every template ran. A manifest that is no YAML is still there to be seen.

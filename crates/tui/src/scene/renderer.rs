@@ -23,7 +23,7 @@ pub struct Job {
     pub steps: u64,
 }
 
-pub struct Outcome {
+pub struct Rendering {
     pub serial: u64,
     /// The finding says why the chart or the values cannot even be loaded.
     pub scene: Result<Arc<Scene>, Box<Finding>>,
@@ -46,13 +46,13 @@ impl Renderer {
     }
 
     /// `None` if it was cancelled.
-    pub fn run(&mut self, job: Job, cancel: &Arc<AtomicBool>) -> Option<Outcome> {
+    pub fn run(&mut self, job: Job, cancel: &Arc<AtomicBool>) -> Option<Rendering> {
         let serial = job.serial;
         let scene = match self.analyse(&job, cancel) {
             Ok((analysis, known)) => Ok(self.scene(job, Arc::new(analysis), known, cancel)?),
             Err(problem) => Err(Box::new(problem.finding())),
         };
-        Some(Outcome { serial, scene })
+        Some(Rendering { serial, scene })
     }
 
     fn analyse(

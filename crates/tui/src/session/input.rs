@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crossterm::event::{self, Event};
 
-use super::Message;
+use super::message::Message;
 
 /// So many events that came at once get one frame, and no more than one render.
 const LARGEST_BATCH: usize = 256;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-use super::Message;
+use super::message::Message;
 use crate::app::Event;
 use helmloupe_text::cores::STACK_SIZE;
 

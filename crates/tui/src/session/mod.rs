@@ -3,6 +3,7 @@
 
 mod input;
 mod lane;
+mod message;
 mod terminal;
 mod watch;
 
@@ -15,11 +16,12 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use self::lane::Lane;
+use self::message::Message;
 use self::terminal::Screen;
 use self::watch::Watch;
 use super::app::{App, Effect, Event};
-use super::errand::Errand;
 use super::scene::{Job, Renderer};
+use super::task::Task;
 use helmloupe_session::Workbench;
 
 /// A render that takes longer is announced.
@@ -27,12 +29,6 @@ const NOTICEABLE: Duration = Duration::from_millis(150);
 
 /// A render that takes less is shown in the same frame as the key that caused it.
 const INSTANT: Duration = Duration::from_millis(4);
-
-pub enum Message {
-    Input(io::Result<Vec<crossterm::event::Event>>),
-    App(Event),
-    Signal(i32),
-}
 
 pub enum Ending {
     Quit,
@@ -61,7 +57,7 @@ struct Session {
     read_on: Sender<()>,
     is_away: Arc<AtomicBool>,
     renders: Lane<Job>,
-    errands: Lane<Errand>,
+    tasks: Lane<Task>,
     watch: Watch,
     /// When the app is told that it is slow.
     deadline: Option<Instant>,
@@ -72,14 +68,14 @@ impl Session {
         let ((sender, messages), is_away) = (channel(), Arc::<AtomicBool>::default());
         input::catch_signals(sender.clone(), Arc::clone(&is_away))?;
         let mut renderer = Renderer::new(Arc::clone(&workbench));
-        let answer = move |errand: Errand, cancel: &_| {
-            Some(Event::Answered(errand.serial, Box::new(errand.run(&workbench, cancel))))
+        let answer = move |task: Task, cancel: &_| {
+            Some(Event::Answered(task.serial, Box::new(task.run(&workbench, cancel))))
         };
         let render = move |job, cancel: &_| renderer.run(job, cancel).map(Event::Rendered);
         Ok(Self {
             screen: Screen::open()?,
             renders: Lane::spawn(sender.clone(), render)?,
-            errands: Lane::spawn(sender.clone(), answer)?,
+            tasks: Lane::spawn(sender.clone(), answer)?,
             watch: Watch::spawn(sender.clone())?,
             read_on: input::read_terminal(sender)?,
             messages,
@@ -132,10 +128,10 @@ impl Session {
         while let Some(effect) = app.next_effect() {
             match effect {
                 Effect::Render(job) => {
-                    self.errands.cancel();
+                    self.tasks.cancel();
                     self.renders.submit(job);
                 }
-                Effect::Ask(errand) => self.errands.submit(errand),
+                Effect::Ask(task) => self.tasks.submit(task),
                 Effect::Watch(paths) => self.watch.renew(Some(paths)),
                 Effect::Copy(text) => self.screen.copy(&text)?,
                 Effect::Edit(path, line) => {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::Message;
+use super::message::Message;
 use crate::app::Event;
 
 /// Changes this close together are one change.

@@ -66,10 +66,10 @@ impl Bench {
                     self.app
                         .handle(Event::Rendered(self.renderer.run(job, &Arc::default()).unwrap()));
                 }
-                Effect::Ask(errand) => {
+                Effect::Ask(task) => {
                     self.app.handle(Event::Answered(
-                        errand.serial,
-                        Box::new(errand.run(&self.project, &Arc::default())),
+                        task.serial,
+                        Box::new(task.run(&self.project, &Arc::default())),
                     ));
                 }
                 Effect::Copy(text) => self.copied = Some(text),

@@ -101,7 +101,7 @@ fn edits_outlive_a_change_of_environment() {
 }
 
 #[test]
-fn a_counterexample_is_tried_and_then_repaired_in_the_sandbox() {
+fn a_counterexample_is_tried_and_then_fixed_in_the_sandbox() {
     let mut bench = Bench::with_values_file();
     bench.press("j j p").shows("latent/").press("Enter").shows("1 error");
     bench.press("r").shows("secret.yaml*").hides("1 error");
@@ -169,7 +169,7 @@ fn the_file_is_scrolled_sideways_only_while_it_is_edited() {
 }
 
 #[test]
-fn the_only_error_is_repaired_from_anywhere() {
+fn the_only_error_is_fixed_from_anywhere() {
     let mut bench = Bench::with_values_file();
     bench.press("j j i").type_text("*").press("Esc j j").shows("1 error");
     bench.press("r").shows("In the sandbox").hides("1 error");

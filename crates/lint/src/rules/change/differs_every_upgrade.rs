@@ -1,4 +1,4 @@
-use super::ChangeRule;
+use super::rule::ChangeRule;
 use crate::finding::{Report, Severity};
 use helmloupe_analysis::diff::{Churn, Diff};
 use helmloupe_text::Origin;

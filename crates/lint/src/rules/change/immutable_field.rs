@@ -1,4 +1,4 @@
-use super::{ChangeRule, at_cause};
+use super::rule::{ChangeRule, at_cause};
 use crate::finding::{Report, Severity};
 use crate::rules::wording::quoted;
 use helmloupe_analysis::diff::{Change, Diff, Kind, Object, Weight};

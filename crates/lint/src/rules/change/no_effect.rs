@@ -1,4 +1,4 @@
-use super::ChangeRule;
+use super::rule::ChangeRule;
 use crate::finding::{Report, Severity};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::diff::{Diff, Edit};

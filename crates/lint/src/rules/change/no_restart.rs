@@ -1,6 +1,6 @@
 use indexmap::IndexMap;
 
-use super::{ChangeRule, at_cause};
+use super::rule::{ChangeRule, at_cause};
 use crate::finding::{Report, Severity};
 use helmloupe_analysis::diff::{Delivery, Diff, Object, Way, deliveries, waits};
 use helmloupe_text::text;

@@ -2,8 +2,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::ports;
+use super::rule::ChangeRule;
 use super::superseded::{self, Sort, Superseded};
-use super::{ChangeRule, ports};
 use crate::finding::{Report, Severity};
 use crate::rules::wording::quoted;
 use helmloupe_analysis::diff::{Diff, Kind, Pair, Trail};

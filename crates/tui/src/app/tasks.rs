@@ -1,16 +1,16 @@
-//! Asking for what takes a while (a probe, a repair, a diff), and taking in the answers.
+//! Asking for what takes a while (a probe, a fix, a diff), and taking in the answers.
 
 use std::sync::Arc;
 
-use super::prompts::Purpose;
+use super::purpose::Purpose;
 use super::{App, Effect, List, Overlay};
 use crate::action::Slot;
-use crate::errand::{Answer, Before, Errand, Request};
 use crate::model::Target;
 use crate::overlays::diff;
 use crate::paint::theme;
 use crate::sandbox::text_of;
-use helmloupe_lint::finding::{Counterexample, Repair};
+use crate::task::{Answer, Before, Request, Task};
+use helmloupe_lint::finding::{Counterexample, Fix};
 use helmloupe_lint::fix;
 use helmloupe_report::counted;
 use helmloupe_text::ValuePath;
@@ -20,7 +20,7 @@ impl App {
         let analysis = Arc::clone(&self.model.scene.analysis);
         let (serial, release, buffers) =
             (self.job.serial, self.job.environment, self.job.files.clone());
-        self.effects.push(Effect::Ask(Errand { serial, release, buffers, analysis, request }));
+        self.effects.push(Effect::Ask(Task { serial, release, buffers, analysis, request }));
     }
 
     /// Asks only about a scene that shows the sandbox as it is.
@@ -43,15 +43,15 @@ impl App {
         self.ask_about_scene(Request::Probe(path, self.model.scene.findings.clone()), activity);
     }
 
-    pub(super) fn repair(&mut self) {
+    pub(super) fn fix(&mut self) {
         if self.progress != super::Progress::Idle {
             return self.complain("The findings are not up to date yet. Try again in a moment.");
         }
-        let Some(finding) = self.finding_to_repair() else {
+        let Some(finding) = self.finding_to_fix() else {
             return self.complain("Move to a finding first; n does that.");
         };
         let finding = Box::new(self.model.findings[finding].clone());
-        self.ask_about_scene(Request::Repair(finding), "Proving a repair…".into());
+        self.ask_about_scene(Request::Fix(finding), "Proving a fix…".into());
     }
 
     pub(super) fn compare(&mut self, revision: Option<String>) {
@@ -87,8 +87,8 @@ impl App {
                 self.panes.findings.choose(first, &self.model);
                 self.open_list(List::Findings);
             }
-            Answer::Repaired(None) => self.complain("No repair could be proven for this finding."),
-            Answer::Repaired(Some(repair)) => self.apply(&repair),
+            Answer::Fixed(None) => self.complain("No fix could be proven for this finding."),
+            Answer::Fixed(Some(fix)) => self.apply(&fix),
             Answer::Compared { with, comparison, new } => {
                 match diff::of(
                     &with,
@@ -104,10 +104,10 @@ impl App {
         }
     }
 
-    fn apply(&mut self, repair: &Repair) {
-        let files = fix::EditedFiles::of(&repair.edits).unwrap_or_default();
+    fn apply(&mut self, fix: &Fix) {
+        let files = fix::EditedFiles::of(&fix.edits).unwrap_or_default();
         let show = |app: &mut Self, file: &fix::EditedFile| {
-            let mut spans = repair.edits.iter().map(|edit| &edit.span);
+            let mut spans = fix.edits.iter().map(|edit| &edit.span);
             spans.find(|it| it.file.name() == file.before.name()).inspect(|it| app.point_at(it));
         };
         // Half of a fix is not proven.
@@ -123,7 +123,7 @@ impl App {
             self.model.sandbox.buffer_mut().replace_and_follow(&text_of(&file.after));
         }
         self.focus_on(Slot::Values);
-        let title = self.model.message(&repair.title);
+        let title = self.model.message(&fix.title);
         self.notify(format!("In the sandbox: {title}. Ctrl-S saves, u undoes."));
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_helm::render;
-use helmloupe_lint::finding::{Finding, Repair};
+use helmloupe_lint::finding::{Finding, Fix};
 use helmloupe_lint::{compare, probe};
 use helmloupe_project::Problem;
 use helmloupe_report::{Comparison, Mask, ShownFinding};
@@ -16,7 +16,7 @@ use helmloupe_text::{SourceFile, Text, ValuePath};
 pub enum Request {
     Evaluate(String),
     Probe(ValuePath, Vec<Finding>),
-    Repair(Box<Finding>),
+    Fix(Box<Finding>),
     Compare(Before),
 }
 
@@ -28,7 +28,7 @@ pub struct Before {
     pub reveals_secrets: bool,
 }
 
-pub struct Errand {
+pub struct Task {
     /// Of the render that it is about. An answer about an older one is dropped.
     pub serial: u64,
     /// The release that it is of, and what was in the editor.
@@ -46,7 +46,7 @@ pub enum Answer {
         findings: Vec<Finding>,
         renders: usize,
     },
-    Repaired(Option<Repair>),
+    Fixed(Option<Fix>),
     Compared {
         with: String,
         comparison: Comparison,
@@ -55,7 +55,7 @@ pub enum Answer {
     Failed(Text),
 }
 
-impl Errand {
+impl Task {
     pub fn run(self, workbench: &Workbench, cancel: &Arc<AtomicBool>) -> Answer {
         let mut input = self.analysis.input.clone();
         input.options.cancel = Arc::clone(cancel);
@@ -65,16 +65,14 @@ impl Errand {
             Request::Evaluate(expression) => Answer::Evaluated(evaluate(&input, &expression)),
             Request::Probe(path, known) => {
                 let settings = probe::Settings { only: Some(path.clone()), ..Default::default() };
-                let probe::Outcome { findings, coverage } =
+                let probe::Probed { findings, coverage } =
                     probe::run(&own(input), &known, &settings);
                 let findings = workbench.policy().apply(findings).findings;
                 Answer::Probed { path, findings, renders: coverage.renders }
             }
-            Request::Repair(finding) => Answer::Repaired(workbench.fix(
-                (self.release, &self.buffers),
-                &own(input),
-                &finding,
-            )),
+            Request::Fix(finding) => {
+                Answer::Fixed(workbench.fix((self.release, &self.buffers), &own(input), &finding))
+            }
             Request::Compare(before) => before
                 .compare(workbench, self.release, &own(input))
                 .unwrap_or_else(|error| Answer::Failed(error.message)),

@@ -1,4 +1,4 @@
-//! A repair as a report holds it: exact edits for programs, and masked lines for people.
+//! A fix as a report holds it: exact edits for programs, and masked lines for people.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use super::line_diff::DiffLine;
 use super::mask::{Mask, masked_part, one_line};
 use super::place::Place;
 use helmloupe_analysis::MASK;
-use helmloupe_lint::finding::{Edit, Repair};
+use helmloupe_lint::finding::{Edit, Fix};
 use helmloupe_text::overlaps;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct ShownRepair {
+pub struct ShownFix {
     pub title: String,
     pub edits: Vec<ShownEdit>,
     pub diff: Vec<Hunk>,
@@ -34,9 +34,9 @@ pub struct Hunk {
     pub lines: Vec<DiffLine>,
 }
 
-impl ShownRepair {
-    pub fn of(repair: &Repair, mask: &Mask<'_>) -> Self {
-        let mut edits: Vec<&Edit> = repair.edits.iter().collect();
+impl ShownFix {
+    pub fn of(fix: &Fix, mask: &Mask<'_>) -> Self {
+        let mut edits: Vec<&Edit> = fix.edits.iter().collect();
         edits.sort_by_key(|edit| &edit.span);
         let share_a_line = |a: &&Edit, b: &&Edit| {
             a.span.file.name() == b.span.file.name() && a.span.end().line >= b.span.start().line
@@ -47,7 +47,7 @@ impl ShownRepair {
             ShownEdit { place: Place::of(&edit.span), replacement }
         };
         Self {
-            title: mask.text(&repair.title),
+            title: mask.text(&fix.title),
             edits: edits.iter().map(exact).collect(),
             diff: edits.chunk_by(share_a_line).filter_map(|edits| Hunk::of(edits, mask)).collect(),
         }

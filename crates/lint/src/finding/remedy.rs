@@ -1,11 +1,11 @@
-//! What a finding may offer besides its message: a way to mend it, and a way to reproduce it.
+//! What a finding may offer besides its message: a way to fix it, and a way to reproduce it.
 
 use helmloupe_text::data::Node;
 use helmloupe_text::{Span, Text, ValuePath};
 
 /// Edits that were shown, by rendering again, to remove a finding and to harm nothing else.
 #[derive(Clone, Debug)]
-pub struct Repair {
+pub struct Fix {
     /// What it does, in a few words.
     pub title: Text,
     /// They do not overlap.
