@@ -10,7 +10,8 @@ mod set;
 mod source;
 mod variables;
 
-use std::path::Path;
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::application::{Application, GROUP, Kind};
@@ -35,6 +36,11 @@ pub fn discover(scan: &Scan, reader: &Reader, applied: &[Release]) -> Vec<Releas
             roots.extend(Root::all_in(objects, Some(parent), &reader.after([&parent.reads])));
         }
     }
+    let kustomizations = LazyCell::new(|| kustomizations(scan, &reader.branch()));
+    let is_in_a_kustomization = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        kustomizations.iter().any(|text| has(text, &name))
+    };
     for path in scan.yaml_files() {
         let reader = reader.branch();
         let Ok(file) = reader.text(path) else { continue };
@@ -47,7 +53,8 @@ pub fn discover(scan: &Scan, reader: &Reader, applied: &[Release]) -> Vec<Releas
         }
         match documents_in(&text) {
             Ok(documents) => {
-                let whole: Vec<_> = documents.into_iter().filter(is_more_than_a_patch).collect();
+                let is_patch = |it: &Node| !is_complete(it) && is_in_a_kustomization(path);
+                let whole: Vec<_> = documents.into_iter().filter(|it| !is_patch(it)).collect();
                 roots.extend(Root::all_in(&whole, None, &reader));
             }
             // It is a template of some other program.
@@ -114,8 +121,16 @@ fn may_declare(text: &Text) -> bool {
     has(GROUP) && has("Application") && (has("repoURL") || has("generators"))
 }
 
+fn kustomizations(scan: &Scan, reader: &Reader) -> Vec<Text> {
+    let is_one = |path: &&PathBuf| {
+        path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("kustomization"))
+    };
+    let files = scan.files.iter().filter(is_one).filter_map(|path| reader.text(path).ok());
+    files.map(|file| Text::of_file(&file)).collect()
+}
+
 /// A file may hold just the fields that kustomize is to change in an Application.
-fn is_more_than_a_patch(object: &Node) -> bool {
+fn is_complete(object: &Node) -> bool {
     let has = |keys: &[&str]| object.at(keys).is_some();
     match Kind::of(object) {
         Some(Kind::Application) => has(&["spec", "destination"]) && has(&["spec", "project"]),
