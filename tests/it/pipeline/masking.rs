@@ -58,3 +58,16 @@ fn thousands_of_secrets_with_findings_are_all_masked() {
     assert_eq!(report["findings"].as_array().unwrap().len(), 2000);
     assert!(!report.to_string().contains("Zq7x"));
 }
+
+#[test]
+fn a_config_under_a_doubtful_name_keeps_its_keys() {
+    let sandbox = repository(&[("a", "credentialConfig: |\n  wait: 30s\n  word: maple\n")]);
+    let template = "apiVersion: a.io/v1\nkind: A\nmetadata:\n  name: a\nspec:";
+    sandbox.write(
+        "a/templates/config.yaml",
+        [template, "{{ .Values.credentialConfig | nindent 2 }}"].concat(),
+    );
+    assert_eq!(crate::snapshots::with_key(&sandbox, "key", &["--update"]), 0);
+    let snapshot = std::fs::read_to_string(sandbox.path("snapshots/a/default.yaml")).unwrap();
+    assert!(snapshot.contains("  wait: 30s\n  word: __masked_"), "{snapshot}");
+}

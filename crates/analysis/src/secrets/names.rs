@@ -35,7 +35,7 @@ const PLAIN: &str = "address affinity age algorithm alias annotation api audienc
     title toleration ttl type uri url validity version volume";
 /// Before `secret`, these make it the name of a Kubernetes Secret, or of a program for Secrets.
 const REFERENCES: &str =
-    "existing external sealed pull tls cert certificate ca password credential mount";
+    "existing external sealed pull tls cert certificate ca password credential mount from";
 /// After a credential's name, these gather several: `secretEnv`, `secretGenerator`.
 const COLLECTIONS: &str = "data env var variable value generator literal config map list";
 const HOSTS: &str = "host hostname smarthost server address addr";
@@ -152,7 +152,9 @@ impl Name {
             Hint::Likely => !forms::is_setting(value) && !forms::is_file_path(value),
             Hint::Sure => !forms::is_switch(value),
         };
-        is_secret.then(|| forms::after_scheme(value)..value.len()).filter(|it| !it.is_empty())
+        let start = forms::after_scheme(value);
+        let is_literal = start == 0 || !forms::is_reference(&value[start..]);
+        Some(start..value.len()).filter(|part| is_secret && is_literal && !part.is_empty())
     }
 }
 

@@ -29,7 +29,11 @@ impl Secrets {
         let mut hidden = Vec::new();
         if matches!(value.role, Role::String | Role::Number) {
             let name = if value.password_like { Name::SURE } else { name_of(value) };
-            hidden.extend(name.secret_in(typed));
+            match name.secret_in(typed) {
+                // `credentialIssuerConfig` may hold a whole config.
+                Some(Range { start: 0, .. }) if !name.is_sure() => hidden = look::in_doubt(typed),
+                part => hidden.extend(part),
+            }
             hidden.extend(look::in_document(typed));
         }
         // Its file knows what stands around it, and what YAML took for a comment or for a key.

@@ -38,15 +38,27 @@ pub fn search(found: &mut Found<'_>) {
         // A long command goes on in the next line, and YAML may have folded it anywhere.
         let goes_on = words.first().is_some_and(|word| !text(word).ends_with(b":"));
         let is_long = words.len() > 2 && !text(&words[0]).starts_with(b"#");
+        // So does a sentence, whose last line may be `token request.`
+        let is_prose = last.clone().is_some_and(|word| is_plain_word(text(&word)))
+            && words.iter().all(|word| is_plain_word(text(word)));
         if let Some(before) = last.take().filter(|_| goes_on) {
             command(found, &[before, words[0].clone()]);
         }
         last = words.last().cloned().filter(|_| is_long);
         if words.len() > 1 {
             command(found, &words);
+        }
+        if !is_prose {
             directive(found, &words);
         }
     }
+}
+
+/// `requirepass` is none, and nor is `password`, which is too often a directive.
+fn is_plain_word(word: &[u8]) -> bool {
+    let word = word.strip_suffix(b".").unwrap_or(word);
+    let is_directive = !matches!(word, b"secret" | b"token") && Name::of(word).is_sure();
+    word.iter().all(u8::is_ascii_alphabetic) && !is_directive
 }
 
 /// A word ends at white space. The quotes of one that follows a name hold it together.
@@ -79,7 +91,11 @@ fn command(found: &mut Found<'_>, words: &[Range<usize>]) {
             let known = SHORT_FLAGS.iter().find(|(it, _)| program.starts_with(it.as_bytes()));
             let ends_command = word.ends_with(b";") || matches!(word, b"&&" | b"||" | b"|");
             short_flag = known.map(|it| it.1.as_bytes()).or(short_flag).filter(|_| !ends_command);
-            let is_identified = is("by") && at > 0 && !text(at - 1).eq_ignore_ascii_case(b"order");
+            let follows = |back, known: &str| {
+                at.checked_sub(back)
+                    .is_some_and(|at| text(at).eq_ignore_ascii_case(known.as_bytes()))
+            };
+            let is_identified = is("by") && (follows(1, "identified") || follows(2, "with"));
             let is_sql = next.starts_with(b"'") && (is("password") || is_identified);
             // Oracle's password needs no quotes.
             let is_bare = is_identified && text(at - 1) == b"IDENTIFIED";

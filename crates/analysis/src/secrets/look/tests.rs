@@ -63,7 +63,9 @@ const MARKED: &[&str] = &[
     "a: discord://«Zq7xKv9wJm»@1234\nb: 123456789:«AAZq7xKv9wJmZq7xKv9wJm»\nc: «s.Zq7xKv9wJmZq7xKv9wJm1234»",
     "run: app serve --token\n  «abc» --host b\nb: app serve --token\nc: d",
     r#"{"auth": "user=a password=«b»"}"#,
+    "user a of b\nrequirepass «maple»\nCREATE USER a IDENTIFIED WITH b BY «'c'»;",
     // Nothing in these.
+    "a: It must be a valid\n  secret key.\nb: separated by 'x'\nAuthorization: Bearer ${TOKEN}",
     r#"a: {{ printf "url = db://%s:%s@a\npassword = %q\n" .a .b .c }}"#,
     "2001:1234:0:1:ab\narn:aws:iam::1234:role/a\nuser nginx;\nsessionAffinity: None\nlogin: admin",
     "secret:\n  secretName: a\n  defaultMode: 420\n  items:\n  - key: b\n    path: c",
