@@ -1,4 +1,4 @@
-//! The small repositories in `tests/data/argocd` and `tests/data/helmfile`.
+//! The small repositories in `tests/data/argocd`, `tests/data/flux` and `tests/data/helmfile`.
 //!
 //! A case is a TOML file. Its `files` lie beside a chart that prints what it is given. It may name
 //! an `input`, `values` and an `environment` for the command line, and says what must come of it:
@@ -163,6 +163,11 @@ fn run_cases_in(folder: &str) {
 #[test]
 fn applications_deploy_what_argo_cd_would() {
     run_cases_in("tests/data/argocd");
+}
+
+#[test]
+fn helm_releases_deploy_what_flux_would() {
+    run_cases_in("tests/data/flux");
 }
 
 #[test]

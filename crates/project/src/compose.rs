@@ -217,6 +217,7 @@ impl Release {
         self.post_renderer = declared.post_renderer;
         self.chart_values.extend(declared.chart_values);
         self.values.extend(declared.values);
+        self.kept_secret.extend(declared.kept_secret);
         self.cluster.kube_version = declared.cluster.kube_version;
         self.cluster.api_versions.extend(declared.cluster.api_versions);
         self.install = self.install.or(declared.install);

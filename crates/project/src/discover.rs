@@ -3,25 +3,36 @@
 use std::path::Path;
 use std::sync::Arc;
 
+pub use crate::flux::Surroundings;
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::Release;
 use crate::scan::Scan;
-use crate::{argocd, helmfile};
+use crate::{argocd, flux, helmfile};
 use helmloupe_text::SourceFile;
 use helmloupe_text::data::Node;
 
 /// The releases that a repository's files declare, in a stable order.
 pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<Release> {
-    let mut releases = helmfile::discover(scan, environment, reader);
+    let mut flux = flux::Discovery::new(scan, reader);
+    let mut releases = flux.deployed();
+    let of_flux = releases.len();
+    releases.extend(helmfile::discover(scan, environment, reader));
     releases.extend(argocd::discover(scan, reader, &releases));
+    releases.extend(flux.rest(&releases[of_flux..]));
     releases
 }
 
 /// The releases that `objects` declare: located objects that `parent` rendered, or that are in a
 /// file of manifests that the user named. The reader's record starts with the parent's.
-pub fn follow(objects: &[Node], parent: &Release, reader: &Reader) -> Vec<Release> {
-    argocd::follow(objects, parent, reader)
+pub fn follow(
+    objects: &[Node],
+    parent: &Release,
+    surroundings: &Surroundings,
+    reader: &Reader,
+) -> Vec<Release> {
+    [flux::follow(objects, parent, surroundings, reader), argocd::follow(objects, parent, reader)]
+        .concat()
 }
 
 /// The release that a file declares, if it was given as values and is no plain values file.
@@ -31,5 +42,8 @@ pub fn given(
     chart: &Path,
     reader: &Reader,
 ) -> Result<Option<Release>, Problem> {
-    argocd::given(file, chart, reader)
+    match (flux::given(file, reader)?, argocd::given(file, chart, reader)?) {
+        (Some(_), Some(second)) => Err(Problem::second_release(second.declared.span)),
+        (of_flux, of_argo) => Ok(of_flux.or(of_argo)),
+    }
 }

@@ -11,6 +11,8 @@ pub enum ProblemKind {
     Refused,
     /// Something is not at hand, or not supported.
     NotChecked,
+    /// A part of it is not at hand, or not understood. It is rendered without that.
+    Unread,
     /// What the command line or the configuration names cannot be used, so the run gives up on it.
     Unusable,
     /// The deployment tool takes part of a value for a variable, and puts nothing in its place.
@@ -48,6 +50,12 @@ impl Problem {
         Self::new(ProblemKind::Unusable, message, None)
     }
 
+    /// For a file after `-f` that declares more than one.
+    pub(crate) fn second_release(span: Option<Span>) -> Self {
+        let message = "this is the file's second Helm release; give -f a file with only one";
+        Self::new(ProblemKind::Unusable, message, span)
+    }
+
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
@@ -67,13 +75,16 @@ impl Problem {
 
     /// Whether it keeps the release from being rendered.
     pub fn stops(&self) -> bool {
-        !matches!(self.kind, ProblemKind::UnsetVariable | ProblemKind::OtherVersion)
+        !matches!(
+            self.kind,
+            ProblemKind::Unread | ProblemKind::UnsetVariable | ProblemKind::OtherVersion
+        )
     }
 
     pub fn finding(&self) -> Finding {
         let (page, severity) = match self.kind {
             ProblemKind::Refused => (TemplateFailed::PAGE, Severity::Error),
-            ProblemKind::NotChecked | ProblemKind::Unusable => {
+            ProblemKind::NotChecked | ProblemKind::Unread | ProblemKind::Unusable => {
                 (NotChecked::PAGE, Severity::Warning)
             }
             ProblemKind::UnsetVariable => (UnsetVariable::PAGE, Severity::Warning),

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use crate::git;
 use crate::problem::Problem;
 use crate::reads::{Reads, Recording};
-use crate::release::{ChartRef, GitReference};
+use crate::release::{ChartRef, GitReference, RemoteChart};
 use crate::remote::Remote;
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::{Fence, Links, LoadError};
@@ -31,8 +31,8 @@ struct Repository {
     remote: Arc<Remote>,
     /// The URLs of its remotes.
     urls: OnceLock<Vec<String>>,
-    /// Set for a fetched one: where it is from, and the user's own repository.
-    source: Option<(String, GitReference, Reader)>,
+    /// Set for a fetched one: where in git it is from, and the user's own repository.
+    source: Option<(Option<(String, GitReference)>, Reader)>,
 }
 
 impl Reader {
@@ -156,7 +156,13 @@ impl Reader {
         self.admit(path)?;
         Ok(match &self.repository.source {
             None => ChartRef::Local(path.into()),
-            Some((url, reference, _)) => {
+            Some((None, _)) => {
+                return Err(Problem::not_checked(
+                    "a chart inside an artifact is not supported",
+                    None,
+                ));
+            }
+            Some((Some((url, reference)), _)) => {
                 let path = self.repository.root.written(path);
                 ChartRef::Git { url: url.clone(), reference: reference.clone(), path }
             }
@@ -199,17 +205,29 @@ impl Reader {
         if self.is_own(url) {
             return Ok(self.own());
         }
-        let remote = Arc::clone(&self.repository.remote);
-        let (top, files) = remote.repository(url, reference)?;
+        let fetched = self.repository.remote.repository(url, reference)?;
+        Ok(self.in_fetched(fetched, Some((url.into(), reference.clone()))))
+    }
+
+    /// The files of an OCI artifact.
+    pub fn artifact(&self, artifact: &RemoteChart) -> Result<Self, Problem> {
+        Ok(self.in_fetched(self.repository.remote.artifact(artifact)?, None))
+    }
+
+    fn in_fetched(
+        &self,
+        (top, files): (PathBuf, Arc<dyn Files>),
+        git: Option<(String, GitReference)>,
+    ) -> Self {
         let repository = Repository {
             files,
             root: Root { folder: top.clone(), ..self.repository.root.clone() },
             fence: Fence::at(top),
-            remote,
+            remote: Arc::clone(&self.repository.remote),
             urls: OnceLock::new(),
-            source: Some((url.into(), reference.clone(), self.own())),
+            source: Some((git, self.own())),
         };
-        Ok(Self { repository: Arc::new(repository), reads: self.reads() })
+        Self { repository: Arc::new(repository), reads: self.reads() }
     }
 }
 

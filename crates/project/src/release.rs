@@ -131,6 +131,7 @@ pub enum DeclaredBy {
     HelmRelease,
     /// Flux's or kustomize's, for plain manifests and for an entry of `helmCharts`.
     Kustomization,
+    ResourceSet,
     Application,
     ApplicationSet,
     Helmfile,
@@ -143,6 +144,7 @@ impl DeclaredBy {
             Self::Flags | Self::Search | Self::CiFile | Self::Configuration => return None,
             Self::HelmRelease => "HelmRelease",
             Self::Kustomization => "Kustomization",
+            Self::ResourceSet => "ResourceSet",
             Self::Application => "Application",
             Self::ApplicationSet => "ApplicationSet",
             Self::Helmfile => "helmfile",

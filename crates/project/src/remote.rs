@@ -91,12 +91,12 @@ impl Remote {
         url: &str,
         reference: &GitReference,
     ) -> Result<(PathBuf, Arc<dyn Files>), Problem> {
-        let folder = self.fetcher.git(url, reference)?;
-        let name = without_credentials(url).to_string();
-        let top = Disk
-            .real(&folder)
-            .map_err(|cause| Problem::not_checked(format!("{name}: {cause}"), None))?;
-        Ok((top.clone(), Arc::new(Checkout { top, name })))
+        Checkout::at(&self.fetcher.git(url, reference)?, without_credentials(url).to_string())
+    }
+
+    /// The same for an OCI artifact.
+    pub fn artifact(&self, artifact: &RemoteChart) -> Result<(PathBuf, Arc<dyn Files>), Problem> {
+        Checkout::at(&self.fetcher.artifact(artifact)?, artifact.to_string())
     }
 }
 
@@ -110,6 +110,15 @@ impl From<Error> for Problem {
 struct Checkout {
     top: PathBuf,
     name: String,
+}
+
+impl Checkout {
+    fn at(folder: &Path, name: String) -> Result<(PathBuf, Arc<dyn Files>), Problem> {
+        let top = Disk
+            .real(folder)
+            .map_err(|cause| Problem::not_checked(format!("{name}: {cause}"), None))?;
+        Ok((top.clone(), Arc::new(Self { top, name })))
+    }
 }
 
 impl Files for Checkout {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::discover;
+use crate::discover::{self, Surroundings};
 use crate::load::{Aim, Loaded};
 use crate::problem::Problem;
 use crate::project::Project;
@@ -28,6 +28,7 @@ pub struct Survey {
     offers: FxHashMap<ClusterKey, Vec<(String, Offer)>>,
     /// Where the keys are typed that some release reads.
     keys: Arc<FxHashSet<Span>>,
+    surroundings: Surroundings,
 }
 
 type ClusterKey = (Option<String>, Option<String>);
@@ -63,10 +64,11 @@ impl Project {
         let shared: FxHashSet<_> =
             asked.iter().flat_map(values_files).filter(is_shared).map(String::from).collect();
         let shares = |release: &Release| values_files(release).any(|file| shared.contains(file));
+        let surroundings = Surroundings::of(asked.iter().chain(&others));
         let has_cluster = asked.iter().any(Release::is_deployed);
         let others =
             others.into_iter().filter(|it| shares(it) || (has_cluster && it.is_deployed()));
-        let mut survey = Survey::default();
+        let mut survey = Survey { surroundings, ..Survey::default() };
         let mut seen = FxHashSet::default();
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
@@ -109,7 +111,9 @@ impl Project {
             }
         }
         self.prefetch(releases.iter().filter(|release| is_wanted(release)));
-        let look = |release| is_wanted(release).then(|| self.look_at(release)).flatten();
+        let look = |release| {
+            is_wanted(release).then(|| self.look_at(release, &survey.surroundings)).flatten()
+        };
         let sights = cores::map_long(&releases, look);
         let mut all = Vec::new();
         for (release, sight) in releases.into_iter().zip(sights) {
@@ -125,7 +129,7 @@ impl Project {
         all
     }
 
-    fn look_at(&self, release: &Release) -> Option<Sight> {
+    fn look_at(&self, release: &Release, surroundings: &Surroundings) -> Option<Sight> {
         let Loaded { input, reads, .. } = self.load(release, Aim::Install);
         let Some(input) = input else {
             let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
@@ -144,7 +148,7 @@ impl Project {
             let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
             let near = release.local_path().or(release.home());
             let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([&reads]);
-            let children = discover::follow(&objects, release, &reader);
+            let children = discover::follow(&objects, release, surroundings, &reader);
             sight.children = children.into_iter().flat_map(|child| self.deployed(child)).collect();
         }
         sight.keys = match analysis.rendered.iter().all(|it| it.errors.is_empty()) {

@@ -72,11 +72,13 @@ fn a_helm_release_gives_its_values_name_and_namespace() {
 #[test]
 fn values_that_are_kept_elsewhere_are_named() {
     let complaint = render(FLUX, &[]).stderr;
+    assert!(complaint.contains("Secret/elsewhere are not at hand"), "{complaint}");
+    assert_eq!(complaint.matches("warning").count(), 1);
+    let complaint = render(&FLUX.replace("kind: Secret", "kind: ConfigMap"), &[]).stderr;
     assert!(
-        complaint.contains("were not read") && complaint.contains("app.yaml:16:7"),
+        complaint.contains("were not read") && complaint.contains("app.yaml:16:"),
         "{complaint}"
     );
-    assert_eq!(complaint.matches("warning").count(), 1);
 }
 
 #[test]

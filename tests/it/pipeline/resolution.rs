@@ -156,7 +156,7 @@ fn a_repositorys_diff_tells_added_removed_and_broken_releases_apart() {
     targets.retain(|row| row.split(' ').count() > 1);
     targets.sort();
     let expected = [
-        "broken not-checked",
+        "broken changed not-checked",
         "edited changed checked",
         "gone removed checked",
         "new added checked",

@@ -10,7 +10,6 @@ mod coalesce;
 mod fence;
 mod fields;
 mod folder;
-mod gitops;
 mod glob;
 mod ignore;
 mod imports;
@@ -31,7 +30,6 @@ mod values_file;
 
 pub use fence::{Fence, Links};
 pub use fields::Fields;
-pub use gitops::Release;
 pub use glob::Glob;
 pub use helmloupe_template::Helm;
 pub use lock::{Lock, Locked};

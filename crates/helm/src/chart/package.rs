@@ -117,7 +117,7 @@ impl Package {
             Self::subchart(&format!("{name}/charts/{folder}"), files, budget, depth + 1)
         };
         let (values, subcharts) = cores::join(
-            || values.map(ValuesFile::of_chart).transpose(),
+            || values.map(ValuesFile::parse).transpose(),
             || cores::map(subcharts, subchart),
         );
         Ok(Arc::new(Self {
@@ -171,7 +171,7 @@ impl Package {
         } else if let Some((_, old)) = new.templates.iter_mut().find(|(_, old)| is_it(old)) {
             *old = file;
         } else if let Some(old) = new.values.as_mut().filter(|old| is_it(&old.file)) {
-            *old = Arc::new(ValuesFile::of_chart(file)?);
+            *old = Arc::new(ValuesFile::parse(file)?);
         } else if let Some(old) = new.schema.as_mut().filter(|old| is_it(&old.file)) {
             *old = Arc::new(old.with_file(file));
         } else if let Some(at) = new.assets.iter().position(|old| is_it(&old.file)) {
@@ -201,7 +201,9 @@ impl Package {
             let message = "Helm cannot read this file, which is saved as UTF-16; save it as UTF-8";
             Warning::new(WarningKind::SavedAwkwardly, message, Some(Span::new(file, 0..0)))
         };
-        garbled.map(warning).chain(self.values.iter().flat_map(move |values| values.warnings(helm)))
+        garbled
+            .map(warning)
+            .chain(self.values.iter().filter_map(move |values| values.misreading(helm)))
     }
 }
 

@@ -95,8 +95,6 @@ pub enum WarningKind {
     SchemaSkipped,
     /// Part of `values.schema.json` lives at a URL, and could not be had.
     SchemaMissing,
-    /// A `HelmRelease` or an `Application` takes values from a place that is not at hand.
-    ValuesElsewhere,
     /// Helm drops a manifest whose hook it does not know.
     UnknownHook,
     /// As `UnknownHook`, for Helm 2's `crd-install`.

@@ -82,7 +82,7 @@ pub fn resolve<'a>(
     }
     let mut resolved = run(&given)?;
     let files = user.layers().iter().filter_map(|layer| layer.values_file());
-    resolved.warnings.extend(files.flat_map(|file| file.warnings(helm)));
+    resolved.warnings.extend(files.filter_map(|file| file.misreading(helm)));
     Ok(resolved)
 }
 

@@ -48,38 +48,18 @@ pub(super) fn parse(
     argument: &Text,
     read: ReadFile<'_>,
 ) -> Result<Vec<Assignment>, LoadError> {
-    Argument { flag, text: argument.clone(), at: 0, commas_part: true, padding: &mut 0, read }.all()
+    Argument { flag, text: argument.clone(), at: 0, padding: 0, read }.all()
 }
 
 pub(super) fn from_disk(path: &Path) -> Result<Arc<SourceFile>, LoadError> {
     SourceFile::read_exactly(path).map_err(|cause| LoadError::unreadable(path.display(), &cause))
 }
 
-/// One of Argo CD's `parameters`. It escapes the commas of a value before it runs Helm.
-pub(super) fn parameter(
-    flag: SetFlag,
-    name: &Text,
-    value: &Text,
-    padding: &mut usize,
-) -> Result<Vec<Assignment>, LoadError> {
-    Argument {
-        flag,
-        text: helmloupe_text::text![name, "=", value],
-        at: 0,
-        commas_part: false,
-        padding,
-        read: &from_disk,
-    }
-    .all()
-}
-
 struct Argument<'a> {
     flag: SetFlag,
     text: Text,
     at: usize,
-    /// Whether a comma ends a value.
-    commas_part: bool,
-    padding: &'a mut usize,
+    padding: usize,
     read: ReadFile<'a>,
 }
 
@@ -150,11 +130,11 @@ impl Argument<'_> {
     fn index(&mut self) -> Result<Step, LoadError> {
         let (digits, range) = self.word(b"]");
         match digits.to_str().parse() {
-            Ok(index @ ..=LARGEST_INDEX) if *self.padding + index > MOST_PADDING => {
+            Ok(index @ ..=LARGEST_INDEX) if self.padding + index > MOST_PADDING => {
                 Err(self.fault(format!("the indexes add up to more than {MOST_PADDING}"), range))
             }
             Ok(index @ ..=LARGEST_INDEX) if self.eat(b']') => {
-                *self.padding += index;
+                self.padding += index;
                 Ok((Segment::Index(index), range))
             }
             _ => Err(self.fault(format!("expected an index from 0 to {LARGEST_INDEX}"), range)),
@@ -169,8 +149,7 @@ impl Argument<'_> {
             _ => match self.peek() {
                 None => Node::string(Text::EMPTY, Style::Plain, self.at..self.at),
                 Some(b'{') => self.list()?,
-                Some(_) if self.commas_part => self.scalar(b",")?,
-                Some(_) => self.scalar(b"")?,
+                Some(_) => self.scalar(b",")?,
             },
         };
         self.eat(b',');

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::as_json::as_json;
 use super::budget::{Weight, check_parts, check_values_file};
 use super::table::{empty, overlay};
-use super::{Fields, Helm, LoadError, Release, Warning, WarningKind};
+use super::{Fields, Helm, LoadError, Warning, WarningKind};
 use helmloupe_formats::{Reading, yaml};
 use helmloupe_text::data::{Node, Style, stamp};
 use helmloupe_text::{Charset, Layer, SourceFile, Span, Text, ValuePath};
@@ -15,8 +15,6 @@ pub struct ValuesFile {
     pub file: Arc<SourceFile>,
     /// As it was typed: not stamped, with comments and duplicate keys.
     pub reading: Reading,
-    /// Set if it is no plain values file, but a `HelmRelease` or an `Application`.
-    pub release: Option<Release>,
     pub(super) weight: Weight,
     /// Other files, which this one is merged over.
     under: Vec<ValuesFile>,
@@ -35,15 +33,7 @@ impl PerHelm {
 }
 
 impl ValuesFile {
-    /// A file given with `-f`.
     pub fn parse(file: Arc<SourceFile>) -> Result<Self, LoadError> {
-        let plain = Self::of_chart(file)?;
-        let release = Release::find(&plain.reading, &plain.text)?;
-        Ok(Self { release, ..plain })
-    }
-
-    /// A chart's `values.yaml`.
-    pub(super) fn of_chart(file: Arc<SourceFile>) -> Result<Self, LoadError> {
         check_values_file(&file)?;
         let text = Text::of_file(&file);
         let reading = yaml::read_kubernetes(&text);
@@ -62,13 +52,13 @@ impl ValuesFile {
         let mut weight = Weight::default();
         weight.add(Weight::of(&reading.documents), file.name())?;
         let (under, trees) = Default::default();
-        Ok(Self { file, reading, release: None, weight, under, text, trees })
+        Ok(Self { file, reading, weight, under, text, trees })
     }
 
     /// Several files that stand for one `values.yaml`, lowest precedence first.
     pub(super) fn merging(files: &[Arc<SourceFile>]) -> Result<Option<Self>, LoadError> {
         check_parts(files.len(), "the chart's values")?;
-        let parsed = files.iter().map(|file| Self::of_chart(Arc::clone(file)));
+        let parsed = files.iter().map(|file| Self::parse(Arc::clone(file)));
         let mut under = parsed.collect::<Result<Vec<_>, _>>()?;
         let Some(mut top) = under.pop() else { return Ok(None) };
         under.iter().try_for_each(|it| top.weight.add(it.weight, it.file.name()))?;
@@ -93,15 +83,9 @@ impl ValuesFile {
     }
 
     pub(super) fn stamped(&self, helm: Helm, prefix: &ValuePath, layer: Layer) -> Node {
-        let Some(release) = &self.release else {
-            let all = self.under.iter().chain([self]);
-            let stamped = all.map(|file| stamp(file.own_tree(helm), &file.text, prefix, layer));
-            return stamped.fold(empty(), |under, over| overlay(&under, &over));
-        };
-        let parts =
-            release.values.iter().map(|(it, text)| stamp(&as_json(it), text, prefix, layer));
-        let values = parts.fold(empty(), |under, over| overlay(&under, &over));
-        release.parameters.iter().fold(values, |values, parameter| parameter.apply(&values))
+        let all = self.under.iter().chain([self]);
+        let stamped = all.map(|file| stamp(file.own_tree(helm), &file.text, prefix, layer));
+        stamped.fold(empty(), |under, over| overlay(&under, &over))
     }
 
     fn ends_inside_block(&self) -> bool {
@@ -113,15 +97,8 @@ impl ValuesFile {
         !last_line.is_empty() && matches!(style, Some(Style::Literal | Style::Folded))
     }
 
-    pub(super) fn warnings(&self, helm: Helm) -> Vec<Warning> {
-        match &self.release {
-            Some(release) => release.unread.clone(),
-            None => Vec::from_iter(self.misreading(helm)),
-        }
-    }
-
     /// Where `helm` would refuse this file or read less than it says.
-    fn misreading(&self, helm: Helm) -> Option<Warning> {
+    pub(super) fn misreading(&self, helm: Helm) -> Option<Warning> {
         let (message, at) = match helm {
             Helm::V3 => {
                 let unread = self.reading.documents.iter().skip(1).find(|it| it.is_map())?;

@@ -19,7 +19,7 @@ use self::directory::has;
 use self::family::Root;
 use self::helm::Home;
 use crate::fields::{Fields, empty_map};
-use crate::problem::{Problem, ProblemKind};
+use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
 use crate::release::{ChartRef, Declaration, DeclaredBy, Release};
 use crate::scan::Scan;
@@ -98,9 +98,7 @@ pub fn given(
         .or_else(|| sources().find(|(_, source)| source.field("chart").is_some()))
         .unwrap_or((first, &no_source));
     if let Some((_, second)) = with_settings.next() {
-        let message = "this is the file's second Helm release; give -f a file with only one";
-        let span = second.get("helm").and_then(Node::place);
-        return Err(Problem::new(ProblemKind::Unusable, message, span));
+        return Err(Problem::second_release(second.get("helm").and_then(Node::place)));
     }
     let mut release = application.release(source, reader);
     release.chart = source::remote_chart(source).ok().flatten().unwrap_or(ChartRef::Unknown);

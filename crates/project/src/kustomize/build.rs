@@ -3,15 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::changes;
 use super::edits::edited;
 use super::load::{self, Loader, Place};
+use super::object::Object;
 use super::plan::{self, Step};
 use super::post_render::Kustomize;
-use super::{changes, settings::Settings};
+use super::settings::Settings;
+use super::tree::{map_of, word};
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::{ChartRef, Declaration, Release};
 use helmloupe_analysis::PostRenderer;
+use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
 /// What `kustomize build --enable-helm` makes of a folder, as far as it can be told. A part that
@@ -86,17 +90,20 @@ impl Build {
     }
 }
 
-/// Runs kustomizations that name no files, one after the other, on a chart's output.
+/// Runs kustomizations that name no files, one after the other, on a chart's output. One of them
+/// may also be the configuration of a built-in transformer.
 pub fn post_renderer(
     kustomizations: &[Node],
     skips_hooks: bool,
 ) -> Result<Arc<dyn PostRenderer>, Problem> {
-    let no_file =
-        |name: &Node| Err(Problem::refused("a post-renderer cannot read files", name.place()));
     let mut builds = Vec::new();
     for kustomization in kustomizations {
+        let changes = match word(kustomization, &["apiVersion"]) {
+            "builtin" => changes::of_plugin(kustomization, &no_file),
+            _ => changes::of_fields(Settings(kustomization), &no_file),
+        };
         let mut steps = vec![Step::Chart(0)];
-        for step in changes::of_fields(Settings(kustomization), &no_file) {
+        for step in changes {
             match step {
                 Step::Doubt(problem, _) => return Err(problem),
                 step => steps.push(step),
@@ -105,4 +112,16 @@ pub fn post_renderer(
         builds.push((steps.into(), 0));
     }
     Ok(Arc::new(Kustomize { builds, keeps_namespaces: false, skips_hooks, known: Vec::new() }))
+}
+
+/// One object after those of the `patches` that apply to it.
+pub fn patched(object: Node, patches: &[Node]) -> Node {
+    let file = map_of([("patches", Node::list(patches.to_vec(), 0..0))]);
+    let mut steps = vec![Step::Add(vec![Object::new(object.clone())])];
+    steps.extend(changes::of_fields(Settings(&file), &no_file));
+    plan::run(&steps, None).objects.first().map_or(object, |it| it.node().clone())
+}
+
+fn no_file(name: &Node) -> Result<Text, Problem> {
+    Err(Problem::refused("a patch here cannot name a file", name.place()))
 }

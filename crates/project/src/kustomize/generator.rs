@@ -7,11 +7,13 @@ use sha2::{Digest, Sha256};
 
 use super::object::Object;
 use super::settings::Settings;
-use super::tree::{as_string, map_of, string, with, with_at, with_entry, with_strings, without};
+use super::tree::{
+    as_string, map_of, string, with, with_at, with_entry, with_strings, without, yes,
+};
 use crate::problem::Problem;
 use crate::reader::Reader;
 use helmloupe_formats::json;
-use helmloupe_text::data::{Node, Style, Type};
+use helmloupe_text::data::Node;
 use helmloupe_text::{Text, text};
 
 pub const FIELDS: &str = "name namespace behavior literals files envs env options type";
@@ -70,8 +72,7 @@ impl Generator {
                 node = with_pairs(&node, &["metadata", field], options.map(field)?);
             }
             if options.is_true("immutable") {
-                let yes = Node::scalar("true".into(), Type::Bool(true), Style::Plain, 0..0);
-                node = with(&node, "immutable", yes);
+                node = with(&node, "immutable", yes());
             }
         }
         let behavior = match entry.word("behavior") {

@@ -3,7 +3,7 @@
 
 use super::fields::check_length;
 use super::object::Id;
-use super::tree::{check_size, string, with, with_entry, with_items, without, word};
+use super::tree::{check_size, string, with, with_at, with_entry, with_items, without, word};
 use crate::problem::Problem;
 use helmloupe_text::data::{Content, Node, Scalar, Type};
 use helmloupe_text::{Text, text};
@@ -13,7 +13,15 @@ pub fn apply(object: &Node, operations: &[Node]) -> Result<Node, Problem> {
         (it.kind == Type::Null && it.text.is_empty()).then(|| Scalar { text: "null".into(), ..*it })
     };
     let object = operations.iter().try_fold(object.clone(), |it, one| operate(&it, one))?;
-    Ok(object.map_scalars(&spelt_out).unwrap_or(object))
+    let object = object.map_scalars(&spelt_out).unwrap_or(object);
+    let keys = ["metadata", "annotations"];
+    let annotations = object.at(&keys).and_then(|it| it.map_scalars(&respelt));
+    Ok(annotations.map_or(object.clone(), |it| with_at(&object, &keys, it)))
+}
+
+/// A number as it comes back from JSON. That shows in an annotation, which ends as a string.
+fn respelt(scalar: &Scalar) -> Option<Scalar> {
+    Some(Scalar { text: scalar.kind.number()?.to_string().into(), ..*scalar })
 }
 
 enum Edit {

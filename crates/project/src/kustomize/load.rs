@@ -56,6 +56,9 @@ pub struct Loader {
     entries: usize,
 }
 
+/// Turns one entry of a kustomization's list into steps.
+type MakeSteps<'a> = &'a mut dyn FnMut(&mut Loader, &Node) -> Result<Vec<Step>, Problem>;
+
 /// A kustomization's folder.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -82,27 +85,25 @@ impl Loader {
         let namespace = settings.scalar("namespace").and_then(Node::as_str).or(place.namespace);
         let place = Place { namespace, ..place };
         self.open.push(place.folder.into());
-        let mut each =
-            |key, make: &mut dyn FnMut(&mut Self, &Node) -> Result<Vec<Step>, Problem>| {
-                let failed = |problem| match key {
-                    "configurations" | "components" | "transformers" => {
-                        Step::Doubt(problem, Reach::All)
-                    }
-                    _ => Step::Gap(problem),
-                };
-                let items =
-                    settings.list(key).map_err(|it| steps.push(failed(it))).unwrap_or_default();
-                for item in items {
-                    self.entries += 1;
-                    if self.entries > MOST_ENTRIES {
-                        return;
-                    }
-                    match make(self, item) {
-                        Ok(more) => steps.extend(more),
-                        Err(problem) => steps.push(failed(problem.or_at(item.place()))),
-                    }
+        let mut each = |key, make: MakeSteps<'_>| {
+            let failed = |problem| match key {
+                "configurations" | "components" | "transformers" => {
+                    Step::Doubt(problem, Reach::All)
                 }
+                _ => Step::Gap(problem),
             };
+            let items = settings.list(key).map_err(|it| steps.push(failed(it))).unwrap_or_default();
+            for item in items {
+                self.entries += 1;
+                if self.entries > MOST_ENTRIES {
+                    return;
+                }
+                match make(self, item) {
+                    Ok(more) => steps.extend(more),
+                    Err(problem) => steps.push(failed(problem.or_at(item.place()))),
+                }
+            }
+        };
         each("resources", &mut |loader, it| loader.resource(it, place, false));
         each("bases", &mut |loader, it| loader.resource(it, place, false));
         each("configurations", &mut |_, it| {

@@ -28,5 +28,8 @@ mod target;
 mod transformer;
 pub(crate) mod tree;
 
+pub(crate) use build::patched;
 pub use build::{Build, post_renderer};
+pub(crate) use fields::split as split_path;
+pub(crate) use generator::{in_base64, with_pairs};
 pub use load::{FILE_NAMES, file_in};

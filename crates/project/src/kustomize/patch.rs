@@ -7,6 +7,7 @@ use super::tree::{with, with_at, without};
 use super::{json_patch, manifests, merge};
 use crate::problem::Problem;
 use crate::reader::documents_in;
+use helmloupe_formats::json;
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
@@ -24,6 +25,13 @@ impl Patch {
         let documents = documents_in(text)?;
         if let Some(list) = documents.first().filter(|it| it.is_list()) {
             let Some(target) = target else { return refused("a JSON patch needs a `target`") };
+            if text.trim().as_bytes().starts_with(b"[") && json::read(text).error.is_some() {
+                let message =
+                    "kustomize reads a patch that starts with `[` as JSON, and this is not";
+                let help =
+                    "put its keys and strings in double quotes, or start each operation with `- `";
+                return Err(Problem::refused(message, list.place()).with_help(help));
+            }
             return Ok(Self::Json { operations: list.items().to_vec(), target });
         }
         let patches = manifests::objects(text)?;

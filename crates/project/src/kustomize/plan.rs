@@ -85,6 +85,7 @@ impl<'a> Run<'a> {
                 self.doubt(&mut scope, &problem, &Reach::All);
             }
         }
+        drop_conditional_twins(&mut scope.objects);
         let mut seen = FxHashSet::default();
         // The real build drops what is marked as local only after it has refused its twin.
         if let Some(twin) = scope.objects.iter().find(|it| !seen.insert(it.id())) {
@@ -158,6 +159,17 @@ impl<'a> Run<'a> {
         if !self.outcome.problems.iter().any(|known| is_same(known, problem)) {
             self.outcome.problems.push(problem.clone());
         }
+    }
+}
+
+/// Charts render most custom resources only if told of their API, which kustomize on its own does
+/// not do. People then list such an object by hand, so its twin may not be in the real build.
+fn drop_conditional_twins(objects: &mut Vec<Object>) {
+    let is_conditional = |it: &Object| it.rendered.is_some() && !it.id().kind.is_built_in();
+    if objects.iter().any(is_conditional) {
+        let listed = objects.iter().filter(|it| it.rendered.is_none());
+        let listed: FxHashSet<_> = listed.map(|it| it.id().clone()).collect();
+        objects.retain(|it| !is_conditional(it) || !listed.contains(it.id()));
     }
 }
 

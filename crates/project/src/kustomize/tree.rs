@@ -21,6 +21,10 @@ pub fn string(text: impl Into<Text>) -> Node {
     Node::string(text.into(), Style::Plain, 0..0)
 }
 
+pub fn yes() -> Node {
+    Node::scalar("true".into(), Type::Bool(true), Style::Plain, 0..0)
+}
+
 /// A scalar as a string, in its place.
 pub fn as_string(node: &Node) -> Node {
     match node.as_scalar() {

@@ -54,7 +54,7 @@ fn is_any_user_value(analysis: &Analysis, wanted: impl Fn(&Origin) -> bool) -> b
 }
 
 /// What a path would hold if the user had set nothing.
-fn chart_default(analysis: &Analysis, path: &ValuePath) -> Option<Node> {
+pub(super) fn chart_default(analysis: &Analysis, path: &ValuePath) -> Option<Node> {
     let supplied =
         analysis.input.chart()?.supplied(&UserValues::default(), path, analysis.input.options.helm);
     supplied.into_iter().next()

@@ -4,12 +4,13 @@ use super::ports::{self, Wish, is_port, target_of};
 use super::{labels, sources};
 use crate::edits::{Fault, Proposal, names};
 use crate::finding::{Draft, Report, Severity};
+use crate::rules::fallback::chart_default;
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Slot;
 use helmloupe_kube::Resource;
 use helmloupe_text::data::Node;
-use helmloupe_text::text;
+use helmloupe_text::{Layer, Origin, text};
 
 rule! {
     /// A Service, probe, Ingress, policy or monitor names a port that its target does not have.
@@ -141,21 +142,26 @@ fn severity(analysis: &Analysis, resource: &Resource, wish: &Wish<'_>) -> Option
                 is_port(it, wish.port)
                     && target_of(it).is_some_and(|target| target.text() != wish.port.text())
             };
-            !wish.declared.is_empty() && (service_ports.any(is_translated) || follows_user(wish))
+            !wish.declared.is_empty()
+                && (service_ports.any(is_translated) || follows_user(analysis, wish))
         }
     };
     (is_sure && !is_mentioned(analysis, wish)).then_some(Severity::Warning)
 }
 
-/// Whether the user moved a declared port, and this one stayed where it was.
-fn follows_user(wish: &Wish<'_>) -> bool {
-    let is_users = |node: &Node| {
-        node.text()
-            .origins()
-            .any(|it| it.value().is_some_and(|it| it.layer == helmloupe_text::Layer::User))
+/// Whether the user moved a declared port, and this one stayed where it was. If the chart's own
+/// defaults have the two apart, they are meant to be.
+fn follows_user(analysis: &Analysis, wish: &Wish<'_>) -> bool {
+    let users_path = |node: &Node| {
+        let mut values = node.text().origins().filter_map(Origin::value);
+        values.find(|it| it.layer == Layer::User).map(|it| it.path.clone())
     };
-    !is_users(wish.port)
-        && wish.declared.iter().filter_map(|it| it.get("containerPort")).all(is_users)
+    let declared = wish.declared.iter().filter_map(|it| it.get("containerPort"));
+    let Some(paths) = declared.map(users_path).collect::<Option<Vec<_>>>() else { return false };
+    let defaults = paths.iter().filter_map(|path| chart_default(analysis, path));
+    let defaults: Vec<_> = defaults.filter(|it| !it.is_null() && !it.text().is_empty()).collect();
+    users_path(wish.port).is_none()
+        && (defaults.is_empty() || defaults.iter().any(|it| it.text() == wish.port.text()))
 }
 
 /// Whether the number is in a command, a variable or a config, where it may be listened on.

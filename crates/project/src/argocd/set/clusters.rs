@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::functions::normalize;
-use super::selector::selects;
 use super::template::Syntax;
 use crate::argocd::directory::unlisted;
 use crate::fields::{Fields, empty_map, string};
 use crate::problem::Problem;
 use crate::reader::Reader;
+use crate::selector::selects;
 use crate::stand_in;
 use crate::templating::as_values;
 use helmloupe_analysis::consumer::from_base64;

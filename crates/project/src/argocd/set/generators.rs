@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use super::clusters::check_known;
-use super::selector::{flattened, selects};
 use super::template::Syntax;
 use super::{clusters, git};
 use crate::fields::{Fields, combined, empty_map, merged, string};
 use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
+use crate::selector::{flattened, selects};
 use helmloupe_text::data::{Content, Entry, Node, Type};
 use helmloupe_text::{Text, text};
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::functions::normalize;
-use super::selector::flattened;
 use super::template::Syntax;
 use crate::argocd::repository;
 use crate::fields::{Fields, empty_map, string};
 use crate::problem::Problem;
 use crate::reader::Reader;
+use crate::selector::flattened;
 use crate::wildcard;
 use helmloupe_text::data::Node;
 

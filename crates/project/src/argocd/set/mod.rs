@@ -4,7 +4,6 @@ mod clusters;
 mod functions;
 mod generators;
 mod git;
-mod selector;
 mod template;
 
 use std::path::PathBuf;

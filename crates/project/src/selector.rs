@@ -1,4 +1,4 @@
-//! A generator's `selector`, which sees parameters as flat labels.
+//! A label selector. It sees a tree, such as a generator's parameters, as flat labels.
 
 use crate::fields::{Fields, string};
 use crate::templating::as_values;

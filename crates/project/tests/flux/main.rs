@@ -1,0 +1,4 @@
+//! kustomize and Flux, from a repository's files to its releases.
+
+mod recorded;
+mod repository;
