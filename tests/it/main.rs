@@ -14,6 +14,7 @@ mod fixes;
 mod fixture;
 mod pipeline;
 mod program;
+mod programs;
 mod read;
 mod released;
 #[path = "../../crates/fetch/tests/it/server.rs"]

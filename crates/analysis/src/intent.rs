@@ -9,6 +9,7 @@ use super::place::{Fate, Place};
 use super::scalars::Piece;
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Shape;
+use helmloupe_programs::has_placeholder;
 use helmloupe_text::data::Style;
 use helmloupe_text::{Effect, Layer, Role, Segment};
 
@@ -34,16 +35,6 @@ pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
         }
         _ => is_fragment(place),
     }
-}
-
-/// Whether text holds something that is filled in before it is parsed.
-pub fn has_placeholder(text: &[u8]) -> bool {
-    let opens =
-        |pair: &[u8]| matches!(pair, b"{{" | b"{%" | b"${" | b"$(" | b"%{" | b"<%" | b"%(" | b"");
-    let is_variable = |bytes: &[u8]| {
-        bytes[0] == b'$' && bytes[1..].iter().all(|b| b.is_ascii_uppercase() || *b == b'_')
-    };
-    text.windows(2).any(opens) || text.windows(3).any(is_variable)
 }
 
 /// Whether an expansion inside a value looks written on purpose: `${name}`, `$(NAME)`, `$NAME`.

@@ -14,17 +14,19 @@ mod neighbours;
 mod place;
 mod scalars;
 mod secrets;
+mod settings;
 mod usage;
 
 use std::sync::{Arc, OnceLock};
 
 pub use arrival::{Arrival, arrivals};
+pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
-pub use intent::has_placeholder;
 pub use neighbours::{Neighbours, Offer};
 pub use place::Fate;
 pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets};
+pub use settings::SettingFault;
 pub use usage::{Course, Naming, Usage};
 
 use crate::consumer::{Config, ConfigId, Found, Slot};
@@ -43,6 +45,7 @@ pub struct Analysis {
     secrets: OnceLock<Arc<Secrets>>,
     usage: OnceLock<Usage>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
+    setting_faults: OnceLock<Vec<SettingFault>>,
     validation: OnceLock<kubernetes::Validation>,
     /// What an earlier analysis found to fit.
     fitted: Arc<kubernetes::Fitting>,
@@ -88,6 +91,7 @@ impl Analysis {
             secrets: OnceLock::new(),
             usage: OnceLock::new(),
             damage: OnceLock::new(),
+            setting_faults: OnceLock::new(),
             validation: OnceLock::new(),
             fitted: earlier.map(Self::fitting).unwrap_or_default(),
             experiments: experiment::Memo::default(),

@@ -199,8 +199,12 @@ impl Project {
         let settings = match path {
             Some(path) => {
                 let file = self.read(&path, &self.reads)?;
-                let folder = self.real(&Path::new(".").join(&path).with_file_name(""));
-                Settings::parse(&file, Root { folder, working })?
+                let beside = Path::new(".").join(&path).with_file_name("");
+                let folder = self.real(&beside);
+                Settings::parse(&file, Root { folder, working }, |named| {
+                    self.admit_from(&beside, named)?;
+                    self.read(named, &self.reads)
+                })?
             }
             None => Settings::default(),
         };

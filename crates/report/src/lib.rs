@@ -29,7 +29,7 @@ pub use model::Report;
 pub use output::ShownDocument;
 pub use place::Place;
 pub use shown::{ShownConfig, ShownFinding};
-pub use summary::Approval;
+pub use summary::{Approval, configs_sentence};
 pub use target::{Declared, ProbeCoverage, Status, Target};
 
 /// `1 chart`, `2 charts`.

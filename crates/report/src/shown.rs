@@ -7,7 +7,7 @@ use super::fix::ShownFix;
 use super::place::{Excerpt, Place, place_or_nulls};
 use super::{Mask, inert};
 use helmloupe_analysis::Analysis;
-use helmloupe_analysis::consumer::{Config, Slot};
+use helmloupe_analysis::consumer::{Config, Depth, Slot};
 use helmloupe_lint::finding::{Finding, Related, Relation, Severity};
 use helmloupe_text::Text;
 
@@ -141,7 +141,10 @@ pub struct ShownConfig {
     /// `None` if it was not checked.
     pub consumer: Option<&'static str>,
     pub parses: Option<bool>,
-    pub program: Option<&'static str>,
+    pub depth: Depth,
+    pub program: Option<String>,
+    /// From the tag of the program's image.
+    pub version: Option<String>,
     /// How the consumer was decided.
     pub basis: Option<String>,
     pub guessed: bool,
@@ -160,7 +163,9 @@ impl ShownConfig {
                 slot: config.slot,
                 lines: config.lines(),
                 parses: consumer.map(|_| config.reading.error.is_none()),
-                program: consumer.and_then(|consumer| consumer.program),
+                depth: config.depth(),
+                program: consumer.and_then(|it| Some(mask.name(it.program.as_ref()?))),
+                version: consumer.and_then(|it| Some(it.known.as_ref()?.version?.to_string())),
                 basis: consumer.map(|consumer| consumer.reason()),
                 guessed: consumer.is_some_and(|consumer| consumer.is_guess()),
                 target: 0,
@@ -169,12 +174,13 @@ impl ShownConfig {
         analysis.configs.iter().filter(|config| config.is_file()).map(shown).collect()
     }
 
-    /// `ConfigMap/web, nginx.conf: nginx (a known program: nginx)`.
+    /// `ConfigMap/web, nginx.conf: nginx (a known program: nginx), settings checked`.
     pub(super) fn description(&self) -> String {
         let resource = self.resource.as_ref().map(|it| format!("{it}, ")).unwrap_or_default();
-        let program = self.program.map(|program| format!(": {program}")).unwrap_or_default();
+        let program =
+            self.program.as_ref().map(|program| format!(": {program}")).unwrap_or_default();
         let reader = match self.consumer.zip(self.basis.as_ref()) {
-            Some((consumer, basis)) => format!("{consumer} ({basis}{program})"),
+            Some((consumer, basis)) => format!("{consumer} ({basis}{program}), {}", self.depth),
             None => "not checked (name its consumer with --consumer)".to_owned(),
         };
         format!("{resource}{}: {reader}", self.config)

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{ChangeKind, Comparison, Report, ShownFinding, Status, counted};
+use helmloupe_analysis::consumer::Depth;
 use helmloupe_lint::finding::Severity;
 use helmloupe_lint::rules::DiffersEveryUpgrade;
 
@@ -33,6 +34,8 @@ pub struct Summary {
     pub targets_failed: usize,
     /// A config that several environments of a chart have counts once.
     pub configs_checked: usize,
+    /// Those of `configs_checked` whose settings were not.
+    pub configs_syntax_only: usize,
     pub configs_not_checked: usize,
 }
 
@@ -44,8 +47,8 @@ impl Summary {
             let paths = checked.filter(|it| it.chart.is_some() == is_chart).map(|it| &it.title);
             paths.collect::<FxHashSet<_>>().len()
         };
-        let configs = |is_checked: bool| {
-            let all = report.configs.iter().filter(|it| it.consumer.is_some() == is_checked);
+        let configs = |depth| {
+            let all = report.configs.iter().filter(|it| it.depth == depth);
             let names = all.map(|it| (&report.targets[it.target].title, it.description()));
             names.collect::<FxHashSet<_>>().len()
         };
@@ -67,8 +70,9 @@ impl Summary {
             targets_checked: report.with_status(Status::Checked).count(),
             targets_not_checked: report.with_status(Status::NotChecked).count(),
             targets_failed: report.with_status(Status::Failed).count(),
-            configs_checked: configs(true),
-            configs_not_checked: configs(false),
+            configs_checked: configs(Depth::Settings) + configs(Depth::Syntax),
+            configs_syntax_only: configs(Depth::Syntax),
+            configs_not_checked: configs(Depth::NotChecked),
         }
     }
 
@@ -106,12 +110,20 @@ impl fmt::Display for Summary {
                 if self.targets_checked > self.charts + self.files + checked {
                     write!(f, " ({})", counted(self.targets_checked - self.files, "render"))?;
                 }
-                let checked = counted(self.configs_checked, "config");
-                write!(f, ". {checked} checked, {} not checked.", self.configs_not_checked)?;
+                let counts =
+                    [self.configs_checked, self.configs_syntax_only, self.configs_not_checked];
+                write!(f, ". {}", configs_sentence(counts))?;
             }
         }
         f.write_str(&self.exceptions())
     }
+}
+
+/// Of the configs that were checked, those of them for syntax only, and those that were not checked.
+pub fn configs_sentence([checked, syntax_only, not_checked]: [usize; 3]) -> String {
+    let syntax =
+        if syntax_only == 0 { String::new() } else { format!(" ({syntax_only} for syntax only)") };
+    format!("{} checked{syntax}, {not_checked} not checked.", counted(checked, "config"))
 }
 
 /// The line that ends a report.

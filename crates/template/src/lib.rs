@@ -30,6 +30,7 @@ pub use helm::{BadHelmVersion, Helm};
 pub use host::{Host, HostFunctions};
 pub use mentions::Mention;
 pub use set::{Template, TemplateSet};
-pub use time::Time;
+pub use syntax::functions_named;
+pub use time::{Duration, Time};
 pub use trace::{Branch, Mishap, MishapKind, PassedOver, Read, Trace, Traces};
 pub use value::{Kind, List, ListType, Map, MapType, Object, Value};

@@ -154,6 +154,7 @@ fn the_published_schema_has_the_keys_that_the_program_reads() {
         ("zzz: 1", "/properties"),
         ("defaults: {zzz: 1}", "/definitions/installation/properties"),
         ("charts: [{zzz: 1}]", "/properties/charts/items/properties"),
+        ("programs: [{zzz: 1}]", "/properties/programs/items/properties"),
         ("ignore: [{zzz: 1}]", "/properties/ignore/items/properties"),
     ] {
         let complaint = refusal(&configured(settings), &[]);

@@ -2,21 +2,46 @@
 
 use std::str::FromStr;
 
-use super::table::{Verdict, fits};
 use super::{Basis, Consumer};
 use helmloupe_formats::Dialect;
 use helmloupe_kube::Resource;
+use helmloupe_programs::{Entry, Mount, Recognized, Taught, fits, readers};
+use std::sync::Arc;
 
 /// The annotation whose value is a list of choices: `app.conf=go-ini, notes.txt=none`.
 pub const ANNOTATION: &str = "helmloupe/consumers";
 
 /// Spelt `[KIND/NAME:]KEY=DIALECT`. A `*` stands for any text, and the dialect `none` leaves the
-/// config unchecked.
+/// config unchecked. A program's config may be named in place of a dialect.
 #[derive(Clone, Debug)]
 pub struct Choice {
     resource: String,
     key: String,
-    dialect: Option<&'static Dialect>,
+    reader: Chosen,
+}
+
+#[derive(Clone, Debug)]
+enum Chosen {
+    Nobody,
+    Dialect(&'static Dialect),
+    Program(Recognized),
+    /// It knows its own files.
+    Taught(Arc<Taught>),
+}
+
+impl From<Taught> for Choice {
+    fn from(taught: Taught) -> Self {
+        Self { resource: "*".into(), key: "*".into(), reader: Chosen::Taught(Arc::new(taught)) }
+    }
+}
+
+/// What a choice says of one config.
+pub struct Verdict(Option<Consumer>);
+
+impl Verdict {
+    pub fn into_consumer(self) -> Option<Consumer> {
+        self.0
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +56,8 @@ fn alternatives(unknown: &str) -> String {
     let names = || helmloupe_dialects::ALL.iter().map(|dialect| dialect.name);
     let is_close =
         |name: &&str| strsim::osa_distance(name, unknown) <= 1 || *name == format!("go-{unknown}");
-    match names().filter(is_close).max_by_key(|name| name.ends_with(unknown)) {
+    let programs = readers().iter().filter(|it| it.dialect.is_some()).map(|it| &*it.name);
+    match programs.chain(names()).filter(is_close).max_by_key(|name| name.ends_with(unknown)) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("there are {} and none", names().collect::<Vec<_>>().join(", ")),
     }
@@ -48,11 +74,17 @@ impl FromStr for Choice {
         if key.is_empty() || key.contains('=') || !resource.contains(['/', '*']) {
             return Err(misshapen());
         }
-        let dialect = helmloupe_dialects::named(name);
-        if dialect.is_none() && name != "none" {
-            return Err(ChoiceError::UnknownDialect(name.into()));
-        }
-        Ok(Self { resource: resource.into(), key: key.into(), dialect })
+        let reader = match (helmloupe_dialects::named(name), helmloupe_programs::named(name)) {
+            (Some(dialect), program)
+                if program.as_ref().is_none_or(|it| it.reader.dialect != Some(dialect)) =>
+            {
+                Chosen::Dialect(dialect)
+            }
+            (_, Some(program)) => Chosen::Program(program),
+            _ if name == "none" => Chosen::Nobody,
+            _ => return Err(ChoiceError::UnknownDialect(name.into())),
+        };
+        Ok(Self { resource: resource.into(), key: key.into(), reader })
     }
 }
 
@@ -73,20 +105,34 @@ impl Choices {
         Self(all.filter(|(choice, _)| fits(&choice.resource, &resource.title())).collect())
     }
 
-    /// For an entry, a variable or a field.
+    /// For a variable or a field.
     pub fn for_key(&self, key: &str) -> Option<Verdict> {
-        self.last(|choice| fits(&choice.key, key))
+        self.for_entry(key, &[])
+    }
+
+    pub fn for_entry(&self, key: &str, mounts: &[&dyn Mount]) -> Option<Verdict> {
+        let mut fitting = self.0.iter().rev().filter(|(choice, _)| fits(&choice.key, key));
+        fitting.find_map(|(choice, basis)| choice.verdict(*basis, key, mounts))
     }
 
     /// For a config that has no key, by the name under which it is listed. `*.conf=nginx` is not
     /// meant for `query in app.conf`, so a pattern must spell out a space to give it a dialect.
     pub fn for_name(&self, name: &str) -> Option<Verdict> {
-        self.last(|it| fits(&it.key, name) && (it.dialect.is_none() || it.key.contains(' ')))
+        let is_meant = |it: &Choice| matches!(it.reader, Chosen::Nobody) || it.key.contains(' ');
+        let (choice, basis) = self.0.iter().rfind(|(it, _)| fits(&it.key, name) && is_meant(it))?;
+        choice.verdict(*basis, name, &[])
     }
+}
 
-    fn last(&self, matches: impl Fn(&Choice) -> bool) -> Option<Verdict> {
-        let (choice, basis) = self.0.iter().rfind(|(choice, _)| matches(choice))?;
-        let consumer = choice.dialect.map(|dialect| Consumer::new(dialect, *basis));
-        Some(consumer.map_or(Verdict::Unreadable, Verdict::ReadBy))
+impl Choice {
+    fn verdict(&self, basis: Basis, key: &str, mounts: &[&dyn Mount]) -> Option<Verdict> {
+        Some(Verdict(match &self.reader {
+            Chosen::Nobody => None,
+            Chosen::Dialect(dialect) => Some(Consumer::new(dialect, basis)),
+            Chosen::Program(known) => Consumer::of_program(known.clone().mounted(mounts), basis),
+            Chosen::Taught(taught) => {
+                Consumer::of_program(taught.recognize(&Entry::new(key, "", mounts))?, basis)
+            }
+        }))
     }
 }

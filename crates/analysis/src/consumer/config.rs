@@ -1,8 +1,10 @@
 //! A config, and who reads it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use helmloupe_formats::{Dialect, Reading};
+use helmloupe_programs::{Depth, Recognized};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
@@ -48,7 +50,9 @@ impl fmt::Display for Basis {
 pub struct Consumer {
     pub dialect: &'static Dialect,
     /// The program, where the table knows it.
-    pub program: Option<&'static str>,
+    pub program: Option<Cow<'static, str>>,
+    /// The program's version, its parser's options and its settings.
+    pub known: Option<Recognized>,
     pub basis: Basis,
     /// Other dialects that may be the real one. Only what all of them get wrong is worth a warning.
     pub rivals: &'static [&'static Dialect],
@@ -58,7 +62,28 @@ pub struct Consumer {
 
 impl Consumer {
     pub fn new(dialect: &'static Dialect, basis: Basis) -> Self {
-        Self { dialect, program: None, basis, rivals: &[], falls_back_to: None }
+        Self { dialect, program: None, known: None, basis, rivals: &[], falls_back_to: None }
+    }
+
+    /// `None` if no dialect reads the program's format.
+    pub fn of_program(known: Recognized, basis: Basis) -> Option<Self> {
+        let reader = &known.reader;
+        let basis = if reader.is_approximate { Basis::Content } else { basis };
+        let consumer = Self {
+            program: Some(reader.program.clone()),
+            falls_back_to: reader.falls_back_to,
+            ..Self::new(reader.dialect?, basis)
+        };
+        Some(Self { known: Some(known), ..consumer })
+    }
+
+    /// Whether both make the same of the same text.
+    pub(super) fn parses_like(&self, other: &Self) -> bool {
+        self.dialect == other.dialect
+            && match (&self.known, &other.known) {
+                (Some(own), Some(other)) => own.parses_like(other),
+                (own, other) => own.is_none() && other.is_none(),
+            }
     }
 
     /// How it was decided, in words that never pass a guess off as knowledge.
@@ -106,6 +131,8 @@ pub struct Config {
     /// `None` if nobody is known to parse it, so that it is not checked.
     pub consumer: Option<Consumer>,
     pub reading: Reading,
+    /// Whether a container gets it as a file.
+    pub is_mounted: bool,
 }
 
 impl Config {
@@ -117,6 +144,22 @@ impl Config {
         self.dialect() == Some(dialect)
     }
 
+    /// Its program and the tree that is checked against that one's settings.
+    pub fn settings(&self) -> Option<(&Recognized, &Node)> {
+        let consumer = self.consumer.as_ref().filter(|_| self.reading.error.is_none())?;
+        let known =
+            consumer.known.as_ref().filter(|it| it.reader.dialect == Some(consumer.dialect));
+        known.zip(self.reading.root()).filter(|(known, root)| known.knows(root))
+    }
+
+    pub fn depth(&self) -> Depth {
+        match (&self.consumer, self.settings()) {
+            (None, _) => Depth::NotChecked,
+            (_, None) => Depth::Syntax,
+            _ => Depth::Settings,
+        }
+    }
+
     /// Whether users would call it a config file or a script, and want it counted and listed. A
     /// single word in a Secret, a certificate or a plain argument is not one.
     pub fn is_file(&self) -> bool {
@@ -126,7 +169,11 @@ impl Config {
             Slot::Script | Slot::Field => true,
             Slot::Entry => {
                 let is_pem = self.text.as_bytes().trim_ascii().starts_with(b"-----BEGIN");
-                self.consumer.is_some() || (self.lines() > 1 && !is_pem)
+                let is_statement =
+                    || self.text.as_bytes().trim_ascii().iter().any(|b| b" =".contains(b));
+                let is_config = self.lines() > 1
+                    || (self.is_mounted && self.name.contains('.') && is_statement());
+                self.consumer.is_some() || (is_config && !is_pem)
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::choice::Verdict;
 use super::discover::{Candidate, Search, entries, entry_text};
 use super::nested::{may_hold_config, script_position};
-use super::table::Verdict;
 use super::{Basis, ConfigId, Consumer, Slot};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Reading;

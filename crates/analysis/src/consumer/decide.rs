@@ -1,9 +1,10 @@
 //! Deciding who reads a config of which its user says nothing.
 
-use super::mounts::Use;
-use super::{Basis, Consumer, sniff, table};
+use super::mounts::{Use, as_mounts};
+use super::{Basis, Consumer, sniff};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::{Dialect, Reading};
+use helmloupe_programs::{Entry, recognize};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Origin, Text};
 
@@ -12,8 +13,8 @@ pub fn consumer_of(key: &str, text: &str, uses: &[Use<'_>]) -> Option<Consumer> 
     if text.trim().is_empty() {
         return None;
     }
-    if let Some(verdict) = table::look_up(key, text, uses) {
-        return verdict.into_consumer();
+    if let Some(known) = recognize(&Entry::new(key, text, &as_mounts(uses))) {
+        return Consumer::of_program(known, Basis::Table);
     }
     if sniff::is_bats(text) {
         return None;
@@ -80,14 +81,17 @@ fn some_ini(uses: &[Use<'_>], basis: Basis) -> Consumer {
     };
     if basis == Basis::Extension && uses.iter().any(runs_python) {
         let consumer = Consumer::new(&dialects::CONFIGPARSER, Basis::Language);
-        return Consumer { program: Some("a Python program"), ..consumer };
+        return Consumer { program: Some("a Python program".into()), ..consumer };
     }
     Consumer { rivals: &RIVALS, ..Consumer::new(&dialects::GO_INI, basis) }
 }
 
 /// Reads with the consumer's dialect, or becomes the consumer that succeeds where it fails.
 pub fn read(consumer: &mut Consumer, text: &Text) -> Reading {
-    let reading = (consumer.dialect.read)(text);
+    let mut reading = (consumer.dialect.read)(text);
+    if let Some(known) = &consumer.known {
+        known.finish(&mut reading, text);
+    }
     let Some(error) = &reading.error else { return reading };
     if consumer.basis == Basis::Extension && is_json_comment(consumer, text, error.range.start) {
         consumer.basis = Basis::Content;

@@ -4,7 +4,8 @@ use data_encoding::BASE64;
 use rustc_hash::FxHashMap;
 
 use super::choice::{Choice, Choices};
-use super::mounts::Mounts;
+use super::mounts::{Mounts, as_mounts};
+use super::operators::{Operated, images};
 use super::{Basis, Config, ConfigId, Consumer, Slot, decide};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Reading;
@@ -48,6 +49,7 @@ pub fn discover_after<'a>(
             text: text.clone(),
             consumer: Some(Consumer::new(&dialects::KUBERNETES_YAML, Basis::Kubernetes)),
             reading: reading.clone(),
+            is_mounted: false,
         };
         outermost.push((config, first..resources.len()));
     }
@@ -56,6 +58,8 @@ pub fn discover_after<'a>(
         resources: &resources,
         by_name: resources.iter().rev().map(|it| ((it.kind(), it.name()), it)).collect(),
         mounts,
+        images: images(&resources),
+        operated: Operated::of(&resources),
         earlier: earlier.iter().map(|it| ((it.name.as_str(), it.text.len()), it)).collect(),
         choices: Choices::default(),
         configs: Vec::new(),
@@ -78,6 +82,8 @@ pub(super) struct Search<'a> {
     /// The first of each kind and name.
     pub by_name: FxHashMap<(&'a str, &'a str), &'a Resource>,
     pub mounts: Mounts<'a>,
+    images: Vec<&'a str>,
+    pub operated: Operated<'a>,
     /// By their names and lengths.
     earlier: FxHashMap<(&'a str, usize), &'a Config>,
     pub configs: Vec<Config>,
@@ -165,18 +171,19 @@ impl Search<'_> {
 
     fn in_entry(&mut self, parent: ConfigId, entry: &Entry, text: Text) {
         let name = entry.name().to_str().into_owned();
-        let chosen = self.choices.for_key(&name);
+        let resource = &self.resources[self.resource];
+        let uses = self.mounts.uses(resource, &name);
+        let chosen = self.choices.for_entry(&name, &as_mounts(&uses));
         let is_chosen = chosen.is_some();
-        let consumer = match chosen {
-            Some(verdict) => verdict.into_consumer(),
-            None => text.as_str().and_then(|text| {
-                let uses = self.mounts.uses(&self.resources[self.resource], &name);
-                decide::consumer_of(&name, text, &uses)
-            }),
+        let consumer = match (chosen, self.operated.of_entry(resource, &name)) {
+            (Some(verdict), _) => verdict.into_consumer(),
+            (None, Some(known)) => Consumer::of_program(known, Basis::Table),
+            (None, None) => text.as_str().and_then(|text| decide::consumer_of(&name, text, &uses)),
         };
         let is_left_alone = is_chosen && consumer.is_none();
         let holder = &entry.value;
         let id = self.push(Candidate { parent, holder, name, slot: Slot::Entry, text, consumer });
+        self.configs[id].is_mounted = uses.iter().any(|used| used.as_file);
         if !is_left_alone {
             self.in_config(id);
         }
@@ -186,8 +193,11 @@ impl Search<'_> {
     pub(super) fn push(&mut self, candidate: Candidate<'_>) -> ConfigId {
         let Candidate { parent, holder, name, slot, text, mut consumer } = candidate;
         let read = |consumer: &mut Consumer| {
+            let images = self.images.iter().copied();
+            consumer.known = consumer.known.take().map(|known| known.in_release(images));
             let known = self.earlier.get(&(&*name, text.len()));
-            let known = known.filter(|known| known.is_read_as(consumer.dialect));
+            let known =
+                known.filter(|it| it.consumer.as_ref().is_some_and(|it| it.parses_like(consumer)));
             let moved = known.and_then(|known| known.reading.moved(&known.text, &text));
             moved.unwrap_or_else(|| decide::read(consumer, &text))
         };
@@ -197,7 +207,18 @@ impl Search<'_> {
             (consumer, reading) = (None, Reading::default());
         }
         let (parent, holder, resource) = (Some(parent), Some(holder.clone()), Some(self.resource));
-        self.configs.push(Config { parent, holder, resource, name, slot, text, consumer, reading });
+        let is_mounted = false;
+        self.configs.push(Config {
+            parent,
+            holder,
+            resource,
+            name,
+            slot,
+            text,
+            consumer,
+            reading,
+            is_mounted,
+        });
         self.configs.len() - 1
     }
 

@@ -2,7 +2,6 @@
 
 use super::discover::{Candidate, Search};
 use super::{ANNOTATION, Basis, ConfigId, Consumer, Slot, decide, sniff};
-use helmloupe_dialects as dialects;
 use helmloupe_kube::{Container, Stage};
 use helmloupe_text::data::Node;
 
@@ -47,6 +46,9 @@ impl<'a> Search<'a> {
     fn in_field(&mut self, parent: ConfigId, key: &str, holder: &Node, text: &str) {
         let consumer = match self.choices.for_key(key) {
             Some(verdict) => verdict.into_consumer(),
+            None if let Some(known) = self.operated.of_field(holder) => {
+                Consumer::of_program(known, Basis::Table)
+            }
             None => match by_look(key, text) {
                 None => return self.in_url(parent, holder, holder.text(), key),
                 found => found,
@@ -64,10 +66,7 @@ fn by_look(key: &str, text: &str) -> Option<Consumer> {
         && (key.ends_with("-snippet") || key.ends_with("-snippets"))
         && !key.contains("modsecurity");
     if is_snippet {
-        return Some(Consumer {
-            program: Some("nginx"),
-            ..Consumer::new(&dialects::NGINX, Basis::Table)
-        });
+        return Consumer::of_program(helmloupe_programs::named("nginx")?, Basis::Table);
     }
     let may_be_file = text.trim().contains('\n') || sniff::looks_like_json(text);
     may_be_file.then(|| decide::consumer_of(key, text, &[])).flatten()

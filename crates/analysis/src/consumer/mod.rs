@@ -11,11 +11,12 @@ mod discover;
 mod fields;
 mod mounts;
 mod nested;
+mod operators;
 mod sniff;
-mod table;
 
 pub use choice::{ANNOTATION, Choice, ChoiceError, annotated};
 pub use config::{Basis, Config, ConfigId, Consumer, Slot};
 pub use discover::{Found, discover, discover_after, entries, from_base64, has_entry};
+pub use helmloupe_programs::{Depth, fits};
 pub use mounts::Mounts;
-pub use table::fits;
+pub(crate) use operators::images;

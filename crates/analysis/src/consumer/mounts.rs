@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::sniff;
 use helmloupe_kube::{Container, Mounted, Resource};
+use helmloupe_programs::Mount;
 use helmloupe_text::data::Node;
 
 /// One way in which an entry reaches a container.
@@ -42,11 +43,27 @@ impl Use<'_> {
             file.is_some_and(|file| file.trim_matches([' ', '"', '\'']) == self.name)
         })
     }
+}
 
-    /// The flags and variables by which the container is told of this file: `--cloud-config`.
-    pub fn named_by(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        let words: Vec<_> = self.container.command_line().filter_map(Node::as_str).collect();
+pub fn as_mounts<'a>(uses: &'a [Use<'_>]) -> Vec<&'a dyn Mount> {
+    uses.iter().map(|used| used as &dyn Mount).collect()
+}
+
+impl Mount for Use<'_> {
+    fn path(&self) -> Option<&str> {
+        self.as_file.then_some(&self.name)
+    }
+
+    fn image(&self) -> &str {
+        self.container.image()
+    }
+
+    fn command_line(&self) -> Vec<&str> {
+        self.container.command_line().filter_map(Node::as_str).collect()
+    }
+
+    fn named_by(&self) -> Vec<&str> {
+        let (mut names, words) = (Vec::new(), self.command_line());
         for (at, word) in words.iter().enumerate() {
             match word.split_once('=') {
                 Some((flag, path)) if path == self.name => names.push(flag),

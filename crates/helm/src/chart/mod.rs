@@ -37,7 +37,7 @@ pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Asset;
 pub use problem::{LoadError, LoadErrorKind, Warning, WarningKind};
 pub use resolve::{Dependencies, Enabled, Resolved, resolve};
-pub use schema::Schema;
+pub use schema::{Schema, Violation, ViolationKind};
 pub use schema_documents::SchemaLoader;
 pub use set_flag::SetFlag;
 pub use tree::{Chart, TemplateFile};

@@ -22,13 +22,22 @@ pub struct Schema {
 /// One way in which the values do not meet a schema.
 pub struct Violation {
     pub path: ValuePath,
+    pub kind: ViolationKind,
     pub message: Text,
     /// Whether a key is required and not there.
     pub is_for_absence: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ViolationKind {
+    /// The last key of the path is not allowed.
+    UnknownKey,
+    MissingKeys(Vec<String>),
+    Other,
+}
+
 impl Schema {
-    pub(super) fn new(file: Arc<SourceFile>) -> Self {
+    pub fn new(file: Arc<SourceFile>) -> Self {
         Self { file, loader: None, compiled: OnceLock::new() }
     }
 
@@ -196,6 +205,7 @@ fn collect(
         ErrorKind::AdditionalProperties { got } => {
             let unknown = |key: &_| Violation {
                 path: path.key(key),
+                kind: ViolationKind::UnknownKey,
                 message: "this key is not allowed".into(),
                 is_for_absence: false,
             };
@@ -223,7 +233,13 @@ fn collect(
         }
         other => other.to_string().into(),
     };
-    violations.push(Violation { path, message, is_for_absence: is_for_absence(error) });
+    let kind = match &error.kind {
+        ErrorKind::Required { want } => {
+            ViolationKind::MissingKeys(want.iter().map(|&key| key.to_owned()).collect())
+        }
+        _ => ViolationKind::Other,
+    };
+    violations.push(Violation { path, kind, message, is_for_absence: is_for_absence(error) });
 }
 
 /// Among alternatives, one that only lacks a key is enough.

@@ -32,6 +32,7 @@ mod manifest;
 mod reference;
 mod render;
 mod rule;
+mod setting;
 pub mod snapshot;
 mod syntax;
 mod types;
@@ -82,6 +83,13 @@ pub(crate) const RULES: &[(&Page, &dyn Rule)] = registry![
     syntax::InvalidAnnotation,
     syntax::CommandCutShort,
     syntax::MissingSemicolon,
+    setting::UnknownSetting,
+    setting::InvalidValue,
+    setting::InvalidExpression,
+    setting::MissingSetting,
+    setting::UndefinedName,
+    setting::DuplicateName,
+    setting::Conflict,
     render::InvalidManifest,
     render::HelmWarning,
     reference::UnservedApi,

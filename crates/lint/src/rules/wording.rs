@@ -14,7 +14,7 @@ const LONGEST_QUOTE: usize = 72;
 /// Who reads a config, as the subject of a sentence.
 pub fn reader(config: &Config) -> String {
     let Some(consumer) = &config.consumer else { return "its consumer".into() };
-    match (consumer.program, consumer.dialect) {
+    match (consumer.program.as_deref(), consumer.dialect) {
         (Some(program), dialect) if program.eq_ignore_ascii_case(dialect.name) => program.into(),
         (Some(program), dialect) => format!("{program} ({})", dialect.name),
         _ if config.slot == Slot::Manifest => "Kubernetes".into(),

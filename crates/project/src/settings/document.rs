@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::ordered::Ordered;
+use super::programs::ProgramEntry;
 use helmloupe_analysis::consumer::{Choice, ChoiceError};
 use helmloupe_helm::chart::Helm;
 use helmloupe_helm::render::KubeVersion;
@@ -20,6 +21,7 @@ pub struct Document {
     pub charts: Vec<ChartEntry>,
     pub exclude: Vec<Parsed<PathPattern>>,
     pub consumers: Ordered<Parsed<ConfigName>, Parsed<DialectName>>,
+    pub programs: Vec<ProgramEntry>,
     pub severities: Ordered<Parsed<RulePattern>, Level>,
     pub ignore: Vec<Ignore>,
     pub baseline: Option<String>,

@@ -3,6 +3,7 @@
 mod document;
 mod environment;
 mod ordered;
+mod programs;
 mod reading;
 
 use std::path::{Path, PathBuf};
@@ -27,11 +28,17 @@ pub struct Settings {
     file: Option<Arc<SourceFile>>,
     /// The list under `charts`, for the places of things.
     written_charts: Option<Node>,
+    taught: Vec<Choice>,
     pub policy: Arc<Policy>,
 }
 
 impl Settings {
-    pub fn parse(file: &Arc<SourceFile>, root: Root) -> Result<Self, Problem> {
+    /// `read` is for the files that it names.
+    pub fn parse(
+        file: &Arc<SourceFile>,
+        root: Root,
+        read: impl Fn(&Path) -> Result<Arc<SourceFile>, Problem>,
+    ) -> Result<Self, Problem> {
         let (document, tree) = reading::read(file)?;
         let written =
             tree.as_ref().and_then(|tree| tree.get("ignore")).map_or(&[][..], Node::items);
@@ -42,8 +49,13 @@ impl Settings {
             ignores: places.zip(document.ignore.iter().cloned()).collect(),
         };
         let written_charts = tree.as_ref().and_then(|tree| tree.get("charts")).cloned();
+        let written = tree.as_ref().and_then(|it| it.get("programs")).map_or(&[][..], Node::items);
+        let programs = document.programs.iter().zip(written);
+        let taught =
+            programs.map(|(it, node)| it.choice(file, node, |path| read(&root.typed(path))));
+        let taught = taught.collect::<Result<_, _>>()?;
         let (file, policy) = (Some(Arc::clone(file)), Arc::new(policy));
-        Ok(Self { root, document, file, written_charts, policy })
+        Ok(Self { root, document, file, written_charts, taught, policy })
     }
 
     pub(crate) fn excluding_nothing(&self) -> Result<Self, Problem> {
@@ -84,9 +96,9 @@ impl Settings {
 
     pub fn consumers(&self) -> impl Iterator<Item = Choice> {
         let choices = self.document.consumers.0.iter();
-        choices.filter_map(|(Parsed(config), Parsed(name))| {
+        self.taught.iter().cloned().chain(choices.filter_map(|(Parsed(config), Parsed(name))| {
             format!("{}={}", config.0, name.0).parse().ok()
-        })
+        }))
     }
 
     pub fn excludes(&self, chart: &Path) -> bool {

@@ -35,6 +35,11 @@ pub fn portable(source: &str) -> String {
     translated.map_or_else(|| source.into(), |translation| translation.pattern)
 }
 
+/// Why Go refuses a pattern. This is much quicker than compiling it.
+pub fn refusal(source: &str) -> Option<PatternError> {
+    translate::translate(source).err().filter(|error| !error.is_unsupported)
+}
+
 impl Pattern {
     pub fn compile(source: &[u8]) -> Result<Arc<Self>, PatternError> {
         if let Some(known) = CACHE.read().unwrap_or_else(PoisonError::into_inner).get(source) {

@@ -25,22 +25,20 @@ thread_local! {
 
 pub fn parse(source: &[u8], host: Option<HostFunctions>) -> Parsed<Tree> {
     let (store, unfinished) = SPARE.take();
-    let mut parser = Parser {
-        scanner: Scanner::new(source),
-        scope: Scope::new(),
-        defines: IndexMap::default(),
-        depth: 0,
-        host,
-        needs: Vec::new(),
-        store,
-        unfinished,
-    };
+    let mut parser = Parser { store, unfinished, ..Parser::new(source, host) };
     let main = parser.body(None)?;
     let (defines, store) = (parser.defines.into_iter().collect(), parser.store.take());
     if source.len() <= LONGEST_ORDINARY_SOURCE {
         SPARE.set((parser.store, parser.unfinished));
     }
     Ok(Tree { main, defines, needs: parser.needs, store })
+}
+
+/// Parses a template of another Go program, and returns where it names functions.
+pub fn functions_named(source: &[u8]) -> Parsed<Vec<Extent>> {
+    let mut parser = Parser { foreign: Some(Vec::new()), ..Parser::new(source, None) };
+    parser.body(None)?;
+    Ok(parser.foreign.unwrap_or_default())
 }
 
 /// Each method starts at the first token of its part, which the scanner holds.
@@ -54,6 +52,16 @@ pub(super) struct Parser<'a> {
     pub store: Store,
     /// The parts of the lists that are being read, innermost last.
     pub unfinished: Store,
+    /// The names of functions, in a template that will not run here and so may name any.
+    pub foreign: Option<Vec<Extent>>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a [u8], host: Option<HostFunctions>) -> Self {
+        let (defines, depth, needs, store, unfinished, foreign) = Default::default();
+        let (scanner, scope) = (Scanner::new(source), Scope::new());
+        Self { scanner, scope, defines, depth, host, needs, store, unfinished, foreign }
+    }
 }
 
 /// What is known inside one template.

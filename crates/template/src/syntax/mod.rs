@@ -11,7 +11,7 @@ mod store;
 
 use std::sync::OnceLock;
 
-pub use blocks::parse;
+pub use blocks::{functions_named, parse};
 pub use literal::{parse_float, parse_integer};
 pub use store::{One, Parts, Store};
 

@@ -170,6 +170,14 @@ impl Parser<'_> {
                 })?;
                 Ok(Term::Pipeline(self.store.add(pipeline)))
             }
+            Symbol::Word
+                if let Some(names) = &mut self.foreign
+                    && !matches!(spelling, b"nil" | b"true" | b"false")
+                    && !KEYWORDS.contains(&spelling) =>
+            {
+                names.push(self.scanner.token());
+                Ok(Term::Callee(Callee::Hosted(&"")))
+            }
             Symbol::Word => match (spelling, Callee::named(spelling, self.host)) {
                 (_, Some(Callee::Function(function))) => {
                     let (since, newest) = (function.since, self.needs.last().map(|it| it.0));

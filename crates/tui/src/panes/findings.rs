@@ -14,7 +14,7 @@ use crate::paint::theme::{self, Mark};
 use crate::paint::{Canvas, Heading, Scroller, on_one_line, tail, wrapped};
 use crate::search;
 use helmloupe_lint::finding::Finding;
-use helmloupe_report::counted;
+use helmloupe_report::configs_sentence;
 
 pub const KEYS: Keymap = Keymap {
     title: "Findings",
@@ -192,11 +192,9 @@ fn message(finding: &Finding, model: &Model) -> String {
 }
 
 fn all_clear(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
-    let (checked, unchecked) = model.scene.checked;
     canvas.row(area, 0, Span::styled(" ✓ No findings", theme::GOOD.bold()));
-    let rest = if unchecked == 0 { String::new() } else { format!(", {unchecked} not checked") };
     let below = area.intersection(Rect { y: area.y + 1, ..area });
-    canvas.placeholder(below, format!("{} checked{rest}.", counted(checked, "config")));
+    canvas.placeholder(below, configs_sentence(model.scene.checked));
 }
 
 impl Pane for Findings {

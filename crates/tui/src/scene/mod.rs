@@ -22,7 +22,7 @@ pub use outline::Branch;
 pub use renderer::{Job, Renderer, Rendering};
 pub use spot::Spot;
 
-use helmloupe_analysis::consumer::ConfigId;
+use helmloupe_analysis::consumer::{ConfigId, Depth};
 use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_helm::render::Options;
 use helmloupe_lint::finding::Finding;
@@ -37,8 +37,8 @@ pub struct Scene {
     pub outline: Vec<Branch>,
     pub fallbacks: Vec<Fallback>,
     pub catalog: Arc<Catalog>,
-    /// How many config files have a known consumer, and how many have none.
-    pub checked: (usize, usize),
+    /// How many config files were checked, how many of those for syntax only, and how many were not.
+    pub checked: [usize; 3],
     /// For each config, what the last edit did to it.
     pub changes: Vec<Change>,
     /// For each config, what it is known by from one render to the next.
@@ -53,11 +53,12 @@ impl Scene {
         let outline = outline::of(&analysis);
         let landings = landings::of(&analysis, &outline);
         let files = || analysis.configs.iter().filter(|config| config.is_file());
-        let checked = files().filter(|config| config.consumer.is_some()).count();
+        let [settings, syntax, neither] = [Depth::Settings, Depth::Syntax, Depth::NotChecked]
+            .map(|depth| files().filter(|config| config.depth() == depth).count());
         // Worked out here, so that the input thread finds them ready.
         let _ = (analysis.secrets(), analysis.usage());
         Self {
-            checked: (checked, files().count() - checked),
+            checked: [settings + syntax, syntax, neither],
             changes: changes::since(earlier, &analysis, &identities),
             fallbacks: landings::fallbacks(&landings),
             analysis,

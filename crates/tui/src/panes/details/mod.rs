@@ -80,8 +80,10 @@ fn config(writer: &mut Writer<'_>, id: ConfigId) -> Line<'static> {
     let config = &model.scene.analysis.configs[id];
     match &config.consumer {
         Some(consumer) => {
-            let program = consumer.program.map(|it| format!(": {it}")).unwrap_or_default();
-            let basis = Span::styled(format!(" ({}{program})", consumer.basis), theme::DIM);
+            let program = consumer.program.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+            let depth =
+                if config.is_file() { format!(", {}", config.depth()) } else { String::new() };
+            let basis = Span::styled(format!(" ({}{program}){depth}", consumer.basis), theme::DIM);
             writer.field("read by", vec![Span::styled(consumer.dialect.name, theme::BOLD), basis]);
         }
         None if config.is_file() => {

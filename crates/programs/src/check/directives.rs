@@ -1,0 +1,38 @@
+//! Configs that are made of statements: a name, its arguments, and perhaps a block.
+
+use super::{Checker, Setting};
+use crate::table::Kind;
+
+impl Checker<'_> {
+    /// `block`'s value is a list of statements.
+    pub fn directives(&mut self, name: &'static str, block: Setting<'_>) {
+        let members: Vec<_> =
+            block.value.items().iter().filter_map(Setting::of_statement).collect();
+        self.members_of(name, block, &members, Self::directive);
+    }
+
+    /// A kind other than `words` and `block` is that of the only argument.
+    pub fn directive(&mut self, kind: &Kind, statement: Setting<'_>) {
+        let block = statement.items().last().filter(|last| last.value.is_list());
+        let count = statement.words().count() as i128;
+        // A variable may stand for several words, or for none.
+        let is_open = || statement.words().any(|word| self.is_opaque(word.value));
+        match (kind, block) {
+            (Kind::Any, _) => {}
+            (Kind::Either(both), _) if count != 1 || matches!(both[0], Kind::Words(..)) => {
+                self.either(&mut both.iter(), statement, Self::directive);
+            }
+            (Kind::Block(counts, inner), Some(block)) if counts.contains(&count) => {
+                self.value(inner, block);
+            }
+            (Kind::Words(counts, whole), None) if counts.contains(&count) => {
+                self.value(whole, statement);
+            }
+            (Kind::Block(..) | Kind::Words(..), _) if is_open() && block.is_none() => {}
+            (Kind::Block(..) | Kind::Words(..), _) => self.invalid(statement, kind.description()),
+            (_, None) if count == 1 => statement.words().for_each(|word| self.value(kind, word)),
+            (_, None) if is_open() => {}
+            _ => self.invalid(statement, "one argument"),
+        }
+    }
+}

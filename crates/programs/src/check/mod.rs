@@ -1,0 +1,153 @@
+//! The one checker of settings. It walks a config's tree beside the program's table.
+//!
+//! Nothing is said of a stand-in, a random value, or text that is filled in later.
+
+mod directives;
+mod faults;
+mod fields;
+mod hints;
+mod scalars;
+mod setting;
+
+pub use hints::{closest, is_slip};
+pub use setting::Setting;
+
+use crate::catalog::{Scalars, Settings, Style};
+use crate::table::{Kind, Table};
+use crate::{Fault, Recognized, Versions};
+use helmloupe_formats::{Dialect, Shape};
+use helmloupe_text::Text;
+use helmloupe_text::data::Node;
+
+pub struct Checker<'a> {
+    pub table: &'a Table,
+    pub style: Style,
+    /// `None` for the fields of a custom resource.
+    pub dialect: Option<&'static Dialect>,
+    /// The whole config.
+    pub root: &'a Node,
+    root_kind: &'static str,
+    source: &'a Text,
+    version: Option<Versions>,
+    covered: Option<Versions>,
+    /// The types of the maps around the present one, and its own.
+    way: Vec<&'static str>,
+    faults: Vec<Fault>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(by: &'a Recognized, source: &'a Text, root: &'a Node) -> Option<Self> {
+        let Some(Settings::Table { program, root: root_kind }) = &by.reader.settings else {
+            return None;
+        };
+        Some(Self {
+            table: program.table(),
+            style: by.reader.style,
+            dialect: by.reader.dialect,
+            root,
+            root_kind,
+            source,
+            version: by.version,
+            covered: program.covered,
+            way: Vec::new(),
+            faults: Vec::new(),
+        })
+    }
+
+    pub fn root_kind(&self) -> Kind {
+        Kind::parse(self.root_kind).expect("a test reads every config's type")
+    }
+
+    pub fn run(mut self) -> Vec<Fault> {
+        let key = Node::null(0..0);
+        self.value(&self.root_kind(), Setting { key: &key, value: self.root });
+        self.faults.sort_by_key(|fault| fault.range.start);
+        // An alias repeats a fault, and a check may find what the table found.
+        self.faults.dedup_by(|a, b| a.range == b.range && faults::are_alike(a, b));
+        self.faults
+    }
+
+    /// Whether the version is known to be older than `first`, such as `3.0`.
+    pub fn is_before(&self, first: &str) -> bool {
+        self.version.zip(Versions::of_tag(first)).is_some_and(|(own, it)| own.is_before(it))
+    }
+
+    fn has_statements(&self) -> bool {
+        self.dialect.is_some_and(|dialect| dialect.shape == Shape::Statements)
+    }
+
+    pub fn value(&mut self, kind: &Kind, setting: Setting<'_>) {
+        let node = setting.value;
+        if node.is_null() && !matches!(kind, Kind::Type(_)) {
+            return;
+        }
+        let is_loose = self.style.scalars == Scalars::Text;
+        match kind {
+            Kind::Any => {}
+            Kind::Either(both) => self.either(&mut both.iter(), setting, Self::value),
+            Kind::Type(name) if self.has_statements() => self.directives(name, setting),
+            Kind::Type(name) if node.is_map() || node.is_null() => self.fields(name, setting),
+            Kind::List(item) if node.is_list() => {
+                for value in node.items() {
+                    self.item(item, Setting { value, ..setting });
+                }
+            }
+            Kind::List(item) if is_loose && node.as_scalar().is_some() => {
+                if !node.text().as_bytes().contains(&b',') && !node.text().is_empty() {
+                    self.value(item, setting);
+                }
+            }
+            Kind::Map(item) if node.is_map() => {
+                self.members(node).into_iter().for_each(|member| self.value(item, member));
+            }
+            Kind::Map(_) | Kind::Type(_) if is_loose && node.as_str() == Some("") => {}
+            Kind::Check(check, argument) if check.takes(node) => check.run(self, setting, argument),
+            _ if node.as_scalar().is_some() => self.scalar(kind, setting),
+            _ => self.invalid(setting, kind.description()),
+        }
+    }
+
+    /// An empty item lacks what its type requires, while an empty setting is one that is not set.
+    fn item(&mut self, kind: &Kind, setting: Setting<'_>) {
+        match kind {
+            Kind::Type(name) if setting.value.is_null() => self.required(name, setting),
+            _ => self.value(kind, setting),
+        }
+    }
+
+    /// Accepts what one of `kinds` accepts. Otherwise it keeps the faults of the one that got deepest.
+    fn either(
+        &mut self,
+        kinds: &mut dyn Iterator<Item = &Kind>,
+        setting: Setting<'_>,
+        check: fn(&mut Self, &Kind, Setting<'_>),
+    ) {
+        let (before, whole) = (self.faults.len(), setting.value.range());
+        let (mut best, mut descriptions) = (Vec::new(), Vec::new());
+        for kind in kinds {
+            check(self, kind, setting);
+            let faults = self.faults.split_off(before);
+            match &faults[..] {
+                [] => return,
+                [only] if only.range == whole && faults::is_invalid(only) => {
+                    descriptions.push(kind.description());
+                }
+                _ if best.is_empty() || faults.len() < best.len() => best = faults,
+                _ => {}
+            }
+        }
+        descriptions.dedup();
+        if best.is_empty() {
+            self.invalid(setting, descriptions.join(" or "));
+        }
+        self.faults.extend(best);
+    }
+
+    /// The entries of a map that the program reads.
+    fn members<'n>(&self, map: &'n Node) -> Vec<Setting<'n>> {
+        match self.dialect.is_some_and(|dialect| dialect.keys_repeat) {
+            true => map.entries().iter().map(Setting::of).collect(),
+            false => map.effective_positions().map(|at| Setting::of(&map.entries()[at])).collect(),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A setting, and the ways down from it.
+
+use helmloupe_text::data::{Entry, Node, Type};
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    /// An item has its list's key, and the whole config an empty one.
+    pub key: &'a Node,
+    pub value: &'a Node,
+}
+
+impl<'a> Setting<'a> {
+    pub fn of(entry: &'a Entry) -> Self {
+        Self { key: &entry.key, value: &entry.value }
+    }
+
+    /// A directive, whose value is the whole statement.
+    pub fn of_statement(statement: &'a Node) -> Option<Self> {
+        Some(Self { key: statement.items().first()?, value: statement })
+    }
+
+    pub fn name(self) -> &'a str {
+        self.key.as_str().unwrap_or_default()
+    }
+
+    /// Empty for anything but a scalar.
+    pub fn text(self) -> &'a str {
+        self.value.as_str().unwrap_or_default()
+    }
+
+    pub fn is_true(self) -> bool {
+        self.value.kind() == Some(Type::Bool(true))
+    }
+
+    /// Whether it is more than null, `""` or `[]`.
+    pub fn is_set(self) -> bool {
+        self.value.is_map() || !self.text().is_empty() || !self.value.items().is_empty()
+    }
+
+    /// A setting inside it, if that is set.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.value.entry(key).map(Self::of).filter(|it| it.is_set())
+    }
+
+    pub fn has(self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> + Clone {
+        self.value.items().iter().map(move |value| Self { value, ..self })
+    }
+
+    /// The items of a list inside it.
+    pub fn list(self, key: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        self.get(key).into_iter().flat_map(Self::items)
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = Self> + Clone {
+        self.value.entries().iter().map(Self::of)
+    }
+
+    /// The arguments of a directive, without its block.
+    pub fn words(self) -> impl Iterator<Item = Self> + Clone {
+        self.items().skip(1).filter(|word| !word.value.is_list())
+    }
+}

@@ -1,0 +1,19 @@
+//! The languages that are written inside settings.
+
+mod go_template;
+mod matchers;
+mod promql;
+mod regex;
+
+pub use go_template::go_template;
+
+use crate::logic::Check;
+
+pub const CHECKS: &[Check] = &[
+    Check::scalar("go-regex", "a regular expression", regex::go_regex),
+    Check::scalar("go-template", "a Go template", go_template),
+    Check::scalar("matchers", "matchers", matchers::check),
+    Check::scalar("promql", "a PromQL expression", promql::check),
+    // Only its argument is used: the function's signature.
+    Check::whole("promql-function", |_, _, _| {}),
+];
