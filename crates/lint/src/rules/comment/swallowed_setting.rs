@@ -116,6 +116,7 @@ fn joined_onto(config: &Config, comment: &Range<usize>) -> Option<Range<usize>> 
     let is_block_comment = text.as_bytes()[comment.start..].starts_with(b"<!--")
         || text.as_bytes()[comment.start..].starts_with(b"/*");
     if is_block_comment
+        || ends_at_escape(text, comment)
         || matches!(text.runs_in(comment.clone()), [only] if only.origin.file().is_some())
     {
         return None;
@@ -156,6 +157,12 @@ fn joined_onto(config: &Config, comment: &Range<usize>) -> Option<Range<usize>> 
             || (part.trim() == "---" && holds_two_documents(config)))
         .then_some(start..comment.end)
     })
+}
+
+/// A quoted string that spells its line breaks as `\n` was only wrapped, as kustomize prints one.
+fn ends_at_escape(text: &Text, comment: &Range<usize>) -> bool {
+    let after = (comment.end < text.len()).then(|| text.written_at(comment.end..comment.end + 1));
+    after.flatten().is_some_and(|it| it.file.bytes()[it.range().start..].starts_with(br"\n"))
 }
 
 /// A lost `---` does harm only between two documents, whose keys then run together.
