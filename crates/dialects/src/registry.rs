@@ -14,6 +14,7 @@ pub const ALL: &[&Dialect] = &[
     &crate::XML,
     &crate::HCL,
     &crate::HCL1,
+    &crate::NATS,
     // Settings
     &crate::GCFG,
     &crate::GO_INI,
@@ -25,11 +26,16 @@ pub const ALL: &[&Dialect] = &[
     &crate::PROPERTIES,
     &crate::DOTENV,
     &crate::dotenv::MINIO_ENV,
+    &crate::FLUENT_BIT,
+    &crate::RABBITMQ,
+    &crate::POSTGRESQL,
     // Statements
     &crate::SHELL,
     &crate::NGINX,
     &crate::REDIS,
     &crate::HAPROXY,
+    &crate::COREFILE,
+    &crate::PG_HBA,
     // Inline
     &crate::URL,
     &crate::KUBELET,
