@@ -22,8 +22,8 @@ pub enum Lack {
     Field(String),
     /// Something to `range` over, in the place of the value at fault.
     Collection,
-    /// A `define`.
-    Definition,
+    /// A `define` of this name.
+    Definition(Text),
 }
 
 /// It has no `Display`, because the message may quote a secret and has to go through a mask.

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::flow_scalar::ESCAPES;
-use super::resolve::float_spelling;
+use super::resolve::{float_spelling, time_in_v3};
 use super::spelling::{is_break, is_printable, style_for};
 use super::{Flavor, key_order, round_trip};
 use crate::writing::{LONGEST_OUTPUT, made_valid, push_spaces, push_spelling};
-use helmloupe_text::data::{Content, Node, Style, Type};
+use helmloupe_text::data::{Content, Entry, Node, Style, Type};
 use helmloupe_text::{Text, TextBuilder};
 
 const INDENT: usize = 2;
@@ -33,7 +33,13 @@ pub fn emit_pretty(node: &Node) -> Text {
     Emitter::run(node, Flavor::V3).out.finish()
 }
 
+/// What go-yaml v3 writes of a tree that it has read itself: a key keeps its type, and a date is a time.
+pub fn emit_v3(node: &Node) -> Text {
+    Emitter { was_read: true, ..Emitter::new(Flavor::V3) }.finish(node).out.finish()
+}
+
 struct Emitter {
+    was_read: bool,
     out: TextBuilder,
     flavor: Flavor,
     /// In characters.
@@ -51,11 +57,18 @@ enum After {
 }
 
 impl Emitter {
+    fn new(flavor: Flavor) -> Self {
+        Self { was_read: false, out: TextBuilder::new(), flavor, column: 0, refusal: None }
+    }
+
     fn run(node: &Node, flavor: Flavor) -> Self {
-        let mut emitter = Self { out: TextBuilder::new(), flavor, column: 0, refusal: None };
-        emitter.node(node, 0, After::Nothing);
-        emitter.new_line(0);
-        emitter
+        Self::new(flavor).finish(node)
+    }
+
+    fn finish(mut self, node: &Node) -> Self {
+        self.node(node, 0, After::Nothing);
+        self.new_line(0);
+        self
     }
 
     fn put(&mut self, ascii: &str) {
@@ -120,17 +133,23 @@ impl Emitter {
     }
 
     fn map(&mut self, map: &Node, indent: usize, after: After) {
-        let entries = map.sorted_entries().into_iter();
+        let entries =
+            if self.was_read { key_order::entries_in_v3(map) } else { map.sorted_entries() };
         let mut entries: Vec<_> =
-            entries.map(|e| (self.carried(e.name(), true), &e.value)).collect();
-        key_order::sort(&mut entries, |(key, _)| key.as_bytes(), self.flavor);
-        for (index, (key, value)) in entries.iter().enumerate() {
+            entries.into_iter().map(|e| (self.carried(e.name(), true), e)).collect();
+        if !self.was_read {
+            key_order::sort(&mut entries, |(key, _)| key.as_bytes(), self.flavor);
+        }
+        for (index, (key, Entry { key: node, value, .. })) in entries.iter().enumerate() {
             if !self.start_part(indent, index == 0 && after != After::Key) {
                 return;
             }
             let is_short = key.len() <= LONGEST_PLAIN_KEY && !key.to_str().contains(is_break);
             self.put(if is_short { "" } else { "? " });
-            self.string(key, indent + INDENT, !is_short);
+            match node.kind().filter(|_| self.was_read) {
+                Some(kind) => self.scalar(node, kind, indent + INDENT),
+                None => self.string(key, indent + INDENT, !is_short),
+            }
             if !is_short {
                 self.new_line(indent);
             }
@@ -159,6 +178,12 @@ impl Emitter {
         }
         let spelling = match kind {
             Type::Null => return self.put("null"),
+            Type::String
+                if self.was_read
+                    && let Some(time) = node.as_scalar().and_then(time_in_v3) =>
+            {
+                time
+            }
             Type::String => {
                 let text = self.carried(node.text(), false);
                 return self.string(&text, indent, true);

@@ -1,6 +1,20 @@
 //! The order in which go-yaml writes keys: `a2` before `a10`, and signs before letters.
 
 use super::Flavor;
+use helmloupe_text::data::{Entry, Node, Type};
+
+/// The entries of a map that go-yaml v3 has read, as it would write them: numbers before strings.
+pub fn entries_in_v3(map: &Node) -> Vec<&Entry> {
+    let number = |entry: &Entry| match entry.key.kind()? {
+        Type::Bool(truth) => Some(f64::from(truth)),
+        other => other.number(),
+    };
+    let (mut numbers, mut strings): (Vec<_>, Vec<_>) =
+        map.sorted_entries().into_iter().partition(|entry| number(entry).is_some());
+    numbers.sort_by(|a, b| number(a).unwrap_or_default().total_cmp(&number(b).unwrap_or_default()));
+    sort(&mut strings, |entry| entry.name().as_bytes(), Flavor::V3);
+    [numbers, strings].concat()
+}
 
 /// The comparison is not transitive for every set of keys, and the standard sorts may panic on
 /// such a one. Items come sorted by bytes, so few of them have far to go.

@@ -26,9 +26,11 @@ mod stream;
 mod tests;
 mod token;
 
-pub use self::emitter::{emit, emit_checked, emit_pretty};
+pub use self::emitter::{emit, emit_checked, emit_pretty, emit_v3};
 use self::flavor::Flavor;
 pub use self::grafana::GRAFANA_YAML;
+pub use self::key_order::entries_in_v3;
+pub use self::resolve::time_in_v3;
 use self::stream::{Extent, parse, read_config};
 use super::{Dialect, Escaping, Notation, Reading, Shape, Spelling};
 use helmloupe_text::Text;

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::Flavor;
 use crate::go_syntax;
-use helmloupe_text::data::Type;
+use helmloupe_text::data::{Scalar, Style, Type};
 
 pub fn resolve(spelling: &[u8], flavor: Flavor) -> Type {
     let old_words = !matches!(flavor, Flavor::V3 | Flavor::Serde);
@@ -90,6 +90,22 @@ pub fn is_timestamp(spelling: &[u8]) -> bool {
         jiff::civil::Date::new(year.ok()?, month.ok()?, day.ok()?).ok()
     };
     matches!(spelling, [b'0'..=b'9', _, _, b'0'..=b'9', b'-', ..]) && date().is_some()
+}
+
+/// The time that go-yaml v3 takes a scalar for, as it would write it.
+pub fn time_in_v3(scalar: &Scalar) -> Option<String> {
+    let is_time = scalar.style == Style::Plain && is_timestamp(scalar.text.as_bytes());
+    let spelling = scalar.text.as_str().filter(|_| is_time)?;
+    let (date, clock) = spelling.split_once(['T', 't', ' ']).unwrap_or((spelling, "0:0:0"));
+    let (clock, zone) =
+        clock.trim().split_at(clock.trim().find(['Z', '+', '-']).unwrap_or(clock.trim().len()));
+    let (clock, fraction) = clock.split_once(['.', ',']).unwrap_or((clock, ""));
+    let padded =
+        |parts: &str, by| Vec::from_iter(parts.split(by).map(|it| format!("{it:0>2}"))).join(by);
+    let fraction = format!(".{fraction:.9}");
+    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+    let zone = if matches!(zone, "" | "+00:00" | "-00:00") { "Z" } else { zone };
+    Some(format!("{}T{}{fraction}{zone}", padded(date, "-"), padded(clock, ":")))
 }
 
 /// A float as go-yaml writes it.

@@ -83,6 +83,15 @@ impl Schema {
         Ok(violations)
     }
 
+    /// What Helm says of values that [`validate`](Self::validate) has refused.
+    pub fn refusal_in_helms_words(&self, values: &Node) -> Option<Text> {
+        let (Linked { documents, schemas, root, .. }, json) =
+            (self.compiled().ok()?, to_json(values));
+        let error =
+            is_bearable(documents, &json).then(|| schemas.validate(&json, *root).err())??;
+        Some(super::schema_words::describe(&error, values))
+    }
+
     /// Loads what it refers to, and says of each URL that could not be had why not.
     pub fn missing_documents(&self) -> impl Iterator<Item = &str> {
         let missing = self.compiled().into_iter().flat_map(|linked| &linked.missing);

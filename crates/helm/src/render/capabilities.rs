@@ -24,11 +24,7 @@ pub(super) fn capabilities(options: &Options) -> Value {
         known.into_iter().chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
     let versions = ApiVersions { helm, all: List::new(ListType::Strings, versions.collect()) };
     let fields = vec![
-        (
-            "KubeVersion",
-            "KubeVersion",
-            Value::object(Kubernetes { helm, version: options.effective_kube_version() }),
-        ),
+        ("KubeVersion", "KubeVersion", Value::object(Kubernetes::of(options))),
         ("APIVersions", "APIVersions", Value::object(versions)),
         ("HelmVersion", "HelmVersion", helm_version(helm)),
     ];
@@ -55,16 +51,29 @@ fn helm_version(helm: Helm) -> Value {
 
 struct Kubernetes {
     helm: Helm,
-    version: KubeVersion,
+    major: String,
+    minor: String,
+    numbers: String,
+    /// Only Helm 4 keeps a vendor's suffix.
+    full: String,
 }
 
 impl Kubernetes {
-    /// Only Helm 4 keeps a vendor's suffix.
-    fn full(&self) -> String {
-        match self.helm {
-            Helm::V3 => self.version.numbers.clone(),
-            _ => self.version.to_string(),
+    fn of(options: &Options) -> Self {
+        let (helm, version) = (options.helm, options.effective_kube_version());
+        if let Some((major, minor)) = options.facts().kubernetes {
+            let full = format!("v{major}.{minor}.0");
+            return Self {
+                helm,
+                major: major.into(),
+                minor: minor.into(),
+                numbers: full.clone(),
+                full,
+            };
         }
+        let full = if helm == Helm::V3 { version.numbers.clone() } else { version.to_string() };
+        let KubeVersion { major, minor, numbers, .. } = version;
+        Self { helm, major: major.to_string(), minor: minor.to_string(), numbers, full }
     }
 }
 
@@ -74,24 +83,23 @@ impl Object for Kubernetes {
     }
 
     fn fields(&self) -> Vec<(&'static str, Value)> {
-        let KubeVersion { major, minor, .. } = self.version;
         vec![
-            ("Version", self.full().into()),
-            ("Major", major.to_string().into()),
-            ("Minor", minor.to_string().into()),
+            ("Version", self.full.as_str().into()),
+            ("Major", self.major.as_str().into()),
+            ("Minor", self.minor.as_str().into()),
         ]
     }
 
     fn method(&self, name: &str, call: &Call) -> Option<Outcome> {
         match name {
-            "GitVersion" => Some(call.invoke(|| self.full())),
-            "String" => Some(call.invoke(|| self.version.numbers.clone())),
+            "GitVersion" => Some(call.invoke(|| self.full.clone())),
+            "String" => Some(call.invoke(|| self.numbers.clone())),
             _ => None,
         }
     }
 
     fn display(&self) -> Option<Text> {
-        Some(self.version.numbers.as_str().into())
+        Some(self.numbers.as_str().into())
     }
 }
 

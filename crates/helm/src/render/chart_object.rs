@@ -1,10 +1,11 @@
 //! `.Chart`: a struct in Helm 3, and in Helm 4 a map with the same names.
 
+use super::Facts;
 use super::record::{Field, Record};
 use crate::chart::{Chart, Dependency, Enabled, Helm, Maintainer};
 use helmloupe_template::{List, ListType, Map, MapType, Value};
 
-pub(super) fn chart_object(enabled: &Enabled, helm: Helm) -> Value {
+pub(super) fn chart_object(enabled: &Enabled, helm: Helm, facts: Facts<'_>) -> Value {
     let (chart, shape) = (enabled.chart, Shape(helm));
     let it = chart.metadata();
     let maintainers = it.maintainers.iter().map(|one| shape.maintainer(one));
@@ -15,7 +16,7 @@ pub(super) fn chart_object(enabled: &Enabled, helm: Helm) -> Value {
         ("Name", "name?", chart.name().into()),
         ("Home", "home?", string(&it.home)),
         ("Sources", "sources?", shape.strings(&it.sources)),
-        ("Version", "version?", string(&it.version)),
+        ("Version", "version?", string(facts.chart_version.unwrap_or(&it.version))),
         ("Description", "description?", string(&it.description)),
         ("Keywords", "keywords?", shape.strings(&it.keywords)),
         (
@@ -27,7 +28,7 @@ pub(super) fn chart_object(enabled: &Enabled, helm: Helm) -> Value {
         ("APIVersion", "apiVersion?", string(&it.api_version)),
         ("Condition", "condition?", string(&it.condition)),
         ("Tags", "tags?", string(&it.tags)),
-        ("AppVersion", "appVersion?", string(&it.app_version)),
+        ("AppVersion", "appVersion?", string(facts.app_version.unwrap_or(&it.app_version))),
         ("Deprecated", "deprecated?", it.deprecated.into()),
         ("Annotations", "annotations?", annotations.typed(MapType::Strings).into()),
         ("KubeVersion", "kubeVersion?", string(&it.kube_version)),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Options;
 use super::capabilities::capabilities;
 use super::chart_object::chart_object;
 use super::files::Files;
+use super::{Facts, Options};
 use crate::chart::{Chart, Enabled, Helm};
 use helmloupe_template::{Map, MapType, Value};
 use helmloupe_text::data::Node;
@@ -29,24 +29,26 @@ impl<'a> Dots<'a> {
             ("Namespace", options.namespace.as_str().into()),
             ("IsUpgrade", options.is_upgrade.into()),
             ("IsInstall", (!options.is_upgrade).into()),
-            ("Revision", Value::int(1)),
+            ("Revision", Value::int(options.facts().revision)),
             ("Service", "Helm".into()),
         ]);
         let (release, capabilities) = (release.into(), capabilities(options));
         let (by_chart, built_ins) = (FxHashMap::default(), vec![capabilities.clone()]);
         let mut dots = Self { helm: options.helm, release, capabilities, by_chart, built_ins };
-        dots.add(top, Value::from_node(values));
+        dots.add(top, Value::from_node(values), &[options.facts(); 2]);
         dots
     }
 
-    fn add(&mut self, enabled: &Enabled<'a>, values: Value) -> Map {
+    /// `facts` has those of this chart, and then of each level below that has any.
+    fn add(&mut self, enabled: &Enabled<'a>, values: Value, facts: &[Facts<'_>]) -> Map {
         let values = values.as_map().cloned().unwrap_or_default();
-        let chart = chart_object(enabled, self.helm);
+        let chart = chart_object(enabled, self.helm, facts.first().copied().unwrap_or_default());
+        let below = facts.get(1..).unwrap_or_default();
         let files = Files::value(Arc::clone(enabled.chart.assets()));
         self.built_ins.extend([chart.clone(), files.clone()]);
         let subcharts = enabled.subcharts.iter().map(|subchart| {
             let name = subchart.chart.name();
-            (name, self.add(subchart, values.get(name).unwrap_or(Value::NIL)))
+            (name, self.add(subchart, values.get(name).unwrap_or(Value::NIL), below))
         });
         let dot = Map::from_iter([
             ("Subcharts", subcharts.collect::<Map>().into()),

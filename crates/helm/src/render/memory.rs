@@ -116,6 +116,7 @@ impl PartialEq for Relevant {
         (a.helm, a.purpose, a.now) == (b.helm, b.purpose, b.now)
             && (&a.kube_version, &a.api_versions) == (&b.kube_version, &b.api_versions)
             && a.served_apis == b.served_apis
+            && (a.harness.is_none() && b.harness.is_none())
             && a.cluster.len() == b.cluster.len()
             && a.cluster.iter().zip(b.cluster.iter()).all(|(a, b)| a.is(b))
     }

@@ -7,6 +7,7 @@ mod chart_object;
 mod dots;
 mod error;
 mod files;
+mod harness;
 mod lookup;
 mod manifest;
 mod memory;
@@ -24,6 +25,7 @@ mod templates;
 mod tests;
 
 pub use error::{ErrorKind, RenderError};
+pub use harness::{Facts, Harness};
 pub use manifest::Manifest;
 pub use options::{KubeVersion, Options, Purpose};
 pub use rendered::{Rendered, evaluate, render, render_after};

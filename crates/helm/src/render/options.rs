@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
+use super::{Facts, Harness};
 use crate::chart::Helm;
 use helmloupe_text::data::Node;
 
@@ -39,6 +40,9 @@ pub struct Options {
     /// The objects that answer `lookup`.
     pub cluster: Arc<[Node]>,
     pub purpose: Purpose,
+    pub harness: Option<Arc<dyn Harness>>,
+    /// Whether to fill in [`Rendered::reached`](super::Rendered::reached).
+    pub records_reach: bool,
     /// What the clock says. By default a fixed moment, so that two analyses agree.
     pub now: SystemTime,
     /// Set from another thread to end the render early.
@@ -61,6 +65,8 @@ impl Default for Options {
             skip_schema_validation: false,
             cluster: Arc::default(),
             purpose: Purpose::default(),
+            harness: None,
+            records_reach: false,
             now: SystemTime::UNIX_EPOCH + START_OF_2025,
             cancel: Arc::default(),
         }
@@ -68,6 +74,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(super) fn facts(&self) -> Facts<'_> {
+        self.harness.as_ref().map(|harness| harness.facts()).unwrap_or_default()
+    }
+
     /// The version that templates see.
     pub fn effective_kube_version(&self) -> KubeVersion {
         self.kube_version.clone().unwrap_or_else(|| {

@@ -10,7 +10,7 @@ use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
 use crate::chart::{
     Chart, Dependencies, Enabled, Resolved, UserValues, Warning, WarningKind, resolve,
 };
-use helmloupe_template::Traces;
+use helmloupe_template::{Reached, Traces};
 use helmloupe_text::cores::beside;
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Text};
@@ -29,6 +29,8 @@ pub struct Rendered {
     pub warnings: Vec<Warning>,
     pub dependencies: Dependencies,
     pub trace: Traces,
+    /// What was run, if the options ask for that.
+    pub reached: Reached,
     memory: Option<Memory>,
 }
 
@@ -45,20 +47,23 @@ pub fn render_after(
     user: &UserValues,
     options: &Options,
 ) -> Rendered {
+    let is_plain = options.harness.is_none();
+    let earlier = earlier.filter(|_| is_plain && !options.records_reach);
     let mut rendered = Rendered {
         values: Node::map(Vec::new(), 0..0),
         manifests: Vec::new(),
         crds: Vec::new(),
         notes: None,
-        errors: preconditions::incomplete(chart),
+        errors: if is_plain { preconditions::incomplete(chart) } else { Vec::new() },
         warnings: Vec::new(),
         dependencies: Dependencies::default(),
         trace: Traces::default(),
+        reached: Reached::default(),
         memory: None,
     };
-    let resolved = beside(earlier.is_none(), |aside| {
+    let resolved = beside(earlier.is_none() && is_plain, |aside| {
         // Which subcharts take part is not known yet.
-        if earlier.is_none() {
+        if earlier.is_none() && is_plain {
             aside.run(|| parse(chart.templates().iter()));
         }
         resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)
@@ -84,14 +89,15 @@ pub fn evaluate(
 ) -> Result<Text, RenderError> {
     let Resolved { top, values, .. } =
         resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)?;
-    Plan::of(&top).evaluate(&top, &values, options, &Text::of_file(source))
+    Plan::of(&top, options).evaluate(&top, &values, options, &Text::of_file(source))
 }
 
 impl Rendered {
     fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Memory>) {
-        let (plan, values) = (Plan::of(top), &self.values);
+        let (plan, values, is_plain) =
+            (Plan::of(top, options), &self.values, options.harness.is_none());
         let mut validated = Default::default();
-        let (memory, failures) = beside(earlier.is_none(), |aside| {
+        let (memory, failures, reached) = beside(earlier.is_none() && is_plain, |aside| {
             if !options.skip_schema_validation {
                 aside.run(|| validated = preconditions::schemas(top, values));
             }
@@ -101,7 +107,7 @@ impl Rendered {
         self.errors.extend(
             errors
                 .into_iter()
-                .chain(preconditions::kube_version(top.chart, options))
+                .chain(preconditions::kube_version(top.chart, options).filter(|_| is_plain))
                 .chain(failures),
         );
         self.warnings.extend(warnings);
@@ -116,7 +122,8 @@ impl Rendered {
         }
         let notes = memory.file(&format!("{}/templates/NOTES.txt", top.chart.path()));
         self.notes = notes.and_then(|file| file.output().cloned());
-        (self.trace, self.memory) = (memory.traces(), Some(memory));
+        (self.trace, self.reached) = (memory.traces(), reached);
+        self.memory = Some(memory);
         order::sort(&mut self.manifests, options.helm);
         if options.include_crds {
             self.crds = top.all().into_iter().flat_map(|enabled| crds(enabled.chart)).collect();
@@ -132,6 +139,12 @@ impl Rendered {
             None if unwanted => {}
             None => self.manifests.push(manifest.clone()),
         }
+    }
+
+    /// What each template that ran has printed, in the order of their names.
+    pub fn outputs(&self) -> impl Iterator<Item = (&str, &Text)> {
+        let files = self.memory.iter().flat_map(Memory::files);
+        files.filter_map(|file| Some((file.template.name.as_str(), file.output()?)))
     }
 
     /// Every reason that Helm has to refuse the release, broken YAML included.

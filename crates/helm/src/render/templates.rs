@@ -10,7 +10,7 @@ use super::lookup::lookup;
 use super::memory::{File, Memory, Surroundings};
 use super::{ErrorKind, Manifest, Options, Purpose, RenderError};
 use crate::chart::{Chart, Enabled, Helm, TemplateFile};
-use helmloupe_template::{Evaluator, Settings, Template, TemplateSet};
+use helmloupe_template::{Evaluator, Lack, Reached, Settings, Template, TemplateSet};
 use helmloupe_text::Text;
 use helmloupe_text::cores::{self, beside};
 use helmloupe_text::data::Node;
@@ -19,10 +19,13 @@ use helmloupe_text::data::Node;
 pub(super) struct Plan<'a>(Vec<(&'a Chart, &'a Arc<TemplateFile>)>);
 
 impl<'a> Plan<'a> {
-    pub fn of(top: &Enabled<'a>) -> Self {
+    pub fn of(top: &Enabled<'a>, options: &Options) -> Self {
         let charts = top.all().into_iter().map(|enabled| enabled.chart);
         let mut plan: Vec<_> =
             charts.flat_map(|chart| chart.templates().iter().map(move |it| (chart, it))).collect();
+        if let Some(harness) = &options.harness {
+            plan.retain(|(_, it)| it.is_partial() || harness.loads(&it.name));
+        }
         // Helm takes the deepest first, so that a parent's definition replaces its subchart's.
         plan.sort_by_cached_key(|&(_, it)| Reverse((it.name.matches('/').count(), &it.name)));
         plan.reverse();
@@ -53,8 +56,9 @@ impl<'a> Plan<'a> {
         values: &Node,
         options: &Options,
         earlier: Option<&Memory>,
-    ) -> (Memory, Vec<RenderError>) {
-        let (surroundings, is_first) = (Surroundings::of(top, options), earlier.is_none());
+    ) -> (Memory, Vec<RenderError>, Reached) {
+        let (surroundings, is_first) =
+            (Surroundings::of(top, options), earlier.is_none() && options.harness.is_none());
         let earlier = earlier.filter(|earlier| earlier.surroundings.reads_as(options));
         let alike = earlier.filter(|earlier| earlier.surroundings == surroundings);
         if is_first {
@@ -64,9 +68,10 @@ impl<'a> Plan<'a> {
         let set = same_set.cloned().unwrap_or_else(|| Arc::new(self.template_set()));
         let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
         let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
-        beside(is_first, |aside| {
+        let reached = beside(is_first, |aside| {
             let dots = Dots::new(top, values, options);
             let mut evaluator = Evaluator::new(&set, settings(options));
+            evaluator.reached = options.records_reach.then(Reached::default);
             evaluator.set_built_ins(&dots.built_ins);
             evaluator.set_same_templates(same_set.is_some());
             for ((chart, template), manifests) in self.0.iter().zip(&manifests) {
@@ -82,18 +87,21 @@ impl<'a> Plan<'a> {
                 match recording.output.clone() {
                     Err(error) => add_error(&mut errors, RenderError::in_template(error, name)),
                     Ok(output) if output.is_empty() || name.ends_with("NOTES.txt") => {}
+                    // A harness reads the output in its own way.
+                    Ok(_) if options.harness.is_some() && options.purpose == Purpose::Apply => {}
                     Ok(output) => aside.run(move || {
                         manifests.get_or_init(|| read(name, &output, known, options));
                     }),
                 }
                 recordings.push((template, recording, manifests));
             }
+            evaluator.reached.take().unwrap_or_default()
         });
         let files = recordings.into_iter().map(|(template, recording, manifests)| {
             let manifests = manifests.get().cloned().unwrap_or_default();
             File { template: Arc::clone(template), recording, manifests }
         });
-        (Memory::new(surroundings, set, files.collect()), errors)
+        (Memory::new(surroundings, set, files.collect()), errors, reached)
     }
 
     /// Runs a text with the `.` of the top chart.
@@ -143,7 +151,7 @@ fn ends_render(error: &RenderError, options: &Options) -> bool {
 
 /// Leaves out a repeat, and the calls of what a file that does not parse may have defined.
 fn add_error(errors: &mut Vec<RenderError>, error: RenderError) {
-    let undefined = error.lack == Some(helmloupe_template::Lack::Definition);
+    let undefined = matches!(error.lack, Some(Lack::Definition(_)));
     let explains = |earlier: &RenderError| {
         (undefined && earlier.kind == ErrorKind::Parse)
             || (earlier.span == error.span && earlier.message == error.message)
@@ -155,14 +163,16 @@ fn add_error(errors: &mut Vec<RenderError>, error: RenderError) {
 
 fn settings(options: &Options) -> Settings {
     let (analyse, cluster) = (options.purpose == Purpose::Analyse, Arc::clone(&options.cluster));
+    let harness = options.harness.clone();
     Settings {
         traced: analyse,
         stand_ins: analyse,
         helm: options.helm,
         now: options.now,
         cancel: Arc::clone(&options.cancel),
-        lookup: Box::new(move |version, kind, namespace, name| {
-            lookup(&cluster, version, kind, namespace, name)
+        lookup: Box::new(move |version, kind, namespace, name| match &harness {
+            Some(harness) => harness.lookup(version, kind, namespace, name),
+            None => lookup(&cluster, version, kind, namespace, name),
         }),
         host: None,
     }

@@ -142,7 +142,7 @@ impl Evaluator<'_> {
             }
             (None, Some(defined)) => self.run_body(name, defined, out),
             (None, None) => Err(Fault::new(text!["no template ", quoted(name), " is defined"])
-                .lacking(Lack::Definition)),
+                .lacking(Lack::Definition(name.clone()))),
         }
     }
 

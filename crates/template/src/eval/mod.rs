@@ -22,7 +22,7 @@ pub use self::recording::Recording;
 use super::limits::{DEEPEST_EVALUATION, lines_of};
 use super::syntax::{Extent, Store, Tree};
 use super::value::Journal;
-use super::{Context, Fault, Settings, TemplateError, TemplateSet, Value};
+use super::{Context, Fault, Reached, Settings, TemplateError, TemplateSet, Value};
 use helmloupe_text::{Frame, Site, Span, Text, TextBuilder};
 
 /// One render. Maps that its templates wrote to are emptied when it is dropped.
@@ -47,6 +47,8 @@ pub struct Evaluator<'a> {
     called: FxHashMap<Text, Option<Text>>,
     /// Those that the running file has met.
     differences: Vec<Difference>,
+    /// What has been run, if that is to be recorded.
+    pub reached: Option<Reached>,
 }
 
 /// A call whose result may not be Helm's.
@@ -101,6 +103,7 @@ impl<'a> Evaluator<'a> {
             has_same_templates: false,
             called: FxHashMap::default(),
             differences: Vec::new(),
+            reached: None,
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Evaluator, Pushed, Scope};
 use crate::error::Lack;
 use crate::syntax::{Block, Invocation, Keyword, Parts, Statement};
 use crate::trace::BlockShape;
-use crate::{Fault, Kind, Value};
+use crate::{Fault, Kind, PointKind, Value};
 use helmloupe_text::TextBuilder;
 use helmloupe_text::text;
 
@@ -26,6 +26,11 @@ impl Evaluator<'_> {
         out: &mut TextBuilder,
     ) -> Ran {
         for statement in &scope.store[statements] {
+            if let Some(reached) = &mut self.reached
+                && let Some(extent) = statement.extent(scope.store)
+            {
+                reached.note(scope.source, extent, PointKind::Statement);
+            }
             match statement {
                 Statement::Text(extent) => {
                     self.write_text(scope, *extent, out)
@@ -75,6 +80,9 @@ impl Evaluator<'_> {
             checked.map_err(|fault| scope.blame(block.extent, fault))?;
         }
         let is_true = block.keyword != Keyword::Range && self.top().is_true();
+        if block.keyword != Keyword::Range {
+            self.note_way(scope, block, is_true);
+        }
         match block.keyword {
             Keyword::Range => {
                 let over = self.pop();
@@ -88,6 +96,14 @@ impl Evaluator<'_> {
                 self.stack.truncate(self.stack.len() - 1);
                 self.run(scope, if is_true { block.body } else { block.otherwise }, out)
             }
+        }
+    }
+
+    #[inline]
+    fn note_way(&mut self, scope: &Scope, block: &Block, is_entered: bool) {
+        if let Some(reached) = &mut self.reached {
+            let way = if is_entered { PointKind::Entered } else { PointKind::Skipped };
+            reached.note(scope.source, block.extent, way);
         }
     }
 
@@ -135,6 +151,7 @@ impl Evaluator<'_> {
         if ran_once {
             return Ok(Exit::Done);
         }
+        self.note_way(scope, block, false);
         // In Go, a `break` in the `else` of a loop leaves that loop, not the one around it.
         let exit = self.run(scope, block.otherwise, out)?;
         Ok(if exit == Exit::Break { Exit::Done } else { exit })
@@ -151,6 +168,7 @@ impl Evaluator<'_> {
         let mut ran_once = false;
         for (key, item) in items {
             ran_once = true;
+            self.note_way(scope, block, true);
             self.context.budget.spend(1)?;
             let item = item.boxed(true);
             self.arrive_at(block.extent);
