@@ -4,8 +4,11 @@ branding:
   icon: search
   color: blue
 inputs:
+  command:
+    description: "`check`, or `test` to run the charts' helm-unittest suites, which takes only `arguments`"
+    default: check
   arguments:
-    description: More arguments for `helmloupe --check`, one on each line. Without any, every chart is checked.
+    description: More arguments, one on each line. Without any, every chart is taken.
     default: ""
   fail-on:
     description: The least severity that fails the step (error, warning, note or never)
@@ -33,6 +36,7 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/packaging/action-check.sh"'
       env:
+        COMMAND: ${{ inputs.command }}
         ARGUMENTS: ${{ inputs.arguments }}
         FAIL_ON: ${{ inputs.fail-on }}
         CHANGED_SINCE: ${{ inputs.changed-since }}

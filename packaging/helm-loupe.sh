@@ -8,7 +8,7 @@ program="$HELM_PLUGIN_DIR/target/plugin/bin/helmloupe"
 command=
 case "${1-}" in
   render | diff | snapshot) command=$1 && shift ;;
-  read | explain | completions | help) exec "$program" "$@" ;;
+  test | read | explain | completions | help) exec "$program" "$@" ;;
 esac
 
 # Helm keeps -n and --namespace for itself, and hands the result on.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console;
+use super::coverage_flags::CoverageFlags;
 use super::progress::Bars;
 use super::project_flags::{AnalysisFlags, open};
 use super::report_flags::ReportFlags;
@@ -12,9 +13,11 @@ use super::status::Status;
 use helmloupe_lint::probe;
 use helmloupe_project::Changes;
 use helmloupe_session::check::{self, BaselineUse, Checked, Options, Shard};
+use helmloupe_unittest::coverage::Coverage;
 
 /// The flags that only `--check` has.
 #[derive(Args, Clone, Debug)]
+#[command(mut_group("CoverageFlags", |group| group.requires("check")))]
 #[command(next_help_heading = "For --check")]
 pub struct CheckFlags {
     /// Also test values with special characters, such as `#`, `$` and `"`, to find what would break
@@ -44,6 +47,8 @@ pub struct CheckFlags {
     /// Report every finding, although the configuration names a baseline
     #[arg(long, requires = "check", conflicts_with_all = ["baseline", "update_baseline"])]
     no_baseline: bool,
+    #[command(flatten)]
+    coverage: CoverageFlags,
 }
 
 pub fn run(
@@ -75,7 +80,12 @@ pub fn run(
     };
     let Checked { report, remarks } = check::run(&project, inputs, &options)?;
     remarks.iter().for_each(|remark| console::complain(remark));
+    let mut status = report_flags.print(&report)?;
+    if flags.coverage.is_asked_for() {
+        let coverage = Coverage::of_releases(&project, inputs)?;
+        status = status.max(flags.coverage.report(&coverage, report_flags.is_for_people())?);
+    }
     // The process ends now, and freeing the charts would be wasted time.
     std::mem::forget(project);
-    report_flags.print(&report)
+    Ok(status)
 }

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod coverage_flags;
 mod diff;
 mod explain;
 mod fetch;
@@ -17,6 +18,7 @@ mod render_flags;
 mod report_flags;
 mod snapshot;
 mod status;
+mod test;
 mod tui;
 
 use std::error::Error;
@@ -73,6 +75,8 @@ enum Command {
     Diff(Box<diff::Arguments>),
     /// Compare releases with their approved output in snapshots/, or approve it
     Snapshot(Box<snapshot::Arguments>),
+    /// Run the tests of a chart, written as helm-unittest suites
+    Test(Box<test::Arguments>),
     /// List the releases of a folder
     Releases(Box<releases::Arguments>),
     /// Download the charts that the releases of a folder need
@@ -124,6 +128,7 @@ impl Command {
             Self::Completions(arguments) => completions::run(&arguments),
             Self::Diff(arguments) => diff::run(&arguments),
             Self::Snapshot(arguments) => snapshot::run(&arguments),
+            Self::Test(arguments) => test::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Fetch(arguments) => fetch::run(&arguments),
             Self::Releases(arguments) => releases::run(&arguments),

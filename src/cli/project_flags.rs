@@ -22,16 +22,32 @@ pub struct ProjectFlags {
     /// Also take the HelmReleases and Applications that a chart renders
     #[arg(long)]
     follow: bool,
+    #[command(flatten)]
+    config: ConfigFlags,
+    #[command(flatten)]
+    pub helm: HelmFlags,
+    #[command(flatten)]
+    fetch: FetchFlags,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct ConfigFlags {
     /// The configuration [default: the nearest .helmloupe.yaml in or above the working folder]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Read no configuration
     #[arg(long, conflicts_with = "config")]
     no_config: bool,
-    #[command(flatten)]
-    pub helm: HelmFlags,
-    #[command(flatten)]
-    fetch: FetchFlags,
+}
+
+impl ConfigFlags {
+    pub fn configuration(&self) -> Configuration {
+        match &self.config {
+            Some(path) => Configuration::At(path.clone()),
+            None if self.no_config => Configuration::None,
+            None => Configuration::Nearest,
+        }
+    }
 }
 
 /// For the commands that read the configs inside manifests.
@@ -51,16 +67,11 @@ pub struct AnalysisFlags {
 impl ProjectFlags {
     /// `inputs` tell which server a login on the command line is for.
     pub fn request(&self, inputs: &[PathBuf]) -> Request {
-        let configuration = match &self.config {
-            Some(path) => Configuration::At(path.clone()),
-            None if self.no_config => Configuration::None,
-            None => Configuration::Nearest,
-        };
         Request {
             environment: self.environment.clone(),
             only: self.only.clone(),
             follow: self.follow,
-            configuration,
+            configuration: self.config.configuration(),
             remote: self.fetch.chart(),
             fetch: self.fetch.options(inputs),
             ..self.helm.request()

@@ -105,14 +105,23 @@ impl ReportFlags {
     }
 
     pub fn has_colour(&self) -> bool {
-        match self.color {
-            ColorChoice::Always => true,
-            ColorChoice::Never => false,
-            ColorChoice::Auto => {
-                std::io::stdout().is_terminal()
-                    && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-                    && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
-            }
+        has_colour(self.color)
+    }
+
+    /// Whether standard output is read by people, so that more may be printed after the report.
+    pub fn is_for_people(&self) -> bool {
+        self.format == Format::Human && self.template.is_none()
+    }
+}
+
+pub fn has_colour(choice: ColorChoice) -> bool {
+    match choice {
+        ColorChoice::Always => true,
+        ColorChoice::Never => false,
+        ColorChoice::Auto => {
+            std::io::stdout().is_terminal()
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
         }
     }
 }

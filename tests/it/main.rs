@@ -23,3 +23,4 @@ mod server;
 mod snapshots;
 mod tiny_chart;
 mod tui;
+mod unittest;

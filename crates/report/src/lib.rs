@@ -22,9 +22,10 @@ mod target;
 
 pub use baseline::Baseline;
 pub use comparison::{ChangeKind, Comparison, Restart, ShownChange};
-pub use escape::without_commands;
+pub use escape::{json, markup, without_commands};
 pub use formats::{Format, Look, UserTemplate, render};
-pub use mask::{Mask, inert};
+pub use line_diff::DiffLine;
+pub use mask::{Mask, inert, masked_part};
 pub use model::Report;
 pub use output::ShownDocument;
 pub use place::Place;

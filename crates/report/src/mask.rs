@@ -102,7 +102,7 @@ pub(super) fn from(hidden: &[Range<usize>], at: usize) -> &[Range<usize>] {
 }
 
 /// A part of `bytes` with a mask on each line of what is hidden, so that lines keep their numbers.
-pub(super) fn masked_part(bytes: &[u8], part: Range<usize>, hidden: &[Range<usize>]) -> String {
+pub fn masked_part(bytes: &[u8], part: Range<usize>, hidden: &[Range<usize>]) -> String {
     let mut shown = String::new();
     let mut done = part.start;
     for secret in from(hidden, part.start).iter().take_while(|it| it.start < part.end) {

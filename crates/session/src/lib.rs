@@ -7,8 +7,10 @@ mod fixing;
 mod selection;
 pub mod snapshot;
 mod target;
+mod watch;
 mod workbench;
 
 pub use selection::{one_release, select};
 pub use target::{View, reason, target_of};
+pub use watch::Watch;
 pub use workbench::{Buffers, Workbench};

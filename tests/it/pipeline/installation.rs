@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 use super::{FAULTY, RULE, SOUND, repository};
 use crate::program::{PROGRAM, Sandbox, project};
 
+const SUITE: &str = "tests: [{asserts: [exists: {path: kind}]}]";
+
 fn yaml(path: &str) -> serde_json::Value {
     serde_yaml::from_slice(&fs::read(project(path)).unwrap()).unwrap()
 }
@@ -91,6 +93,7 @@ fn the_helm_plugin_passes_on_the_namespace_and_the_version_of_helm() {
     let sandbox = repository(&[("a", SOUND)]);
     let both = "{{ fail (cat .Release.Namespace .Capabilities.HelmVersion.Version) }}";
     sandbox.write("a/templates/config.yaml", both);
+    sandbox.write("a/tests/a_test.yaml", SUITE);
     // The plugin runs `$HELM_BIN version`, which to a shell names a script.
     sandbox.write("version", "echo v3.19.0+g3d8990f");
     let helm = [("HELM_PLUGIN_DIR", "."), ("HELM_BIN", "sh"), ("HELM_NAMESPACE", "apps")];
@@ -100,6 +103,7 @@ fn the_helm_plugin_passes_on_the_namespace_and_the_version_of_helm() {
         (&["render", "a", "--helm=4.2.4"], "apps v4.2.4"),
         (&["--check", "a", "--helm", "4"], "apps v4."),
         (&["explain"], RULE),
+        (&["test", "a"], "NAMESPACE v3."),
     ] {
         let Output { stdout, stderr, .. } = script(&command, &sandbox, arguments, &helm);
         let printed = String::from_utf8([stdout, stderr].concat()).unwrap();
@@ -110,8 +114,13 @@ fn the_helm_plugin_passes_on_the_namespace_and_the_version_of_helm() {
 #[test]
 fn the_pre_commit_hooks_check_the_charts_of_the_files_that_they_are_given() {
     let sandbox = repository(&[("a", SOUND), ("b", FAULTY)]);
+    sandbox.write("a/tests/a_test.yaml", SUITE);
     for hook in yaml(".pre-commit-hooks.yaml").as_array().unwrap() {
         let entry: Vec<_> = hook["entry"].as_str().unwrap().split(' ').skip(1).collect();
+        if hook["pass_filenames"] == false {
+            assert!(sandbox.run(&entry).stdout.contains("1 test passed"), "{hook}");
+            continue;
+        }
         for (file, status) in [("a/values.yaml", 0), ("b/values.yaml", 1), ("README.md", 0)] {
             assert_eq!(sandbox.run(&[&entry[..], &[file]].concat()).status, status, "{file}");
         }
@@ -134,6 +143,16 @@ fn the_action_annotates_and_writes_a_summary() {
     for file in ["summary", "a.sarif"] {
         assert!(fs::read_to_string(sandbox.path(file)).unwrap().contains(RULE));
     }
+}
+
+#[test]
+#[ignore = "needs bash"]
+fn the_action_runs_the_tests() {
+    let sandbox = repository(&[("a", SOUND)]);
+    sandbox.write("a/checks/a.yaml", SUITE);
+    let inputs = [("COMMAND", "test"), ("ARGUMENTS", "-f\nchecks/*\n")];
+    let output = script(&project("packaging/action-check.sh"), &sandbox, &[], &inputs);
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 test passed"), "{output:?}");
 }
 
 #[test]

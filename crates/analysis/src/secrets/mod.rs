@@ -56,6 +56,10 @@ impl Secrets {
         Self { is_off: true, ..Self::default() }
     }
 
+    pub fn shows_all(&self) -> bool {
+        self.is_off
+    }
+
     /// Masks what `other` masks, too.
     pub fn and(&self, other: &Self) -> Self {
         let mut both = self.clone();

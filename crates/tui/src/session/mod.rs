@@ -5,7 +5,6 @@ mod input;
 mod lane;
 mod message;
 mod terminal;
-mod watch;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,11 +17,10 @@ use std::time::{Duration, Instant};
 use self::lane::Lane;
 use self::message::Message;
 use self::terminal::Screen;
-use self::watch::Watch;
 use super::app::{App, Effect, Event};
 use super::scene::{Job, Renderer};
 use super::task::Task;
-use helmloupe_session::Workbench;
+use helmloupe_session::{Watch, Workbench};
 
 /// A render that takes longer is announced.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -76,7 +74,7 @@ impl Session {
             screen: Screen::open()?,
             renders: Lane::spawn(sender.clone(), render)?,
             tasks: Lane::spawn(sender.clone(), answer)?,
-            watch: Watch::spawn(sender.clone())?,
+            watch: watch(sender.clone())?,
             read_on: input::read_terminal(sender)?,
             messages,
             is_away,
@@ -145,4 +143,11 @@ impl Session {
         }
         Ok(false)
     }
+}
+
+fn watch(messages: Sender<Message>) -> io::Result<Watch> {
+    Watch::spawn(move |change| {
+        let failed = |error| Event::Failed(format!("Cannot watch for changes: {error}"));
+        let _ = messages.send(Message::App(change.map_or_else(failed, |()| Event::DiskChanged)));
+    })
 }

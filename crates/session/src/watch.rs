@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::message::Message;
-use crate::app::Event;
-
 /// Changes this close together are one change.
 const QUIET: Duration = Duration::from_millis(25);
 const LONGEST_BURST: Duration = Duration::from_millis(400);
+
+/// Hears of each change, or of why changes cannot be noticed.
+type Listener = Arc<dyn Fn(io::Result<()>) + Send + Sync>;
 
 pub struct Watch(Arc<Mutex<Watches>>);
 
@@ -24,14 +24,14 @@ struct Watches {
     paths: Vec<PathBuf>,
     watcher: Option<RecommendedWatcher>,
     changes: Sender<()>,
-    messages: Sender<Message>,
+    listener: Listener,
 }
 
 impl Watch {
-    pub fn spawn(messages: Sender<Message>) -> io::Result<Self> {
-        let (changes, changed) = channel();
+    pub fn spawn(listener: impl Fn(io::Result<()>) + Send + Sync + 'static) -> io::Result<Self> {
+        let ((changes, changed), listener): (_, Listener) = (channel(), Arc::new(listener));
         let watches =
-            Watches { paths: Vec::new(), watcher: None, changes, messages: messages.clone() };
+            Watches { paths: Vec::new(), watcher: None, changes, listener: Arc::clone(&listener) };
         let shared = Arc::new(Mutex::new(watches));
         let own = Self(Arc::clone(&shared));
         std::thread::Builder::new().spawn(move || {
@@ -39,7 +39,7 @@ impl Watch {
                 let start = Instant::now();
                 while start.elapsed() < LONGEST_BURST && changed.recv_timeout(QUIET).is_ok() {}
                 own.renew(None);
-                let _ = messages.send(Message::App(Event::DiskChanged));
+                listener(Ok(()));
             }
         })?;
         Ok(Self(shared))
@@ -53,10 +53,7 @@ impl Watch {
         }
         match watcher(&watches.paths, watches.changes.clone()) {
             Ok(new) => watches.watcher = Some(new),
-            Err(error) => {
-                let complaint = format!("Cannot watch for changes: {error}");
-                let _ = watches.messages.send(Message::App(Event::Failed(complaint)));
-            }
+            Err(error) => (watches.listener)(Err(io::Error::other(error))),
         }
     }
 }

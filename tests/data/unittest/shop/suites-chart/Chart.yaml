@@ -1,0 +1,3 @@
+apiVersion: v2
+name: suites
+version: 0.1.0

@@ -1,0 +1,2 @@
+mode: tls
+given: {word: yes, from: file, kept: true}

@@ -1,0 +1,49 @@
+//! `helmloupe test`, on the chart in `tests/data/unittest` and on small ones.
+
+mod coverage;
+mod reports;
+mod snapshots;
+mod verdicts;
+
+use serde_json::Value;
+
+use crate::program::{Outcome, Sandbox, command_in, outcome, project};
+
+/// A chart in the working folder with one template and one suite.
+fn chart(template: &str, suite: &str) -> Sandbox {
+    Sandbox::with(&[
+        ("Chart.yaml", "apiVersion: v2\nname: demo\nversion: 1.0.0\n"),
+        ("templates/all.yaml", template),
+        ("tests/all_test.yaml", suite),
+    ])
+}
+
+/// A copy of the chart that has a test of every kind.
+fn shop() -> Sandbox {
+    fn copy(from: &std::path::Path, inside: &str, sandbox: &Sandbox) {
+        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let name = format!("{inside}/{}", entry.file_name().display());
+            match entry.path().is_dir() {
+                true => copy(&entry.path(), &name, sandbox),
+                false => sandbox.write(&name, std::fs::read(entry.path()).unwrap()),
+            }
+        }
+    }
+    let sandbox = Sandbox::with(&[]);
+    copy(&project("tests/data/unittest/shop"), ".", &sandbox);
+    sandbox
+}
+
+fn test(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
+    outcome(command_in(&sandbox.path("")).env_remove("CI").arg("test").args(arguments))
+}
+
+fn report(sandbox: &Sandbox, arguments: &[&str]) -> Value {
+    let done = test(sandbox, &[arguments, &["--format", "json"]].concat());
+    serde_json::from_str(&done.stdout).unwrap_or_else(|_| panic!("{done:?}"))
+}
+
+/// One field of each item of a list in the JSON report.
+fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+}
