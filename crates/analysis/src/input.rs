@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::consumer::Choice;
 use crate::neighbours::Neighbours;
-use helmloupe_helm::chart::{Chart, UserValues};
+use helmloupe_helm::chart::{Chart, Helm, UserValues};
 use helmloupe_helm::render::{Manifest, Options, RenderError, Rendered};
+use helmloupe_kube::{Apply, Server};
 use helmloupe_text::{SourceFile, Text};
 
 #[derive(Clone)]
@@ -41,13 +42,34 @@ pub struct Input {
     pub neighbours: Neighbours,
     /// What a deployment tool took from Secrets and from files of secrets to make the values.
     pub kept_secret: Vec<Text>,
+    /// How a deployment tool applies the objects. `None` leaves it to Helm or kubectl.
+    pub apply: Option<Apply>,
+    /// Whether it has a source of values that is not at hand.
+    pub lacks_values: bool,
 }
 
 impl Input {
     pub fn new(subject: Subject, options: Options) -> Self {
-        let (cluster_domain, consumers, post_renderer, neighbours, kept_secret) =
-            Default::default();
-        Self { subject, options, cluster_domain, consumers, post_renderer, neighbours, kept_secret }
+        let (cluster_domain, consumers, post_renderer, neighbours) = Default::default();
+        let (kept_secret, apply, lacks_values) = Default::default();
+        Self {
+            subject,
+            options,
+            cluster_domain,
+            consumers,
+            post_renderer,
+            neighbours,
+            kept_secret,
+            apply,
+            lacks_values,
+        }
+    }
+
+    pub fn server(&self) -> Server {
+        let is_helm_4 = self.chart().is_some() && self.options.helm != Helm::V3;
+        let by_default = if is_helm_4 { Apply::ServerSide } else { Apply::ClientSide };
+        let minor = self.options.kube_version.as_ref().map(|version| version.minor);
+        Server { minor, apply: self.apply.unwrap_or(by_default) }
     }
 
     /// Applies the post-renderer to a render that Helm accepts.

@@ -9,19 +9,19 @@ use super::neighbours::Offer;
 use helmloupe_helm::chart::{Asset, Chart};
 use helmloupe_helm::render::Manifest;
 use helmloupe_kube::schema::{self, Misfit, Schema};
-use helmloupe_kube::{Objects, Resource};
+use helmloupe_kube::{Basis, Objects, Refusal, Resource, Server, Verdict};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Text, cores};
 
 pub(super) struct Validation {
-    /// Each with the position of its resource.
-    misfits: Vec<(usize, Misfit)>,
-    /// The schema of each resource that is of a custom kind and has one.
-    custom_schemas: FxHashMap<usize, Node>,
+    /// One for each resource.
+    bases: Vec<Basis>,
+    /// Those that are not clean, each with the position of its resource.
+    verdicts: Vec<(usize, Verdict)>,
     pub fitting: Arc<Fitting>,
 }
 
-/// The resources that fit their schemas, by the ids of their trees.
+/// The resources that had a clean verdict, by the ids of their trees.
 #[derive(Default)]
 pub(super) struct Fitting(FxHashMap<usize, Fit>);
 
@@ -30,16 +30,17 @@ struct Fit {
     _tree: Node,
     text: Text,
     custom_schema: Option<Node>,
+    server: Server,
 }
 
 impl Fit {
-    fn of(resource: &Resource, schema: Schema<'_>) -> Self {
-        let custom_schema = if let Schema::Resource(node) = schema { node.cloned() } else { None };
-        Self { _tree: resource.node.clone(), text: resource.text.clone(), custom_schema }
+    fn of(resource: &Resource, basis: &Basis, server: Server) -> Self {
+        let (text, custom_schema) = (resource.text.clone(), basis.custom_schema().cloned());
+        Self { _tree: resource.node.clone(), text, custom_schema, server }
     }
 
-    fn ids(&self) -> (usize, Option<usize>) {
-        (self.text.id(), self.custom_schema.as_ref().map(Node::id))
+    fn ids(&self) -> (usize, Option<usize>, Server) {
+        (self.text.id(), self.custom_schema.as_ref().map(Node::id), self.server)
     }
 }
 
@@ -58,19 +59,41 @@ impl Analysis {
         Offer::of(&self.resources, shipped, &self.input.options.namespace)
     }
 
-    /// Each part of a resource that does not fit its schema.
-    pub fn misfits(&self) -> impl Iterator<Item = (&Resource, &Misfit)> {
-        let all = &self.validation.get_or_init(|| self.validate()).misfits;
-        all.iter().map(|(at, misfit)| (&self.resources[*at], misfit))
+    fn validation(&self) -> &Validation {
+        self.validation.get_or_init(|| self.validate())
     }
 
-    /// Each resource with its schema.
-    pub fn schemas(&self) -> impl Iterator<Item = (&Resource, Schema<'_>)> {
-        let custom = &self.validation.get_or_init(|| self.validate()).custom_schemas;
-        self.resources.iter().enumerate().map(|(at, resource)| match custom.get(&at) {
-            Some(schema) => (resource, Schema::Resource(Some(schema))),
-            None => (resource, Schema::of(resource, [])),
-        })
+    fn verdicts(&self) -> impl Iterator<Item = (&Resource, &Verdict)> {
+        self.validation().verdicts.iter().map(|(at, verdict)| (&self.resources[*at], verdict))
+    }
+
+    /// Each part of a resource that does not fit its schema.
+    pub fn misfits(&self) -> impl Iterator<Item = (&Resource, &Misfit)> {
+        self.verdicts().flat_map(|(holder, it)| it.misfits.iter().map(move |it| (holder, it)))
+    }
+
+    /// All else that Kubernetes would refuse.
+    pub fn refusals(&self) -> impl Iterator<Item = (&Resource, &Refusal)> {
+        self.verdicts().flat_map(|(holder, it)| it.refusals.iter().map(move |it| (holder, it)))
+    }
+
+    /// What a resource of this analysis was judged by.
+    pub fn basis_of(&self, resource: &Resource) -> &Basis {
+        let at = self.resources.element_offset(resource);
+        at.map_or(&Basis::Unknown, |at| &self.validation().bases[at])
+    }
+
+    /// The custom resources that have no definition, or one that could not all be evaluated.
+    pub fn unchecked_resources(&self) -> impl Iterator<Item = &Resource> {
+        let is_unknown = |it: &&Resource| {
+            matches!(self.basis_of(it), Basis::Unknown) && it.api_version().contains('.')
+        };
+        self.resources.iter().filter(is_unknown).chain(self.partly_checked())
+    }
+
+    /// The custom resources whose definition has a pattern or a rule that could not be evaluated.
+    pub fn partly_checked(&self) -> impl Iterator<Item = &Resource> {
+        self.verdicts().filter(|(_, verdict)| verdict.is_partial).map(|(resource, _)| resource)
     }
 
     /// Whether some of its lines are indented wrongly, so that more may be missing than they.
@@ -88,7 +111,7 @@ impl Analysis {
         let is_definition = |node: &&Node| {
             node.get("kind").and_then(Node::as_str) == Some("CustomResourceDefinition")
         };
-        let has_custom = !self.resources.iter().all(Schema::is_built_in);
+        let has_custom = self.resources.iter().any(|it| Schema::built_in(it).is_none());
         let files = self.input.chart().filter(|_| has_custom).map(crd_files).unwrap_or_default();
         // Helm leaves alone a definition from `crds/` that the cluster already has.
         let nodes = self
@@ -101,21 +124,22 @@ impl Analysis {
         let definitions: Vec<&Node> = nodes.filter(is_definition).collect();
         let broken: Vec<_> =
             self.manifests().filter(|(_, it)| it.reading.error.is_some()).collect();
-        let (mut misfits, mut fitting) = (Vec::new(), Fitting::default());
-        let mut custom_schemas = FxHashMap::default();
-        for (at, resource) in self.resources.iter().enumerate() {
-            let is_broken = broken.iter().any(|(_, manifest)| manifest.text == resource.text);
-            if !is_broken && !resource.api_version().is_empty() {
-                let schema = Schema::of(resource, definitions.iter().copied());
-                let (id, fit) = (resource.node.id(), Fit::of(resource, schema));
-                custom_schemas.extend(fit.custom_schema.clone().map(|schema| (at, schema)));
-                let is_known = self.fitted.0.get(&id).is_some_and(|known| known.ids() == fit.ids());
-                let found = if is_known { Vec::new() } else { schema::validate(resource, schema) };
-                fitting.0.extend(found.is_empty().then_some((id, fit)));
-                misfits.extend(found.into_iter().map(|misfit| (at, misfit)));
+        let server = self.input.server();
+        let bases: Vec<_> =
+            self.resources.iter().map(|it| Basis::of(it, definitions.iter().copied())).collect();
+        let (mut verdicts, mut fitting) = (Vec::new(), Fitting::default());
+        for (at, (resource, basis)) in self.resources.iter().zip(&bases).enumerate() {
+            if broken.iter().any(|(_, manifest)| manifest.text == resource.text) {
+                continue;
+            }
+            let (id, fit) = (resource.node.id(), Fit::of(resource, basis, server));
+            let is_known = self.fitted.0.get(&id).is_some_and(|known| known.ids() == fit.ids());
+            match (!is_known).then(|| Verdict::of(resource, basis, server)) {
+                Some(verdict) if !verdict.is_clean() => verdicts.push((at, verdict)),
+                _ => _ = fitting.0.insert(id, fit),
             }
         }
-        Validation { misfits, custom_schemas, fitting: Arc::new(fitting) }
+        Validation { bases, verdicts, fitting: Arc::new(fitting) }
     }
 }
 

@@ -1,14 +1,30 @@
-//! What Kubernetes makes of manifests: resources, pods, selectors, schemas, the cluster snapshot.
+//! What Kubernetes makes of manifests: resources, pods, selectors, the cluster snapshot, and all
+//! that the API server refuses.
 
+mod address;
+mod apply;
+mod custom;
+mod field;
 mod layout;
 mod objects;
 mod pod;
+mod quantity;
+pub mod refusal;
 mod resource;
+mod schedule;
 pub mod schema;
 mod selector;
 pub mod served;
+mod server;
+mod syntax;
+mod validation;
+mod verdict;
 
 pub use objects::Objects;
 pub use pod::{Container, Mounted, Pod, Reference, Stage};
+pub use refusal::{Reason, Refusal};
 pub use resource::Resource;
 pub use selector::{Requirement, Selector};
+pub use server::{Apply, Server};
+pub use syntax::Syntax;
+pub use verdict::{Basis, Verdict};

@@ -1,117 +1,27 @@
 //! Which Kubernetes 1.x serves which built-in API version.
 
-use std::ops::Range;
+use crate::custom::table;
+use crate::schema::{self, NEWEST};
 
-use super::schema;
-
-const STILL: u64 = u64::MAX;
-
-/// An API version, the kinds in it that the row is about (none for all), and the minor versions
-/// that serve them by default. The first row that applies counts.
-const LIFETIMES: &[(&str, &[&str], Range<u64>)] = &[
-    (
-        "admissionregistration.k8s.io/v1beta1",
-        &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"],
-        9..22,
-    ),
-    (
-        "admissionregistration.k8s.io/v1",
-        &["ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"],
-        30..STILL,
-    ),
-    (
-        "admissionregistration.k8s.io/v1",
-        &["MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"],
-        36..STILL,
-    ),
-    ("admissionregistration.k8s.io/v1", &[], 16..STILL),
-    ("apiextensions.k8s.io/v1beta1", &[], 7..22),
-    ("apiextensions.k8s.io/v1", &[], 16..STILL),
-    ("apiregistration.k8s.io/v1beta1", &[], 7..22),
-    ("apps/v1beta1", &[], 5..16),
-    ("apps/v1beta2", &[], 8..16),
-    ("autoscaling/v2beta1", &[], 8..25),
-    ("autoscaling/v2beta2", &[], 12..26),
-    ("autoscaling/v2", &[], 23..STILL),
-    ("batch/v1beta1", &[], 8..25),
-    ("batch/v1", &["CronJob"], 21..STILL),
-    ("certificates.k8s.io/v1beta1", &["CertificateSigningRequest"], 6..22),
-    ("certificates.k8s.io/v1", &["ClusterTrustBundle"], 37..STILL),
-    ("coordination.k8s.io/v1beta1", &["Lease"], 12..22),
-    ("discovery.k8s.io/v1beta1", &[], 17..25),
-    ("discovery.k8s.io/v1", &[], 21..STILL),
-    ("events.k8s.io/v1beta1", &[], 8..25),
-    ("extensions/v1beta1", &["Ingress"], 1..22),
-    ("extensions/v1beta1", &[], 1..16),
-    ("flowcontrol.apiserver.k8s.io/v1beta1", &[], 20..26),
-    ("flowcontrol.apiserver.k8s.io/v1beta2", &[], 23..29),
-    ("flowcontrol.apiserver.k8s.io/v1beta3", &[], 26..32),
-    ("flowcontrol.apiserver.k8s.io/v1", &[], 29..STILL),
-    ("networking.k8s.io/v1beta1", &["Ingress", "IngressClass"], 14..22),
-    ("networking.k8s.io/v1", &["Ingress", "IngressClass"], 19..STILL),
-    ("networking.k8s.io/v1", &["IPAddress", "ServiceCIDR"], 33..STILL),
-    ("node.k8s.io/v1beta1", &[], 14..25),
-    ("policy/v1beta1", &[], 5..25),
-    ("policy/v1", &[], 21..STILL),
-    ("rbac.authorization.k8s.io/v1beta1", &[], 6..22),
-    ("resource.k8s.io/v1", &[], 34..STILL),
-    ("scheduling.k8s.io/v1beta1", &["PriorityClass"], 11..22),
-    ("storage.k8s.io/v1", &["CSIStorageCapacity"], 24..STILL),
-    ("storage.k8s.io/v1", &["VolumeAttributesClass"], 34..STILL),
-    ("storage.k8s.io/v1beta1", &["CSIStorageCapacity"], 21..27),
-    (
-        "storage.k8s.io/v1beta1",
-        &["CSIDriver", "CSINode", "StorageClass", "VolumeAttachment"],
-        4..22,
-    ),
-];
-
-/// What a cluster lists although no chart writes it, or although its API version is gone.
-const OTHER_KINDS: &[(&str, &[&str])] = &[
-    ("apps/v1", &["ControllerRevision", "Scale"]),
-    ("authentication.k8s.io/v1", &["SelfSubjectReview", "TokenReview"]),
-    (
-        "authorization.k8s.io/v1",
-        &[
-            "LocalSubjectAccessReview",
-            "SelfSubjectAccessReview",
-            "SelfSubjectRulesReview",
-            "SubjectAccessReview",
-        ],
-    ),
-    ("events.k8s.io/v1", &["Event"]),
-    ("extensions/v1beta1", &["DaemonSet", "Deployment", "NetworkPolicy", "ReplicaSet"]),
-    ("policy/v1beta1", &["PodSecurityPolicy"]),
-    ("storage.k8s.io/v1", &["VolumeAttachment"]),
-    ("v1", &["Binding", "ComponentStatus", "Event", "Eviction", "Scale", "TokenRequest"]),
-];
+/// A cluster lists these subresources under another API version than their own.
+const SUBRESOURCES: [&str; 4] = ["apps/v1/Scale", "v1/Eviction", "v1/Scale", "v1/TokenRequest"];
+/// New beta versions have been off by default since this one, except for flow control.
+const BETAS_ARE_OFF: u8 = 24;
 
 /// What Helm finds when it asks Kubernetes 1.`minor`: each `group/version`, and each
 /// `group/version/Kind`. `helm template` has only the former, and removed ones among them.
 pub fn served_apis(minor: u64) -> Vec<String> {
-    let group = |version: &'static str| version.rsplit_once('/').map(|(group, _)| group);
-    let listed = OTHER_KINDS.iter().copied().chain(LIFETIMES.iter().map(|row| (row.0, row.1)));
-    let listed = listed.flat_map(|(version, kinds)| kinds.iter().map(move |kind| (version, *kind)));
-    // A beta version had the kinds that its group has now.
-    let betas = LIFETIMES.iter().filter(|row| row.1.is_empty()).flat_map(|row| {
-        let kinds = schema::kinds().filter(move |(version, _)| group(version) == group(row.0));
-        kinds.map(|(_, kind)| (row.0, kind))
+    let served = schema::kinds().filter(|(version, _, lifetime)| {
+        let is_off = version.contains("beta") && lifetime.start >= BETAS_ARE_OFF;
+        schema::outside(lifetime, minor).is_none()
+            && (!is_off || version.starts_with("flowcontrol."))
     });
-    let all = schema::kinds().chain(listed).chain(betas);
     let served =
-        all.filter(|(version, kind)| lifetime(version, kind).is_none_or(|it| it.contains(&minor)));
-    let mut apis: Vec<_> =
-        served.flat_map(|(version, kind)| [version.into(), format!("{version}/{kind}")]).collect();
+        served.flat_map(|(version, kind, _)| [version.into(), format!("{version}/{kind}")]);
+    let mut apis: Vec<_> = served.chain(SUBRESOURCES.map(String::from)).collect();
     apis.sort();
     apis.dedup();
     apis
-}
-
-fn lifetime(api_version: &str, kind: &str) -> Option<&'static Range<u64>> {
-    let applies = |(version, kinds, _): &&(&str, &[&str], _)| {
-        *version == api_version && (kinds.is_empty() || kinds.contains(&kind))
-    };
-    LIFETIMES.iter().find(applies).map(|row| &row.2)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,23 +30,44 @@ pub enum Unserved {
     Removed(u64),
     /// Until this minor version.
     NotYet(u64),
-    /// The kind belongs to another API version.
+    /// The kind belongs to another API version, or one of the two is misspelt.
     Never,
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
 /// Why Kubernetes 1.`minor` does not serve this kind in this API version, if that is known.
 pub fn unserved(api_version: &str, kind: &str, minor: u64) -> Option<Unserved> {
-    let is_elsewhere = schema::versions_of(kind).next().is_some()
-        && schema::versions_of(kind).all(|version| version != api_version);
-    if is_elsewhere && schema::is_known_version(api_version) {
-        return Some(Unserved::Never);
+    if let Some((.., lifetime)) = schema::kinds().find(|it| (it.0, it.1) == (api_version, kind)) {
+        return schema::outside(lifetime, minor);
     }
-    let served = lifetime(api_version, kind)?;
-    let removed = (minor >= served.end).then_some(Unserved::Removed(served.end));
-    removed.or((minor < served.start).then_some(Unserved::NotYet(served.start)))
+    let group = group_of(api_version);
+    // A definition's group has a dot, and alpha versions are not in the table.
+    let is_closed = |other: &str| {
+        other == api_version || (group_of(other) == group && !api_version.contains("alpha"))
+    };
+    let is_in_built_in_group = minor <= NEWEST && schema::kinds().any(|it| is_closed(it.0));
+    let is_misplaced = schema::versions_of(kind).any(|other| {
+        let is_slip = (1..=2).contains(&strsim::damerau_levenshtein(group_of(other), group));
+        (!group.contains('.') && !api_version.contains("alpha")) || is_slip
+    });
+    let is_miscased = table::kinds()
+        .any(|it| it.0 == api_version && it.1 != kind && it.1.eq_ignore_ascii_case(kind));
+    let is_typed = !api_version.is_empty() && !kind.is_empty() && kind != "List";
+    (is_typed && (is_in_built_in_group || is_misplaced || is_miscased)).then_some(Unserved::Never)
 }
 
 /// The newest API version of this kind that Kubernetes 1.`minor` serves.
 pub fn served_version(kind: &str, minor: u64) -> Option<&'static str> {
     schema::versions_of(kind).filter(|version| unserved(version, kind, minor).is_none()).last()
+}
+
+/// The kind of this API version whose name is nearly `kind`.
+pub fn meant_kind(api_version: &str, kind: &str) -> Option<&'static str> {
+    let all = schema::kinds().map(|it| (it.0, it.1)).chain(table::kinds().map(|it| (it.0, it.1)));
+    let distance =
+        |other: &str| strsim::damerau_levenshtein(&other.to_lowercase(), &kind.to_lowercase());
+    all.filter(|it| it.0 == api_version).map(|it| it.1).find(|other| distance(other) <= 2)
 }

@@ -214,7 +214,7 @@ impl Release {
             self.wanted_version = Some((version, place));
         }
         (self.is_adopted, self.is_configured) = (true, true);
-        self.post_renderer = declared.post_renderer;
+        (self.post_renderer, self.apply) = (declared.post_renderer, declared.apply);
         self.chart_values.extend(declared.chart_values);
         self.values.extend(declared.values);
         self.kept_secret.extend(declared.kept_secret);

@@ -144,6 +144,8 @@ impl Loading<'_> {
             consumers: consumers.collect(),
             post_renderer: release.post_renderer.clone(),
             kept_secret: release.kept_secret.clone(),
+            apply: release.apply,
+            lacks_values: release.unavailable().next().is_some(),
             ..Input::new(subject, self.options()?)
         })
     }

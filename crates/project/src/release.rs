@@ -10,6 +10,7 @@ use helmloupe_analysis::PostRenderer;
 pub use helmloupe_fetch::{GitReference, RemoteChart};
 use helmloupe_helm::chart::{Helm, SetFlag};
 use helmloupe_helm::render::KubeVersion;
+use helmloupe_kube::Apply;
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Span, Text};
 
@@ -29,6 +30,8 @@ pub struct Release {
     pub environment: Option<String>,
     pub cluster: Cluster,
     pub install: Install,
+    /// How its deployment tool applies it. `None` leaves that to Helm or kubectl.
+    pub apply: Option<Apply>,
     pub post_renderer: Option<Arc<dyn PostRenderer>>,
     pub declared: Declaration,
     /// What is wrong with its declaration. Most kinds keep it from being rendered.
@@ -171,6 +174,7 @@ impl Release {
             environment: None,
             cluster: Cluster::default(),
             install: Install::default(),
+            apply: None,
             post_renderer: None,
             problems: Vec::new(),
             reads,

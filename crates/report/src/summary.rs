@@ -37,6 +37,8 @@ pub struct Summary {
     /// Those of `configs_checked` whose settings were not.
     pub configs_syntax_only: usize,
     pub configs_not_checked: usize,
+    /// Custom resources without a definition, counted as configs are.
+    pub resources_not_checked: usize,
 }
 
 impl Summary {
@@ -52,6 +54,9 @@ impl Summary {
             let names = all.map(|it| (&report.targets[it.target].title, it.description()));
             names.collect::<FxHashSet<_>>().len()
         };
+        let resources = report.targets.iter().flat_map(|target| {
+            target.resources_not_checked.iter().map(move |name| (&target.title, name))
+        });
         Self {
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
@@ -73,6 +78,7 @@ impl Summary {
             configs_checked: configs(Depth::Settings) + configs(Depth::Syntax),
             configs_syntax_only: configs(Depth::Syntax),
             configs_not_checked: configs(Depth::NotChecked),
+            resources_not_checked: resources.collect::<FxHashSet<_>>().len(),
         }
     }
 
@@ -85,7 +91,9 @@ impl Summary {
         let left = [(skipped, "skipped"), (self.targets_failed, "given up")];
         let of = |noun| move |count, fate: &str| format!("{} {fate}", counted(count, noun));
         let stand_ins = listed([(self.stand_ins, "used")], of("stand-in"));
-        let sentences = [listed(gone, of("finding")), listed(left, of("render")), stand_ins];
+        let custom = listed([(self.resources_not_checked, "not checked")], of("custom resource"));
+        let sentences =
+            [custom, listed(gone, of("finding")), listed(left, of("render")), stand_ins];
         sentences.into_iter().flatten().map(|sentence| format!(" {sentence}.")).collect()
     }
 

@@ -67,6 +67,8 @@ pub struct Target {
     pub declared: Option<Declared>,
     /// How many of its values were made up, and how many sources of values were not at hand.
     pub stand_ins: usize,
+    /// The custom resources that no definition was at hand for: `example.com/v1 Backup/nightly`.
+    pub resources_not_checked: Vec<String>,
     /// What a commit does to the release as a whole.
     pub change: Option<ChangeKind>,
     /// Set where a commit changes the chart's version.
@@ -151,7 +153,10 @@ impl Target {
     }
 
     pub fn with_configs(self, analysis: &Analysis, mask: &Mask<'_>) -> Self {
-        Self { configs: ShownConfig::all_in(analysis, mask), ..self }
+        let names =
+            analysis.unchecked_resources().map(|it| format!("{} {}", it.api_version(), it.title()));
+        let resources_not_checked = names.map(|name| mask.name(&name)).collect();
+        Self { configs: ShownConfig::all_in(analysis, mask), resources_not_checked, ..self }
     }
 
     pub fn with_findings(mut self, findings: &[Finding], mask: &Mask<'_>) -> Self {

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::{Change, Kind, Object, Step, Trail, Weight, configs, defaults, keys, lists, unstable};
 use crate::consumer::Config;
 use helmloupe_formats::{Dialect, Shape};
+use helmloupe_kube::Basis;
 use helmloupe_kube::schema::Schema;
 use helmloupe_text::Text;
 use helmloupe_text::data::{Content, Entry, Node};
@@ -55,7 +56,7 @@ impl Walk<'_> {
             Step::Config(_) | Step::Line(_) => None,
         };
         let schema =
-            self.trail.steps().iter().try_fold(Schema::of(self.after.resource, []), inside);
+            self.trail.steps().iter().try_fold(Basis::Unknown.schema(self.after.resource), inside);
         schema.map(Schema::merge_keys).unwrap_or_default()
     }
 

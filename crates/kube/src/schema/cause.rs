@@ -17,6 +17,8 @@ pub enum Cause {
     TooDeep(Node),
     /// It is nearly this field's name.
     Misspelt(String),
+    /// It is a label, in a selector that has those under `matchLabels`.
+    BareLabel,
     /// Only these built-in types have it.
     BelongsTo(Vec<&'static str>),
 }
@@ -66,6 +68,7 @@ impl Surroundings<'_, '_> {
             .or_else(|| inside(&declares))
             .or_else(|| self.outer_home(name))
             .or_else(|| inside(&|it| is_printed && it.1.is_free_map()))
+            .or_else(|| self.schema.declares("matchLabels").then_some(Cause::BareLabel))
             .or_else(|| {
                 let homes: Vec<_> = types_with(name).collect();
                 let is_telling =

@@ -1,7 +1,10 @@
 //! What is known of one field or kind, and the ways to the fields inside it.
 
+use std::ops::Range;
+
 use super::Expected;
 use crate::Resource;
+use crate::served::Unserved;
 use helmloupe_text::data::{Node, Type};
 
 include!("table.rs");
@@ -12,8 +15,17 @@ pub enum Definition {
     Scalar(Expected),
     List(u16),
     Map(u16),
-    /// Its name, and its fields.
-    Object(&'static str, &'static [(&'static str, u16)]),
+    /// Its name, its fields, and those of them that came later or went earlier than it did.
+    Object(&'static str, &'static [(&'static str, u16)], &'static [(&'static str, Lifetime)]),
+}
+
+/// The minor versions of Kubernetes that have something.
+pub type Lifetime = Range<u8>;
+
+pub(crate) fn outside(lifetime: &Lifetime, minor: u64) -> Option<Unserved> {
+    let (since, until) = (u64::from(lifetime.start), u64::from(lifetime.end));
+    let removed = (minor >= until && lifetime.end < u8::MAX).then_some(Unserved::Removed(until));
+    removed.or((minor < since).then_some(Unserved::NotYet(since)))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +37,7 @@ pub enum Schema<'a> {
     Resource(Option<&'a Node>),
 }
 
-const ANYTHING: Schema<'static> = Schema::BuiltIn(&Definition::Scalar(Expected::Anything));
+const ANYTHING: Schema<'static> = Schema::BuiltIn(&Scalar(Expected::Anything));
 
 fn built_in(position: u16) -> Schema<'static> {
     DEFINITIONS.get(usize::from(position)).map_or(ANYTHING, Schema::BuiltIn)
@@ -36,43 +48,33 @@ pub fn versions_of(kind: &str) -> impl Iterator<Item = &'static str> {
     KINDS.iter().filter(move |row| row.1 == kind).map(|row| row.0)
 }
 
-/// Each built-in kind after its API version.
-pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
-    KINDS.iter().map(|row| (row.0, row.1))
+/// Each API version with each of its kinds. Beta versions come first.
+pub(crate) fn kinds() -> impl Iterator<Item = (&'static str, &'static str, &'static Lifetime)> {
+    KINDS.iter().map(|row| (row.0, row.1, &row.3))
 }
 
-/// Whether all the kinds that charts write in this API version are in the table.
-pub fn is_known_version(api_version: &str) -> bool {
-    KINDS.iter().any(|row| row.0 == api_version)
-}
-
-/// The built-in types that have a field of this name.
+/// The types of stable API versions that have a field of this name.
 pub(super) fn types_with(field: &str) -> impl Iterator<Item = &'static str> {
-    DEFINITIONS
-        .iter()
-        .map(Schema::BuiltIn)
-        .filter(move |it| it.declares(field))
-        .filter_map(Schema::name)
+    let stable = DEFINITIONS[..STABLE_ROWS].iter().map(Schema::BuiltIn);
+    stable.filter(move |it| it.declares(field)).filter_map(Schema::name)
 }
 
 impl<'a> Schema<'a> {
-    /// Of `definitions`, which are CustomResourceDefinitions, the first that applies counts.
-    pub fn of(resource: &Resource, definitions: impl IntoIterator<Item = &'a Node>) -> Self {
+    pub fn built_in(resource: &Resource) -> Option<Self> {
         let (api_version, kind) = (resource.api_version(), resource.kind());
-        match KINDS.iter().find(|row| row.0 == api_version && row.1 == kind) {
-            Some(row) => built_in(row.2),
-            None => Self::Resource(definitions.into_iter().find_map(|crd| custom(crd, resource))),
-        }
+        KINDS.iter().find(|row| row.1 == kind && row.0 == api_version).map(|row| built_in(row.2))
     }
 
-    pub fn is_built_in(resource: &Resource) -> bool {
-        matches!(Self::of(resource, []), Self::BuiltIn(_))
+    /// Why Kubernetes 1.`minor` lacks a field that other versions have.
+    pub(super) fn lacks(self, field: &str, minor: u64) -> Option<Unserved> {
+        let Self::BuiltIn(Object(.., lifetimes)) = self else { return None };
+        outside(&lifetimes.iter().find(|it| it.0 == field)?.1, minor)
     }
 
     pub fn expected(self) -> Expected {
         match self {
-            Self::BuiltIn(Definition::Scalar(expected)) => *expected,
-            Self::BuiltIn(Definition::List(_)) => Expected::List,
+            Self::BuiltIn(Scalar(expected)) => *expected,
+            Self::BuiltIn(List(_)) => Expected::List,
             Self::BuiltIn(_) | Self::Resource(_) => Expected::Map,
             Self::Custom(node) => match node.get("type").and_then(Node::as_str) {
                 Some("object") => Expected::Map,
@@ -81,6 +83,12 @@ impl<'a> Schema<'a> {
                 Some("boolean") => Expected::Bool,
                 Some("number") => Expected::Number,
                 Some("integer") => Expected::Integer,
+                _ if node
+                    .get("x-kubernetes-int-or-string")
+                    .is_some_and(|it| it.text() == "true") =>
+                {
+                    Expected::IntegerOrAnyString
+                }
                 _ => Expected::Anything,
             },
         }
@@ -89,7 +97,7 @@ impl<'a> Schema<'a> {
     /// The name of a built-in type: `Container`.
     pub fn name(self) -> Option<&'static str> {
         match self {
-            Self::BuiltIn(Definition::Object(name, _)) => Some(name),
+            Self::BuiltIn(Object(name, ..)) => Some(name),
             _ => None,
         }
     }
@@ -97,7 +105,7 @@ impl<'a> Schema<'a> {
     /// The schema of a list's items.
     pub fn item(self) -> Self {
         match self {
-            Self::BuiltIn(Definition::List(item)) => built_in(*item),
+            Self::BuiltIn(List(item)) => built_in(*item),
             Self::Custom(node) => node.get("items").map_or(ANYTHING, Self::Custom),
             _ => ANYTHING,
         }
@@ -106,10 +114,10 @@ impl<'a> Schema<'a> {
     /// The schema of what a map holds under `key`, or `None` if it may not have that key.
     pub fn field(self, key: &str) -> Option<Self> {
         match self {
-            Self::BuiltIn(Definition::Object(_, fields)) => {
+            Self::BuiltIn(Object(_, fields, _)) => {
                 fields.iter().find(|field| field.0 == key).map(|field| built_in(field.1))
             }
-            Self::BuiltIn(Definition::Map(value)) => Some(built_in(*value)),
+            Self::BuiltIn(Map(value)) => Some(built_in(*value)),
             Self::BuiltIn(_) => Some(ANYTHING),
             Self::Resource(_) if key == "metadata" => Some(built_in(METADATA)),
             Self::Resource(Some(node)) if key != "apiVersion" && key != "kind" => {
@@ -142,7 +150,7 @@ impl<'a> Schema<'a> {
     /// The fields that it declares by name.
     pub(super) fn field_names(self) -> Vec<&'a str> {
         match self {
-            Self::BuiltIn(Definition::Object(_, fields)) => fields.iter().map(|f| f.0).collect(),
+            Self::BuiltIn(Object(_, fields, _)) => fields.iter().map(|f| f.0).collect(),
             Self::Custom(node) | Self::Resource(Some(node)) => {
                 let fields = node.get("properties").map_or(&[][..], Node::entries);
                 fields.iter().filter_map(|field| field.name().as_str()).collect()
@@ -150,16 +158,4 @@ impl<'a> Schema<'a> {
             _ => Vec::new(),
         }
     }
-}
-
-/// The schema that a CustomResourceDefinition has for a resource.
-fn custom<'a>(definition: &'a Node, resource: &Resource) -> Option<&'a Node> {
-    let (group, version) = resource.api_version().split_once('/')?;
-    let is =
-        |node: &Node, keys: &[&str], wanted| node.at(keys).and_then(Node::as_str) == Some(wanted);
-    let applies = is(definition, &["apiVersion"], "apiextensions.k8s.io/v1")
-        && is(definition, &["spec", "group"], group)
-        && is(definition, &["spec", "names", "kind"], resource.kind());
-    let versions = definition.at(&["spec", "versions"]).filter(|_| applies)?.items();
-    versions.iter().find(|it| is(it, &["name"], version))?.at(&["schema", "openAPIV3Schema"])
 }

@@ -1,5 +1,6 @@
 //! The types of fields, and which YAML each accepts.
 
+use crate::quantity;
 use helmloupe_formats::yaml;
 use helmloupe_text::data::{Content, Node, Style, Type};
 
@@ -17,6 +18,8 @@ pub enum Expected {
     /// 32 bits.
     SmallInteger,
     IntegerOrString,
+    /// In a custom resource, where the string may also be a number in quotes.
+    IntegerOrAnyString,
     /// A number, or one with a unit: `500m`, `1Gi`.
     Quantity,
 }
@@ -32,6 +35,7 @@ impl Expected {
     /// Null fits everywhere, as it means "not set".
     pub fn accepts(self, node: &Node) -> bool {
         let scalar = match node.content() {
+            _ if self == Self::Anything => return true,
             Content::Map(_) => return self == Self::Map,
             Content::List(_) => return self == Self::List,
             Content::Scalar(scalar) => scalar,
@@ -57,18 +61,10 @@ impl Expected {
             Self::IntegerOrString => {
                 fits(31) || string.is_some_and(|text| text.parse::<u32>().is_err())
             }
-            Self::Quantity => number.is_some() || string.is_some_and(|text| is_quantity(&text)),
+            Self::IntegerOrAnyString => fits(63) || string.is_some(),
+            Self::Quantity => {
+                quantity::of(node).is_some() && (number.is_some() || string.is_some())
+            }
         }
     }
-}
-
-fn is_quantity(text: &str) -> bool {
-    const UNITS: [&str; 16] =
-        ["", "n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-    let text = text.trim();
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let unit = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let is_exponent =
-        unit.strip_prefix(['e', 'E']).is_some_and(|power| power.parse::<i64>().is_ok());
-    !text.is_empty() && text.matches('.').count() <= 1 && (UNITS.contains(&unit) || is_exponent)
 }

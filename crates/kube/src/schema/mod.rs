@@ -1,6 +1,6 @@
 //! The fields and types that the API server accepts.
 //!
-//! Built-in kinds come from a table that `tests/table.rs` makes of k8s-openapi's newest schemas. Custom
+//! Built-in kinds come from a table that `scripts/kubernetes_tables.py` makes. Custom
 //! kinds come from their CustomResourceDefinition, which is consulted as it stands.
 
 mod cause;
@@ -10,6 +10,8 @@ mod merge_keys;
 mod validate;
 
 pub use cause::Cause;
-pub use definition::{Definition, Schema, VERSION, is_known_version, kinds, versions_of};
+pub use definition::{Definition, NEWEST, Schema, versions_of};
+pub(crate) use definition::{kinds, outside};
 pub use expected::Expected;
-pub use validate::{Misfit, Problem, validate};
+pub(crate) use validate::validate;
+pub use validate::{Misfit, Problem};

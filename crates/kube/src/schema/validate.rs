@@ -2,7 +2,9 @@
 
 use super::cause::{Field, Surroundings};
 use super::{Cause, Expected, Schema};
-use crate::Resource;
+use crate::field::is_made_up;
+use crate::served::{Unserved, unserved};
+use crate::{Resource, Server};
 use helmloupe_text::data::{Entry, Node};
 
 #[derive(Clone, Debug)]
@@ -13,6 +15,8 @@ pub enum Problem {
         within: Option<&'static str>,
         cause: Option<Cause>,
     },
+    /// Other versions of Kubernetes have the field in this type.
+    OtherVersion(&'static str, Unserved),
     /// The key is the start of what was meant to be the text of this entry's block scalar.
     OutsideBlock(Entry),
     WrongType(Expected),
@@ -39,20 +43,28 @@ impl Misfit {
                 )
             }
             Problem::OutsideBlock(_) => true,
-            Problem::WrongType(_) => false,
+            Problem::WrongType(_) | Problem::OtherVersion(..) => false,
         }
+    }
+
+    pub(crate) fn is_unknown(&self) -> bool {
+        matches!(self.problem, Problem::UnknownField { .. })
     }
 }
 
 /// Everything in `resource` that does not fit.
-pub fn validate<'a>(resource: &'a Resource, schema: Schema<'a>) -> Vec<Misfit> {
-    let mut walk = Walk { resource, above: Vec::new(), misfits: Vec::new() };
+pub fn validate<'a>(resource: &'a Resource, schema: Schema<'a>, server: Server) -> Vec<Misfit> {
+    let minor = server.minor_or_newest();
+    let minor = unserved(resource.api_version(), resource.kind(), minor).is_none().then_some(minor);
+    let mut walk = Walk { resource, minor, above: Vec::new(), misfits: Vec::new() };
     walk.visit(&resource.node, schema, None);
     walk.misfits
 }
 
 struct Walk<'a> {
     resource: &'a Resource,
+    /// `None` if the cluster does not serve the kind at all.
+    minor: Option<u64>,
     above: Vec<Field<'a>>,
     misfits: Vec<Misfit>,
 }
@@ -66,6 +78,7 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, node: &'a Node, schema: Schema<'a>, item_before: Option<&'a Node>) {
         match schema.expected() {
             Expected::Anything => {}
+            _ if is_made_up(node) => {}
             expected if !expected.accepts(node) => {
                 let key = self.above.last().map_or(node, |(entry, _)| &entry.key);
                 self.add(key, node, schema, Problem::WrongType(expected));
@@ -125,6 +138,10 @@ impl<'a> Walk<'a> {
             let is_printed = self.resource.indented_by(entry.key.range().start).is_some();
             return Err(Problem::UnknownField { within, cause: around.cause(&name, is_printed) });
         };
+        let lacking = self.minor.and_then(|minor| around.schema.lacks(&name, minor));
+        if let Some((within, why)) = within.zip(lacking) {
+            return Err(Problem::OtherVersion(within, why));
+        }
         // Labels may have any key, but `annotations:` with a map under it is not meant as one.
         let is_too_big = entry.value.as_scalar().is_none() && inner.expected() == Expected::String;
         match (is_too_big && around.schema.is_free_map()).then(|| around.outer_home(&name)) {

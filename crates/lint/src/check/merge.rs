@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::finding::{Family, Finding, Page, Related, Relation};
+use crate::finding::{Family, Finding, Mark, Page, Related, Relation};
 use crate::rules::{
-    BadFormat, MissingKey, MissingObject, PrintedNil, TemplateFailed, ValueCutShort,
+    BadFormat, MissingKey, MissingObject, PrintedNil, RequiredField, TemplateFailed, ValueCutShort,
 };
 use helmloupe_analysis::Analysis;
 
@@ -20,6 +20,7 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
     let mut by_place: FxHashMap<_, usize> = FxHashMap::default();
     let mut values_on_lines = FxHashMap::default();
     let mut explained = FxHashSet::default();
+    let mut first_refusal = None;
     for finding in findings {
         // Without a place, only the message tells two findings apart.
         let message = finding.span.is_none().then(|| finding.message.clone());
@@ -37,12 +38,36 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
         });
         let is_explained =
             broken_config(analysis, &finding).is_some_and(|config| !explained.insert(config));
-        if !is_effect && !is_explained {
+        let is_refusal = |it: &Finding| it.page.family == Family::Kubernetes;
+        let rivals = if is_refusal(&finding) {
+            0..first_refusal.unwrap_or(kept.len())
+        } else {
+            first_refusal.unwrap_or(kept.len())..kept.len()
+        };
+        let same = kept[rivals]
+            .iter_mut()
+            .find(|it| is_refusal(it) != is_refusal(&finding) && is_about_same_field(it, &finding));
+        if let Some(first) = same {
+            first.severity = first.severity.max(finding.severity);
+        } else if !is_effect && !is_explained {
+            first_refusal = first_refusal.or(is_refusal(&finding).then_some(kept.len()));
             by_place.insert(place, kept.len());
             kept.push(finding);
         }
     }
     without_repeats(analysis, kept)
+}
+
+/// A rule that knows why a field is wrong, and one that knows that Kubernetes refuses it, tell of
+/// one fault.
+fn is_about_same_field(first: &Finding, later: &Finding) -> bool {
+    // What a comment swallowed is missing from its manifest.
+    let is_swallowed = first.page.family == Family::Comment && later.page == RequiredField::PAGE;
+    let overlap = |a: &Mark, b: &Mark| {
+        let overlaps = a.range.start < b.range.end && b.range.start < a.range.end;
+        a.config == b.config && (overlaps || is_swallowed)
+    };
+    first.is_loud() && first.marks.iter().any(|a| later.marks.iter().any(|b| overlap(a, b)))
 }
 
 /// Folds into one finding the uses of what is absent, and the failures of a value that was cut off.

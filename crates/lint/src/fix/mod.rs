@@ -2,7 +2,6 @@
 //! [`document`], and for each release that reads that file in [`witness`].
 
 mod all;
-mod constraints;
 mod document;
 mod files;
 mod ownership;

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::constraints;
 use super::files::EditedFiles;
 use super::readings::{self, Allowance, Blanks};
 use crate::check::check;
@@ -127,7 +126,7 @@ impl<'a> Witness<'a> {
         let wrong = self.findings().iter().filter(|it| it.is_loud() || it.page == page);
         let allowance = Allowance::new(wrong.flat_map(|finding| &finding.marks), aim);
         readings::are_kept(self.analysis, after, &allowance)
-            && constraints::doubtful_fields(after) <= constraints::doubtful_fields(self.analysis)
+            && after.partly_checked().count() <= self.analysis.partly_checked().count()
     }
 
     fn compare(&self, after: &Analysis, goal: Option<&Finding>) -> Comparison {

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::finding::{Draft, Report, Severity};
-use helmloupe_kube::Resource;
+use helmloupe_analysis::Analysis;
+use helmloupe_kube::schema::Misfit;
+use helmloupe_kube::{Basis, Resource};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Layer, Origin, Span, Text};
 
@@ -18,6 +20,23 @@ pub fn value_behind(resource: &Resource, range: Range<usize>) -> Option<&Origin>
 pub fn is_passed_through(origin: &Origin) -> bool {
     let last = origin.steps().find(|(function, _)| !function.ends_with("ndent"));
     last.is_some_and(|(function, _)| function.ends_with("oYaml") || function.ends_with("Json"))
+}
+
+/// Whether it holds a reference that a secrets plugin or `envsubst` resolves between Helm and the
+/// cluster.
+pub fn is_for_a_tool(text: &Text) -> bool {
+    let text = text.to_str();
+    ["<path:", "${"].iter().any(|start| text.contains(start))
+        || ["ref+", "ENC["].iter().any(|start| text.starts_with(start))
+}
+
+/// How sure it is that a resource is refused for a field's type or name. A built-in table may be
+/// of another version than the cluster's definition.
+pub fn severity_of_misfit(analysis: &Analysis, resource: &Resource, misfit: &Misfit) -> Severity {
+    match analysis.basis_of(resource) {
+        Basis::Table(_) if !misfit.is_built_in => Severity::Warning,
+        _ => Severity::Error,
+    }
 }
 
 /// The action in the resource's own template whose `include` printed the start of `node`. A helper

@@ -27,6 +27,7 @@ mod change;
 mod comment;
 mod escape;
 mod fallback;
+mod kubernetes;
 pub mod latent;
 mod manifest;
 mod reference;
@@ -42,6 +43,7 @@ pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
 pub use comment::{UnusedIgnore, ValueCutShort};
 pub use escape::{UnsetVariable, ValueBreaksConfig};
 pub use fallback::{DroppedValue, DuplicateKey, UnusedValue};
+pub use kubernetes::RequiredField;
 pub use reference::{MissingKey, MissingObject, UnknownField};
 pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};
 pub use types::{BadFormat, PrintedNil, RetypedInConfig};
@@ -96,6 +98,12 @@ pub(crate) const RULES: &[(&Page, &dyn Rule)] = registry![
     reference::MisindentedText,
     reference::UnknownField,
     reference::BlockBesideKey,
+    kubernetes::RequiredField,
+    kubernetes::InvalidValue,
+    kubernetes::DuplicateItem,
+    kubernetes::ConflictingFields,
+    kubernetes::ServerSideApply,
+    kubernetes::PodCannotStart,
     reference::SelectorMatchesNothing,
     reference::NoMatchingNode,
     reference::MissingObject,

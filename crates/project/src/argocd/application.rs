@@ -3,6 +3,7 @@
 use crate::fields::Fields;
 use crate::reader::Reader;
 use crate::release::{ChartRef, Cluster, Declaration, DeclaredBy, Release};
+use helmloupe_kube::Apply;
 use helmloupe_text::data::Node;
 
 pub const GROUP: &str = "argoproj.io/";
@@ -80,6 +81,14 @@ impl Application {
             release.name.clone_from(&self.name);
         }
         release.namespace = self.namespace().unwrap_or(release.namespace);
+        let policy = self.object.at(&["spec", "syncPolicy"]);
+        let options = policy.map(|it| it.strings("syncOptions")).unwrap_or_default();
+        let has = |option: &str| options.iter().any(|it| it == option);
+        release.apply = Some(match has("Replace=true") {
+            true => Apply::ClientSide,
+            false if has("ServerSideApply=true") => Apply::ServerSide,
+            false => Apply::Annotating,
+        });
         Release { cluster: self.cluster.clone(), environment: self.environment.clone(), ..release }
     }
 }

@@ -215,6 +215,7 @@ fn plain_release(object: &Applied, chart: ChartRef) -> Release {
     let declared = Declaration::new(by, object.name(), object.span());
     let mut release = Release::new(chart, declared, object.reads.clone());
     release.name = object.name().into();
+    release.apply = Some(helmloupe_kube::Apply::ServerSide);
     release.cluster.name = object.destination();
     if !object.namespace().is_empty() {
         release.namespace = object.namespace().into();

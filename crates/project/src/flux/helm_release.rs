@@ -33,6 +33,9 @@ pub fn with_chart_apart(
     release.problems.extend(known_fields::problems(&object.node));
     release.cluster.name = object.destination();
     name(object, spec, &mut release);
+    let is_client_side =
+        spec.at(&["install", "serverSideApply"]).is_some_and(|it| it.text() == "false");
+    release.apply = is_client_side.then_some(helmloupe_kube::Apply::ClientSide);
     release.install = Install {
         include_crds: !is_true(spec, &["install", "skipCRDs"])
             && word(spec, &["install", "crds"]) != "Skip",

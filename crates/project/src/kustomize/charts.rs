@@ -41,6 +41,7 @@ impl Entry<'_> {
         if let Some(namespace) = it.scalar("namespace").and_then(Node::as_str).or(self.namespace) {
             release.namespace = namespace.into();
         }
+        release.apply = Some(helmloupe_kube::Apply::ClientSide);
         release.install.include_crds = it.is_true("includeCRDs");
         release.install.no_hooks = it.is_true("skipHooks");
         release.install.skip_tests = it.is_true("skipTests");

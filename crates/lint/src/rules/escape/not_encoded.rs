@@ -1,6 +1,6 @@
 use crate::edits::{Action, Aim, Fault, Proposal, QUOTERS};
 use crate::finding::{Report, Severity};
-use crate::rules::Rule;
+use crate::rules::{Rule, manifest};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::entries;
 use helmloupe_text::data::Type;
@@ -49,7 +49,7 @@ impl Rule for NotEncoded {
                 let origin = written.origins().find(|origin| origin.carries_value());
                 let (severity, says) = match &decoded {
                     _ if entry.value.kind() != Some(Type::String) => continue,
-                    None if is_for_a_tool(written) => {
+                    None if manifest::is_for_a_tool(written) => {
                         (Severity::Note, " is not base64, unless a tool fills it in")
                     }
                     None => (Severity::Error, " is not base64, so the API server refuses it"),
@@ -74,13 +74,6 @@ impl Rule for NotEncoded {
     fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
         Some(fault.actions().iter().map(|action| with_base64(fault, action)).collect())
     }
-}
-
-/// A reference that a secrets plugin resolves between Helm and the cluster.
-fn is_for_a_tool(text: &Text) -> bool {
-    ["<path:", "${", "ref+", "ENC["]
-        .iter()
-        .any(|start| text.as_bytes().starts_with(start.as_bytes()))
 }
 
 /// Keys and keystores are binary, but a password or a user's name is text.

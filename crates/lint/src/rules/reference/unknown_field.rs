@@ -3,8 +3,9 @@ use crate::edits::{Fault, Proposal, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
-use helmloupe_kube::Resource;
 use helmloupe_kube::schema::{self, Cause, Misfit, Problem};
+use helmloupe_kube::served::Unserved;
+use helmloupe_kube::{Apply, Basis, Resource};
 use helmloupe_text::data::Entry;
 use helmloupe_text::text;
 use helmloupe_text::{Origin, Text};
@@ -16,9 +17,10 @@ rule! {
     /// usual cause is an `nindent` that is too short or too long, which puts good fields in the
     /// wrong map.
     ///
-    /// Built-in kinds are checked against the newest Kubernetes that helmloupe knows, which the
-    /// finding names. Custom kinds are checked if the chart or `--cluster` holds their
-    /// CustomResourceDefinition.
+    /// Built-in kinds are checked against `--kube-version`, or else the newest Kubernetes that
+    /// helmloupe knows. Custom kinds are checked against their definition. Where only helmloupe's
+    /// own table of a kind is at hand, a field that is neither misspelt nor misplaced may be newer
+    /// than the table, and is a note.
     ///
     /// ## Bad
     ///
@@ -62,28 +64,12 @@ impl Rule for UnknownField {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let mut moved = Vec::new();
         for (resource, misfit) in analysis.misfits() {
-            let Problem::UnknownField { within, cause } = &misfit.problem else { continue };
-            let field = wording::quoted(misfit.key.text());
-            let (severity, message) = match within {
-                Some(within) => {
-                    let version = format!(" in Kubernetes {}", schema::VERSION);
-                    (Severity::Error, text![format!("{within} has no field "), field, version])
-                }
-                None if misfit.is_built_in => {
-                    (Severity::Error, text![field, " is inside a map of strings"])
-                }
-                None => (
-                    Severity::Warning,
-                    text![
-                        format!("the definition of {} has no field ", resource.kind()),
-                        field,
-                        " here"
-                    ],
-                ),
+            let Some((severity, message, cause)) = described(analysis, resource, misfit) else {
+                continue;
             };
             // All that one action put astray is one fault, and so is a run of lines in a template.
             let action = resource.indented_by(misfit.key.range().start);
-            let shift = cause.as_ref().and_then(|cause| shift(resource, misfit, cause));
+            let shift = cause.and_then(|cause| shift(resource, misfit, cause));
             let block = (
                 resource.title(),
                 action.clone().ok_or_else(|| shift.as_ref().map(|(_, goal)| goal.clone())),
@@ -107,7 +93,7 @@ impl Rule for UnknownField {
                     inside
                         .into_iter()
                         .fold(finding, |finding, origin| finding.origin(origin))
-                        .help(help(cause.as_ref()));
+                        .help(help(misfit, cause));
                 }
             }
         }
@@ -116,6 +102,53 @@ impl Rule for UnknownField {
     fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
         layout::right_width(fault)
     }
+}
+
+fn described<'a>(
+    analysis: &Analysis,
+    resource: &Resource,
+    misfit: &'a Misfit,
+) -> Option<(Severity, Text, Option<&'a Cause>)> {
+    let field = wording::quoted(misfit.key.text());
+    let minor = analysis.input.server().minor.unwrap_or(schema::NEWEST);
+    let lacks = |within| {
+        text![format!("{within} has no field "), &field, format!(" in Kubernetes 1.{minor}")]
+    };
+    let (within, cause) = match &misfit.problem {
+        Problem::UnknownField { within, cause } => (within, cause.as_ref()),
+        Problem::OtherVersion(within, why) => {
+            let why = match why {
+                Unserved::Removed(since) => format!("; 1.{since} removed it"),
+                Unserved::NotYet(from) => format!("; 1.{from} added it"),
+                Unserved::Never => String::new(),
+            };
+            return Some((Severity::Error, text![lacks(within), why], None));
+        }
+        Problem::OutsideBlock(_) | Problem::WrongType(_) => return None,
+    };
+    let is_server_side = analysis.input.server().apply == Apply::ServerSide;
+    let (severity, message) = match within {
+        Some(within) => (Severity::Error, lacks(within)),
+        None if misfit.is_built_in => {
+            (Severity::Error, text![&field, " is inside a map of strings"])
+        }
+        None => {
+            let severity = match analysis.basis_of(resource) {
+                Basis::Table(_) if cause.is_none() => Severity::Note,
+                Basis::Definition(_) if is_server_side => Severity::Error,
+                _ => Severity::Warning,
+            };
+            (
+                severity,
+                text![
+                    format!("the definition of {} has no field ", resource.kind()),
+                    &field,
+                    " here"
+                ],
+            )
+        }
+    };
+    Some((severity, message, cause))
 }
 
 /// How to move the field, and where it then is. `None` if it is the values that are nested wrongly.
@@ -135,7 +168,7 @@ fn shift<'a>(
         Cause::TooShallow(entry) => inside(entry, 2),
         Cause::ItemTooShallow(entry) => inside(entry, 4),
         Cause::TooDeep(key) => (key.clone(), 0, key.clone(), "beside "),
-        Cause::Misspelt(_) | Cause::BelongsTo(_) => return None,
+        Cause::Misspelt(_) | Cause::BareLabel | Cause::BelongsTo(_) => return None,
     };
     let action = |at: usize| {
         resource
@@ -149,7 +182,7 @@ fn shift<'a>(
         .then(|| (shift, text![relation, wording::quoted(landmark.text())]))
 }
 
-fn help(cause: Option<&Cause>) -> Text {
+fn help(misfit: &Misfit, cause: Option<&Cause>) -> Text {
     match cause {
         Some(Cause::TooShallow(entry) | Cause::ItemTooShallow(entry)) => {
             text!["it belongs inside ", wording::quoted(entry.name())]
@@ -158,8 +191,12 @@ fn help(cause: Option<&Cause>) -> Text {
             text!["it belongs beside ", wording::quoted(key.text()), ", not inside it"]
         }
         Some(Cause::Misspelt(field)) => format!("did you mean `{field}`?").into(),
+        Some(Cause::BareLabel) => "put labels under `matchLabels`".into(),
         Some(Cause::BelongsTo(types)) => {
             format!("it is a field of {}", types.join(" and of ")).into()
+        }
+        None if matches!(misfit.problem, Problem::OtherVersion(..)) => {
+            "leave it out on such a cluster".into()
         }
         None => "move it to where it belongs, or remove it".into(),
     }

@@ -1,13 +1,15 @@
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest};
 use helmloupe_analysis::Analysis;
-use helmloupe_kube::served::{Unserved, served_version, unserved};
+use helmloupe_kube::Basis;
+use helmloupe_kube::served::{Unserved, meant_kind, served_version, unserved};
 
 rule! {
     /// The cluster does not serve a manifest's kind in that `apiVersion`.
     ///
     /// The version is the one in `--kube-version`, or else the one that Helm assumes. A chart that
     /// picks the API by `.Capabilities.APIVersions` sees the APIs of a real cluster of that version.
+    /// A custom kind must be in a version that its definition serves.
     ///
     /// ## Bad
     ///
@@ -39,11 +41,22 @@ impl Rule for UnservedApi {
         let minor = options.effective_kube_version().minor;
         for resource in &analysis.resources {
             let (api, kind) = (resource.api_version(), resource.kind());
-            let Some((node, reason)) =
-                resource.node.get("apiVersion").zip(unserved(api, kind, minor))
-            else {
+            let defined = match analysis.basis_of(resource) {
+                Basis::Unserved(versions) => Some(versions),
+                Basis::Definition(_) => continue,
+                _ => None,
+            };
+            let reason = defined.map(|_| Unserved::Never).or_else(|| unserved(api, kind, minor));
+            let Some((node, reason)) = resource.node.get("apiVersion").zip(reason) else {
                 continue;
             };
+            if [node]
+                .into_iter()
+                .chain(resource.node.get("kind"))
+                .any(|it| it.text().has_stand_in())
+            {
+                continue;
+            }
             if options.api_versions.iter().any(|served| *served == format!("{api}/{kind}")) {
                 continue;
             }
@@ -61,9 +74,14 @@ impl Rule for UnservedApi {
                 _ if options.kube_version.is_some() => Severity::Error,
                 _ => Severity::Warning,
             };
-            let help = match served_version(kind, minor) {
-                Some(served) => format!("use `{served}`, whose fields may differ"),
-                None => "leave this object out on such a cluster".into(),
+            let served = match defined {
+                Some(versions) => versions.last().map(String::as_str),
+                None => served_version(kind, minor),
+            };
+            let help = match (served, meant_kind(api, kind).filter(|meant| *meant != kind)) {
+                (Some(served), _) => format!("use `{served}`, whose fields may differ"),
+                (_, Some(meant)) => format!("did you mean `{meant}`?"),
+                _ => "leave this object out on such a cluster".into(),
             };
             manifest::report_at(report, severity, resource, node, message.into()).help(help);
         }

@@ -1,5 +1,5 @@
 use crate::edits::{Action, Aim, Fault, Proposal, edit, escaping, first_of, typed};
-use crate::finding::{Report, Severity};
+use crate::finding::Report;
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_kube::Resource;
@@ -58,7 +58,7 @@ impl Rule for WrongType {
             let origin = manifest::value_behind(resource, node.range());
             let needs = format!(" of {} needs {}, and gets ", resource.kind(), name_of(expected));
             let message = text![wording::quoted(misfit.key.text()), needs, described(node)];
-            let severity = if misfit.is_built_in { Severity::Error } else { Severity::Warning };
+            let severity = manifest::severity_of_misfit(analysis, resource, misfit);
             let mut finding = manifest::report_at(report, severity, resource, node, message)
                 .help(help(resource, misfit, expected, origin));
             // A whole map or list is at fault, not the first thing in it.
@@ -96,6 +96,7 @@ fn name_of(expected: Expected) -> &'static str {
         Expected::Integer => "an integer",
         Expected::SmallInteger => "a 32-bit integer",
         Expected::IntegerOrString => "an integer, a name or a percentage",
+        Expected::IntegerOrAnyString => "an integer or a string",
         Expected::Quantity => "a quantity such as `500m` or `1Gi`",
     }
 }

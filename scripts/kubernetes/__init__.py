@@ -1,0 +1,1 @@
+"""The tables of crates/kube, and their comparison with a real API server."""
