@@ -1,8 +1,9 @@
 //! `cargo bench --profile dist --bench speed [-- NAME…]`, where a name is `templates`, `yaml`,
-//! `edits` or `scaling`.
+//! `edits`, `editors` or `scaling`.
 //!
 //! docs/speed.md says what each measures.
 
+mod editors;
 mod edits;
 mod generated;
 mod measure;
@@ -16,11 +17,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Benchmark = fn() -> anyhow::Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 4] = [
+const BENCHMARKS: [(&str, Benchmark); 5] = [
     ("templates", templates::run),
     ("yaml", yaml::run),
     ("edits", edits::run),
     ("scaling", scaling::run),
+    ("editors", editors::run),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -9,6 +9,7 @@ mod explain;
 mod fetch;
 mod fetch_flags;
 mod helm_flags;
+mod lsp;
 mod progress;
 mod project_flags;
 mod read;
@@ -81,6 +82,8 @@ enum Command {
     Releases(Box<releases::Arguments>),
     /// Download the charts that the releases of a folder need
     Fetch(Box<fetch::Arguments>),
+    /// Run a language server on standard input and output, for findings in your editor
+    Lsp(Box<lsp::Arguments>),
     /// Print what a consumer reads from one config file
     Read(Box<read::Arguments>),
     /// Print a rule's page, or list the rules
@@ -97,7 +100,8 @@ pub fn run() -> ExitCode {
             console::print(Arguments::command().render_version()).is_err(),
         ));
     }
-    let is_interactive = arguments.command.is_none() && !arguments.check;
+    let is_interactive =
+        matches!(arguments.command, None | Some(Command::Lsp(_))) && !arguments.check;
     let status = on_large_stacks(is_interactive, || dispatch(arguments));
     let status = status.unwrap_or_else(|error| {
         console::complain(&format!("error: {}", masked(&error)));
@@ -131,6 +135,7 @@ impl Command {
             Self::Test(arguments) => test::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Fetch(arguments) => fetch::run(&arguments),
+            Self::Lsp(arguments) => lsp::run(&arguments),
             Self::Releases(arguments) => releases::run(&arguments),
             Self::Read(arguments) => read::run(&arguments),
             Self::Render(arguments) => render::run(&arguments),

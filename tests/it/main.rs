@@ -12,6 +12,7 @@ mod fixes;
 #[path = "../../crates/fetch/tests/it/fixture.rs"]
 #[allow(dead_code, reason = "the fetcher's own tests use the rest")]
 mod fixture;
+mod lsp;
 mod pipeline;
 mod program;
 mod programs;

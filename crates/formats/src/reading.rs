@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use helmloupe_text::data::{Node, Type, is_password_like};
+use helmloupe_text::data::Node;
 use helmloupe_text::{Text, TextBuilder};
 
 /// Why a consumer refuses a config, or one of its values.
@@ -107,27 +107,5 @@ pub struct Reading {
 impl Reading {
     pub fn root(&self) -> Option<&Node> {
         self.documents.first()
-    }
-
-    /// The strings and numbers that stand under a password-like key, or after such a directive.
-    pub fn credentials(&self) -> impl Iterator<Item = &Node> {
-        let is_named =
-            |name: Option<&Node>| name.and_then(Node::as_str).is_some_and(is_password_like);
-        let mut found = Vec::new();
-        for document in &self.documents {
-            document.walk(&mut |key, node| {
-                if is_named(key) {
-                    found.push(node.get("#text").unwrap_or(node));
-                    found.extend(node.items());
-                } else if is_named(node.get("name")) {
-                    found.extend(node.get("value"));
-                } else if let (None, [directive, argument]) = (key, node.items()) {
-                    found.extend(is_named(Some(directive)).then_some(argument));
-                }
-            });
-        }
-        found
-            .into_iter()
-            .filter(|node| !matches!(node.kind(), None | Some(Type::Null | Type::Bool(_))))
     }
 }

@@ -86,7 +86,7 @@ impl Project {
     }
 
     /// The top of the repository that holds a path.
-    pub(crate) fn top_of(&self, path: &Path) -> PathBuf {
+    pub fn top_of(&self, path: &Path) -> PathBuf {
         self.reader(path).map_or_else(|_| path.into(), |reader| reader.top())
     }
 

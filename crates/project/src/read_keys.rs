@@ -1,13 +1,48 @@
 //! Where the keys are typed that a release reads. Another release that is given the same key, by a
 //! shared file or by the chart that renders both, does not report it as unused.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reader::documents_in;
 use crate::release::{Release, ValuesSource};
 use helmloupe_analysis::Analysis;
 use helmloupe_text::data::Node;
-use helmloupe_text::{Layer, Origin, Role, Span, Text, ValuePath};
+use helmloupe_text::{Layer, Origin, Role, Segment, SourceFile, Span, Text, ValuePath};
+
+impl Release {
+    /// For a release that renders no others.
+    pub fn keys_read(&self, analysis: Option<&Analysis>) -> Vec<Span> {
+        let is_whole = |it: &&Analysis| it.rendered.iter().all(|it| it.errors.is_empty());
+        analysis.filter(is_whole).map_or_else(|| all_of(self), |it| of_render(it, false))
+    }
+}
+
+/// Where keys of the saved files stand now. One that was renamed or removed is gone.
+pub fn under_edits<'a>(
+    keys: impl Iterator<Item = &'a Span>,
+    edits: &[Arc<SourceFile>],
+) -> FxHashSet<Span> {
+    let documents = |file: &Arc<SourceFile>| documents_in(&Text::of_file(file)).unwrap_or_default();
+    let mut trees = FxHashMap::default();
+    let now = |key: &'a Span| {
+        let Some(edit) = edits.iter().find(|it| it.name() == key.file.name()) else {
+            return Some(key.clone());
+        };
+        let (before, after) =
+            trees.entry(edit.name()).or_insert_with(|| (documents(&key.file), documents(edit)));
+        before.iter().zip(after).find_map(|(before, after)| {
+            let path = before.path_to(key.range().start);
+            let holder = after.at_path(path.parent()?)?;
+            match path.last()? {
+                Segment::Key(name) => holder.entry(name)?.key.place(),
+                Segment::Index(at) => holder.items().get(*at)?.place(),
+            }
+        })
+    };
+    keys.filter_map(now).collect()
+}
 
 /// Those of a release that was rendered. `is_parent` if it renders other releases.
 pub fn of_render(analysis: &Analysis, is_parent: bool) -> Vec<Span> {

@@ -41,11 +41,14 @@ impl Reads {
         self.0.paths.lock().unwrap_or_else(PoisonError::into_inner).insert((path.into(), access));
     }
 
-    pub fn any(&self, mut is_wanted: impl FnMut(&Path, Access) -> bool) -> bool {
-        self.records().any(|record| {
-            let paths = record.paths.lock().unwrap_or_else(PoisonError::into_inner);
-            paths.iter().any(|(path, access)| is_wanted(path, *access))
-        })
+    pub fn any(&self, is_wanted: impl FnMut(&Path, Access) -> bool) -> bool {
+        any_in(self.records(), is_wanted)
+    }
+
+    /// Leaves out the records that `earlier` has too.
+    pub fn any_beyond(&self, earlier: &Self, is_wanted: impl FnMut(&Path, Access) -> bool) -> bool {
+        let known = FxHashSet::from_iter(earlier.records().map(std::ptr::from_ref));
+        any_in(self.records().filter(|it| !known.contains(&std::ptr::from_ref(*it))), is_wanted)
     }
 
     /// Whether this record came from that one.
@@ -72,6 +75,16 @@ impl Reads {
         });
         found
     }
+}
+
+fn any_in<'a>(
+    mut records: impl Iterator<Item = &'a Record>,
+    mut is_wanted: impl FnMut(&Path, Access) -> bool,
+) -> bool {
+    records.any(|record| {
+        let paths = record.paths.lock().unwrap_or_else(PoisonError::into_inner);
+        paths.iter().any(|(path, access)| is_wanted(path, *access))
+    })
 }
 
 impl fmt::Debug for Reads {

@@ -28,6 +28,7 @@ pub struct Survey {
     offers: FxHashMap<ClusterKey, Vec<(String, Offer)>>,
     /// Where the keys are typed that some release reads.
     keys: Arc<FxHashSet<Span>>,
+    keys_by_release: Vec<(String, Vec<Span>)>,
     surroundings: Surroundings,
 }
 
@@ -119,7 +120,8 @@ impl Project {
         for (release, sight) in releases.into_iter().zip(sights) {
             let Sight { offer, keys, children } = sight.unwrap_or_default();
             let identity = self.identity(&release);
-            Arc::make_mut(&mut survey.keys).extend(keys);
+            Arc::make_mut(&mut survey.keys).extend(keys.iter().cloned());
+            survey.keys_by_release.push((identity.clone(), keys));
             if release.is_deployed() {
                 survey.offers.entry(cluster_of(&release)).or_default().push((identity, offer));
             }
@@ -173,8 +175,13 @@ impl Project {
             *served = served.iter().chain(added).cloned().collect();
         }
         let has_gaps = release.is_plain() && own.iter().any(|(_, own)| own.meets_unknown(&others));
-        input.neighbours =
-            Neighbours { objects: objects.into(), has_gaps, keys_read: Arc::clone(&survey.keys) };
+        let keys_read = if self.edits.is_empty() {
+            Arc::clone(&survey.keys)
+        } else {
+            let others = survey.keys_by_release.iter().filter(|(reader, _)| *reader != identity);
+            Arc::new(read_keys::under_edits(others.flat_map(|(_, keys)| keys), &self.edits))
+        };
+        input.neighbours = Neighbours { objects: objects.into(), has_gaps, keys_read };
     }
 }
 

@@ -22,7 +22,7 @@ mod target;
 
 pub use baseline::Baseline;
 pub use comparison::{ChangeKind, Comparison, Restart, ShownChange};
-pub use escape::{json, markup, without_commands};
+pub use escape::{json, markdown_block, markdown_code, markdown_prose, markup, without_commands};
 pub use formats::{Format, Look, UserTemplate, render};
 pub use line_diff::DiffLine;
 pub use mask::{Mask, inert, masked_part};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use helmloupe_analysis::consumer::Config;
 use helmloupe_analysis::{Analysis, MASK, Secrets};
 use helmloupe_text::{SourceFile, Span, Text, length_before};
 
@@ -70,6 +71,16 @@ impl<'a> Mask<'a> {
     /// A message about a place, which may quote what stands there.
     pub fn message(&self, text: &Text, place: Option<&Span>) -> String {
         place.map_or_else(|| self.text(text), |it| inert(&self.secrets().show_about(text, it)))
+    }
+
+    /// YAML or a config, in which a key may give a secret away.
+    pub fn config(&self, text: &Text) -> String {
+        inert(&self.secrets().show_config(text))
+    }
+
+    pub fn part_of(&self, config: &Config, part: Range<usize>) -> String {
+        let hidden = self.secrets().hidden_in_config(&config.text, &config.reading);
+        masked_part(config.text.as_bytes(), part, &hidden)
     }
 
     /// The first line of a place.

@@ -89,10 +89,7 @@ pub fn load_under(
     let current = project.under_edits(release).or_else(|| relist(&project, release))?;
     let mut loaded = project.load(&current, Aim::Install);
     project.introduce(survey, release, &mut loaded);
-    let mut input = loaded.input?;
-    let keys = &mut input.neighbours.keys_read;
-    *keys = Arc::new(keys.iter().map(|key| edited.moved(key)).collect());
-    Some(current.completed(input))
+    loaded.input.map(|input| current.completed(input))
 }
 
 /// Finds a release again among those of the inputs, and then among all of its repository.

@@ -4,6 +4,7 @@ pub mod check;
 pub mod diff;
 mod examination;
 mod fixing;
+pub mod live;
 mod selection;
 pub mod snapshot;
 mod target;

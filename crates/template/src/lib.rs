@@ -26,7 +26,7 @@ mod value;
 pub use context::{Context, Settings};
 pub use error::{ErrorKind, Fault, Lack, TemplateError};
 pub use eval::{Difference, Evaluator, Recording};
-pub use functions::{Call, Outcome};
+pub use functions::{Call, Outcome, function_names};
 pub use helm::{BadHelmVersion, Helm};
 pub use host::{Host, HostFunctions};
 pub use mentions::Mention;

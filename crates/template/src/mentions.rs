@@ -37,6 +37,8 @@ pub struct Mention<'a> {
     pub route: Route<'a>,
     /// What is inside may be used too, and not only tested or given a name.
     pub may_use_all: bool,
+    /// The strings that `eq`, `ne` or `has` compare it with.
+    pub compared_with: Vec<&'a str>,
     pub range: Range<usize>,
     /// Outermost first.
     pub guards: SmallVec<[Guard; 4]>,
@@ -146,8 +148,21 @@ impl<'a> Walk<'a> {
         }
         let is_or = matches!(head.term, Term::Callee(Callee::Or));
         let uses_arguments = !ONLY_ASK.contains(&name) && (is_used || !is_or);
+        let first = self.found.len();
         for argument in arguments {
             self.operand(argument, dot, uses_arguments);
+        }
+        if let ("eq" | "ne" | "has", [only]) = (name, &mut self.found[first..]) {
+            let parts = |argument: &'a Operand| match &argument.term {
+                Term::Pipeline(inner) => match &store[store[*inner].commands] {
+                    [list] if source[list.extent.range()].starts_with(b"list ") => {
+                        &store[list.operands]
+                    }
+                    _ => &[],
+                },
+                _ => std::slice::from_ref(argument),
+            };
+            only.compared_with.extend(arguments.iter().flat_map(parts).filter_map(constant));
         }
         Route::default()
     }
@@ -172,7 +187,13 @@ impl<'a> Walk<'a> {
     fn record(&mut self, route: &Route<'a>, may_use_all: bool, range: Range<usize>) {
         if !route.keys.is_empty() {
             let (route, guards) = (route.clone(), self.guards.clone());
-            self.found.push(Mention { route, may_use_all, range, guards });
+            self.found.push(Mention {
+                route,
+                may_use_all,
+                compared_with: Vec::new(),
+                range,
+                guards,
+            });
         }
     }
 }

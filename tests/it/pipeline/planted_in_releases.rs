@@ -16,6 +16,22 @@ spec:
   source:
 ";
 const OWN_CHART: &str = "    repoURL: https://git.example.com/a.git\n    path: a\n    helm:\n";
+const HELM_RELEASE: &str = "\
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: a, namespace: a}
+spec:
+  interval: 1h
+  chart: {spec: {chart: ./a, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}
+";
+const FROM_SECRET: &str = "  valuesFrom: [{kind: Secret, name: v}]
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: v, namespace: a}
+stringData:
+  values.yaml: |
+";
 const HELMFILE: &str = "releases:\n- name: a\n  chart: ./a\n";
 
 /// A file whose last key holds the credentials, how deep that is, and the files beside it.
@@ -25,6 +41,8 @@ type AroundUrl = fn(String) -> String;
 const PLACES: &[Place] = &[
     ("app.yaml", [APPLICATION, OWN_CHART, "      valuesObject:\n        all:\n"], 10, &[]),
     ("app.yaml", [APPLICATION, OWN_CHART, "      values: |\n        all:\n"], 10, &[]),
+    ("release.yaml", [HELM_RELEASE, "  values:\n", "    all:\n"], 6, &[]),
+    ("release.yaml", [HELM_RELEASE, FROM_SECRET, "    all:\n"], 6, &[]),
     ("helmfile.yaml", [HELMFILE, "  values:\n", "  - all:\n"], 6, &[]),
     (
         "v.yaml.gotmpl",

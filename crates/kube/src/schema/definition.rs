@@ -148,7 +148,7 @@ impl<'a> Schema<'a> {
     }
 
     /// The fields that it declares by name.
-    pub(super) fn field_names(self) -> Vec<&'a str> {
+    pub fn field_names(self) -> Vec<&'a str> {
         match self {
             Self::BuiltIn(Object(_, fields, _)) => fields.iter().map(|f| f.0).collect(),
             Self::Custom(node) | Self::Resource(Some(node)) => {

@@ -30,12 +30,13 @@ pub struct Counterexample {
     pub settings: Vec<(ValuePath, Node)>,
 }
 
-/// A key of the values that no template reads, and the only one that it can stand for.
+/// A key of the values that no template reads, and the nearest that one does.
 #[derive(Clone, Debug)]
 pub struct MeantKey {
     pub given: ValuePath,
     pub read: ValuePath,
-    pub sameness: Sameness,
+    /// `None` for a guess.
+    pub sameness: Option<Sameness>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

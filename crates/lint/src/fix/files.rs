@@ -1,14 +1,13 @@
 //! Files as fixes leave them: in memory first, and then on disk.
 
 use std::io;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::finding::Edit;
 use helmloupe_analysis::{Input, Subject};
 use helmloupe_helm::chart::Chart;
-use helmloupe_text::{FileId, SourceFile, Span, check_writable, without_mark, write_atomically};
+use helmloupe_text::{FileId, SourceFile, check_writable, without_mark, write_atomically};
 
 /// A file as it was read, and as fixes leave it.
 #[derive(Clone)]
@@ -16,8 +15,6 @@ pub struct EditedFile {
     pub before: Arc<SourceFile>,
     pub after: Arc<SourceFile>,
     id: Option<FileId>,
-    /// Each range that was replaced, with its new length, in an order in which they can be made.
-    steps: Vec<(Range<usize>, usize)>,
 }
 
 /// Each file is here once, however many names and links lead to it.
@@ -51,17 +48,6 @@ impl EditedFiles {
         Some(after.encoding().encode(after.bytes()))
     }
 
-    /// Where a place in the files as they were read is now.
-    pub fn moved(&self, span: &Span) -> Span {
-        let Some(file) = self.iter().find(|it| it.before.name() == span.file.name()) else {
-            return span.clone();
-        };
-        let start = file.steps.iter().fold(span.range().start, |at, (old, length)| {
-            if old.end <= at { at - old.len() + length } else { at }
-        });
-        Span::new(&file.after, start..start + span.range().len())
-    }
-
     /// These edits, and then the `later` ones. `None` if those were made to another version.
     pub(super) fn then(&self, later: &Self) -> Option<Self> {
         let mut all = self.0.clone();
@@ -70,7 +56,6 @@ impl EditedFiles {
                 Some(known) if known.after.bytes() != file.before.bytes() => return None,
                 Some(known) => {
                     known.after = known.before.edited(file.after.bytes());
-                    known.steps.extend(file.steps.iter().cloned());
                 }
                 None => all.push(file.clone()),
             }
@@ -133,8 +118,7 @@ impl EditedFile {
         }
         bytes.extend_from_slice(&before.bytes()[done..]);
         let id = before.disk_path().and_then(FileId::of);
-        let steps = edits.iter().rev().map(|it| (it.span.range(), it.replacement.len())).collect();
-        Some(Self { before: Arc::clone(before), after: before.edited(bytes), id, steps })
+        Some(Self { before: Arc::clone(before), after: before.edited(bytes), id })
     }
 
     fn is(&self, file: &SourceFile) -> bool {

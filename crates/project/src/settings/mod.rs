@@ -60,9 +60,16 @@ impl Settings {
 
     pub(crate) fn excluding_nothing(&self) -> Result<Self, Problem> {
         let Some(file) = &self.file else { return Ok(Self::default()) };
-        let mut settings = Self::parse(file, self.root.clone())?;
-        settings.document.exclude.clear();
-        Ok(settings)
+        let (mut document, _) = reading::read(file)?;
+        document.exclude.clear();
+        Ok(Self {
+            root: self.root.clone(),
+            document,
+            file: self.file.clone(),
+            written_charts: self.written_charts.clone(),
+            taught: self.taught.clone(),
+            policy: Arc::clone(&self.policy),
+        })
     }
 
     pub fn file(&self) -> Option<&Arc<SourceFile>> {

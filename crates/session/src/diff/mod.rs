@@ -10,7 +10,7 @@ use crate::selection::{has_many, one_release};
 use crate::target::View;
 use helmloupe_project::{Aim, ChartRef, Problem, Project, Release, Request, Survey};
 use helmloupe_report::Report;
-use pair::Pair;
+pub(crate) use pair::Pair;
 
 /// The parts in which the state before differs from the state after.
 #[derive(Clone, Debug, Default)]

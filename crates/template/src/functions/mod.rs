@@ -65,4 +65,4 @@ mod version;
 pub use access::{Method, values_method};
 pub use adapter::{Call, Outcome, Random, Rest, wrong_arity};
 pub use flow::Flow;
-pub use registry::Function;
+pub use registry::{Function, function_names};

@@ -91,6 +91,12 @@ impl Function {
     }
 }
 
+/// Every function that a chart can call, with those that the evaluator runs itself.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    let listed = TOPICS.iter().copied().flatten().flat_map(|definition| definition.names);
+    listed.copied().chain(["and", "or", "include", "tpl"])
+}
+
 fn since(name: &str) -> Helm {
     match name {
         "mustToYaml" | "mustToToml" => Helm::V4,

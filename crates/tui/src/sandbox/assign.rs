@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::buffer::text_of;
-use super::yaml_line::YamlLine;
+use helmloupe_editing::YamlLine;
 use helmloupe_formats::{json, yaml};
 use helmloupe_text::data::{Content, Entry, Node, Style, Type};
 use helmloupe_text::{Segment, SourceFile, Text, ValuePath};

@@ -4,13 +4,11 @@ mod assign;
 mod buffer;
 mod disk;
 mod history;
-mod yaml_line;
 
 use std::sync::Arc;
 
 pub use assign::{assign, inline, typed_value};
 pub use buffer::{Buffer, Burst, Role, text_of};
-pub use yaml_line::{YamlLine, enclosing_path};
 
 use helmloupe_session::Buffers;
 use helmloupe_text::SourceFile;

@@ -2,7 +2,6 @@
 //!
 //! A scene is made off the input thread, so that a frame costs the same for any size of chart.
 
-mod catalog;
 mod changes;
 mod culprits;
 mod landings;
@@ -13,7 +12,6 @@ mod spot;
 
 use std::sync::Arc;
 
-pub use catalog::{Candidate, Catalog};
 pub use changes::Change;
 pub use culprits::Culprits;
 pub use landings::{Fallback, Landing};
@@ -24,6 +22,7 @@ pub use spot::Spot;
 
 use helmloupe_analysis::consumer::{ConfigId, Depth};
 use helmloupe_analysis::{Analysis, Input, Subject};
+use helmloupe_editing::Catalog;
 use helmloupe_helm::render::Options;
 use helmloupe_lint::finding::Finding;
 use helmloupe_text::data::Node;

@@ -4,8 +4,9 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Catalog, Scene};
+use super::Scene;
 use helmloupe_analysis::Analysis;
+use helmloupe_editing::Catalog;
 use helmloupe_lint::finding::Finding;
 use helmloupe_project::Problem;
 use helmloupe_session::{Buffers, Workbench};

@@ -3,9 +3,10 @@ use super::namesakes::Settings;
 use super::nearest_key::{Difference, Nearest, RealKeys};
 use super::unread::{self, Unread};
 use crate::edits::{Aim, Fault, Proposal, ValuesEdit, edit};
-use crate::finding::{Edit, MeantKey, Relation, Report, Sameness, Severity};
+use crate::finding::{Edit, Finding, Fix, MeantKey, Relation, Report, Sameness, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::{Analysis, Naming};
+use helmloupe_text::Segment;
 use helmloupe_text::Span;
 
 rule! {
@@ -43,6 +44,25 @@ rule! {
     /// storageClass: fast-ssd
     /// ```
     pub struct UnusedValue = "fallback/unused-value";
+}
+
+impl UnusedValue {
+    /// A rename to the nearest key that a template reads. It may change what the user meant, so it
+    /// is only ever offered by name.
+    pub fn guess(finding: &Finding) -> Option<Fix> {
+        let (key, MeantKey { given, read, .. }) =
+            finding.span.as_ref().zip(finding.meant_key.as_ref())?;
+        let (given, read) = (given.segments(), read.segments());
+        let differences =
+            Vec::from_iter(given.iter().zip(&read).filter(|(given, read)| given != read));
+        let [(Segment::Key(typed), Segment::Key(name))] = differences[..] else { return None };
+        let is_this_key =
+            given.len() == read.len() && key.source().trim_matches(['"', '\'']) == &**typed;
+        is_this_key.then(|| Fix {
+            title: format!("rename it to `{name}`").into(),
+            edits: vec![renamed(key, name)],
+        })
+    }
 }
 
 impl Rule for UnusedValue {
@@ -88,6 +108,7 @@ impl Rule for UnusedValue {
     fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
         let key = fault.finding.span.as_ref()?;
         let MeantKey { given, read, sameness } = fault.finding.meant_key.as_ref()?;
+        let sameness = sameness.as_ref()?;
         let aim = Aim::Values(vec![read.clone()]);
         // The proof then shows that the documented default is what the template falls back on.
         if fault.default_of(given).is_some() && fault.default_of(read).is_none() {
@@ -164,7 +185,7 @@ fn report_unused(
         it.related_as(Relation::Reader, span, format!("this reads `{path}`"))
     });
     finding.finding.meant_key =
-        sameness.map(|sameness| MeantKey { given: given.clone(), read: path.clone(), sameness });
+        Some(MeantKey { given: given.clone(), read: path.clone(), sameness });
     finding.compared(path.to_string(), given.to_string()).help(help);
 }
 

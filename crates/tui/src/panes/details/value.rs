@@ -33,7 +33,7 @@ pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
         .take(2)
         .for_each(|it| writer.mention(it));
     effects(writer, path, merged);
-    let comment = Text::plain(model.scene.catalog.comment(path));
+    let comment = Text::plain(model.scene.catalog.note(path).text);
     if !comment.is_empty() {
         let comment = with_bullets(&model.secrets().show_config(&comment));
         writer.prose(vec![Span::styled(comment, theme::DIM.italic())]);

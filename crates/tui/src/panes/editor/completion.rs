@@ -8,8 +8,8 @@ use crate::action::{Action, Motion};
 use crate::keys::{Keymap, key};
 use crate::model::Model;
 use crate::paint::{Canvas, Heading, Scroller, theme, with_bullets, wrapped};
-use crate::sandbox::{Burst, Role, YamlLine, enclosing_path};
-use crate::scene::Candidate;
+use crate::sandbox::{Burst, Role};
+use helmloupe_editing::{Candidate, YamlLine, enclosing_path};
 use helmloupe_text::{Text, ValuePath};
 
 const MOST_ROWS: u16 = 6;
@@ -45,7 +45,7 @@ impl Completion {
         let map = enclosing_path(buffer.file(), buffer.line())
             .filter(|_| is_open && buffer.role == Role::Values)?;
         let all = earlier.filter(|earlier| earlier.map == map).map(|earlier| earlier.all);
-        let all = all.unwrap_or_else(|| model.scene.catalog.keys(&map));
+        let all = all.unwrap_or_else(|| model.scene.catalog.keys(&map, &model.scene.analysis));
         let typed =
             String::from_utf8_lossy(&buffer.file().bytes()[line.content_start..line.range.end])
                 .into_owned();
@@ -113,15 +113,16 @@ impl Editor {
         let Some((completion, cursor)) = self.completion.as_mut().zip(canvas.cursor) else {
             return;
         };
-        let comment =
-            with_bullets(&model.secrets().show_config(&Text::plain(&completion.chosen().comment)));
+        let comment = with_bullets(
+            &model.secrets().show_config(&Text::plain(&completion.chosen().note.text)),
+        );
         let comment = Span::styled(comment.replace('\n', " "), theme::DIM.italic());
         let mut comment = wrapped(
             vec![" ".into(), comment],
             usize::from(WIDTH.min(screen.width)).saturating_sub(3),
             1,
         );
-        comment.truncate(if completion.chosen().comment.is_empty() {
+        comment.truncate(if completion.chosen().note.text.is_empty() {
             0
         } else {
             MOST_COMMENT_ROWS

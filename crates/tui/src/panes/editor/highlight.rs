@@ -6,8 +6,8 @@ use ratatui::style::Style;
 
 use crate::model::Model;
 use crate::paint::theme::{self, Mark};
-use crate::sandbox::YamlLine;
 use crate::search;
+use helmloupe_editing::YamlLine;
 use helmloupe_lint::finding::{Relation, Severity};
 
 pub struct Styles {

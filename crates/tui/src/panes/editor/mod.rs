@@ -19,8 +19,9 @@ use crate::keys::{Keymap, key};
 use crate::model::{Model, Target};
 use crate::paint::theme::{self, Mark};
 use crate::paint::{Canvas, Heading, Scroller, Spelling, by_line};
-use crate::sandbox::{Buffer, YamlLine};
+use crate::sandbox::Buffer;
 use crate::search;
+use helmloupe_editing::YamlLine;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Origin, SourceFile, ValuePath};
 

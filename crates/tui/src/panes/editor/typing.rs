@@ -8,7 +8,8 @@ use super::completion::Completion;
 use crate::action::{Action, Editing, Motion};
 use crate::keys::{Keymap, key};
 use crate::model::Model;
-use crate::sandbox::{Buffer, Burst, YamlLine, text_of};
+use crate::sandbox::{Buffer, Burst, text_of};
+use helmloupe_editing::YamlLine;
 
 const INDENT: &str = "  ";
 

@@ -21,8 +21,12 @@ pub struct YamlLine {
 impl YamlLine {
     /// `line` counts from 1.
     pub fn of(file: &SourceFile, line: usize) -> Self {
-        let range = file.line_range(line);
-        let bytes = &file.bytes()[..range.end];
+        Self::within(file.bytes(), file.line_range(line))
+    }
+
+    /// Takes a part of a line for a whole one.
+    pub(crate) fn within(bytes: &[u8], range: Range<usize>) -> Self {
+        let bytes = &bytes[..range.end];
         let skip_spaces = |at: usize| bytes.len() - bytes[at..].trim_ascii_start().len();
         let stands_alone = |at: usize| bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace);
         let text_start = skip_spaces(range.start);
@@ -90,6 +94,15 @@ fn after_quotes(bytes: &[u8], from: usize) -> usize {
 /// The map that a key on this line belongs to, with every list item taken for the first. `None`
 /// inside a block of text.
 pub fn enclosing_path(file: &SourceFile, line: usize) -> Option<ValuePath> {
+    enclosing_path_through_text(file, line, &[])
+}
+
+/// The same, where the text under one of `holders` is YAML too.
+pub(crate) fn enclosing_path_through_text(
+    file: &SourceFile,
+    line: usize,
+    holders: &[&str],
+) -> Option<ValuePath> {
     let own = YamlLine::of(file, line);
     let mut segments = Vec::from_iter(own.is_item().then_some(Segment::Index(0)));
     // A list may stand at the indentation of its key.
@@ -102,7 +115,9 @@ pub fn enclosing_path(file: &SourceFile, line: usize) -> Option<ValuePath> {
         }
         if above.content_column() < depth {
             let has_value = file.bytes()[above.value.clone()].first().is_some_and(|it| *it != b'&');
-            segments.push(Segment::Key(above.name(file).filter(|_| !has_value)?.into()));
+            segments.push(Segment::Key(
+                above.name(file).filter(|name| !has_value || holders.contains(&&**name))?.into(),
+            ));
         }
         segments.extend(above.is_item().then_some(Segment::Index(0)));
         depth = above.indent() + usize::from(above.is_item());
