@@ -13,28 +13,28 @@ use helmloupe_text::{SourceFile, Span, Text};
 /// Of the file's format. A file that names none has this one.
 const VERSION: u32 = 1;
 
-#[derive(Debug, thiserror::Error)]
-#[error("{place}: {message}")]
+#[derive(Debug)]
 pub struct SettingsError {
-    place: String,
-    message: String,
+    span: Option<Span>,
+    message: Text,
 }
 
 impl From<SettingsError> for Problem {
     fn from(error: SettingsError) -> Self {
-        Self::unusable(error.to_string())
+        Self::unusable(error.message).or_at(error.span)
     }
 }
 
 impl SettingsError {
     pub(super) fn at(file: &Arc<SourceFile>, node: &Node, message: impl Into<String>) -> Self {
-        Self { place: Span::new(file, node.range()).to_string(), message: message.into() }
+        Self { span: Some(Span::new(file, node.range())), message: message.into().into() }
     }
 
-    fn of_serde(file: &SourceFile, error: &serde_yaml::Error) -> Self {
-        let (line, column) = error.location().map_or((1, 1), |it| (it.line(), it.column()));
+    fn of_serde(file: &Arc<SourceFile>, error: &serde_yaml::Error) -> Self {
+        let (line, column, at) =
+            error.location().map_or((1, 1, 0), |it| (it.line(), it.column(), it.index()));
         let message = error.to_string().replace(&format!(" at line {line} column {column}"), "");
-        Self { place: format!("{}:{line}:{column}", file.name()), message: reworded(&message) }
+        Self { span: Some(Span::new(file, at..at + 1)), message: reworded(&message).into() }
     }
 }
 
@@ -44,8 +44,7 @@ pub(super) fn read(file: &Arc<SourceFile>) -> Result<(Document, Option<Node>), S
     let reading = yaml::read(&Text::of_file(file));
     if let Some(error) = &reading.error {
         let LoadError { message, span, .. } = LoadError::in_yaml(file, error);
-        let place = span.map_or_else(|| file.name().to_owned(), |span| span.to_string());
-        return Err(SettingsError { place, message: message.to_str().into() });
+        return Err(SettingsError { span: span.or(Some(Span::new(file, 0..0))), message });
     }
     let mut documents = reading.documents.iter().enumerate().filter(|(_, it)| !it.is_null());
     let Some((at, tree)) = documents.next() else { return Ok((Document::default(), None)) };
