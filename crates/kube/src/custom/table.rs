@@ -11,8 +11,11 @@ use helmloupe_text::data::{Content, Entry, Node};
 /// An API version, a kind and the number of its schema on each line.
 const KINDS: &str = include_str!("kinds.txt");
 
+/// A line, and its tree once that is needed.
+type Row = (&'static str, OnceLock<Option<Node>>);
+
 /// One schema a line. Where a schema belongs, it has the number of that one's line.
-static SCHEMAS: LazyLock<Vec<(&str, OnceLock<Option<Node>>)>> = LazyLock::new(|| {
+static SCHEMAS: LazyLock<Vec<Row>> = LazyLock::new(|| {
     include_str!("schemas.jsonl").lines().map(|line| (line, OnceLock::new())).collect()
 });
 

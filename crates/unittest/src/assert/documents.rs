@@ -26,11 +26,13 @@ impl Document {
     }
 }
 
+type Judgement = Result<Vec<Miss>, Box<Miss>>;
+
 impl Trial<'_> {
     /// `chosen` are those of `all` that the assertion selects. Each of them must pass.
     pub(super) fn of_template(&self, all: &[Document], chosen: &[Document]) -> Vec<Miss> {
         let (check, is_negated) = (&self.assertion.check, self.assertion.is_negated);
-        let each = |judge: &dyn Fn(&Document) -> Result<Vec<Miss>, Box<Miss>>| {
+        let each = |judge: &dyn Fn(&Document) -> Judgement| {
             chosen.iter().flat_map(|it| judge(it).unwrap_or_else(|miss| vec![*miss])).collect()
         };
         let alone = |words: Option<String>| Vec::from_iter(words.map(Miss::new));
