@@ -1,10 +1,9 @@
 """The programs whose settings are the fields of Go structs."""
 
-import re
 from collections.abc import Callable
 
-from .go_source import Module
-from .go_types import Decoder, Walk, tagged
+from .go_source import Member, Module
+from .go_types import INLINE, Decoder, Walk, tagged
 from .table import Sources, Versions, in_order
 
 # The libraries that Prometheus' relatives share.
@@ -19,11 +18,6 @@ PROMETHEUS_KINDS = {
     "relabel.Regexp": "go-regex",
     "time.Duration": "go-duration",
 }
-
-
-def with_labels(utf8_since: str) -> dict[str, str]:
-    labels = dict.fromkeys(["labels.Labels", "model.LabelSet"], "labels")
-    return PROMETHEUS_KINDS | labels | {"model.LabelName": f"label-name:{utf8_since}"}
 
 
 def walked(
@@ -55,82 +49,122 @@ def from_roots(
     return walked(sources, name, sources.repository(name).releases("v", first, last), decoder, start)
 
 
-def source_of(walk: Walk, file: str) -> str:
-    return walk.module.repository.text(f"{walk.module.revision}:{file}")
-
-
-def map_keys(source: str, start: str) -> dict[str, str]:
-    """The keys of the map literal that begins at a pattern."""
-    found = re.search(rf"(?ms)^(\t*)[^\n]*{start}\{{\n(.*?)^\1\}}", source)
-    keys = re.findall(rf'(?m)^{found[1]}\t"(\w+)":', found[2]) if found else []
-    return dict.fromkeys(keys, "any")
-
-
-def promql_functions(source: str) -> dict[str, str]:
-    """Each as `promql-function:ARGUMENTS>RESULT`, a letter a type, with the fewest and most taken."""
-    letters = {"Vector": "v", "Matrix": "m", "Scalar": "n", "String": "s"}
-    functions = {}
-    for name, body in re.findall(r'(?ms)^\t"(\w+)": \{\n(.*?)^\t\},', source):
-        *arguments, result = (letters[it] for it in re.findall(r"ValueType([A-Z]\w+)", body))
-        variadic = int(found[1]) if (found := re.search(r"Variadic: +(-?\d+)", body)) else 0
-        least = len(arguments) - (variadic != 0)
-        most = "" if variadic < 0 else least + variadic
-        functions[name] = f"promql-function:{''.join(arguments)}>{result},{least}..{most}"
-    return functions
-
-
-def prometheus(sources: Sources) -> Versions:
-    name = "prometheus/prometheus"
-
-    def start(walk: Walk) -> None:
-        module, own = walk.module, f"github.com/{name}"
-        walk.named(f"{own}/config", "Config")
-        has_moved = module.declaration(f"{own}/model/rulefmt", "RuleGroups")
-        walk.named(f"{own}/{'model' if has_moved else 'pkg'}/rulefmt", "RuleGroups", "rules")
-        # Each discovery registers its own field, under the name that its config gives.
-        walk.types["discovery"] = fields = {"static_configs": "list static-config"}
-        for folder in module.repository.folder(f"{module.revision}:discovery"):
-            for file in module.package(path := f"{own}/discovery/{folder}"):
-                for (owner, method), body in file.methods.items():
-                    given = re.search(r'return "(\w+)"', body)
-                    if method == "Name" and owner.endswith("SDConfig") and given:
-                        key = f"{given[1]}_sd_configs"
-                        fields[key] = f"list {walk.named(path, owner, key)}"
-        walk.types["promql-functions"] = promql_functions(source_of(walk, "promql/parser/functions.go"))
-        # Older versions decode some fields as nodes, for their line numbers.
-        if old := walk.types.pop("rulefmt.RuleNode", None):
-            walk.types["rulefmt.Rule"] = {key: it.replace("any", "string") for key, it in old.items()}
-            walk.types["rulefmt.RuleGroup"]["rules"] = "list rulefmt.Rule"
-        template = source_of(walk, "template/template.go")
-        walk.types["alert-template"] = map_keys(template, r"funcMap: text_template\.FuncMap")
-
-    kinds = with_labels("3.0")
-    kinds |= dict.fromkeys(["config.ScrapeConfig", "config.AlertmanagerConfig"], "struct")
+def blackbox_exporter(sources: Sources) -> Versions:
+    kinds = PROMETHEUS_KINDS | {"config.Regexp": "go-regex"}
     decoder = Decoder(tagged("yaml"), kinds)
-    return walked(sources, name, sources.repository(name).releases("v", "2.30"), decoder, start)
+    return from_roots(sources, "prometheus/blackbox_exporter", "0.20", decoder, "config.Config")
 
 
-def alertmanager(sources: Sources) -> Versions:
-    name = "prometheus/alertmanager"
+def loki(sources: Sources) -> Versions:
+    kinds = PROMETHEUS_KINDS | {"flagext.Secret": "string", "validation.Limits": "struct"}
+    decoder = Decoder(tagged("yaml"), kinds)
+    return from_roots(sources, "grafana/loki", "2.8", decoder, "pkg/loki.Config")
 
+
+def tempo(sources: Sources) -> Versions:
+    decoder = Decoder(tagged("yaml"), PROMETHEUS_KINDS | {"flagext.Secret": "string"})
+    return from_roots(sources, "grafana/tempo", "2.3", decoder, "cmd/tempo/app.Config")
+
+
+def thanos(sources: Sources) -> Versions:
     def start(walk: Walk) -> None:
-        walk.named(f"github.com/{name}/config", "Config")
-        template = source_of(walk, "template/template.go")
-        walk.types["notification-template"] = map_keys(template, "DefaultFuncs = FuncMap")
+        for provider in "azure bos cos filesystem gcs obs oci oss s3 swift".split():
+            walk.named(f"github.com/thanos-io/objstore/providers/{provider}", "Config")
 
-    own = {
-        "HostPort": "host-port",
-        "MatchRegexps": "map go-regex",
-        "Matchers": "list matchers",
-        "Secret": "string",
-        "SecretTemplateURL": "url:http,https",
-        "SecretURL": "url:http,https",
-        "URL": "url:http,https",
-        "duration": "go-duration-text",
+    name = "thanos-io/thanos"
+    releases = sources.repository(name).releases("v", "0.32")
+    versions = walked(sources, name, releases, Decoder(tagged("yaml"), PROMETHEUS_KINDS), start)
+    # A release may need a newer commit of the library than its clone has.
+    return {version: types for version, types in versions.items() if types}
+
+
+def registry(sources: Sources) -> Versions:
+    decoder = Decoder(tagged("yaml"), {"time.Duration": "go-duration"})
+    name = "distribution/distribution"
+    return from_roots(sources, name, "2.7", decoder, "configuration.Configuration")
+
+
+def traefik(sources: Sources) -> Versions:
+    def keys(member: Member) -> list[str]:
+        """A file is decoded by the members' names, in any case. The tag has the usual spelling."""
+        # Empty, and there for the commercial edition to fill.
+        if member.type.startswith("ext."):
+            return []
+        if member.is_embedded and not member.type.startswith("*"):
+            return [INLINE]
+        usual = member.tags.get("yaml", "").split(",")[0]
+        is_usual = usual.lower() == member.name.lower()
+        return [usual if is_usual else member.name] if member.name[0].isupper() else []
+
+    kinds = {"types.Duration": "int or go-duration-text", "time.Duration": "int or go-duration-text"}
+    roots = ["pkg/config/dynamic.Configuration", "pkg/config/static.Configuration"]
+    return from_roots(sources, "traefik/traefik", "2.9", Decoder(keys, kinds, ()), *roots)
+
+
+def opentelemetry_collector(sources: Sources) -> Versions:
+    name, path = "open-telemetry/opentelemetry-collector", "go.opentelemetry.io/collector"
+    components = {
+        "exporter": ["debug", "otlp", "otlphttp"],
+        "processor": ["batch", "memorylimiter"],
+        "receiver": ["otlp"],
     }
-    kinds = with_labels("0.27")
-    kinds |= {f"{package}.{it}": own[it] for it in own for package in ("config", "common")}
-    # Two packages have this name, and only one of them asks for a scheme.
-    kinds["config.URL"] = "url"
-    decoder = Decoder(tagged("yaml"), kinds)
-    return walked(sources, name, sources.repository(name).releases("v", "0.23"), decoder, start)
+
+    def start(walk: Walk) -> None:
+        for role, names in components.items():
+            for it in names:
+                kind = walk.named(f"{path}/{role}/{it}{role}", "Config", f"{it}{role}")
+                walk.types[f"{it}-{role}"] = {f"@include {kind}": ""} if "." in kind else {"*": "any"}
+
+    kinds = {"time.Duration": "go-duration", "configopaque.String": "string"}
+    kinds |= dict.fromkeys(["otlpreceiver.Config", "debugexporter.Config"], "struct")
+    decoder = Decoder(tagged("mapstructure"), kinds, ("Unmarshal", "UnmarshalText"))
+    releases = sources.repository(name).releases("v", "0.110", "0.999")
+    return walked(sources, name, releases, decoder, start, path)
+
+
+def gcfg_keys(member: Member) -> list[str]:
+    return [INLINE] if member.is_embedded else tagged("gcfg")(member)
+
+
+def cloud_config(
+    sources: Sources, name: str, path: str, first: str, formats: dict[str, list[str]]
+) -> Versions:
+    """Several parts of such a program each decode the whole file, and pass over the others' keys."""
+    releases = sources.repository(name).releases("v", first)
+    versions: Versions = {version: {} for version in releases}
+    for form, roots in formats.items():
+        keys = tagged("yaml") if form == "yaml" else gcfg_keys
+        decoder = Decoder(keys, {"util.MyDuration": "go-duration-text"})
+
+        def start(walk: Walk, form: str = form, roots: list[str] = roots) -> None:
+            kinds = [walk.named(*f"{path}/{root}".rsplit(".", 1)) for root in roots]
+            walk.types[form] = {f"@include {kind}": "" for kind in kinds if kind != "any"}
+
+        for version, types in walked(sources, name, releases, decoder, start, path).items():
+            versions[version] |= types
+    return versions
+
+
+def vsphere(sources: Sources) -> Versions:
+    own = "pkg/cloudprovider/vsphere"
+    roots = [
+        "pkg/common/config.CommonConfig",
+        "pkg/nsxt/config.NsxtConfig",
+        f"{own}/config.CPIConfig",
+        f"{own}/loadbalancer/config.LBConfig",
+        f"{own}/route/config.RouteConfig",
+    ]
+    formats = {form: [root + form.upper() for root in roots] for form in ("ini", "yaml")}
+    name = "cloud-provider-vsphere"
+    return cloud_config(sources, f"kubernetes/{name}", f"k8s.io/{name}", "1.24", formats)
+
+
+def vsphere_csi(sources: Sources) -> Versions:
+    name, formats = "vsphere-csi-driver", {"ini": ["pkg/common/config.Config"]}
+    return cloud_config(sources, f"kubernetes-sigs/{name}", f"sigs.k8s.io/{name}", "3.0", formats)
+
+
+def openstack_cloud(sources: Sources) -> Versions:
+    name = "cloud-provider-openstack"
+    formats = {"ini": ["pkg/openstack.Config", "pkg/csi/cinder/openstack.Config"]}
+    return cloud_config(sources, f"kubernetes/{name}", f"k8s.io/{name}", "1.24", formats)

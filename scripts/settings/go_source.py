@@ -60,7 +60,7 @@ def members(struct: str) -> list[Member]:
 
 
 def unversioned(path: str) -> str:
-    return re.sub(r"^([^/]+/[^/]+/[^/]+)/v\d+(?=/|$)", r"\1", path)
+    return re.sub(r"^((?:github\.com/[^/]+|[^/]+)/[^/]+)/v\d+(?=/|$)", r"\1", path)
 
 
 class Module:

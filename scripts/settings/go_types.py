@@ -13,6 +13,7 @@ BASIC |= dict.fromkeys(["uint", "uint8", "uint32", "uint64"], "int:0..")
 BASIC |= {"uint16": "int:0..65535"}
 
 INLINE = ","
+STRUCT = re.compile(r"struct ?\{(\}|( *//.*)?\n)")
 Naming = Callable[[Member], list[str]]
 
 
@@ -51,13 +52,14 @@ class Walk:
         self.owners: dict[str, tuple[str, str]] = {}
 
     def kind(self, spelling: str, path: str, file: File, place: str) -> str:
-        spelling = spelling.split(" //")[0].strip() if "\n" not in spelling else spelling
-        spelling = spelling.lstrip("*")
+        spelling = (spelling if "\n" in spelling else spelling.split(" //")[0].strip()).lstrip("*")
         if optional := re.fullmatch(r"configoptional\.Optional\[(.*)\]", spelling):
-            return self.kind(optional[1], path, file, place)
+            kind = self.kind(optional[1], path, file, place)
+            self.types.get(kind, {})["enabled"] = "bool"
+            return kind
         if spelling != "[]byte" and (inner := re.fullmatch(r"(?s)(map)?\[[^\]]*\](.*)", spelling)):
             return f"{inner[1] or 'list'} {self.kind(inner[2], path, file, place)}"
-        if spelling.startswith("struct {\n"):
+        if STRUCT.match(spelling):
             return self.struct(place, spelling, path, file)
         if spelling in BASIC or not re.fullmatch(r"[\w.]+", spelling):
             return BASIC.get(spelling, "any")
@@ -75,7 +77,7 @@ class Walk:
         body = next(filter(None, bodies), None)
         if body and not known and not only_adds_checks(name, body):
             return "any"
-        if not spelling.startswith("struct {\n"):
+        if not STRUCT.match(spelling):
             return self.kind(spelling, path, file, place)
         return self.struct(self.name_of(path, name, short, place), spelling, path, file)
 
@@ -105,7 +107,7 @@ class Walk:
                         fields[f"@include {kind}"] = ""
                     else:
                         fields["*"] = kind.removeprefix("map ") if kind.startswith("map ") else "any"
-            if not fields:
+            if not fields and members(spelling):
                 fields["*"] = "any"
         return name
 

@@ -29,9 +29,11 @@ class Repository:
         entries = re.findall(rb"(?s)\d+ ([^\0]+)\0(.{20})", self.read(name))
         return {entry.decode(): digest.hex() for entry, digest in entries}
 
-    def files(self, revision: str, folder: str) -> list[str]:
-        command = [*self.git, "ls-tree", "-r", "--name-only", revision, folder]
-        return subprocess.check_output(command, text=True).splitlines()
+    def containing(self, revision: str, text: str, *folders: str) -> list[str]:
+        """The contents of the files that have a text."""
+        command = [*self.git, "grep", "--fixed-strings", "-l", text, revision, "--", *folders]
+        found = subprocess.run(command, text=True, capture_output=True, check=False)
+        return [self.text(name) for name in found.stdout.splitlines()]
 
     def releases(self, prefix: str, first: str, last: str = "99.0") -> dict[str, str]:
         """The tag of each minor version's last release, the oldest first."""

@@ -39,6 +39,12 @@ def in_order(versions: Versions) -> Versions:
     return dict(sorted(versions.items(), key=lambda item: [int(it) for it in item[0].split(".")]))
 
 
+def with_gap_filled(versions: Versions, version: str, before: str, after: str) -> Versions:
+    """Gives a version that is not at hand all that its neighbours have."""
+    both = {name: versions[before].get(name, {}) | own for name, own in versions[after].items()}
+    return in_order(versions | {version: both})
+
+
 def merged(versions: Versions) -> dict[str, list[str]]:
     """The lines of each type. A field is dated only within the life of its type."""
     lines = {}

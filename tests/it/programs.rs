@@ -9,7 +9,7 @@ const TEMPLATE: &str = "\
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: shop}
-data: {{ toJson .Values.files }}
+data: {{- toYaml .Values.files | nindent 2 }}
 ---
 apiVersion: v1
 kind: Pod

@@ -13,6 +13,13 @@ pub fn number_and_unit(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()))
 }
 
+/// Whether it is a whole number, alone or with one of `units`, which commas separate, in any case.
+pub fn is_counted_in(text: &str, units: &str) -> bool {
+    let (number, unit) = number_and_unit(text);
+    number.parse::<u64>().is_ok()
+        && (unit.is_empty() || units.split(',').any(|it| it.eq_ignore_ascii_case(unit)))
+}
+
 /// Prometheus' own durations, in milliseconds: whole numbers, with units from the largest down.
 pub fn prometheus_duration(text: &str) -> Option<u64> {
     const DAY: u64 = 86_400_000;

@@ -22,8 +22,10 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
     let mut explained = FxHashSet::default();
     let mut first_refusal = None;
     for finding in findings {
-        // Without a place, only the message tells two findings apart.
-        let message = finding.span.is_none().then(|| finding.message.clone());
+        // Without a place, or with a whole config typed as one value, only the message tells two
+        // findings apart.
+        let is_vague = finding.span.is_none() || finding.page.family == Family::Setting;
+        let message = is_vague.then(|| finding.message.clone());
         let place = (finding.rule(), finding.span.clone(), finding.value.clone(), message);
         if let Some(&at) = by_place.get(&place) {
             kept[at].severity = kept[at].severity.max(finding.severity);

@@ -2,6 +2,12 @@
 
 use super::{Checker, Setting};
 use crate::table::Kind;
+use helmloupe_dialects::NGINX;
+
+/// nginx' own variables are in lower case, and each stays one word.
+fn is_variable(word: Setting<'_>) -> bool {
+    word.text().contains('$') && !word.text().contains(char::is_uppercase)
+}
 
 impl Checker<'_> {
     /// `block`'s value is a list of statements.
@@ -9,6 +15,10 @@ impl Checker<'_> {
         let members: Vec<_> =
             block.value.items().iter().filter_map(Setting::of_statement).collect();
         self.members_of(name, block, &members, Self::directive);
+        let types = self.with_parts(name, false);
+        let is_single = |it: &&Setting<'_>| matches!(self.look_up(&types, it.name())[..], [only] if only.is_single);
+        let single: Vec<_> = members.iter().filter(is_single).map(|it| it.key).collect();
+        self.unique("directive", single);
     }
 
     /// A kind other than `words` and `block` is that of the only argument.
@@ -16,7 +26,11 @@ impl Checker<'_> {
         let block = statement.items().last().filter(|last| last.value.is_list());
         let count = statement.words().count() as i128;
         // A variable may stand for several words, or for none.
-        let is_open = || statement.words().any(|word| self.is_opaque(word.value));
+        let is_open = || {
+            statement.words().any(|word| {
+                self.is_opaque(word.value) && !(self.dialect == Some(&NGINX) && is_variable(word))
+            })
+        };
         match (kind, block) {
             (Kind::Any, _) => {}
             (Kind::Either(both), _) if count != 1 || matches!(both[0], Kind::Words(..)) => {

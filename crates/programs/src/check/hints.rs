@@ -3,6 +3,7 @@
 use super::{Checker, Setting};
 use crate::table::{Field, Kind};
 use crate::{Certainty, Hint, Outcome, Problem};
+use helmloupe_dialects::NGINX;
 use helmloupe_text::Text;
 
 const LEAST_LIKENESS: f64 = 0.72;
@@ -60,6 +61,26 @@ impl<'a> Checker<'a> {
         self.add(setting.key.range(), problem, outcome, certainty);
     }
 
+    /// For a name that only a pattern of the present type took.
+    pub fn unknown_here(&mut self, setting: Setting<'_>) {
+        self.unknown_setting(self.here(), setting);
+    }
+
+    pub fn here(&self) -> &'static str {
+        self.way.last().copied().unwrap_or_default()
+    }
+
+    /// Where the table is known to lack many names.
+    pub fn unknown_if_slip(&mut self, within: &'static str, setting: Setting<'_>) {
+        if let (hint @ Some(Hint::Meant(_)), true) = self.hint(within, setting.name(), false)
+            && let Some(outcome) = self.style.unknown
+        {
+            let problem =
+                Problem::Unknown { noun: "setting", name: setting.key.text().clone(), hint };
+            self.add(setting.key.range(), problem, outcome, Certainty::Likely);
+        }
+    }
+
     /// For a name inside a value, such as a function's. `within` is the type that lists them.
     pub fn unknown_name(
         &mut self,
@@ -94,7 +115,7 @@ impl<'a> Checker<'a> {
         if let Some(hint) = self.in_other_version(within, name) {
             return (Some(hint), false);
         }
-        if is_setting && self.has_statements() {
+        if is_setting && self.dialect == Some(&NGINX) {
             let mut others: Vec<_> =
                 self.table.names().filter(|it| self.has_field(it, name)).collect();
             others.sort_unstable();

@@ -27,7 +27,7 @@ pub struct Checker<'a> {
     /// The whole config.
     pub root: &'a Node,
     root_kind: &'static str,
-    source: &'a Text,
+    pub source: &'a Text,
     version: Option<Versions>,
     covered: Option<Versions>,
     /// The types of the maps around the present one, and its own.
@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn root_kind(&self) -> Kind {
-        Kind::parse(self.root_kind).expect("a test reads every config's type")
+        Kind::named(self.root_kind)
     }
 
     pub fn run(mut self) -> Vec<Fault> {
@@ -100,7 +100,8 @@ impl<'a> Checker<'a> {
             Kind::Map(item) if node.is_map() => {
                 self.members(node).into_iter().for_each(|member| self.value(item, member));
             }
-            Kind::Map(_) | Kind::Type(_) if is_loose && node.as_str() == Some("") => {}
+            Kind::Map(_) | Kind::Type(_)
+                if is_loose && matches!(node.as_str(), Some("" | "true" | "false")) => {}
             Kind::Check(check, argument) if check.takes(node) => check.run(self, setting, argument),
             _ if node.as_scalar().is_some() => self.scalar(kind, setting),
             _ => self.invalid(setting, kind.description()),

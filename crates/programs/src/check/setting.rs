@@ -1,6 +1,8 @@
 //! A setting, and the ways down from it.
 
-use helmloupe_text::data::{Entry, Node, Type};
+use std::ops::Range;
+
+use helmloupe_text::data::{Entry, Node, Style, Type};
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -57,6 +59,11 @@ impl<'a> Setting<'a> {
 
     pub fn entries(self) -> impl Iterator<Item = Self> + Clone {
         self.value.entries().iter().map(Self::of)
+    }
+
+    /// A part of a plain word, as a node of its own.
+    pub fn part(self, part: Range<usize>) -> Node {
+        Node::string(self.value.text().slice(part), Style::Plain, self.value.range())
     }
 
     /// The arguments of a directive, without its block.

@@ -4,8 +4,10 @@ mod go_template;
 mod matchers;
 mod promql;
 mod regex;
+mod traefik_rule;
 
 pub use go_template::go_template;
+pub use regex::pcre;
 
 use crate::logic::Check;
 
@@ -14,6 +16,7 @@ pub const CHECKS: &[Check] = &[
     Check::scalar("go-template", "a Go template", go_template),
     Check::scalar("matchers", "matchers", matchers::check),
     Check::scalar("promql", "a PromQL expression", promql::check),
+    Check::scalar("traefik-rule", "a rule", traefik_rule::check),
     // Only its argument is used: the function's signature.
     Check::whole("promql-function", |_, _, _| {}),
 ];

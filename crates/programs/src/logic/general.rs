@@ -30,6 +30,9 @@ pub const CHECKS: &[Check] = &[
         checker.exclusive(map, &Vec::from_iter(keys.split(',')))
     }),
     Check::whole("unique", unique),
+    Check::whole("unless-slip", |checker, setting, _| {
+        checker.unknown_if_slip(checker.here(), setting)
+    }),
 ];
 
 /// A `time.Duration`. Before version 3, go-yaml also takes a number, as nanoseconds.

@@ -1,14 +1,28 @@
 //! What a table cannot say. A data file names a [`Check`] as a setting's kind, or after `@check`.
 
 mod alertmanager;
+mod databases;
 mod general;
+mod haproxy;
+mod nginx;
 mod prometheus;
+mod routing;
+mod stores;
 
 use crate::check::{Checker, Setting};
 use helmloupe_text::data::Node;
 
-const ALL: &[&[Check]] =
-    &[alertmanager::CHECKS, general::CHECKS, prometheus::CHECKS, crate::languages::CHECKS];
+const ALL: &[&[Check]] = &[
+    alertmanager::CHECKS,
+    databases::CHECKS,
+    general::CHECKS,
+    haproxy::CHECKS,
+    nginx::CHECKS,
+    routing::CHECKS,
+    stores::CHECKS,
+    prometheus::CHECKS,
+    crate::languages::CHECKS,
+];
 
 pub fn named(name: &str) -> Option<&'static Check> {
     ALL.iter().copied().flatten().find(|check| check.name == name)

@@ -34,9 +34,10 @@ pub enum Kind {
 type Words = Peekable<Split<'static, char>>;
 
 impl Kind {
-    pub fn parse(text: &'static str) -> Option<Self> {
+    /// For a spelling in the code or a data file.
+    pub fn named(text: &'static str) -> Self {
         let mut words = text.split(' ').peekable();
-        Self::read(&mut words).filter(|_| words.next().is_none())
+        Self::read(&mut words).filter(|_| words.next().is_none()).expect("tests read every kind")
     }
 
     pub(super) fn read(words: &mut Words) -> Option<Self> {

@@ -37,6 +37,8 @@ pub struct Field {
     pub is_pattern: bool,
     pub kind: Kind,
     pub is_required: bool,
+    /// Whether a directive may appear only once in its block.
+    pub is_single: bool,
     pub versions: Versions,
 }
 
@@ -111,6 +113,15 @@ impl Type {
             ("@unknown", word) => self.unknown = Some(outcome(word)?),
             ("@invalid", word) => self.invalid = Some(outcome(word)?),
             ("@include" | "@check", _) => self.parts.push(field(line)?),
+            (names, _) if names.contains(',') => {
+                let all = field(line)?;
+                let one = |name: &'static str| Field {
+                    name,
+                    is_pattern: name.contains('*'),
+                    ..all.clone()
+                };
+                self.fields.extend(names.split(',').map(one));
+            }
             _ => self.fields.push(field(line)?),
         }
         Some(())
@@ -123,12 +134,12 @@ impl Type {
         }
         let (name, rest) = line.split_once(' ')?;
         let new = if rest == "required" { None } else { Some(field(line)?) };
-        let mut old = self.fields.iter_mut().filter(|it| it.name == name).peekable();
-        old.peek()?;
-        for old in old {
+        let names = || name.split(',');
+        names().all(|name| self.fields.iter().any(|it| it.name == name)).then_some(())?;
+        for old in self.fields.iter_mut().filter(|it| names().any(|name| name == it.name)) {
             old.is_required = new.as_ref().is_none_or(|new| new.is_required);
             if let Some(new) = &new {
-                old.kind = new.kind.clone();
+                (old.kind, old.is_single) = (new.kind.clone(), old.is_single || new.is_single);
             }
         }
         Some(())
@@ -139,14 +150,15 @@ fn field(line: &'static str) -> Option<Field> {
     let mut words = line.split(' ').peekable();
     let name = words.next()?;
     let kind = Kind::read(&mut words)?;
-    let (mut is_required, mut versions) = (false, Versions::ALL);
+    let (mut is_required, mut is_single, mut versions) = (false, false, Versions::ALL);
     for word in words {
         match word.split_once('=').unwrap_or((word, "")) {
             ("required", "") => is_required = true,
+            ("once", "") => is_single = true,
             ("since", first) => versions = versions.since(Versions::of_tag(first)?),
             ("until", last) => versions = versions.until(Versions::of_tag(last)?),
             _ => return None,
         }
     }
-    Some(Field { name, is_pattern: name.contains('*'), kind, is_required, versions })
+    Some(Field { name, is_pattern: name.contains('*'), kind, is_required, is_single, versions })
 }

@@ -22,7 +22,7 @@ fn every_table_is_whole() {
     for reader in readers() {
         let Some(Settings::Table { program, root }) = &reader.settings else { continue };
         let table = program.table();
-        assert_eq!(missing_type(table, &Kind::parse(root).unwrap()), None, "{}", reader.name);
+        assert_eq!(missing_type(table, &Kind::named(root)), None, "{}", reader.name);
         for name in table.names() {
             assert!(crate::logic::named(name).is_none(), "{name} is a type and a check");
             let whole = table.get(name).unwrap();

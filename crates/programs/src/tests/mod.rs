@@ -1,2 +1,3 @@
 mod data;
 mod marked;
+mod robustness;

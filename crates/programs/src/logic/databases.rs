@@ -1,0 +1,152 @@
+//! The numbers, prefixes and records of Redis, PostgreSQL and MySQL.
+
+use super::Check;
+use crate::check::{Checker, Setting};
+use crate::units;
+
+const REDIS_SIZE: &str = "a size such as 512mb, in b, k, kb, m, mb, g or gb";
+
+pub const CHECKS: &[Check] = &[
+    Check::scalar("redis-size", REDIS_SIZE, |checker, it, more| {
+        let fits = it.text().is_empty()
+            || units::is_counted_in(it.text(), &format!("b,k,kb,m,mb,g,gb,{more}"));
+        checker.expect(it, fits, REDIS_SIZE);
+    }),
+    Check::whole("redis-save", |checker, save, _| {
+        let words: Vec<_> = save.words().flat_map(|it| it.text().split_whitespace()).collect();
+        let fits = words.len() % 2 == 0 && words.iter().all(|it| it.parse::<u64>().is_ok());
+        checker.expect(
+            save,
+            fits || save.words().any(|it| checker.is_opaque(it.value)),
+            "pairs of seconds and changes, or \"\"",
+        );
+    }),
+    Check::text("mysql-number", "a number, perhaps with K, M or G", |text| {
+        let (number, unit) = units::number_and_unit(text.trim_start_matches(['-', '+']));
+        text.is_empty()
+            || (!number.is_empty()
+                && (unit.is_empty()
+                    || unit.to_uppercase().starts_with(['K', 'M', 'G', 'T', 'P', 'E'])))
+    }),
+    Check::whole("mysql-prefixed", mysql_prefixed),
+    Check::text("postgres-bool", "on or off", |text| {
+        let text = text.to_lowercase();
+        !matches!(&*text, "" | "o")
+            && ["on", "off", "true", "false", "yes", "no", "1", "0"]
+                .iter()
+                .any(|it| it.starts_with(&text))
+    }),
+    Check::scalar("postgres-number", "a number", postgres_number),
+    Check::whole("postgres-hba", |checker, file, _| {
+        for record in file.items() {
+            let words: Vec<_> = record.items().map(Setting::text).collect();
+            if let Err((at, why)) = hba_record(&words)
+                && !record.items().any(|it| checker.is_opaque(it.value))
+            {
+                checker.conflict(record.value.items().get(at).unwrap_or(record.value), why);
+            }
+        }
+    }),
+    Check::scalar("postgres-hba-line", "a line of pg_hba.conf", |checker, line, _| {
+        let record = line.text().split('#').next().unwrap_or_default().replace(", ", ",");
+        if let Err((_, why)) = hba_record(&Vec::from_iter(record.split_whitespace()))
+            && !checker.is_opaque(line.value)
+            && !record.contains('"')
+        {
+            checker.conflict(line.value, why);
+        }
+    }),
+];
+
+/// For a name that the table lacks. With `abbreviated`, the start of a name stands for it.
+fn mysql_prefixed(checker: &mut Checker<'_>, option: Setting<'_>, abbreviated: &str) {
+    let name = option.name().to_lowercase().replace('-', "_");
+    let prefixes = ["skip_", "disable_", "enable_", "maximum_", "autoset_", "plugin_", ""];
+    let stems: Vec<_> = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix)).collect();
+    let is_it = |known: &str| {
+        stems.iter().any(|it| *it == known || (!abbreviated.is_empty() && known.starts_with(it)))
+    };
+    let mut known =
+        checker.with_parts("server-options", true).into_iter().flat_map(|it| &it.fields);
+    if !name.starts_with("loose_") && !known.any(|it| is_it(it.name) && checker.has_in_version(it))
+    {
+        checker.unknown_here(option);
+    }
+}
+
+const MEMORY: [(&str, f64); 5] =
+    [("B", 1.0), ("kB", 1024.0), ("MB", 1048576.0), ("GB", 1073741824.0), ("TB", 1099511627776.0)];
+const TIME: [(&str, f64); 6] =
+    [("us", 0.001), ("ms", 1.0), ("s", 1e3), ("min", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
+
+/// `postgres-number:UNIT,LEAST,MOST`, where the unit may be a multiple such as `8kB`.
+fn postgres_number(checker: &mut Checker<'_>, setting: Setting<'_>, argument: &'static str) {
+    let [base, least, most] = Vec::from_iter(argument.split(','))[..] else { return };
+    let (multiple, base_unit) = units::number_and_unit(base);
+    let family = [&MEMORY[..], &TIME]
+        .into_iter()
+        .find(|all| all.iter().any(|it| it.0 == base_unit))
+        .unwrap_or_default();
+    let size = |unit: &str| family.iter().find(|it| it.0 == unit).map(|it| it.1);
+    let text = setting.text().trim();
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let octal = || digits.strip_prefix('0').and_then(|it| i64::from_str_radix(it, 8).ok());
+    let number = octal().map(|it| it as f64).or_else(|| digits.trim().parse().ok());
+    let value = match &text[digits.len()..] {
+        _ if text.starts_with("0x") => return,
+        "" => number,
+        unit => number
+            .zip(size(unit).zip(size(base_unit)))
+            .map(|(it, (own, base))| it * own / base / multiple.parse().unwrap_or(1.0)),
+    };
+    let [low, high] = [least, most].map(|it| it.parse::<f64>().unwrap_or(f64::NAN));
+    let expected = match value {
+        Some(value) if value.max(value.round()) < low || value.min(value.round()) > high => {
+            format!(
+                "a number from {least} to {most} {}",
+                if base.is_empty() { String::new() } else { format!("(in {base})") }
+            )
+        }
+        Some(_) => return,
+        None if family.is_empty() => "a number".into(),
+        None => format!(
+            "a number, perhaps with {}",
+            Vec::from_iter(family.iter().map(|it| it.0)).join(", ")
+        ),
+    };
+    checker.invalid(setting, expected.trim_end());
+}
+
+/// Fails with the position of the field at fault.
+fn hba_record(words: &[&str]) -> Result<(), (usize, &'static str)> {
+    const METHODS: &str = "trust,reject,scram-sha-256,md5,password,gss,sspi,ident,peer,ldap,radius,cert,pam,bsd,oauth";
+    let is_address =
+        |at: usize| words.get(at).is_some_and(|it| it.parse::<std::net::IpAddr>().is_ok());
+    let method = match words {
+        [] | ["include" | "include_if_exists" | "include_dir", ..] => return Ok(()),
+        ["local", ..] => 3,
+        ["host" | "hostssl" | "hostnossl" | "hostgssenc" | "hostnogssenc", ..] => {
+            match words.get(3) {
+                Some(_) if is_address(3) && is_address(4) => 5,
+                Some(_) if is_address(3) => {
+                    return Err((3, "an address needs a mask, such as /32"));
+                }
+                Some(it) if it.contains('/') && !units::is_network(it) && !it.contains('%') => {
+                    return Err((3, "the address is no network such as 10.0.0.0/8"));
+                }
+                _ => 4,
+            }
+        }
+        _ => return Err((0, "a record begins with local, host, hostssl or hostnossl")),
+    };
+    match words.get(method) {
+        None => Err((words.len() - 1, "the record ends before its authentication method")),
+        Some(word) if !METHODS.split(',').any(|it| it == *word) => {
+            Err((method, "the record has no known authentication method"))
+        }
+        _ => match words.iter().skip(method + 1).position(|it| !it.contains('=')) {
+            Some(at) => Err((method + 1 + at, "an option after the method must be NAME=VALUE")),
+            None => Ok(()),
+        },
+    }
+}

@@ -1,0 +1,186 @@
+//! HAProxy: its sections, the options of servers and binds, and the names that rules use.
+
+use super::Check;
+use crate::check::{Checker, Setting};
+use crate::table::Kind;
+use crate::{Outcome, units};
+use helmloupe_text::data::Node;
+
+const TIME: &str = "a time such as 30s, in us, ms, s, m, h or d";
+
+pub const CHECKS: &[Check] = &[
+    Check::whole("haproxy-file", file),
+    Check::text("haproxy-time", TIME, is_time),
+    Check::whole("haproxy-timeout", |checker, line, _| {
+        keyword(checker, line, "timeout");
+        line.words()
+            .skip(1)
+            .take(1)
+            .for_each(|time| checker.expect(time, is_time(time.text()), TIME));
+    }),
+    Check::whole("haproxy-keyword", keyword),
+    Check::whole("haproxy-options", options),
+    Check::whole("haproxy-balance", |checker, line, _| {
+        const ALL: &str = "roundrobin,static-rr,leastconn,first,hash,source,uri,url_param,hdr,random,rdp-cookie,log-hash,sticky";
+        let mut plain = line.words().take(1).filter(|it| !it.text().contains('('));
+        plain.next().into_iter().for_each(|it| checker.one_of(it, ALL, false));
+    }),
+];
+
+const PROXIES: [&str; 4] = ["defaults", "frontend", "listen", "backend"];
+const OTHER_SECTIONS: &str = "global,acme,cache,crt-store,fcgi-app,healthcheck,http-errors,log-forward,log-profile,mailers,peers,program,resolvers,ring,traces,userlist";
+
+fn is_time(text: &str) -> bool {
+    units::is_counted_in(text, "us,ms,s,m,h,d") && !text.contains(char::is_uppercase)
+}
+
+struct Section<'a> {
+    head: Setting<'a>,
+    lines: Vec<Setting<'a>>,
+}
+
+impl<'a> Section<'a> {
+    fn name(&self) -> Option<&'a Node> {
+        self.head.words().next().map(|it| it.value).filter(|it| it.as_str() != Some("from"))
+    }
+
+    /// The first argument of each line of some keywords.
+    fn named_by(&self, keywords: &[&str]) -> Vec<&'a Node> {
+        let lines = self.lines.iter().filter(|it| keywords.contains(&it.name()));
+        lines.filter_map(|it| Some(it.words().next()?.value)).collect()
+    }
+}
+
+fn file(checker: &mut Checker<'_>, file: Setting<'_>, _: &str) {
+    let (mut sections, mut has_conditions) = (Vec::<Section<'_>>::new(), false);
+    for line in file.value.items().iter().filter_map(Setting::of_statement) {
+        let line = match line.name() {
+            "no" | "default" => {
+                line.words().next().map_or(line, |it| Setting { key: it.value, ..line })
+            }
+            _ => line,
+        };
+        if line.name().starts_with('.') {
+            has_conditions = true;
+        } else if OTHER_SECTIONS.split(',').chain(PROXIES).any(|it| it == line.name()) {
+            sections.push(Section { head: line, lines: Vec::new() });
+        } else if let Some(section) = sections.last_mut() {
+            section.lines.push(line);
+        } else {
+            checker.unknown_setting("sections", line);
+        }
+    }
+    for section in &sections {
+        match PROXIES.into_iter().find(|it| *it == section.head.name()) {
+            Some(kind) => proxy(checker, kind, section),
+            None if section.head.name() == "global" => {
+                checker.members_of("global", section.head, &section.lines, directive);
+            }
+            None => {}
+        }
+    }
+    let names = |kinds: &[&str]| -> Vec<_> {
+        sections
+            .iter()
+            .filter(|it| kinds.contains(&it.head.name()))
+            .filter_map(Section::name)
+            .collect()
+    };
+    let backends = names(&["backend", "listen"]);
+    if !has_conditions {
+        checker.unique("backend", backends.iter().copied());
+        checker.unique("frontend", names(&["frontend", "listen"]));
+        sections
+            .iter()
+            .filter(|it| it.head.name() == "backend")
+            .for_each(|it| checker.unique("server", it.named_by(&["server"])));
+    }
+    // Without any, they are in another file of a folder.
+    if !backends.is_empty() {
+        let used = sections.iter().flat_map(|it| it.named_by(&["default_backend", "use_backend"]));
+        checker.defined(
+            "backend",
+            used.filter(|it| !it.text().as_bytes().contains(&b'%')),
+            &backends,
+        );
+    }
+}
+
+/// After `no`, a line has a word more and no value.
+fn directive(checker: &mut Checker<'_>, kind: &Kind, line: Setting<'_>) {
+    if line.value.items().first().is_some_and(|first| first.is(line.key)) {
+        checker.directive(kind, line);
+    }
+}
+
+fn proxy(checker: &mut Checker<'_>, kind: &'static str, section: &Section<'_>) {
+    checker.members_of("proxy", section.head, &section.lines, directive);
+    let has = |checker: &Checker<'_>, kind, line: Setting<'_>| {
+        !checker.look_up(&checker.with_parts(kind, false), line.name()).is_empty()
+    };
+    for &line in &section.lines {
+        if has(checker, "listen", line) && !has(checker, kind, line) && kind != "defaults" {
+            let why = format!("`{}` does not belong in a {kind}", line.name());
+            checker.with_outcome(Outcome::Ignored, |checker| checker.conflict(line.key, why));
+        }
+    }
+    let acls = section.named_by(&["acl"]);
+    if kind != "defaults" {
+        let rules =
+            section.lines.iter().filter(|it| it.name() != "acl" && it.name() != "description");
+        let used: Vec<_> = rules.flat_map(|line| conditions(*line)).collect();
+        checker.defined("ACL", &used, &acls);
+    }
+}
+
+/// The names after `if` or `unless`. Those in capitals are built in.
+fn conditions(line: Setting<'_>) -> Vec<Node> {
+    let mut is_anonymous = false;
+    let words = line.words().skip_while(|it| !matches!(it.text(), "if" | "unless")).skip(1);
+    let name = |word: Setting<'_>| {
+        let name = word.text().trim_start_matches('!');
+        let was_anonymous = is_anonymous;
+        is_anonymous = name == "{" || (is_anonymous && name != "}");
+        let is_name = name.contains(char::is_lowercase) && !name.eq_ignore_ascii_case("or");
+        (is_name && !was_anonymous)
+            .then(|| word.part(word.text().len() - name.len()..word.text().len()))
+    };
+    words.filter_map(name).collect()
+}
+
+/// The first argument is one of a type's names. An action may have `(arguments)` or a number.
+fn keyword(checker: &mut Checker<'_>, line: Setting<'_>, names: &'static str) {
+    let Some(word) = line.words().next() else { return checker.invalid(line, "a keyword") };
+    let name = word.text().split('(').next().unwrap_or_default();
+    let types = checker.with_parts(names, false);
+    if [name, name.trim_end_matches(char::is_numeric)]
+        .iter()
+        .all(|it| checker.look_up(&types, it).is_empty())
+    {
+        checker.unknown_setting(names, Setting { key: word.value, ..word });
+    }
+}
+
+/// `haproxy-options:TYPE,N`: after N arguments come a type's keywords, each with its own.
+fn options(checker: &mut Checker<'_>, line: Setting<'_>, argument: &'static str) {
+    let (names, skipped) = argument.split_once(',').unwrap_or_default();
+    let types = checker.with_parts(names, false);
+    if line.words().any(|word| word.text().starts_with('$')) {
+        return;
+    }
+    let mut words = line.words().skip(skipped.parse().unwrap_or(0));
+    while let Some(word) = words.next() {
+        let option = Setting { key: word.value, ..word };
+        match checker.look_up(&types, word.text()).first().map(|it| &it.kind) {
+            None => return checker.unknown_setting(names, option),
+            Some(Kind::Words(count, _)) if *count.end() == 0 => {}
+            Some(Kind::Words(count, _)) if *count.end() > 1 => return,
+            Some(Kind::Any) => return,
+            Some(kind) => match words.next() {
+                None => return checker.invalid(option, "one argument"),
+                Some(_) if matches!(kind, Kind::Words(..)) => {}
+                Some(value) => checker.value(kind, Setting { value: value.value, ..option }),
+            },
+        }
+    }
+}

@@ -1,0 +1,68 @@
+"""NATS, from the `switch` that reads each block; RabbitMQ, from the schemas that it ships."""
+
+import re
+
+from .table import Sources, Versions, in_order
+
+# The function that reads a block, and its keys at the top of the file.
+NATS_BLOCKS = {
+    "parseAuthorization": ["authorization"],
+    "parseCluster": ["cluster"],
+    "parseGateway": ["gateway"],
+    "parseLeafNodes": ["leaf", "leafnodes"],
+    "parseMQTT": ["mqtt"],
+    "parseWebsocket": ["websocket", "ws"],
+    "parseJetStream": ["jetstream"],
+}
+ASSERTED = {"int64": "int", "bool": "bool", "string": "string"}
+
+
+def nats_block(source: str, function: str) -> dict[str, str]:
+    body = re.search(rf"(?ms)^func (?:\(o \*Options\) )?{function}\(.*?^\}}", source)
+    switch = body and re.search(r"(?ms)^(\t+)switch strings.ToLower\(m?k\) \{\n(.*?)^\1\}", body[0])
+    if not switch:
+        return {}
+    fields = {}
+    for case in re.split(rf"(?m)^{switch[1]}(?:case |default)", switch[2]):
+        names, _, code = case.partition(":\n")
+        asserted = set(re.findall(r"\bm?v\.\(([^)]*)\)", code))
+        is_plain = len(asserted) == 1 and ", ok" not in code
+        kind = ASSERTED.get(asserted.pop(), "any") if is_plain else "any"
+        fields |= dict.fromkeys(re.findall(r'"(\w+)"', names), kind)
+    return fields | {"*": "nats-variable", "include": "any"}
+
+
+def nats(sources: Sources) -> Versions:
+    repository, versions = sources.repository("nats-io/nats-server"), {}
+    for version, tag in repository.releases("v", "2.9").items():
+        source = repository.text(f"{tag}:server/opts.go")
+        types = {"server": nats_block(source, "processConfigFileLine")}
+        for function, keys in NATS_BLOCKS.items():
+            types[keys[0]] = nats_block(source, function)
+            kind = "jetstream or string" if keys == ["jetstream"] else keys[0]
+            types["server"] |= dict.fromkeys(keys, kind)
+        versions[version] = types
+    return versions
+
+
+def cuttlefish_kind(options: str) -> str:
+    found = re.search(r"(?s)\{\s*datatype,\s*(\w+\s*\}|\{\s*enum,\s*\[[^\]]*\]|\[.*?\]\s*\})", options)
+    spelling = re.sub(r"[\s']", "", found[1]) if found else ""
+    if choices := re.fullmatch(r"\{enum,\[(.*)\]", spelling):
+        return f"one-of:{choices[1]}"
+    if re.fullmatch(r"\[((\{atom,\w+\}|integer),?)+\]\}", spelling) and "integer" in spelling:
+        words = ",".join(re.findall(r"atom,(\w+)", spelling))
+        return f"int or one-of:{words}" if words else "int"
+    return "int" if spelling == "integer}" else "any"
+
+
+def rabbitmq(sources: Sources) -> Versions:
+    versions = {}
+    for prefix in sources.installed:
+        for core in prefix.glob("lib/rabbitmq/plugins/rabbit-*"):
+            schemas = "".join(it.read_text() for it in core.parent.glob("*/priv/schema/*.schema"))
+            terms = re.split(r"(?m)^\s*\{\s*(?=mapping|translation|validator)", re.sub(r"%.*", "", schemas))
+            found = (re.match(r'(?s)mapping,\s*"([^"]+)"(.*)', term) for term in terms)
+            settings = {re.sub(r"\$\w+", "*", it[1]): cuttlefish_kind(it[2]) for it in found if it}
+            versions[core.name.removeprefix("rabbit-").rsplit(".", 1)[0]] = {"settings": settings}
+    return in_order(versions)

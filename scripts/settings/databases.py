@@ -1,0 +1,64 @@
+"""The settings that PostgreSQL, MySQL and MariaDB list themselves. No server listens anywhere."""
+
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from .table import Sources, Versions, in_order, with_gap_filled
+
+QUERY = """select 'row|' || concat_ws('|', name, vartype, coalesce(unit, ''), coalesce(min_val, ''),
+coalesce(max_val, ''), coalesce(array_to_string(enumvals, ','), '')) || '|'
+from pg_settings where context <> 'internal'"""
+
+
+def postgres_kind(kind: str, unit: str, least: str, most: str, choices: str) -> str:
+    if kind == "enum":
+        words = choices.replace(" ", "_").split(",")
+        # An enum that has `on` or `off` also takes their other spellings, which are not listed.
+        others = ["true", "false", "yes", "no", "1", "0"] if {"on", "off"} & set(words) else []
+        return "string" if " " in choices else "any-case:" + ",".join(words + others)
+    if kind in ("integer", "real"):
+        return f"postgres-number:{unit},{least},{most}"
+    return "postgres-bool" if kind == "bool" else "string"
+
+
+def postgresql(sources: Sources) -> Versions:
+    versions = {}
+    for server in sources.programs("postgres"):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder).chmod(0o777)
+
+            def run(*command: str | Path, text: str = "", folder: str = folder) -> str:
+                user = "nobody" if os.geteuid() == 0 else None
+                return subprocess.check_output(command, input=text, text=True, cwd=folder, user=user)
+
+            run(server.with_name("initdb"), "--no-sync", "--locale=C", "--auth=reject", "data")
+            answer = run(server, "--single", "-D", "data", "postgres", text=QUERY.replace("\n", " "))
+            version = Path(folder, "data/PG_VERSION").read_text().strip()
+        rows = (row.split("|") for row in re.findall(r'"row\|(.*)\|"', answer))
+        versions[version] = {"parameters": {name.lower(): postgres_kind(*it) for name, *it in rows}}
+    return in_order(versions)
+
+
+def options(sources: Sources, program: str) -> Versions:
+    versions = {}
+    for server in sources.programs(program):
+        with tempfile.TemporaryDirectory() as folder:
+            command = [str(server), "--no-defaults", f"--datadir={folder}", "--verbose", "--help"]
+            said = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        version = re.search(r"Ver (\d+\.\d+)", said)
+        if version and ("MariaDB" in said) == (program == "mariadbd"):
+            listed = re.findall(r"(?m)^  (?:-\w, )?--([\w.-]+)(=#)?", said)
+            kinds = {name.replace("-", "_"): "mysql-number" if it else "any" for name, it in listed}
+            versions[version[1]] = {"server-options": kinds}
+    return in_order(versions)
+
+
+def mysql(sources: Sources) -> Versions:
+    return with_gap_filled(options(sources, "mysqld"), "9.0", "8.4", "9.6")
+
+
+def mariadb(sources: Sources) -> Versions:
+    return options(sources, "mariadbd")
