@@ -30,7 +30,7 @@ pub use settings::SettingFault;
 pub use usage::{Course, Naming, Usage};
 
 use crate::consumer::{Config, ConfigId, Found, Slot};
-use helmloupe_helm::render::{self, Manifest, Rendered};
+use helmloupe_helm::render::{self, Manifest, Rendered, ServedApis};
 use helmloupe_kube::{Container, Resource};
 use helmloupe_text::Text;
 use helmloupe_text::cores;
@@ -96,6 +96,16 @@ impl Analysis {
             fitted: earlier.map(Self::fitting).unwrap_or_default(),
             experiments: experiment::Memo::default(),
         }
+    }
+
+    /// The same render among other releases. `None` if the APIs that they add may change it.
+    pub fn among(self, neighbours: Neighbours, served: Option<ServedApis>) -> Option<Self> {
+        let mut input = self.input;
+        let holds =
+            input.options.served_apis.iter().zip(&served).all(|(own, new)| own.answers_as(new));
+        (input.neighbours, input.options.served_apis) = (neighbours, served);
+        let (validation, experiments) = Default::default();
+        holds.then_some(Self { input, validation, experiments, ..self })
     }
 
     fn fitting(&self) -> Arc<kubernetes::Fitting> {

@@ -14,6 +14,7 @@ mod flux;
 mod git;
 pub mod helmfile;
 mod identity;
+mod kept;
 pub mod kustomize;
 mod listing;
 mod load;

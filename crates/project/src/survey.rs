@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analyse::Analysed;
 use crate::discover::{self, Surroundings};
+use crate::kept::Kept;
 use crate::load::{Aim, Loaded};
 use crate::problem::Problem;
 use crate::project::Project;
@@ -30,6 +32,7 @@ pub struct Survey {
     keys: Arc<FxHashSet<Span>>,
     keys_by_release: Vec<(String, Vec<Span>)>,
     surroundings: Surroundings,
+    kept: Kept,
 }
 
 type ClusterKey = (Option<String>, Option<String>);
@@ -55,6 +58,20 @@ fn values_files(release: &Release) -> impl Iterator<Item = &str> {
 impl Project {
     /// `others` are surveyed only where they can bear on `asked`.
     pub fn survey(&self, asked: Vec<Release>, others: Vec<Release>) -> Survey {
+        self.complete_survey(Survey::default(), asked, others)
+    }
+
+    /// Keeps its renders for [`analyse_once_more`](Self::analyse_once_more), as far as there is room.
+    pub fn survey_and_keep(&self, asked: Vec<Release>, others: Vec<Release>) -> Survey {
+        self.complete_survey(Survey { kept: Kept::with_room(), ..Survey::default() }, asked, others)
+    }
+
+    fn complete_survey(
+        &self,
+        mut survey: Survey,
+        asked: Vec<Release>,
+        others: Vec<Release>,
+    ) -> Survey {
         let mut charts_by_file: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         for release in asked.iter().chain(&others) {
             for file in values_files(release) {
@@ -69,7 +86,7 @@ impl Project {
         let has_cluster = asked.iter().any(Release::is_deployed);
         let others =
             others.into_iter().filter(|it| shares(it) || (has_cluster && it.is_deployed()));
-        let mut survey = Survey { surroundings, ..Survey::default() };
+        survey.surroundings = surroundings;
         let mut seen = FxHashSet::default();
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
@@ -112,9 +129,7 @@ impl Project {
             }
         }
         self.prefetch(releases.iter().filter(|release| is_wanted(release)));
-        let look = |release| {
-            is_wanted(release).then(|| self.look_at(release, &survey.surroundings)).flatten()
-        };
+        let look = |release| is_wanted(release).then(|| self.look_at(release, survey)).flatten();
         let sights = cores::map_long(&releases, look);
         let mut all = Vec::new();
         for (release, sight) in releases.into_iter().zip(sights) {
@@ -131,13 +146,14 @@ impl Project {
         all
     }
 
-    fn look_at(&self, release: &Release, surroundings: &Surroundings) -> Option<Sight> {
-        let Loaded { input, reads, .. } = self.load(release, Aim::Install);
-        let Some(input) = input else {
+    fn look_at(&self, release: &Release, survey: &Survey) -> Option<Sight> {
+        let loaded = self.load(release, Aim::Install);
+        let Some(input) = loaded.input.clone() else {
             let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
             return Some(Sight { offer, keys, children: Vec::new() });
         };
-        let (analysis, mut sight) = (release.analyse(input, None).analysis, Sight::default());
+        let (analysed, mut sight) = (release.analyse(input, None), Sight::default());
+        let analysis = &analysed.analysis;
         if release.is_deployed() {
             sight.offer = analysis.offer();
         }
@@ -149,15 +165,39 @@ impl Project {
             let objects = analysis.resources.iter().filter(declares);
             let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
             let near = release.local_path().or(release.home());
-            let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([&reads]);
-            let children = discover::follow(&objects, release, surroundings, &reader);
+            let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([&loaded.reads]);
+            let children = discover::follow(&objects, release, &survey.surroundings, &reader);
             sight.children = children.into_iter().flat_map(|child| self.deployed(child)).collect();
         }
         sight.keys = match analysis.rendered.iter().all(|it| it.errors.is_empty()) {
-            true => read_keys::of_render(&analysis, !sight.children.is_empty()),
+            true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),
         };
+        survey.kept.offer(self.identity(release), loaded, analysed);
         Some(sight)
+    }
+
+    /// A release among the others, with its problems. It is rendered again unless the survey has
+    /// kept a render that still holds.
+    pub fn analyse_once_more(
+        &self,
+        survey: &Survey,
+        release: &Release,
+        aim: Aim,
+    ) -> (Option<Analysed>, Vec<Problem>) {
+        let kept = (aim == Aim::Install).then(|| survey.kept.take(&self.identity(release)));
+        let (loaded, earlier) = kept.flatten().unzip();
+        let mut loaded = loaded.unwrap_or_else(|| self.load(release, aim));
+        self.introduce(survey, release, &mut loaded);
+        let analysed = loaded.input.map(|input| {
+            let (neighbours, served) =
+                (input.neighbours.clone(), input.options.served_apis.clone());
+            let same = earlier.and_then(|it| {
+                Some(Analysed { analysis: it.analysis.among(neighbours, served)?, ..it })
+            });
+            same.unwrap_or_else(|| release.analyse(input, None))
+        });
+        (analysed, loaded.problems)
     }
 
     /// Gives a loaded release what the survey knows of the others.
@@ -172,7 +212,7 @@ impl Project {
             let added: FxHashSet<_> = others.iter().flat_map(|it| it.apis()).collect();
             let mut added: Vec<_> = added.into_iter().collect();
             added.sort();
-            *served = served.iter().chain(added).cloned().collect();
+            *served = served.and(added);
         }
         let has_gaps = release.is_plain() && own.iter().any(|(_, own)| own.meets_unknown(&others));
         let keys_read = if self.edits.is_empty() {

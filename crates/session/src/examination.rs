@@ -29,15 +29,21 @@ pub struct Obstacle {
 
 impl Examination {
     pub fn of(project: &Project, survey: &Survey, release: &Release, aim: Aim) -> Self {
-        let mut loaded = project.load(release, aim);
-        project.introduce(survey, release, &mut loaded);
-        Self::after(None, release, loaded)
+        let (analysed, problems) = project.analyse_once_more(survey, release, aim);
+        Self::new(release, analysed, problems)
     }
 
     /// `earlier` only saves time.
     pub fn after(earlier: Option<&Analysis>, release: &Release, loaded: Loaded) -> Self {
-        let Loaded { input, mut problems, .. } = loaded;
-        let (analysis, mut obstacle) = match input.map(|input| release.analyse(input, earlier)) {
+        Self::new(
+            release,
+            loaded.input.map(|input| release.analyse(input, earlier)),
+            loaded.problems,
+        )
+    }
+
+    fn new(release: &Release, analysed: Option<Analysed>, mut problems: Vec<Problem>) -> Self {
+        let (analysis, mut obstacle) = match analysed {
             Some(Analysed { analysis, lack }) => {
                 problems.extend(lack.into_iter().chain(past_a_limit(&analysis)));
                 let library = library(release, &analysis, &mut problems);

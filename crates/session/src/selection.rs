@@ -12,13 +12,21 @@ pub fn select(project: &Project, inputs: &[PathBuf]) -> Result<Survey, Problem> 
 }
 
 pub(crate) fn surveyed(project: &Project, listing: Listing) -> Result<Survey, Problem> {
+    surveyed_by(project, listing, Project::survey)
+}
+
+pub(crate) fn surveyed_by(
+    project: &Project,
+    listing: Listing,
+    survey: fn(&Project, Vec<Release>, Vec<Release>) -> Survey,
+) -> Result<Survey, Problem> {
     let Listing { releases, mut others, .. } = listing;
     // The configuration may give a named chart's values files to other charts too.
     let is_configured = |release: &Release| release.given.len() > project.request().values.len();
     if others.is_empty() && releases.iter().any(|it| !it.was_found && is_configured(it)) {
         others = project.list_all(&project.settings().folder()).unwrap_or_default();
     }
-    let mut survey = project.survey(releases, others);
+    let mut survey = survey(project, releases, others);
     let unwanted: Vec<_> = survey.releases.extract_if(.., |it| !project.wants(it)).collect();
     if survey.releases.is_empty() && !unwanted.is_empty() {
         let (wanted, names) =

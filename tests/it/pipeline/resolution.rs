@@ -174,3 +174,34 @@ fn a_check_has_a_real_clusters_capabilities_and_render_has_helms() {
     assert_eq!(check(&sandbox, &["web"]).0, 0);
     assert!(sandbox.run(&["render", "web"]).stderr.contains("no kinds"));
 }
+
+#[test]
+fn a_release_sees_the_apis_that_another_adds() {
+    let definition = "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: gauges.example.com}
+spec:
+  group: example.com
+  names: {kind: Gauge, plural: gauges}
+  scope: Namespaced
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+";
+    let helmfile = "releases: [{name: a, chart: ./web}, {name: b, chart: ./operator}]\n";
+    let ways = [
+        r#".Capabilities.APIVersions.Has "example.com/v1""#,
+        r#"has "example.com/v1" .Capabilities.APIVersions"#,
+    ];
+    for condition in ways {
+        let sandbox = repository(&[("web", ""), ("operator", "name: a\n")]);
+        sandbox.write("helmfile.yaml", helmfile);
+        sandbox.write(
+            "web/templates/config.yaml",
+            format!("{{{{ if {condition} }}}}{{{{ fail `seen` }}}}{{{{ end }}}}"),
+        );
+        assert_eq!(check(&sandbox, &[]).0, 0);
+        sandbox.write("operator/crds/gauges.yaml", definition);
+        let findings = rows(&check(&sandbox, &[]).1["findings"], &["message"]);
+        assert!(findings.iter().any(|it| it.contains("seen")), "{condition}: {findings:?}");
+    }
+}

@@ -1,7 +1,7 @@
 //! `.Capabilities`, as Helm fills it in when it has no cluster to ask.
 
 use super::record::Record;
-use super::{KubeVersion, Options};
+use super::{KubeVersion, Options, ServedApis};
 use crate::chart::Helm;
 use helmloupe_template::{Call, List, ListType, Object, Outcome, Value};
 use helmloupe_text::Text;
@@ -17,12 +17,16 @@ pub(super) fn capabilities(options: &Options) -> Value {
         None => Some(line),
     });
     let known: Vec<&str> = match &options.served_apis {
-        Some(served) => served.iter().map(String::as_str).collect(),
+        Some(served) => served.all().iter().map(String::as_str).collect(),
         None => known.collect(),
     };
     let versions =
         known.into_iter().chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
-    let versions = ApiVersions { helm, all: List::new(ListType::Strings, versions.collect()) };
+    let versions = ApiVersions {
+        helm,
+        served: options.served_apis.clone(),
+        all: List::new(ListType::Strings, versions.collect()),
+    };
     let fields = vec![
         ("KubeVersion", "KubeVersion", Value::object(Kubernetes::of(options))),
         ("APIVersions", "APIVersions", Value::object(versions)),
@@ -106,6 +110,7 @@ impl Object for Kubernetes {
 struct ApiVersions {
     helm: Helm,
     all: List,
+    served: Option<ServedApis>,
 }
 
 impl Object for ApiVersions {
@@ -114,11 +119,15 @@ impl Object for ApiVersions {
     }
 
     fn method(&self, name: &str, call: &Call) -> Option<Outcome> {
-        let has = |wanted: &Text| self.all.iter().any(|version| version.as_text() == Some(wanted));
+        let has = |wanted: &Text| {
+            self.served.iter().for_each(|it| it.note_question(Some(&wanted.to_str())));
+            self.all.iter().any(|version| version.as_text() == Some(wanted))
+        };
         (name == "Has").then(|| call.invoke(has))
     }
 
     fn underlying(&self) -> Option<Value> {
+        self.served.iter().for_each(|it| it.note_question(None));
         Some(self.all.clone().into())
     }
 }

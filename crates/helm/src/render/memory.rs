@@ -115,7 +115,10 @@ impl PartialEq for Relevant {
         let Self(a) = self;
         (a.helm, a.purpose, a.now) == (b.helm, b.purpose, b.now)
             && (&a.kube_version, &a.api_versions) == (&b.kube_version, &b.api_versions)
-            && a.served_apis == b.served_apis
+            && match (&a.served_apis, &b.served_apis) {
+                (Some(a), Some(b)) => a.answers_as(b),
+                (a, b) => a.is_none() && b.is_none(),
+            }
             && (a.harness.is_none() && b.harness.is_none())
             && a.cluster.len() == b.cluster.len()
             && a.cluster.iter().zip(b.cluster.iter()).all(|(a, b)| a.is(b))

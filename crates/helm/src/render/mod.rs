@@ -17,6 +17,7 @@ mod output;
 mod preconditions;
 mod record;
 mod rendered;
+mod served;
 #[cfg(test)]
 mod snippets;
 mod split;
@@ -29,3 +30,4 @@ pub use harness::{Facts, Harness};
 pub use manifest::Manifest;
 pub use options::{KubeVersion, Options, Purpose};
 pub use rendered::{Rendered, evaluate, render, render_after};
+pub use served::ServedApis;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
+use super::served::ServedApis;
 use super::{Facts, Harness};
 use crate::chart::Helm;
 use helmloupe_text::data::Node;
@@ -30,7 +31,7 @@ pub struct Options {
     /// In addition to those that Helm knows.
     pub api_versions: Vec<String>,
     /// What a cluster serves, in place of those that Helm knows.
-    pub served_apis: Option<Arc<[String]>>,
+    pub served_apis: Option<ServedApis>,
     pub helm: Helm,
     pub is_upgrade: bool,
     pub include_crds: bool,

@@ -12,7 +12,7 @@ pub use baseline::BaselineUse;
 pub use options::{Options, Shard, Watcher};
 
 use crate::fixing::{Readers, relisted};
-use crate::selection::surveyed;
+use crate::selection::surveyed_by;
 use crate::snapshot::Snapshots;
 use baseline::Accepted;
 use helmloupe_analysis::Analysis;
@@ -51,7 +51,7 @@ impl Plan {
     ) -> Result<Self, Problem> {
         let mut listing = project.list(inputs)?;
         let (problems, covers_all) = (std::mem::take(&mut listing.problems), listing.is_whole);
-        let mut survey = surveyed(project, listing)?;
+        let mut survey = surveyed_by(project, listing, Project::survey_and_keep)?;
         let count = survey.releases.len();
         let untouched = narrowing.apply(project, &mut survey.releases);
         let is_whole = covers_all && survey.releases.len() == count;

@@ -50,7 +50,7 @@ pub fn is_password_like(name: &str) -> bool {
     let holds_one = ENDINGS.iter().any(ends)
         || (ends(&"pass") && !["bypass", "proxypass", "compass"].iter().any(ends));
     let starts = |start: &&str| letters().take(start.len()).eq(start.bytes());
-    holds_one && (starts(&"user") || !REFERENCES.iter().any(starts))
+    holds_one && !ends(&"existingsecret") && (starts(&"user") || !REFERENCES.iter().any(starts))
 }
 
 #[cfg(test)]
@@ -64,9 +64,15 @@ mod tests {
         {
             assert!(is_password_like(name), "{name}");
         }
-        for name in
-            ["existingSecret", "passwordKey", "secretName", "usePassword", "tokenTTL", "bypass"]
-        {
+        for name in [
+            "existingSecret",
+            "passwordExistingSecret",
+            "passwordKey",
+            "secretName",
+            "usePassword",
+            "tokenTTL",
+            "bypass",
+        ] {
             assert!(!is_password_like(name), "{name}");
         }
     }

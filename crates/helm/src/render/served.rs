@@ -1,0 +1,58 @@
+//! The APIs of a real cluster, and what templates have asked about them.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashSet;
+
+/// A release's cluster gains APIs from other releases, which are known only once all have been
+/// rendered. Its first render still holds if it asked about none of those.
+#[derive(Clone, Debug)]
+pub struct ServedApis {
+    all: Arc<[String]>,
+    questions: Arc<Mutex<Questions>>,
+}
+
+#[derive(Debug, Default)]
+struct Questions {
+    names: FxHashSet<String>,
+    is_whole_list: bool,
+}
+
+impl From<Vec<String>> for ServedApis {
+    fn from(all: Vec<String>) -> Self {
+        Self { all: all.into(), questions: Arc::default() }
+    }
+}
+
+impl ServedApis {
+    /// The two share their record of questions.
+    pub fn and<'a>(&'a self, more: impl IntoIterator<Item = &'a String>) -> Self {
+        Self { all: self.all.iter().chain(more).cloned().collect(), ..self.clone() }
+    }
+
+    /// Whether no render with either could have told it from the other.
+    pub fn answers_as(&self, other: &Self) -> bool {
+        let agrees = |questions: MutexGuard<'_, Questions>| {
+            let is_same = |name| self.all.contains(name) == other.all.contains(name);
+            !questions.is_whole_list && questions.names.iter().all(is_same)
+        };
+        self.all == other.all
+            || (Arc::ptr_eq(&self.questions, &other.questions) && agrees(self.questions()))
+    }
+
+    fn questions(&self) -> MutexGuard<'_, Questions> {
+        self.questions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn all(&self) -> &[String] {
+        &self.all
+    }
+
+    /// `None` for a use of the whole list.
+    pub(super) fn note_question(&self, name: Option<&str>) {
+        match name {
+            Some(name) => _ = self.questions().names.insert(name.into()),
+            None => self.questions().is_whole_list = true,
+        }
+    }
+}
