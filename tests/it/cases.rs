@@ -1,7 +1,8 @@
 //! The charts in `tests/data/cases`: each a fault from a public bug report, and its repair.
 //!
 //! They are model-labelled. `case.json` names the report, the family (`kind`), the value and the
-//! lines at fault, and the real parser that confirmed it.
+//! lines at fault, and the real parser that confirmed it. It has `family` where the rule's is not
+//! the report's kind, and `findings` where the fault is in several keys.
 
 use std::fs;
 use std::path::Path;
@@ -30,13 +31,15 @@ fn shortfall(case: &Path) -> Option<String> {
     let is_the_fault = |finding: &Value| {
         let value = finding["value"].as_str().unwrap_or_default().replace('\\', "");
         (is_the_place(finding) || finding["related"].as_array().unwrap().iter().any(is_the_place))
-            && finding["rule"].as_str().unwrap().split('/').next() == facts["kind"].as_str()
+            && finding["rule"].as_str().unwrap().split('/').next()
+                == facts["family"].as_str().or(facts["kind"].as_str())
             && value.starts_with(facts["value"].as_str().unwrap_or_default())
     };
     let or = |repaired, broken| if case.join(repaired).exists() { repaired } else { broken };
     let before = loud_findings(case, "broken", "values.yaml");
     let after = loud_findings(case, or("fixed", "broken"), or("fixed-values.yaml", "values.yaml"));
-    let holds = matches!(&before[..], [only] if is_the_fault(only)) && after.is_empty();
+    let count = facts["findings"].as_u64().unwrap_or(1);
+    let holds = before.len() as u64 == count && before.iter().all(is_the_fault) && after.is_empty();
     (!holds).then(|| {
         let [before, after] = [before, after].map(|all| {
             all.iter().map(|it| format!("{} {}", it["rule"], it["message"])).collect::<Vec<_>>()

@@ -6,7 +6,7 @@ use super::Analysis;
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::Rendered;
 use helmloupe_template::{Branch, Mention};
-use helmloupe_text::{Origin, Segment, SourceFile, Span, ValuePath};
+use helmloupe_text::{Origin, Role, Segment, SourceFile, Span, ValuePath};
 
 /// What the templates, and Helm itself, fetched from the values.
 #[derive(Debug, Default)]
@@ -17,6 +17,27 @@ pub struct Usage {
     whole: FxHashSet<ValuePath>,
     /// In the manifests, as it is or as a digest.
     printed: FxHashSet<ValuePath>,
+    /// The maps and lists of which a part reaches the manifests through `fromYaml` or its kin.
+    decoded: FxHashSet<ValuePath>,
+    /// The maps and lists that the manifests depend on as a whole, as on a digest.
+    digested: FxHashSet<ValuePath>,
+    /// As `touched`, without what was only encoded. Empty if nothing was decoded.
+    needed: FxHashSet<ValuePath>,
+}
+
+/// A path, then each one around it up to the root.
+fn outwards(path: &ValuePath) -> impl Iterator<Item = &ValuePath> {
+    std::iter::successors(Some(path), |path| path.parent())
+}
+
+/// Adds a path and those around it.
+fn add_way(paths: &mut FxHashSet<ValuePath>, path: &ValuePath) {
+    for step in outwards(path) {
+        if paths.contains(step) {
+            break;
+        }
+        paths.insert(step.clone());
+    }
 }
 
 impl Usage {
@@ -25,7 +46,13 @@ impl Usage {
         let Some(rendered) = &analysis.rendered else { return usage };
         let origins = analysis.manifests().flat_map(|(_, manifest)| manifest.text.origins());
         for origin in origins.filter(|origin| origin.file().is_none()) {
+            if let Some(path) = origin.path().filter(|_| origin.was_decoded()) {
+                add_way(&mut usage.decoded, path);
+            }
             origin.each_source(&mut |source| {
+                let collection =
+                    source.value().filter(|it| matches!(it.role, Role::Map | Role::List));
+                usage.digested.extend(collection.map(|it| it.path.clone()));
                 if let Some(path) = source.path().filter(|path| !usage.prints(path)) {
                     usage.printed.insert(path.clone());
                     usage.add(path, false);
@@ -36,6 +63,20 @@ impl Usage {
         let dependencies = &rendered.dependencies;
         dependencies.switches.iter().for_each(|switch| usage.add(switch, false));
         dependencies.imports.iter().for_each(|path| usage.add(path, true));
+        if !usage.decoded.is_empty() {
+            // Branches do not count: a test of a copy's text depends on all that is in it.
+            let fetched = rendered
+                .trace
+                .reads()
+                .iter()
+                .filter(|it| !it.whole)
+                .filter_map(|it| it.origin.path());
+            let in_notes =
+                rendered.notes.iter().flat_map(|it| it.origins()).filter_map(Origin::path);
+            let needed =
+                fetched.chain(in_notes).chain(&usage.printed).chain(&dependencies.switches);
+            needed.for_each(|path| add_way(&mut usage.needed, path));
+        }
         usage
     }
 
@@ -61,7 +102,20 @@ impl Usage {
     }
 
     pub fn uses_all_of(&self, path: &ValuePath) -> bool {
-        std::iter::successors(Some(path), |path| path.parent()).any(|at| self.whole.contains(at))
+        outwards(path).any(|at| self.whole.contains(at))
+    }
+
+    /// Whether it lies in something that a template copied by `toYaml | fromYaml` or the like,
+    /// which uses all of it without needing any.
+    pub fn is_in_copy(&self, path: &ValuePath) -> bool {
+        !self.decoded.is_empty()
+            && outwards(path).any(|at| self.whole.contains(at) && self.decoded.contains(at))
+            && !outwards(path).any(|at| self.digested.contains(at))
+    }
+
+    /// Whether it is [in a copy](Self::is_in_copy), and nothing was seen to be taken from it there.
+    pub fn only_copies(&self, path: &ValuePath) -> bool {
+        self.is_in_copy(path) && !self.needed.contains(path)
     }
 }
 

@@ -72,6 +72,8 @@ fn what_is_no_yaml_gets_its_cause_and_its_line() {
         (&b"a:\n\tb: 1\n"[..], "tab"),
         (b"a:\n  b: 1\n\tc: 2\n", "tab"),
         (b"a:\xC2\xA01\nb: 2\n", "no-break space"),
+        (b"title: {{ .CommonLabels.alertname }}\n", "quote it"),
+        (b"titles:\n  - {{ .Status }} now\n", "quote it"),
         (b"```yaml\na: 1\n```\n", "Markdown"),
         (b"// note\n{\"a\": 1}\n", "`#`"),
         (br#"{"a": "\ud83d\udd11"}"#, "surrogate"),

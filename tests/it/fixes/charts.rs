@@ -62,7 +62,28 @@ fn only_the_reported_faults_that_take_a_decision_are_left() {
     };
     let mut left: Vec<_> = cases.par_iter().filter(is_left).map(|it| it.file_name()).collect();
     left.sort();
-    assert_eq!(left, ["extra-env-misses-init-container", "service-selector-matches-no-pod"]);
+    assert_eq!(
+        left,
+        [
+            "airflow-statsd-host-ignores-fullname",
+            "certificate-secret-name-hard-coded",
+            "config-volume-mounted-on-root",
+            "configparser-multiline-json-not-indented",
+            "extra-env-misses-init-container",
+            "job-pods-match-deployment-selector",
+            "json-annotation-range-omits-commas",
+            "keycloak-template-text-in-value-never-expanded",
+            "otel-empty-connector-dropped-by-merge",
+            "postgres-password-env-reads-database-key",
+            "probe-names-port-that-is-switched-off",
+            "rabbitmq-values-key-on-read-as-true",
+            "service-selector-matches-no-pod",
+            "servicemonitor-stray-dash-splits-endpoint",
+            "superset-parent-sets-old-subchart-keys",
+            "valkey-config-mount-behind-unknown-value",
+            "values-file-kept-under-templates"
+        ]
+    );
 }
 
 #[test]

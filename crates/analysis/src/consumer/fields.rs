@@ -61,7 +61,28 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Whether a controller or an agent is known to read this annotation as JSON.
+fn takes_json(key: &str) -> bool {
+    let Some((owner, name)) = key.split_once('/') else { return false };
+    match owner {
+        "ad.datadoghq.com" => {
+            ["checks", "check_names", "init_configs", "instances", "logs", "tags"]
+                .contains(&name.rsplit('.').next().unwrap_or(name))
+        }
+        "alb.ingress.kubernetes.io" => ["actions.", "conditions.", "auth-idp-", "listen-ports"]
+            .iter()
+            .any(|it| name.starts_with(it)),
+        "cloud.google.com" | "beta.cloud.google.com" => {
+            matches!(name, "neg" | "backend-config" | "app-protocols")
+        }
+        _ => false,
+    }
+}
+
 fn by_look(key: &str, text: &str) -> Option<Consumer> {
+    if takes_json(key) && !text.trim().is_empty() {
+        return Some(Consumer::new(&helmloupe_dialects::JSON, Basis::Table));
+    }
     let is_snippet = key.starts_with("nginx.")
         && (key.ends_with("-snippet") || key.ends_with("-snippets"))
         && !key.contains("modsecurity");

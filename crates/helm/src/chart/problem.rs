@@ -35,6 +35,11 @@ impl LoadError {
         if error.is_past_a_limit() {
             return Self { span: Some(span), ..Self::limit(&error.message) };
         }
+        if has_bare_action(file, span.start().line) {
+            let message =
+                "YAML takes the `{{` at the start of this value for a map; quote it: '{{ … }}'";
+            return Self::invalid(message, Some(span));
+        }
         let cause = likely_cause(file, span.start().line).filter(|_| !error.has_advice());
         let hint = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
         Self::invalid(helmloupe_text::text![&error.message, hint], Some(span))
@@ -56,6 +61,14 @@ impl LoadError {
         };
         Self { kind, message: format!("cannot read {name}: {cause}").into(), span: None }
     }
+}
+
+/// Whether the value on a line starts with a template's action, outside any quotes.
+fn has_bare_action(file: &SourceFile, line: usize) -> bool {
+    let line = String::from_utf8_lossy(&file.bytes()[file.line_range(line)]);
+    line.split_once("{{").is_some_and(|(before, _)| {
+        (before.ends_with(": ") || before.ends_with("- ")) && !before.contains(['"', '\'', '#'])
+    })
 }
 
 /// What an editor or a paste did to a file, which YAML's own message does not name.

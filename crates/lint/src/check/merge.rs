@@ -4,13 +4,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Family, Finding, Mark, Page, Related, Relation};
 use crate::rules::{
-    BadFormat, MissingKey, MissingObject, PrintedNil, RequiredField, TemplateFailed, ValueCutShort,
+    BadFormat, LostOnLoad, MissingKey, MissingObject, PrintedNil, PrintedNothing, RequiredField,
+    RetypedKey, TemplateFailed, ValueCutShort,
 };
 use helmloupe_analysis::Analysis;
 
 /// The rules whose fault is that something is absent, which one edit fixes for all its uses.
-const ABOUT_ABSENCE: &[&Page] =
-    &[TemplateFailed::PAGE, PrintedNil::PAGE, MissingKey::PAGE, MissingObject::PAGE];
+const ABOUT_ABSENCE: &[&Page] = &[
+    TemplateFailed::PAGE,
+    PrintedNil::PAGE,
+    PrintedNothing::PAGE,
+    MissingKey::PAGE,
+    MissingObject::PAGE,
+];
 
 /// Takes the findings in the order of their rules, causes first.
 pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
@@ -74,13 +80,20 @@ fn is_about_same_field(first: &Finding, later: &Finding) -> bool {
 
 /// Folds into one finding the uses of what is absent, and the failures of a value that was cut off.
 fn without_repeats(analysis: &Analysis, findings: Vec<Finding>) -> Vec<Finding> {
-    let is_cut_on_loading = |it: &Finding| it.page == ValueCutShort::PAGE && it.marks.is_empty();
+    let is_cut_on_loading = |it: &Finding| {
+        [ValueCutShort::PAGE, LostOnLoad::PAGE, RetypedKey::PAGE].contains(&it.page)
+            && it.marks.is_empty()
+    };
     let (mut kept, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_cut_on_loading);
     let cut: FxHashMap<_, _> = kept.iter().map(|it| it.value.clone()).zip(0..).collect();
     let mut absent = FxHashMap::default();
     for finding in rest {
-        let cause =
-            cut.get(&finding.value).filter(|_| is_about_absence(analysis, &finding)).copied();
+        let cause = cut
+            .get(&finding.value)
+            .filter(|_| {
+                is_about_absence(analysis, &finding) || broken_config(analysis, &finding).is_some()
+            })
+            .copied();
         let at = cause.or_else(|| {
             let fault = (finding.rule(), finding.value.clone(), finding.message.clone());
             is_about_absence(analysis, &finding).then(|| *absent.entry(fault).or_insert(kept.len()))

@@ -25,6 +25,7 @@ macro_rules! registry {
 mod blame;
 mod change;
 mod comment;
+mod definitions;
 mod escape;
 mod fallback;
 mod kubernetes;
@@ -41,12 +42,12 @@ mod wording;
 
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
 pub use comment::{UnusedIgnore, ValueCutShort};
-pub use escape::{UnsetVariable, ValueBreaksConfig};
-pub use fallback::{DroppedValue, DuplicateKey, UnusedValue};
+pub use escape::{LostOnLoad, UnsetVariable, ValueBreaksConfig};
+pub use fallback::{DroppedValue, DuplicateKey, PrintedNothing, UnusedValue};
 pub use kubernetes::RequiredField;
 pub use reference::{MissingKey, MissingObject, UnknownField};
 pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};
-pub use types::{BadFormat, PrintedNil, RetypedInConfig};
+pub use types::{BadFormat, PrintedNil, RetypedInConfig, RetypedKey};
 
 pub(crate) use rule::Rule;
 
@@ -61,7 +62,10 @@ pub(crate) const RULES: &[(&Page, &dyn Rule)] = registry![
     comment::TailBecomesConfig,
     comment::SwallowedSetting,
     comment::ValueCutShort,
+    escape::LostOnLoad,
+    types::RetypedKey,
     comment::ReadAsValue,
+    fallback::MissingTpl,
     syntax::JoinedLines,
     syntax::UnclosedHereDocument,
     types::BadFormat,
@@ -98,6 +102,7 @@ pub(crate) const RULES: &[(&Page, &dyn Rule)] = registry![
     reference::MisindentedText,
     reference::UnknownField,
     reference::BlockBesideKey,
+    reference::SplitItem,
     kubernetes::RequiredField,
     kubernetes::InvalidValue,
     kubernetes::DuplicateItem,
@@ -105,15 +110,24 @@ pub(crate) const RULES: &[(&Page, &dyn Rule)] = registry![
     kubernetes::ServerSideApply,
     kubernetes::PodCannotStart,
     reference::SelectorMatchesNothing,
+    reference::SelectorMatchesOthers,
     reference::NoMatchingNode,
     reference::MissingObject,
     reference::MissingKey,
+    reference::WrongKey,
     reference::MissingVolume,
+    reference::MissingFile,
+    reference::UnknownHost,
     reference::MissingPort,
     reference::DefinedLater,
     fallback::DuplicateKey,
+    fallback::UnknownMode,
     fallback::UnusedValue,
+    fallback::UnusedSubchartValue,
+    fallback::MisspeltPath,
+    fallback::PrintedNothing,
     fallback::DroppedValue,
+    fallback::DroppedNull,
     fallback::OutrankedValue,
     fallback::ClusterDomain,
     fallback::MissingDomain,

@@ -47,6 +47,13 @@ impl<'a> Verbatim<'a> {
         }
     }
 
+    pub fn resource(self, analysis: &'a Analysis) -> Option<&'a Resource> {
+        match self {
+            Self::Entry(id) => analysis.resource_of(&analysis.configs[id]),
+            Self::Variable { resource, .. } | Self::Argument { resource, .. } => Some(resource),
+        }
+    }
+
     /// As the object of a sentence.
     pub fn title(self, analysis: &Analysis) -> String {
         match self {
@@ -63,7 +70,7 @@ impl<'a> Verbatim<'a> {
         report: &'r mut Report<'_>,
         severity: Severity,
         at: usize,
-        message: String,
+        message: impl Into<Text>,
     ) -> Draft<'r> {
         let text = self.text(analysis);
         let finding = report.add(severity, text.written_at(at..at + 1), message);

@@ -1,7 +1,7 @@
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
 use helmloupe_analysis::Analysis;
-use helmloupe_text::text;
+use helmloupe_text::{Role, text};
 
 rule! {
     /// A default stands in for a value that is not set. Always a note.
@@ -49,8 +49,14 @@ impl Rule for DefaultUsed {
             let taken =
                 passed.stand_in.as_ref().map(|node| node.text()).filter(|text| !text.is_empty());
             let taken = taken.map_or_else(|| text!["something else"], wording::quoted);
+            let state = match origin.value().map(|value| value.role) {
+                None | Some(Role::Null) => "not set",
+                Some(Role::Bool) => "`false`",
+                Some(Role::Number) => "`0`",
+                Some(_) => "empty",
+            };
             let message =
-                text![format!("`{path}` is not set, so `{}` supplies ", stand_in.function), taken];
+                text![format!("`{path}` is {state}, so `{}` supplies ", stand_in.function), taken];
             report
                 .add(Severity::Note, passed.site.span(), message)
                 .path(path)

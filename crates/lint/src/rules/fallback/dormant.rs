@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::nearest_key::{Difference, Nearest};
+use super::nearest_key::{self, Difference, Nearest};
 use super::unread::Unread;
 use helmloupe_analysis::{Analysis, Course, Naming};
 use helmloupe_helm::render::Rendered;
 use helmloupe_text::data::Type;
-use helmloupe_text::{Span, ValuePath};
+use helmloupe_text::{Span, Text, ValuePath};
 
 /// The keys that switch their neighbours on.
 const SWITCHES: &[&str] = &["enabled", "enable", "create", "install", "deploy"];
@@ -33,9 +33,19 @@ const INDEPENDENT: &[&str] = &[
     "topologySpreadConstraints",
 ];
 
+/// What a switch holds.
+pub enum State {
+    Unset,
+    Empty,
+    Scalar(Text),
+    Filled,
+}
+
 pub struct Dormant {
-    /// The value that is to blame, and what it is: `false`, `not set`.
-    pub switch: Option<(ValuePath, &'static str)>,
+    /// The value that is to blame.
+    pub switch: Option<(ValuePath, State)>,
+    /// Whether it is part of a subchart or a feature that is switched off.
+    pub is_disabled: bool,
     pub read_at: Option<Span>,
 }
 
@@ -45,7 +55,7 @@ impl Dormant {
         let is_field =
             |path: &ValuePath| path.keys().next().is_some_and(|name| INDEPENDENT.contains(&name));
         self.switch.as_ref().is_some_and(|(switch, state)| {
-            matches!(*state, "empty" | "not set")
+            matches!(state, State::Empty | State::Unset)
                 && switch != key
                 && switch.parent() == key.parent()
                 && is_field(switch)
@@ -108,8 +118,9 @@ impl<'a> Dormancy<'a> {
             return None;
         }
         let before = reader.and_then(|naming| self.course.switch_before(naming)).cloned();
+        let is_disabled = beside.is_some();
         let switch = before.or(beside).map(|path| (path.clone(), self.state(&path)));
-        Some(Dormant { switch, read_at: reader.map(Naming::span) })
+        Some(Dormant { switch, is_disabled, read_at: reader.map(Naming::span) })
     }
 
     fn is_documented(&self, key: &ValuePath) -> bool {
@@ -129,17 +140,25 @@ impl<'a> Dormancy<'a> {
         candidates.filter(is_off).last()
     }
 
-    fn state(&self, switch: &ValuePath) -> &'static str {
-        let Some(node) = self.rendered.values.at_path(switch) else { return "not set" };
-        match node.kind() {
-            Some(Type::Bool(true)) => "true",
-            Some(Type::Bool(false)) => "false",
-            Some(Type::Null) => "not set",
-            _ if node.text().is_empty() && node.items().is_empty() && node.entries().is_empty() => {
-                "empty"
-            }
-            _ => "what it is",
+    fn state(&self, switch: &ValuePath) -> State {
+        match self.rendered.values.at_path(switch).filter(|node| !node.is_null()) {
+            None => State::Unset,
+            Some(node) if !node.text().is_empty() => State::Scalar(node.text().clone()),
+            Some(node) if node.items().is_empty() && node.entries().is_empty() => State::Empty,
+            Some(_) => State::Filled,
         }
+    }
+
+    /// Whether any template has a key of this name, under whatever map.
+    pub fn knows(&self, name: &str) -> bool {
+        self.by_key.contains_key(name)
+    }
+
+    /// The name in the templates that this one is a misspelling of.
+    pub fn respelt(&self, name: &str) -> Option<&'a str> {
+        let slips =
+            self.by_key.keys().filter_map(|known| Some((nearest_key::slips(name, known)?, *known)));
+        slips.min().map(|(_, known)| known)
     }
 
     /// A place that the render did not reach, and that names the key or uses a map around it.

@@ -1,4 +1,5 @@
 use super::chart_default;
+use super::own_values::is_own_default;
 use crate::edits::{Action, Aim, Fault, Proposal, first_of, presence};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, wording};
@@ -15,7 +16,8 @@ rule! {
     /// place. `with` and `if` leave the setting out, so that the consumer's own default applies;
     /// that is a warning where that default is known or likely to differ, and otherwise a note.
     /// It is likely to for a `0` in a variable, a flag or a setting that the chart leaves unset, and
-    /// for a `false` that leaves a bare `--flag`.
+    /// for a `false` that leaves a bare `--flag`. In the values.yaml of a chart on disk, a `false` or
+    /// a `0` counts if the template puts a constant in its place.
     ///
     /// ## Bad
     ///
@@ -77,8 +79,12 @@ const ASK_FOR_THE_KEY: &str =
 impl Rule for DroppedValue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        let is_users =
-            |it: &PassedOver| it.origin.value().is_some_and(|it| it.layer == Layer::User);
+        let is_users = |passed: &PassedOver| {
+            passed.origin.value().is_some_and(|it| {
+                it.layer == Layer::User
+                    || (is_overruled(passed, it) && is_own_default(analysis, it))
+            })
+        };
         for passed in rendered.trace.passed_over_where(is_users) {
             let Some(value) = passed.origin.value() else { continue };
             let Some(span) = passed.site.span() else { continue };
@@ -115,6 +121,18 @@ impl Rule for DroppedValue {
     }
 }
 
+/// Whether a template's constant takes the place of a bool or a number, so that the two disagree.
+fn is_overruled(passed: &PassedOver, value: &ValueOrigin) -> bool {
+    let is_constant = |node: &Node| {
+        node.origin().into_iter().chain(node.text().origins()).all(|it| it.values().is_empty())
+    };
+    let is_same_sort = |node: &Node| match value.role {
+        Role::Bool => node.text() == "true",
+        _ => value.role == Role::Number && node.text().to_str().parse::<f64>().is_ok(),
+    };
+    passed.stand_in.as_ref().is_some_and(|it| is_same_sort(it) && is_constant(it))
+}
+
 fn is_zero(value: &ValueOrigin) -> bool {
     let typed = value.typed.to_str().to_lowercase();
     matches!(typed.as_str(), "false" | "no" | "n" | "off") || typed.parse() == Ok(0.0)
@@ -147,7 +165,10 @@ fn replaced(
         // Charts use an empty string for "work it out", unless they start from something else.
         Role::String => default.as_ref().is_some_and(|default| default.text() == stand_in.text()),
         Role::Bool => stand_in.text() == "true",
-        _ => default.as_ref().is_none_or(|default| default.text() != "0"),
+        _ => {
+            value.layer == Layer::Default
+                || default.as_ref().is_none_or(|default| default.text() != "0")
+        }
     };
     let is_copied = default.is_some_and(|default| default.text() == &value.typed);
     let severity = if is_sure { Severity::Warning } else { Severity::Note };

@@ -175,7 +175,7 @@ fn aliases_of(top: &Chart, key: &ValuePath) -> Vec<ValuePath> {
     top.all().into_iter().filter(is_it).map(|chart| chart.prefix().clone()).collect()
 }
 
-fn own_name(path: &ValuePath) -> Option<&str> {
+pub fn own_name(path: &ValuePath) -> Option<&str> {
     match path.last()? {
         Segment::Key(key) => Some(key),
         Segment::Index(_) => None,
@@ -185,6 +185,13 @@ fn own_name(path: &ValuePath) -> Option<&str> {
 /// The keys of a path, innermost first. `"image.tag": 1` in a values file is meant as two.
 fn words(path: &ValuePath) -> Vec<String> {
     path.keys().flat_map(|key| key.rsplit('.')).map(folded).collect()
+}
+
+/// How many letters are wrong, if one key is a misspelling of another. Capitals count for none.
+pub fn slips(given: &str, real: &str) -> Option<usize> {
+    let may_be = given != real && given.len().abs_diff(real.len()) <= 2;
+    let (difference, distance) = may_be.then(|| likeness(&folded(given), &folded(real)))??;
+    (difference <= Difference::Spelling).then_some(distance)
 }
 
 fn likeness(given: &str, real: &str) -> Option<(Difference, usize)> {

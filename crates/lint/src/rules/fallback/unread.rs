@@ -18,6 +18,8 @@ pub struct Unread {
     pub key: Key,
     /// The scalars and empty collections under it, those that repeat a default last. Never empty.
     pub leaves: Vec<(ValuePath, Node)>,
+    /// Whether a template copied it along with the map around it.
+    pub is_copied: bool,
     repeats_defaults: bool,
 }
 
@@ -51,12 +53,46 @@ impl Unread {
     }
 }
 
+/// Of the user's values.
 pub fn all(analysis: &Analysis) -> Vec<Unread> {
+    let repeats_default =
+        |path: &ValuePath, node: &Node| super::repeats_default(analysis, path, node);
+    let user = super::user_values(analysis);
+    user.map(|it| inside(analysis, &it, &ValuePath::default(), &repeats_default))
+        .unwrap_or_default()
+}
+
+/// Tells whether a value is what its path would hold anyway.
+type IsDefault<'a> = &'a dyn Fn(&ValuePath, &Node) -> bool;
+
+/// Of the values `node`, which are at `path`.
+pub fn inside(
+    analysis: &Analysis,
+    node: &Node,
+    path: &ValuePath,
+    is_default: IsDefault<'_>,
+) -> Vec<Unread> {
     let mut found = Vec::new();
-    if let Some(user) = super::user_values(analysis) {
-        collect(analysis, &user, &ValuePath::default(), &mut found);
-    }
+    collect(analysis, node, path, is_default, &mut found);
     found
+}
+
+/// A key that is known to be unread, unless it is there for its anchor.
+pub fn at(path: ValuePath, node: &Node) -> Option<Unread> {
+    let mut leaves = Vec::new();
+    add_leaves(node, &path, &mut leaves);
+    let key = Key { path, span: key_span(node) };
+    (!leaves.is_empty() && !holds_anchor(node)).then_some(Unread {
+        key,
+        leaves,
+        is_copied: false,
+        repeats_defaults: false,
+    })
+}
+
+fn key_span(node: &Node) -> Option<Span> {
+    let value = node.origin()?.value()?;
+    value.key_span.clone().or_else(|| value.span.clone())
 }
 
 fn children<'a>(
@@ -77,29 +113,37 @@ fn holds_anchor(node: &Node) -> bool {
     value.is_some_and(|value| value.key_span <= value.span)
 }
 
-fn collect(analysis: &Analysis, node: &Node, path: &ValuePath, found: &mut Vec<Unread>) {
+fn collect(
+    analysis: &Analysis,
+    node: &Node,
+    path: &ValuePath,
+    is_default: IsDefault<'_>,
+    found: &mut Vec<Unread>,
+) {
     let usage = analysis.usage();
     for (path, child) in children(node, path) {
         if matches!(path.last(), Some(Segment::Key(key)) if &**key == "global")
-            || usage.uses_all_of(&path)
+            || (usage.uses_all_of(&path) && !usage.is_in_copy(&path))
         {
             continue;
         }
-        let value = child.origin().and_then(|origin| origin.value());
-        let span = value.and_then(|value| value.key_span.clone().or_else(|| value.span.clone()));
+        let span = key_span(child);
         let others_read = &analysis.input.neighbours.keys_read;
-        if usage.uses(&path) || span.as_ref().is_some_and(|span| others_read.contains(span)) {
-            collect(analysis, child, &path, found);
+        let is_copied = usage.only_copies(&path);
+        if (usage.uses(&path) && !is_copied)
+            || span.as_ref().is_some_and(|span| others_read.contains(span))
+        {
+            collect(analysis, child, &path, is_default, found);
             continue;
         }
         let mut leaves = Vec::new();
         add_leaves(child, &path, &mut leaves);
-        let is_default =
-            |(path, node): &(ValuePath, Node)| super::repeats_default(analysis, path, node);
+        let is_default = |(path, node): &(ValuePath, Node)| is_default(path, node);
         leaves.sort_by_cached_key(is_default);
         if let Some(first) = leaves.first() {
             found.push(Unread {
                 key: Key { path, span },
+                is_copied,
                 repeats_defaults: is_default(first),
                 leaves,
             });
@@ -147,7 +191,13 @@ fn changes_nothing(analysis: &Analysis, suspects: &[&Unread]) -> bool {
             })
             .take(1),
     );
-    analysis.with_values(&changes).is_some_and(|other| other.has_same_output(analysis))
+    // Asking a copy whether it has a map leaves no trace, so those are also taken away.
+    let copied = suspects.iter().filter(|it| it.is_copied && it.key.path != *it.path());
+    let removals: Vec<_> = copied.map(|it| (it.key.path.clone(), Node::null(0..0))).collect();
+    let is_idle = |changes: &[_]| {
+        analysis.with_values(changes).is_some_and(|it| it.has_same_output(analysis))
+    };
+    is_idle(&changes) && (removals.is_empty() || is_idle(&removals))
 }
 
 /// Another value of the same type.

@@ -1,13 +1,14 @@
-use super::dormant::{Dormancy, Dormant};
+use super::dormant::{Dormancy, Dormant, State};
+use super::modes::{Mode, Modes};
 use super::namesakes::Settings;
-use super::nearest_key::{Difference, Nearest, RealKeys};
+use super::nearest_key::{Difference, Nearest, RealKeys, own_name};
 use super::unread::{self, Unread};
 use crate::edits::{Aim, Fault, Proposal, ValuesEdit, edit};
 use crate::finding::{Edit, Finding, Fix, MeantKey, Relation, Report, Sameness, Severity};
-use crate::rules::Rule;
+use crate::rules::{RetypedKey, Rule, wording};
 use helmloupe_analysis::{Analysis, Naming};
-use helmloupe_text::Segment;
-use helmloupe_text::Span;
+use helmloupe_text::data::Node;
+use helmloupe_text::{Segment, Span, ValuePath, text};
 
 rule! {
     /// A value that the user set has no effect.
@@ -17,7 +18,8 @@ rule! {
     /// again. It is a note if the value repeats the chart's default, or if it belongs to a feature
     /// that is switched off. `global`, the holders of YAML anchors and the conditions of
     /// dependencies are left alone. One field of a pod is no switch for another, so `tolerations`
-    /// under `if .Values.nodeSelector` is a warning.
+    /// under `if .Values.nodeSelector` is a warning. So are the settings of a mode that the user did
+    /// not choose, such as `database.external.host` with `database.type` left at `internal`.
     ///
     /// ## Bad
     ///
@@ -70,38 +72,57 @@ impl Rule for UnusedValue {
         // After a failure, the rest of a template has read nothing.
         let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
         let (Some(rendered), Some(chart)) = (rendered, analysis.input.chart()) else { return };
-        let all = unread::all(analysis);
+        let mut all = unread::all(analysis);
+        all.retain(|it| RetypedKey::all(analysis).all(|(.., key)| key.path != it.key.path));
         if all.is_empty() {
             return;
         }
         let namings = Naming::all_in(chart);
         let (real_keys, dormancy) =
             (RealKeys::of(rendered, &namings), Dormancy::of(analysis, rendered, &namings));
-        let (settings, mut suspects) = (Settings::of(analysis), Vec::new());
+        let (settings, modes) =
+            (Settings::of(analysis), Modes::of(rendered).with_unreached(&namings));
+        let mut suspects = Vec::new();
         for unread in &all {
-            let nearest = real_keys.nearest(chart, &unread.key.path, unread.path());
-            match dormancy.excuse(unread, nearest.as_ref()) {
-                Some(dormant) => report_dormant(analysis, report, unread, dormant),
-                None if unread.asks_for_nothing_new(
-                    analysis,
-                    nearest
-                        .as_ref()
-                        .filter(|it| it.difference != Difference::Parent)
-                        .map(|it| &it.path),
-                ) =>
-                {
+            let key = &unread.key.path;
+            let mut nearest = real_keys.nearest(chart, key, unread.path());
+            if unread.is_copied {
+                nearest = nearest
+                    .filter(|it| it.difference <= Difference::Spelling)
+                    .or_else(|| respelt(&dormancy, unread));
+                if !is_lost_in_copy(analysis, &dormancy, unread, nearest.as_ref()) {
+                    continue;
+                }
+            }
+            let meant = nearest.as_ref().filter(|it| it.difference != Difference::Parent);
+            let is_certain = unread.is_copied && meant.is_some();
+            match dormancy
+                .excuse(unread, nearest.as_ref())
+                .filter(|it| !is_certain || it.is_disabled)
+            {
+                Some(dormant) => match modes.left_at_default(key, &dormant) {
+                    Some(mode) if !unread.asks_for_nothing_new(analysis, None) => {
+                        suspects.push((unread, Cause::Mode(mode, dormant)));
+                    }
+                    _ => report_dormant(analysis, report, unread, dormant),
+                },
+                None if unread.asks_for_nothing_new(analysis, meant.map(|it| &it.path)) => {
                     report_unused(&settings, report, Severity::Note, unread, nearest);
                 }
-                None => suspects.push((unread, nearest)),
+                None => suspects.push((unread, Cause::Unknown(nearest))),
             }
         }
         let idle = unread::without_effect(
             analysis,
             &suspects.iter().map(|(unread, _)| *unread).collect::<Vec<_>>(),
         );
-        for ((unread, nearest), _) in suspects.into_iter().zip(idle).filter(|(_, is_idle)| *is_idle)
-        {
-            report_unused(&settings, report, Severity::Warning, unread, nearest);
+        for ((unread, cause), _) in suspects.into_iter().zip(idle).filter(|(_, is_idle)| *is_idle) {
+            match cause {
+                Cause::Unknown(nearest) => {
+                    report_unused(&settings, report, Severity::Warning, unread, nearest)
+                }
+                Cause::Mode(mode, dormant) => report_mode(report, unread, mode, dormant),
+            }
         }
     }
 
@@ -134,12 +155,70 @@ impl Rule for UnusedValue {
     }
 }
 
+/// Why a value that an experiment has yet to judge is not read.
+enum Cause<'a> {
+    Unknown(Option<Nearest>),
+    Mode(&'a Mode<'a>, Dormant),
+}
+
+/// A copy's keys have no paths, so only the names in the templates can tell what was meant.
+fn respelt(dormancy: &Dormancy<'_>, unread: &Unread) -> Option<Nearest> {
+    let given = unread.key.path.clone();
+    let name = own_name(&given).filter(|name| !dormancy.knows(name))?;
+    let path = given.parent()?.key(dormancy.respelt(name)?);
+    Some(Nearest {
+        path,
+        given,
+        difference: Difference::Spelling,
+        sameness: None,
+        readers: Vec::new(),
+    })
+}
+
+/// Little is known of what a template does with a copy. So a key counts only if it is misspelt, or
+/// if no template has its name though others beside it are in use.
+fn is_lost_in_copy(
+    analysis: &Analysis,
+    dormancy: &Dormancy<'_>,
+    unread: &Unread,
+    nearest: Option<&Nearest>,
+) -> bool {
+    let key = &unread.key.path;
+    let Some((name, parent)) = own_name(key).zip(key.parent()) else { return false };
+    let is_needed = |path: &ValuePath| !analysis.usage().only_copies(path);
+    let map = analysis.rendered.as_ref().and_then(|it| it.values.at_path(parent));
+    let mut siblings = map.into_iter().flat_map(Node::entries).filter_map(|it| it.key.as_str());
+    let is_among_fields = siblings.any(|it| dormancy.knows(it) && is_needed(&parent.key(it)));
+    nearest.is_some() || (!dormancy.knows(name) && is_among_fields)
+}
+
+fn report_mode(report: &mut Report<'_>, unread: &Unread, mode: &Mode<'_>, dormant: Dormant) {
+    let (key, switch) = (&unread.key.path, &mode.value.path);
+    let message = text![format!("`{key}` has no effect, because `{switch}` is "), mode.spelt()];
+    let help = match mode.named_in(key) {
+        Some(wanted) => format!("set `{switch}` to `{wanted}`"),
+        None => format!("set `{switch}` too, or remove this"),
+    };
+    report
+        .add(Severity::Warning, unread.key.span.clone(), message)
+        .path(unread.path())
+        .related(mode.value.span.clone(), "the chart's default")
+        .related(dormant.read_at, "it would be read here")
+        .help(help);
+}
+
 fn report_dormant(analysis: &Analysis, report: &mut Report<'_>, unread: &Unread, dormant: Dormant) {
     let key = &unread.key.path;
-    let message = match &dormant.switch {
-        Some((switch, state)) => format!("`{key}` has no effect while `{switch}` is {state}"),
-        None => format!("`{key}` has no effect: the part of the chart that reads it did not run"),
+    let cause = match &dormant.switch {
+        Some((switch, State::Unset)) => text![format!("`{switch}` is not set")],
+        Some((switch, State::Empty)) => text![format!("`{switch}` is empty")],
+        Some((switch, State::Filled)) => text![format!("`{switch}` is set")],
+        Some((switch, State::Scalar(text))) => {
+            text![format!("`{switch}` is "), wording::quoted(text)]
+        }
+        None => text!["the part of the chart that reads it did not run"],
     };
+    let message = text![format!("`{key}` has no effect, because "), cause];
     let is_mistake = dormant.has_wrong_guard(key) && !unread.asks_for_nothing_new(analysis, None);
     let finding = report
         .add(

@@ -1,12 +1,14 @@
+use rustc_hash::FxHashSet;
+
 use super::labels;
+use super::links::{Link, Made};
 use crate::edits::{Fault, Proposal, names};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, manifest, wording};
 use helmloupe_analysis::Analysis;
 use helmloupe_kube::{Objects, Resource, Selector};
-use helmloupe_text::Layer;
 use helmloupe_text::data::Node;
-use helmloupe_text::text;
+use helmloupe_text::{Layer, Text, text};
 
 rule! {
     /// A manifest names an object that the release makes under another name.
@@ -14,6 +16,8 @@ rule! {
     /// The two names agree with the chart's defaults, and part when a name or the release's name
     /// is changed. Objects may be made outside a chart, so a name that leads nowhere is reported
     /// only if the release has an object of that kind, with a similar name, that nothing refers to.
+    /// The Secret that a Certificate, an ExternalSecret or a SealedSecret makes counts as the
+    /// release's. A binding or a webhook is also reported if it looks in the wrong namespace.
     ///
     /// ## Bad
     ///
@@ -57,60 +61,49 @@ impl Rule for MissingObject {
             return;
         }
         let objects = analysis.objects();
-        let links: Vec<_> = analysis.resources.iter().flat_map(links_of).collect();
-        for link in links.iter().filter(|link| link.is_dead(&objects) && !link.is_supplied()) {
-            let Some(meant) = link.meant(&objects, &links) else { continue };
-            let Link { from, kind, name, .. } = link;
-            let message =
-                text![format!("the release has no {kind} "), wording::quoted(name.text())];
-            let their_name = meant.node.at(&["metadata", "name"]).unwrap_or(name);
-            let finding = manifest::report_at(report, Severity::Warning, from, name, message);
-            manifest::with_other_end(finding, (from, name), (meant, their_name), "named here")
-                .compared(their_name.text().clone(), name.text().clone())
-                .help(text!["nothing refers to its ", wording::quoted(their_name.text())]);
+        let links: Vec<_> = analysis.resources.iter().flat_map(Link::all_from).collect();
+        let made: Vec<_> = analysis.resources.iter().flat_map(Made::all_by).collect();
+        let present = made.iter().copied().chain(objects.cluster.iter().flat_map(Made::all_by));
+        let present = present.map(|it| (it.kind, objects.namespace_of(it.by), it.name.text()));
+        let present: FxHashSet<_> = present.collect();
+        let search = Search { objects: &objects, links: &links, made: &made };
+        for link in &links {
+            let namespace = search.namespace_of(link);
+            if link.is_optional
+                || matches!(link.name.as_bytes(), b"" | b"default")
+                || present.contains(&(link.kind, namespace, &link.name))
+            {
+                continue;
+            }
+            let Some(meant) = search.misplaced(link).or_else(|| search.renamed(link)) else {
+                continue;
+            };
+            let Link { from, kind, node, name, .. } = link;
+            let theirs = meant.name.text();
+            let missing = text![format!("the release has no {kind} "), wording::quoted(name)];
+            let (message, help) = match link.namespace.as_ref().filter(|_| theirs == name) {
+                Some(wrong) => (
+                    text![missing, " in the namespace ", wording::quoted(wrong)],
+                    text![format!("it is in `{}`", objects.namespace_of(meant.by))],
+                ),
+                None if meant.by.kind() == *kind => {
+                    (missing, text!["nothing refers to its ", wording::quoted(theirs)])
+                }
+                None => (missing, text![meant.by.title(), " makes ", wording::quoted(theirs)]),
+            };
+            let finding = manifest::report_at(report, Severity::Warning, from, node, message);
+            let other_end = (meant.by, meant.name);
+            let finding =
+                manifest::with_other_end(finding, (from, node), other_end, "named here").help(help);
+            if theirs != name && name == node.text() {
+                finding.compared(theirs.clone(), name.clone());
+            }
         }
     }
 
     fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
         names::as_other_end(fault)
     }
-}
-
-/// One object naming another in its namespace.
-struct Link<'a> {
-    from: &'a Resource,
-    kind: &'a str,
-    name: &'a Node,
-    is_optional: bool,
-}
-
-fn links_of<'a>(from: &'a Resource) -> Vec<Link<'a>> {
-    let link = |kind, name| Link { from, kind, name, is_optional: false };
-    // To AWS's load balancer controller, a backend with this port names an annotation.
-    let is_service = |port: Option<&Node>| port.is_none_or(|it| it.text() != "use-annotation");
-    let backends = from.backends().into_iter().filter(|(_, port)| is_service(*port));
-    let mut links: Vec<_> = backends.map(|(name, _)| link("Service", name)).collect();
-    if let Some(pod) = from.pod() {
-        links.extend(
-            pod.references()
-                .iter()
-                .map(|it| Link { is_optional: it.is_optional(), ..link(it.kind, it.name) }),
-        );
-        links.extend(pod.spec.get("serviceAccountName").map(|name| link("ServiceAccount", name)));
-        let claims =
-            pod.volumes().iter().filter_map(|it| it.at(&["persistentVolumeClaim", "claimName"]));
-        links.extend(claims.map(|name| link("PersistentVolumeClaim", name)));
-    }
-    if from.kind() == "StatefulSet" {
-        links.extend(from.node.at(&["spec", "serviceName"]).map(|name| link("Service", name)));
-    }
-    for target in
-        [from.node.at(&["spec", "scaleTargetRef"]), from.node.get("roleRef")].into_iter().flatten()
-    {
-        let kind = target.get("kind").and_then(Node::as_str).filter(|kind| *kind != "ClusterRole");
-        links.extend(kind.zip(target.get("name")).map(|(kind, name)| link(kind, name)));
-    }
-    links
 }
 
 /// Whether any scalar of `resource` is this name.
@@ -122,69 +115,109 @@ fn mentions(resource: &Resource, name: &str) -> bool {
     found
 }
 
-impl<'a> Link<'a> {
-    fn is_dead(&self, objects: &Objects<'_>) -> bool {
-        let name = self.name.text().to_str();
-        // A Certificate, an ExternalSecret or a Job's script may make it.
-        let may_make_it = |it: &Resource| {
-            !std::ptr::eq(it, self.from)
+/// A name that comes whole from the values is how charts refer to what exists already.
+fn is_supplied(name: &Text) -> bool {
+    let is_for_existing = name.placements().any(|it| it.range().len() == name.len());
+    is_for_existing && name.origins().all(|origin| origin.carries_value())
+}
+
+/// `shop-env` and `demo-app-env`: the user's value starts only one name, and both end alike.
+fn differ_by_override(one: &Text, other: &Text) -> bool {
+    let ends_like = |renamed: &Text, kept: &Text| {
+        let start = renamed.placements().next().filter(|it| {
+            it.range().start == 0 && it.origin().value().is_some_and(|v| v.layer == Layer::User)
+        });
+        start.is_some_and(|start| {
+            let ending = &renamed.as_bytes()[start.range().end..];
+            !ending.is_empty() && kept.as_bytes().ends_with(ending)
+        })
+    };
+    ends_like(one, other) || ends_like(other, one)
+}
+
+/// Looks for the object that a dead link was meant to lead to.
+struct Search<'a> {
+    objects: &'a Objects<'a>,
+    links: &'a [Link<'a>],
+    made: &'a [Made<'a>],
+}
+
+impl<'a> Search<'a> {
+    fn namespace_of(&self, link: &'a Link<'a>) -> &'a str {
+        let given = link.namespace.as_ref().and_then(Text::as_str).filter(|it| !it.is_empty());
+        given.unwrap_or_else(|| self.objects.namespace_of(link.from))
+    }
+
+    /// The object of that name in another namespace, if no link of this sort gets there.
+    fn misplaced(&self, link: &'a Link<'a>) -> Option<Made<'a>> {
+        link.namespace.as_ref().filter(|_| !is_supplied(&link.name))?;
+        let namesake =
+            self.made.iter().find(|it| it.kind == link.kind && *it.name.text() == link.name)?;
+        let gets_there = |other: &'a Link<'a>| {
+            std::ptr::eq(other.from, link.from)
+                && other.name == link.name
+                && self.namespace_of(other) == self.objects.namespace_of(namesake.by)
+        };
+        (!self.links.iter().any(gets_there)).then_some(*namesake)
+    }
+
+    fn renamed(&self, link: &'a Link<'a>) -> Option<Made<'a>> {
+        if is_supplied(&link.name) || self.may_be_made_later(link) {
+            return None;
+        }
+        let likeness =
+            |it: &Made<'_>| labels::likeness(&it.name.text().to_str(), &link.name.to_str());
+        let may_be_meant = |it: &Made<'a>| {
+            it.kind == link.kind
+                && self.objects.namespace_of(it.by) == self.namespace_of(link)
+                && link.secret_type.is_none_or(|wanted| it.secret_type == Some(wanted))
+                && (likeness(it) >= ALIKE || differ_by_override(it.name.text(), &link.name))
+                && !self.is_used(it, link)
+                && is_fit_to_govern(it.by, link)
+        };
+        self.made.iter().copied().filter(may_be_meant).max_by_key(likeness)
+    }
+
+    /// By an operator, or by a Job's script.
+    fn may_be_made_later(&self, link: &Link<'_>) -> bool {
+        let has_name =
+            |text: &Text| memchr::memmem::find(text.as_bytes(), link.name.as_bytes()).is_some();
+        let is_understood = |it: &Resource| {
+            Made::all_by(it).count() > 1
+                || it.kind() == "Issuer"
+                || it.kind() == "VerticalPodAutoscaler"
+                || !it.backends().is_empty()
+                || it.node.at(&["spec", "scaleTargetRef"]).is_some()
+        };
+        self.objects.rendered.iter().any(|it| {
+            !std::ptr::eq(it, link.from)
                 && (!it.is_built_in() || it.kind() == "Job")
-                && it.backends().is_empty()
-                && it.node.at(&["spec", "scaleTargetRef"]).is_none()
-                && memchr::memmem::find(it.text.as_bytes(), name.as_bytes()).is_some()
-        };
-        !self.is_optional
-            && !matches!(&*name, "" | "default")
-            && objects.named(self.kind, &name, self.from).is_empty()
-            && !objects.rendered.iter().any(may_make_it)
+                && !is_understood(it)
+                && has_name(&it.text)
+        })
     }
 
-    /// A name that comes whole from the values is how charts refer to what exists already.
-    fn is_supplied(&self) -> bool {
-        let name = self.name.text();
-        let is_for_existing = name.placements().any(|it| it.range().len() == name.len());
-        is_for_existing && name.origins().all(|origin| origin.carries_value())
+    /// A binding that names an account does not show that the pods run as it, nor the reverse.
+    fn is_used(&self, made: &Made<'_>, like: &Link<'_>) -> bool {
+        let name = made.name.text();
+        let leads_to_it = |link: &Link<'_>| {
+            link.kind == made.kind
+                && link.name == *name
+                && link.from.kind().ends_with("Binding") == like.from.kind().ends_with("Binding")
+        };
+        let names_it = |other: &Resource| {
+            !std::ptr::eq(other, made.by) && name != other.name() && mentions(other, &name.to_str())
+        };
+        self.links.iter().any(leads_to_it)
+            || (matches!(made.kind, "Secret" | "ConfigMap")
+                && self.objects.rendered.iter().any(names_it))
     }
+}
 
-    /// `shop-env` and `demo-app-env`: the user's value starts only one name, and both end alike.
-    fn differs_by_override(&self, other: &Resource) -> bool {
-        let Some(theirs) = other.node.at(&["metadata", "name"]) else { return false };
-        let ends_like = |renamed: &Node, kept: &Node| {
-            let start = renamed.text().placements().next().filter(|it| {
-                it.range().start == 0 && it.origin().value().is_some_and(|v| v.layer == Layer::User)
-            });
-            start.is_some_and(|start| {
-                let ending = &renamed.text().as_bytes()[start.range().end..];
-                !ending.is_empty() && kept.text().as_bytes().ends_with(ending)
-            })
-        };
-        ends_like(theirs, self.name) || ends_like(self.name, theirs)
-    }
-
-    fn meant<'b>(&self, objects: &Objects<'b>, links: &[Link<'_>]) -> Option<&'b Resource> {
-        let likeness = |it: &Resource| labels::likeness(it.name(), &self.name.text().to_str());
-        let is_used = |it: &Resource| {
-            let is_data = matches!(self.kind, "Secret" | "ConfigMap");
-            let is_named_by =
-                |other: &Resource| other.name() != it.name() && mentions(other, it.name());
-            links.iter().any(|link| link.kind == self.kind && link.name.text() == it.name())
-                || (is_data && objects.rendered.iter().any(is_named_by))
-        };
-        let is_alike = |it: &Resource| likeness(it) >= ALIKE || self.differs_by_override(it);
-        let alike = objects.beside(self.from).filter(|it| it.kind() == self.kind && is_alike(it));
-        // Most StatefulSets never use their Service, so only one that is made for it counts.
-        let is_for_pods = |it: &Resource| {
-            let is_headless =
-                it.node.at(&["spec", "clusterIP"]).and_then(Node::as_str) == Some("None");
-            let selector = it.node.at(&["spec", "selector"]).map(Selector::of);
-            is_headless
-                && selector
-                    .zip(self.from.pod())
-                    .is_some_and(|(selector, pod)| selector.matches(pod.labels()))
-        };
-        let is_governing = self.kind == "Service" && self.from.pod().is_some();
-        alike
-            .filter(|it| !is_used(it) && (!is_governing || is_for_pods(it)))
-            .max_by_key(|it| likeness(it))
-    }
+/// Most StatefulSets never use their Service, so only one that is made for them counts.
+fn is_fit_to_govern(service: &Resource, link: &Link<'_>) -> bool {
+    let Some(pod) = link.from.pod().filter(|_| link.kind == "Service") else { return true };
+    let selector = service.node.at(&["spec", "selector"]).map(Selector::of);
+    service.node.at(&["spec", "clusterIP"]).and_then(Node::as_str) == Some("None")
+        && selector.is_some_and(|selector| selector.matches(pod.labels()))
 }

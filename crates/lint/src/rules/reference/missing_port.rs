@@ -16,9 +16,9 @@ rule! {
     /// A Service, probe, Ingress, policy or monitor names a port that its target does not have.
     ///
     /// Traffic to it goes nowhere, or the probe never passes. A port name that the template declares
-    /// under a switch that is off is a note. A container need not declare the ports that it listens
-    /// on, so a number counts only if it appears nowhere in the pod or its configs, and the pod
-    /// declares a port that nothing leads to.
+    /// under a switch that is off is a note, unless a probe, a hook or a route needs it. A container
+    /// need not declare the ports that it listens on, so a number counts only if it appears nowhere
+    /// in the pod or its configs, and the pod declares a port that nothing leads to.
     ///
     /// ## Bad
     ///
@@ -102,8 +102,9 @@ impl Rule for MissingPort {
 fn severity(analysis: &Analysis, resource: &Resource, wish: &Wish<'_>) -> Option<Severity> {
     let name = wish.port.text().to_str();
     if wish.is_by_name() {
-        let is_switched_off =
-            wish.targets.iter().any(|it| sources::has_unrendered_port(analysis, it, &name));
+        let is_needed = resource.pod().is_some() || !resource.backends().is_empty();
+        let is_switched_off = !is_needed
+            && wish.targets.iter().any(|it| sources::has_unrendered_port(analysis, it, &name));
         return Some(if is_switched_off { Severity::Note } else { Severity::Warning });
     }
     if wish.targets.iter().all(|target| target.pod().is_none()) {

@@ -23,7 +23,7 @@ pub struct Wish<'a> {
     pub declared: Vec<&'a Node>,
 }
 
-fn ports_of(resource: &Resource) -> Vec<&Node> {
+pub fn ports_of(resource: &Resource) -> Vec<&Node> {
     match resource.pod() {
         Some(pod) => pod.containers().flat_map(|container| container.list("ports")).collect(),
         None => resource.spec_list("ports").iter().collect(),
@@ -41,7 +41,7 @@ pub fn is_port(declared: &Node, port: &Node) -> bool {
     spellings.any(|it| it.text() == port.text())
 }
 
-fn selector_of(resource: &Resource) -> Option<Selector<'_>> {
+pub fn selector_of(resource: &Resource) -> Option<Selector<'_>> {
     resource.node.at(&["spec", "selector"]).map(Selector::of).filter(|it| !it.0.is_empty())
 }
 
@@ -94,9 +94,11 @@ pub fn opened_by(policy: &Resource) -> impl Iterator<Item = &Node> {
 fn of_probes(workload: &Resource) -> Vec<Wish<'_>> {
     let mut wishes = Vec::new();
     for container in workload.pod().into_iter().flat_map(|pod| pod.containers()) {
-        for probe in ["livenessProbe", "readinessProbe", "startupProbe"] {
-            let ports = ["httpGet", "tcpSocket", "grpc"]
-                .map(|way| container.node.at(&[probe, way, "port"]));
+        let probes =
+            ["livenessProbe", "readinessProbe", "startupProbe"].map(|it| container.node.get(it));
+        let hooks = ["postStart", "preStop"].map(|it| container.node.at(&["lifecycle", it]));
+        for probe in probes.into_iter().chain(hooks).flatten() {
+            let ports = ["httpGet", "tcpSocket", "grpc"].map(|way| probe.at(&[way, "port"]));
             for port in ports.into_iter().flatten() {
                 // The kubelet looks a name up in this container only; a number is the whole pod's.
                 let mut wish = Wish::new(port, &[workload]);

@@ -54,8 +54,11 @@ impl Rule for InvalidManifest {
             let culprit = blame::culprit(analysis, id);
             match culprit.as_ref().and_then(|culprit| Some((culprit, culprit.origin.value()?))) {
                 Some((culprit, value)) => {
-                    let message =
-                        text![format!("`{}` breaks the manifest: ", value.path), &error.message];
+                    let cause = match value.typed.as_bytes().starts_with(b"{{") {
+                        true => text!["YAML takes its `{{` for a map"],
+                        false => error.message.clone(),
+                    };
+                    let message = text![format!("`{}` breaks the manifest: ", value.path), cause];
                     let help = if value.typed.as_bytes().contains(&b'\n') {
                         "indent all of its lines with `nindent`, under a key that ends in `|`"
                     } else {

@@ -1,7 +1,9 @@
+use crate::check::did_you_mean;
 use crate::finding::{Finding, Related, Relation, Report, Severity};
-use crate::rules::Rule;
+use crate::rules::{Rule, definitions};
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::render::RenderError;
+use helmloupe_template::Lack;
 use helmloupe_text::text;
 
 rule! {
@@ -54,7 +56,17 @@ impl Rule for TemplateFailed {
         for error in &rendered.errors {
             let node = error.value.as_ref().and_then(|path| rendered.values.at_path(path));
             let set_at = node.and_then(|node| node.origin()?.value()?.span.clone());
-            report.push(Self::finding(error)).set_at(set_at);
+            let mut finding = Self::finding(error);
+            if let Some(suggestion) = nearest_definition(analysis, error) {
+                finding.message = text![&finding.message, suggestion];
+            }
+            report.push(finding).set_at(set_at);
         }
     }
+}
+
+/// For a call of a template that is not defined.
+fn nearest_definition(analysis: &Analysis, error: &RenderError) -> Option<String> {
+    let Some(Lack::Definition(name)) = &error.lack else { return None };
+    did_you_mean(name.as_str()?, definitions::defined_in(analysis.input.chart()?))
 }

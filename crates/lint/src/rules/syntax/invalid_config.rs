@@ -1,12 +1,11 @@
 use crate::edits::{Action, Aim, Fault, Proposal, escaping, first_of, layout};
 use crate::finding::{Report, Severity};
 use crate::rules::{Rule, blame, wording};
-use helmloupe_analysis::consumer::{Basis, Config};
+use helmloupe_analysis::consumer::{Basis, Config, Slot};
 use helmloupe_analysis::{Analysis, has_placeholder};
 use helmloupe_dialects as dialects;
 use helmloupe_formats::{ParseError, Shape};
-use helmloupe_text::Span;
-use helmloupe_text::text;
+use helmloupe_text::{Origin, Span, ValuePath, text};
 
 rule! {
     /// A config does not parse, so its consumer will refuse to start.
@@ -14,7 +13,7 @@ rule! {
     /// Helm only checks the YAML around a config. The finding gives the consumer's own error text
     /// and the line, of a template or of a values file, on which the parser gave up. It is a note
     /// if the consumer is a guess, or if the line holds a placeholder such as `${PORT}` that may be
-    /// filled in before the file is read.
+    /// filled in before the file is read. JSON in an annotation, or JSON that is not even YAML, is no guess.
     ///
     /// ## Bad
     ///
@@ -70,6 +69,10 @@ impl Rule for InvalidConfig {
                     .related(wording::typed_at(config, error.range.clone()), "typed here")
                     .origin(origin);
             }
+            if let Some(path) = value.is_none().then(|| encoded_around(config, near[0]?)).flatten()
+            {
+                finding = finding.path(&path);
+            }
             let line_break = config.text.line_around(error.range.start).start.checked_sub(1);
             let placed_by = line_break.and_then(|at| config.text.origin_at(at)?.action());
             finding = finding.related(placed_by, "this starts its line");
@@ -106,11 +109,43 @@ fn severity(config: &Config, error: &ParseError) -> Option<Severity> {
         text.windows(3).any(|bytes| matches!(bytes, b"{{ " | b"{{-" | b"{{." | b"{% "));
     let may_be_filled_in =
         *consumer.dialect != dialects::SHELL && (has_placeholder(line) || is_template);
+    if consumer.basis == Basis::Content && !may_be_filled_in && is_broken_json(config, error) {
+        return Some(Severity::Warning);
+    }
     if consumer.basis == Basis::Content || (may_be_filled_in && consumer.basis > Basis::Annotation)
     {
         return Some(Severity::Note);
     }
     Some(wording::certainty(config, |other| other.reading.error.is_some()))
+}
+
+/// Whether text that looks like JSON can be nothing else: several documents, JSON with comments,
+/// or, outside an annotation, the looser notation of YAML.
+fn is_broken_json(config: &Config, error: &ParseError) -> bool {
+    let (before, after) = (
+        config.text.slice(0..error.range.start),
+        config.text.slice(error.range.start..config.text.len()),
+    );
+    config.is_read_as(&dialects::JSON)
+        && (dialects::JSON.read)(&before).error.is_some()
+        && !matches!(after.as_bytes(), [b'/' | b'#' | b'%', ..])
+        && ((config.slot == Slot::Field && config.name.contains('/'))
+            || (dialects::GO_YAML.read)(&config.text).error.is_some())
+}
+
+/// The list or map of the values that one action printed, brackets and all.
+fn encoded_around(config: &Config, punctuation: &Origin) -> Option<ValuePath> {
+    let action = punctuation.action()?;
+    let printed = config
+        .text
+        .origins()
+        .filter(|it| it.carries_value() && it.action().as_ref() == Some(&action));
+    let paths: Vec<_> = printed.filter_map(Origin::path).collect();
+    let source = action.source();
+    let is_named = |outer: &ValuePath| outer.keys().next().is_some_and(|key| source.contains(key));
+    let mut shared =
+        paths.first()?.ancestors().filter(|outer| paths.iter().all(|it| it.starts_with(outer)));
+    shared.find(|outer| is_named(outer)).cloned()
 }
 
 /// JSON's lists and strings are TOML's and HCL's too.

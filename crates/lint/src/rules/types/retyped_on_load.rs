@@ -17,7 +17,7 @@ rule! {
     /// loses digits. That happens when the values are loaded, so no `quote` in a template helps.
     ///
     /// Not reported: an amount in another notation (`60.0`, `0.50`, `1e3`), a file mode that is read
-    /// as a number, and `yes` for a setting whose default is a bool.
+    /// as a number, and `yes` for `enabled` or for a setting whose default is a bool.
     ///
     /// ## Bad
     ///
@@ -152,11 +152,19 @@ fn severity_of_bool(
         landing.config.dialect().is_some_and(|it| matches!(it.name, "nginx" | "redis"));
     let is_in_tree = landing.config.dialect().is_some_and(|it| it.shape == Shape::Tree)
         && landing.read_as().is_some();
+    let name = value.path.keys().next().unwrap_or_default().to_lowercase();
+    let is_switch = ["enable", "disable"].iter().any(|word| name.contains(word));
     match default.and_then(Node::kind) {
         _ if value.role == Role::Key || (has_own_words && !differs_in_case) => {
             Some(Severity::Warning)
         }
         Some(Type::Bool(_)) => None,
+        _ if is_switch
+            && default
+                .is_none_or(|it| matches!(it.text().as_bytes(), b"" | b"true" | b"false")) =>
+        {
+            None
+        }
         Some(Type::String) if !differs_in_case || !is_in_tree => Some(Severity::Warning),
         _ if differs_in_case => None,
         _ if meaning == Meaning::Identifier => Some(Severity::Warning),
