@@ -140,8 +140,7 @@ def capture_screen(program: Path) -> str:
             return subprocess.check_output(command, cwd=CHART, env=environment, encoding="utf-8")
 
         size = ("-x", str(COLUMNS), "-y", str(ROWS))
-        # The example is about the first character of its password, which a mask would hide.
-        arguments = ("-f", "ci/prod-values.yaml", "--show-secrets")
+        arguments = ("-f", "ci/prod-values.yaml")
         tmux("new-session", "-d", *size, str(program), *arguments)
         try:
             deadline = time.monotonic() + PATIENCE

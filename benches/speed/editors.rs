@@ -53,7 +53,7 @@ fn in_workbench(
     Ok(move || {
         count += 1;
         let buffers =
-            Buffers { values: vec![SourceFile::on_disk(FILE, text(count))], chart: Vec::new() };
+            Buffers { values: vec![SourceFile::on_disk(FILE, text(count))], ..Buffers::default() };
         let (analysis, known) =
             workbench.analyse((0, &buffers), earlier.as_ref(), &Arc::default())?;
         workbench.findings(0, &analysis, known);

@@ -31,7 +31,7 @@ pub fn run(
     progress::hide();
     let settings =
         Settings { has_colour: report.has_colour(), reveals_secrets: report.show_secrets };
-    let Ended { how, rescued } = helmloupe_tui::run(Arc::new(workbench), settings)?;
+    let Ended { how, rescued } = helmloupe_tui::run(Arc::new(workbench), settings);
     for (name, copy) in rescued {
         console::complain(&format!("your unsaved version of {name} is in {}", copy.display()));
     }

@@ -14,4 +14,4 @@ mod workbench;
 pub use selection::{one_release, select};
 pub use target::{View, reason, target_of};
 pub use watch::Watch;
-pub use workbench::{Buffers, Workbench};
+pub use workbench::{Buffers, Verdict, Workbench};

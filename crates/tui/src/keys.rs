@@ -98,16 +98,22 @@ pub const MOVING: Keymap = Keymap {
 pub const EVERYWHERE: Keymap = Keymap {
     title: "Every pane",
     bindings: &[
+        key("F Ctrl-P", Action::FindValue, "Find a value by its name or its documentation")
+            .hint("find value"),
+        key("x", Action::InsertExample, "Insert the chart's example for this value")
+            .hint("insert example"),
+        key("R Backspace", Action::Releases, "Back to the list of releases").hint("releases"),
         key("n", Action::CycleFinding(Forward), "Next finding").hint("finding"),
         key("N", Action::CycleFinding(Backward), "Previous finding"),
-        key("r", Action::Fix, "Apply the finding's proven fix in the sandbox").hint("fix"),
-        key("d", Action::Diff, "What the unsaved edits really change").hint("diff"),
-        key("D", Action::DiffRevision, "What has changed since a git revision"),
+        key("r", Action::Fix, "Preview the finding's fix").hint("fix"),
+        key("d", Action::Diff, "Compare with the saved files, or else with the start").hint("diff"),
+        key("D", Action::DiffRevision, "Compare with a git revision"),
+        key("V", Action::TryVersion, "Try another version of the chart"),
         key("f", Action::Fallbacks, "List everything that fell back to a default")
             .hint("fallbacks"),
         key("w", Action::Landings, "List every place where this value lands").hint("where"),
-        key("p", Action::Probe, "Probe this value with awkward ones").hint("probe"),
-        key("t", Action::GoToTemplate, "Open the template line in the sandbox"),
+        key("p", Action::Probe, "Test this value with special characters").hint("probe"),
+        key("t", Action::GoToTemplate, "Open the template line in the editor"),
         key("e", Action::ExternalEditor, "Open this place in $EDITOR"),
         key(";", Action::SearchAgain(Forward), "Next match of the search"),
         key(",", Action::SearchAgain(Backward), "Previous match of the search"),
@@ -115,6 +121,10 @@ pub const EVERYWHERE: Keymap = Keymap {
         key("o", Action::Origins, "Colour the output by origin").hint("origins"),
         key(".", Action::Invisibles, "Show invisible characters"),
         key("z", Action::Zoom, "Zoom the pane").hint("zoom"),
+        key("> Alt-→", Action::Resize(4, 0), "Widen the left side"),
+        key("< Alt-←", Action::Resize(-4, 0), "Narrow the left side"),
+        key("+ Alt-↓", Action::Resize(0, 2), "Make the values taller"),
+        key("- Alt-↑", Action::Resize(0, -2), "Make the values shorter"),
         key("J", Action::ScrollDetails(3), "Scroll the details down"),
         key("K", Action::ScrollDetails(-3), "Scroll the details up"),
         key(":", Action::Expression, "Evaluate a template expression").hint("evaluate"),

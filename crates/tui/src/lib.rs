@@ -19,7 +19,6 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use std::io;
 use std::sync::Arc;
 
 pub use session::{Ended, Ending};
@@ -33,7 +32,7 @@ pub struct Settings {
 }
 
 /// Runs until the user quits.
-pub fn run(workbench: Arc<Workbench>, settings: Settings) -> io::Result<Ended> {
-    let app = app::App::new(Arc::clone(&workbench), settings.reveals_secrets)?;
-    Ok(session::run(app, workbench, settings.has_colour))
+pub fn run(workbench: Arc<Workbench>, settings: Settings) -> Ended {
+    let app = app::App::new(Arc::clone(&workbench), settings.reveals_secrets);
+    session::run(app, workbench, settings.has_colour)
 }

@@ -6,14 +6,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::paint::{by_line, on_one_line, with_bullets};
-use super::sandbox::Sandbox;
+use super::paint::{BULLETS, by_line, on_one_line, with_bullets};
+use super::sandbox::{Role, Sandbox};
 use super::scene::{Culprits, Landing, Scene, Spot, ancestors, projected};
 use helmloupe_analysis::Secrets;
-use helmloupe_lint::finding::{Finding, Mark};
+use helmloupe_editing::Holding;
+use helmloupe_formats::yaml::plain_type;
+use helmloupe_lint::finding::{Finding, Mark, Related, Relation};
+use helmloupe_lint::rules::ValueCutShort;
 use helmloupe_report::counted;
 use helmloupe_text::data::{Content, Node, Type};
-use helmloupe_text::{SourceFile, Span, Text, ValuePath};
+use helmloupe_text::{Layer, Origin, SourceFile, Span, Text, ValuePath, overlaps};
 
 /// What a pane's cursor is on. The details describe it, and most keys act on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +50,8 @@ pub struct Model {
     pub query: String,
     /// The value under the cursor, and where it lands.
     pub traced: Option<(ValuePath, Vec<Landing>)>,
+    /// Where a deployment tool declares the release.
+    pub declared: Option<Span>,
     /// What the names of the chart's files start with.
     chart_prefix: String,
     secrets: Arc<Secrets>,
@@ -68,6 +73,7 @@ impl Model {
             look,
             query: String::new(),
             traced: None,
+            declared: None,
             chart_prefix: format!("{}/", chart.trim_end_matches('/')),
             secrets: Arc::default(),
             culprits: Culprits::default(),
@@ -106,9 +112,87 @@ impl Model {
             self.quoted.iter().for_each(|(file, hidden)| secrets.note_spelt(file, hidden));
             self.secrets = Arc::new(secrets);
         }
-        group_notes(&mut findings);
+        self.group_notes(&mut findings);
         (self.findings, self.has_rendered, self.traced) = (findings, true, None);
         self.revision += 1;
+    }
+
+    /// Forgets the last render, which is of another release.
+    pub fn clear(&mut self) {
+        (self.scene, self.findings) = (Arc::new(Scene::empty()), Vec::new());
+        (self.is_stale, self.has_rendered, self.traced) = (false, false, None);
+        self.query.clear();
+        self.revision += 1;
+    }
+
+    /// Puts first the notes that the user's values cause, and there the rarest rule's.
+    fn group_notes(&self, findings: &mut [Finding]) {
+        let first = findings.partition_point(Finding::is_loud);
+        let mut counts = FxHashMap::<_, usize>::default();
+        findings[first..].iter().for_each(|note| *counts.entry(note.rule()).or_default() += 1);
+        findings[first..]
+            .sort_by_cached_key(|it| (self.is_charts_note(it), counts[it.rule()], it.rule()));
+    }
+
+    /// Whether it is a note that none of the user's values causes.
+    pub fn is_charts_note(&self, finding: &Finding) -> bool {
+        let value = || self.scene.values()?.at_path(finding.value.as_ref()?);
+        let is_set = |it: &Related| {
+            it.relation == Relation::Setting && self.sandbox.has_values_file(it.span.file.name())
+        };
+        !finding.is_loud()
+            && finding.counterexample.is_none()
+            && !value().is_some_and(is_yours)
+            && !finding.related.iter().any(is_set)
+    }
+
+    /// How the file in the editor holds values, if it does.
+    pub fn holding(&self) -> Option<Holding> {
+        let buffer = self.sandbox.buffer();
+        let has = |key: &[u8]| {
+            buffer.file().bytes().split(|it| *it == b'\n').any(|it| it.starts_with(key))
+        };
+        let is_inline =
+            self.declared.as_ref().is_some_and(|it| it.file.name() == buffer.file().name())
+                || (has(b"apiVersion:") && has(b"kind:"));
+        (buffer.role == Role::Values).then_some(if is_inline {
+            Holding::Inline
+        } else {
+            Holding::Whole
+        })
+    }
+
+    /// The chart's own `values.yaml`.
+    pub fn defaults_file(&self) -> Option<&Arc<SourceFile>> {
+        Some(&self.scene.analysis.input.chart()?.values_file()?.file)
+    }
+
+    /// What the user typed for a value, masked, if Helm loads something else from it.
+    pub fn typed_otherwise(&self, path: &ValuePath) -> Option<String> {
+        let node = self.scene.values()?.at_path(path)?;
+        let value = node.origin()?.value().filter(|it| it.layer == Layer::User)?;
+        let span = value.span.as_ref()?;
+        let is_cut = |it: &Finding| {
+            it.page == ValueCutShort::PAGE
+                && it.value.as_ref() == Some(path)
+                && it.span == value.key_span
+        };
+        let number = node.kind().and_then(Type::number);
+        let is_respelt = number.is_some_and(|it| value.typed.to_str() != it.to_string());
+        let end = match self.findings.iter().any(is_cut) {
+            true => span.file.line_range(span.start().line).end,
+            false => is_respelt.then_some(span.range().end)?,
+        };
+        let range = span.range().start..end;
+        Some(match overlaps(&self.hidden_in_file(&span.file), &range) {
+            true => BULLETS.into(),
+            false => on_one_line(&Span::new(&span.file, range).source()),
+        })
+    }
+
+    /// A comment or an example of the chart, masked.
+    pub fn documentation(&self, text: &str) -> String {
+        with_bullets(&self.secrets().show_config(&Text::plain(text)))
     }
 
     /// Puts a file of the scene in the editor, with the cursor at the start of a span.
@@ -125,7 +209,7 @@ impl Model {
         buffer.move_to((line.start + span.range().start - before.start).min(line.end));
     }
 
-    /// Lists what a probe found, until the next edit, and tells where in the list that is.
+    /// Lists what a probe found, and tells where in the list that is.
     pub fn add_latent(&mut self, mut latent: Vec<Finding>) -> usize {
         // Their marks are in the renders of the probe.
         latent.iter_mut().for_each(|finding| finding.marks.clear());
@@ -202,7 +286,9 @@ impl Model {
             Content::List(items) => format!("[{}]", counted(items.len(), "item")),
             Content::Scalar(scalar) => match scalar.kind {
                 Type::Null => "null".into(),
-                Type::String if scalar.text.is_empty() => "\"\"".into(),
+                Type::String if plain_type(scalar.text.as_bytes()) != Type::String => {
+                    format!("\"{}\"", self.shown(&scalar.text))
+                }
                 _ => self.shown(&scalar.text),
             },
         }
@@ -232,12 +318,10 @@ impl Model {
     }
 }
 
-/// Puts the notes of each rule together, those of the rarest rule first.
-fn group_notes(findings: &mut [Finding]) {
-    let first = findings.partition_point(Finding::is_loud);
-    let mut counts = FxHashMap::<_, usize>::default();
-    findings[first..].iter().for_each(|note| *counts.entry(note.rule()).or_default() += 1);
-    findings[first..].sort_by_key(|note| (counts[note.rule()], note.rule()));
+/// Whether the user set it, or something in it.
+pub fn is_yours(node: &Node) -> bool {
+    let own = node.origin().and_then(Origin::value).is_some_and(|value| value.layer == Layer::User);
+    own || node.entries().iter().any(|entry| is_yours(&entry.value))
 }
 
 /// Something worked out from a key, kept until the key changes.

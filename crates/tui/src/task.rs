@@ -3,29 +3,44 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use crate::model::Look;
 use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_helm::render;
 use helmloupe_lint::finding::{Finding, Fix};
+use helmloupe_lint::rules::UnusedValue;
 use helmloupe_lint::{compare, probe};
 use helmloupe_project::Problem;
 use helmloupe_report::{Comparison, Mask, ShownFinding};
-use helmloupe_session::Buffers;
-use helmloupe_session::Workbench;
+use helmloupe_session::{Buffers, Verdict, Workbench};
 use helmloupe_text::{SourceFile, Text, ValuePath};
 
 pub enum Request {
     Evaluate(String),
     Probe(ValuePath, Vec<Finding>),
-    Fix(Box<Finding>),
-    Compare(Before),
+    Compare(Before, Look),
+    /// The same probe after an edit.
+    ProbeAgain(ValuePath, Vec<Finding>),
+    /// The finding, and its place in the list.
+    Fix(usize, Box<Finding>),
+    /// Another release, under these edits.
+    Check(usize, Buffers),
 }
 
-/// The state that the sandbox is compared with.
-pub struct Before {
-    pub saved: Vec<Arc<SourceFile>>,
-    /// `None` for the files as they are on disk.
-    pub revision: Option<String>,
-    pub reveals_secrets: bool,
+/// The state that the editor is compared with.
+pub enum Before {
+    Saved(Buffers),
+    /// The same values with the chart that the release names.
+    OwnVersion(Buffers),
+    Revision(String),
+    Start(Arc<Analysis>),
+}
+
+/// What `r` would do about a finding.
+#[derive(Clone)]
+pub struct Offer {
+    pub fix: Fix,
+    /// Whether it renames a key to one that may not have been meant.
+    pub is_guess: bool,
 }
 
 pub struct Task {
@@ -46,7 +61,9 @@ pub enum Answer {
         findings: Vec<Finding>,
         renders: usize,
     },
-    Fixed(Option<Fix>),
+    ProbedAgain(Vec<Finding>),
+    Fixed(usize, Option<Offer>),
+    Checked(usize, Verdict),
     Compared {
         with: String,
         comparison: Comparison,
@@ -60,21 +77,30 @@ impl Task {
         let mut input = self.analysis.input.clone();
         input.options.cancel = Arc::clone(cancel);
         // The scene's own analysis would take its experiments for cancelled at the next key.
-        let own = |input| self.analysis.again(input);
+        let own = || self.analysis.again(input.clone());
+        let probe = |path: &ValuePath, known: &[Finding]| {
+            let settings = probe::Settings { only: Some(path.clone()), ..Default::default() };
+            let probe::Probed { findings, coverage } = probe::run(&own(), known, &settings);
+            (workbench.policy().apply(findings).findings, coverage.renders)
+        };
         match self.request {
             Request::Evaluate(expression) => Answer::Evaluated(evaluate(&input, &expression)),
             Request::Probe(path, known) => {
-                let settings = probe::Settings { only: Some(path.clone()), ..Default::default() };
-                let probe::Probed { findings, coverage } =
-                    probe::run(&own(input), &known, &settings);
-                let findings = workbench.policy().apply(findings).findings;
-                Answer::Probed { path, findings, renders: coverage.renders }
+                let (findings, renders) = probe(&path, &known);
+                Answer::Probed { path, findings, renders }
             }
-            Request::Fix(finding) => {
-                Answer::Fixed(workbench.fix((self.release, &self.buffers), &own(input), &finding))
+            Request::ProbeAgain(path, known) => Answer::ProbedAgain(probe(&path, &known).0),
+            Request::Fix(at, finding) => {
+                let proven = workbench.fix((self.release, &self.buffers), &own(), &finding);
+                let guess =
+                    || UnusedValue::guess(&finding).map(|fix| Offer { fix, is_guess: true });
+                Answer::Fixed(at, proven.map(|fix| Offer { fix, is_guess: false }).or_else(guess))
             }
-            Request::Compare(before) => before
-                .compare(workbench, self.release, &own(input))
+            Request::Check(release, edits) => {
+                Answer::Checked(release, workbench.verdict(release, &edits, cancel))
+            }
+            Request::Compare(before, look) => before
+                .compare(workbench, self.release, &own(), look)
                 .unwrap_or_else(|error| Answer::Failed(error.message)),
         }
     }
@@ -99,17 +125,27 @@ impl Before {
         workbench: &Workbench,
         release: usize,
         after: &Analysis,
+        look: Look,
     ) -> Result<Answer, Problem> {
-        let (revision, cancel) = (self.revision.as_deref(), &after.input.options.cancel);
+        let cancel = &after.input.options.cancel;
+        let analyse = |revision, files| workbench.analyse_before(release, revision, files, cancel);
+        let (with, before) = match &self {
+            Self::Saved(files) => ("the saved files", analyse(None, files)?),
+            Self::OwnVersion(files) => ("the release's own version", analyse(None, files)?),
+            Self::Revision(name) => (name.as_str(), analyse(Some(name), &Buffers::default())?),
+            Self::Start(start) => {
+                let mut input = start.input.clone();
+                input.options.cancel = Arc::clone(cancel);
+                ("the start of the session", Some(start.again(input)))
+            }
+        };
         let nothing =
             || Analysis::of(after.input.with_subject(Subject::Manifests(SourceFile::new("", ""))));
-        let before = workbench
-            .analyse_before(release, revision, self.saved, cancel)?
-            .unwrap_or_else(nothing);
+        let before = before.unwrap_or_else(nothing);
         let compared = compare::compare(&before, after, &workbench.policy());
-        let mask = Mask::of_both(&before, after, self.reveals_secrets);
+        let mask = Mask::of_both(&before, after, look.reveals_secrets);
         Ok(Answer::Compared {
-            with: self.revision.unwrap_or("the files on disk".into()),
+            with: with.into(),
             comparison: Comparison::of(&compared, &mask),
             new: compared.new.iter().map(|finding| ShownFinding::of(finding, &mask)).collect(),
         })

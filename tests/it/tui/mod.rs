@@ -31,10 +31,9 @@ fn mailer() -> Sandbox {
     sandbox
 }
 
-/// The chart's fallback is always there, as a note.
 fn is_sound(screen: &str) -> bool {
     let header = screen.lines().next().unwrap_or_default();
-    header.contains("1 note") && !header.contains("error")
+    (header.contains("no problems") || header.contains("1 note")) && !header.contains("error")
 }
 
 /// With the cursor on the sender's name.

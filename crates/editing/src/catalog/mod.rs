@@ -17,7 +17,7 @@ use crate::template::named_values;
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::chart::{Chart, Helm};
 use helmloupe_text::data::{Node, Type};
-use helmloupe_text::{Segment, ValuePath};
+use helmloupe_text::{Segment, SourceFile, Span, ValuePath};
 use notes::Notes;
 use schema::Schemas;
 
@@ -156,6 +156,13 @@ impl Catalog {
             note.text = known.schemas.description(&path).unwrap_or_default().into();
         }
         note
+    }
+
+    /// The value whose key is on a line of a chart's `values.yaml`, if only in a comment.
+    pub fn value_on(&self, file: &SourceFile, line: usize) -> Option<&ValuePath> {
+        let is_here = |key: &Span| key.file.name() == file.name() && key.start().line == line;
+        let mut notes = self.known().notes.iter();
+        notes.find(|(_, note)| note.key.as_ref().is_some_and(is_here)).map(|(path, _)| path)
     }
 
     pub fn default_of(&self, path: &ValuePath) -> Option<&Node> {

@@ -4,11 +4,9 @@ use ratatui::text::Line;
 
 use super::purpose::Purpose;
 use super::{App, Effect, List, Overlay};
-use crate::action::{Action, Direction, Editing, Slot};
-use crate::model::Target;
+use crate::action::{Action, Editing, Slot};
 use crate::overlays::{Picker, help};
 use crate::panes::editor::Editor;
-use crate::panes::output::View;
 use crate::sandbox::Buffer;
 use helmloupe_formats::Dialect;
 use helmloupe_report::counted;
@@ -36,6 +34,11 @@ impl App {
                 self.overlay = Some(Overlay::Picker(picker));
             }
             (Overlay::Picker(picker), Action::Accept) => return picker.chosen(),
+            (overlay, Action::Focus(_) | Action::CycleFocus(_) | Action::CycleTab(_))
+                if self.panes.shows_releases =>
+            {
+                self.overlay = Some(overlay)
+            }
             _ => return Some(action),
         }
         None
@@ -61,7 +64,13 @@ impl App {
             Action::ScrollDetails(rows) => self.details.scroll(rows),
             Action::Fold => self.panes.findings.toggle_fold(&self.model),
             Action::Zoom => self.is_zoomed ^= true,
+            Action::Resize(columns, rows) => self.split.shift(columns, rows),
+            Action::Releases => self.show_releases(),
+            Action::FindValue => self.find_value(),
             Action::Back => self.back(),
+            Action::Accept if self.panes.shows_releases => {
+                self.panes.releases.chosen().inspect(|it| self.use_environment(*it));
+            }
             Action::Accept => {}
             Action::Search => self.start_search(),
             Action::SearchAgain(direction) => _ = self.search(direction),
@@ -85,7 +94,11 @@ impl App {
             Action::Probe => self.probe(),
             Action::TryCounterexample => self.try_counterexample(),
             Action::Fix => self.fix(),
-            Action::Diff => self.compare(None),
+            Action::ApplyFix => self.apply_fix(),
+            Action::TryVersion => self.ask_for_version(),
+            Action::Diff => self.diff(),
+            Action::DiffStart => self.diff_with_start(),
+            Action::InsertExample => self.insert_example(),
             Action::DiffRevision => {
                 self.prompt(" Compare with revision: ", "HEAD", Purpose::Revision)
             }
@@ -138,66 +151,6 @@ impl App {
         }
     }
 
-    /// The names of a pane's tabs, and which is open.
-    pub(super) fn tabs(&self, slot: Slot) -> (Vec<String>, usize) {
-        let (sandbox, scene) = (&self.model.sandbox, &self.model.scene);
-        match slot {
-            Slot::Values => {
-                let name = |buffer: &Buffer| {
-                    let name = buffer.file().name().rsplit('/').next().unwrap_or_default();
-                    self.model.name(format!("{name}{}", if buffer.is_edited() { "*" } else { "" }))
-                };
-                let names =
-                    Vec::from_iter(sandbox.buffers.iter().map(name).chain(["merged".into()]));
-                (names, if self.panes.shows_tree { sandbox.buffers.len() } else { sandbox.open })
-            }
-            Slot::Resources => (Vec::new(), 0),
-            Slot::Findings => {
-                let landings = self.panes.landings.value.as_ref().map(|_| "landings");
-                let names = ["findings", "fallbacks"].into_iter().chain(landings);
-                (names.map(Into::into).collect(), self.panes.list as usize)
-            }
-            Slot::Output => (
-                View::ALL.map(|(_, name)| name.into()).into(),
-                self.panes.output.view(scene) as usize,
-            ),
-        }
-    }
-
-    /// Tells whether the tab has anything to show.
-    fn open_tab(&mut self, slot: Slot, tab: usize) -> bool {
-        self.panes.editor.stop_editing(&mut self.model);
-        match slot {
-            Slot::Values => {
-                self.panes.shows_tree = tab >= self.model.sandbox.buffers.len();
-                match &self.target {
-                    _ if !self.panes.shows_tree => self.model.sandbox.open = tab,
-                    Target::Value(path) => self.panes.tree.go_to(path, &self.model),
-                    _ => {}
-                }
-            }
-            Slot::Resources => {}
-            Slot::Findings => {
-                self.panes.list = [List::Findings, List::Fallbacks, List::Landings][tab]
-            }
-            Slot::Output if !self.panes.output.set_view(View::ALL[tab].0, &self.model.scene) => {
-                return false;
-            }
-            Slot::Output => {}
-        }
-        self.focus_on(slot);
-        true
-    }
-
-    fn cycle_tab(&mut self, direction: Direction) {
-        let (names, open) = self.tabs(self.focus);
-        direction.round(open, names.len()).any(|tab| self.open_tab(self.focus, tab));
-    }
-
-    pub(super) fn open_list(&mut self, list: List) {
-        self.open_tab(Slot::Findings, list as usize);
-    }
-
     /// Tells whether the open file can be edited.
     pub(super) fn start_editing(&mut self) -> bool {
         let lock = self.model.sandbox.buffer().lock();
@@ -223,28 +176,5 @@ impl App {
         let row = |it: &&'static Dialect| (it.name.into(), Some(Action::TryDialect(Some(it))));
         let rows = std::iter::once(own).chain(helmloupe_dialects::ALL.iter().map(row));
         self.overlay = Some(Overlay::Picker(Picker::new("Read it as", rows.collect(), 0)));
-    }
-
-    fn pick_environment(&mut self) {
-        let environments = self.workbench.names();
-        if environments.len() < 2 {
-            return self.complain("There is no other environment. Name some in .helmloupe.yaml.");
-        }
-        let row = |(at, name)| (self.model.name(name).into(), Some(Action::UseEnvironment(at)));
-        let rows = environments.iter().enumerate().map(row).collect();
-        self.overlay =
-            Some(Overlay::Picker(Picker::new("Environment", rows, self.job.environment)));
-    }
-
-    fn use_environment(&mut self, environment: usize) {
-        let files = match self.workbench.values_files(environment) {
-            Ok(files) => files,
-            Err(problem) => return self.complain(problem.to_string()),
-        };
-        self.panes.shows_tree = files.is_empty();
-        self.model.sandbox.use_values(files);
-        self.job.environment = environment;
-        self.watch();
-        self.render();
     }
 }

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::{App, Overlay, Progress};
-use crate::action::{Action, Direction};
+use crate::action::{Action, Direction, Editing};
 use crate::keys::{Binding, EVERYWHERE};
 use crate::model::Target;
 use crate::paint::theme::{self, Mark};
@@ -16,33 +16,39 @@ impl App {
     pub(super) fn draw_header(&self, canvas: &mut Canvas<'_>, row: Rect) {
         let row = canvas.row_end(row, 0, self.state());
         let row = canvas.row(row, 0, Span::styled(" helmloupe ", theme::ACCENT.bold().reversed()));
-        let name = match self.model.scene.analysis.input.chart() {
-            Some(chart) => chart.name().to_owned(),
+        let (chart, names) = (self.model.scene.analysis.input.chart(), self.workbench.names());
+        let name = match chart.filter(|_| !self.panes.shows_releases) {
+            Some(chart) => format!("{} {}", chart.name(), chart.metadata().version),
             None => tail(&helmloupe_text::typed_name(self.workbench.path()), 30),
         };
         let row =
             canvas.row(row, 0, Span::styled(format!(" {} ", self.model.name(name)), theme::BOLD));
-        if let environments @ [_, _, ..] = self.workbench.names() {
-            let name = tail(&self.model.name(&environments[self.job.environment]), 24);
-            let line = vec![Span::styled("  E ", theme::ACCENT.bold()), name.into()];
+        if names.len() > 1 && !self.panes.shows_releases {
+            let (key, room) = if self.has_list() { ("  R ", 40) } else { ("  E ", 24) };
+            let name = tail(&self.model.name(&names[self.job.environment]), room);
+            let line = vec![Span::styled(key, theme::ACCENT.bold()), name.into()];
             canvas.button(row, line, Action::Environments);
         }
     }
 
     fn state(&self) -> Line<'static> {
         let (model, mut line) = (&self.model, Line::default());
+        let is_open = !self.panes.shows_releases;
+        let own =
+            Vec::from_iter(model.findings.iter().filter(|it| is_open && !model.is_charts_note(it)));
         let flags = [
             (self.progress == Progress::Slow, "rendering…", theme::DIM),
-            (model.is_stale, "stale", theme::CAUTION.bold()),
+            (is_open && model.is_stale, "stale", theme::CAUTION.bold()),
+            (is_open && model.sandbox.version.is_some(), "trying this version", theme::CAUTION),
             (model.look.reveals_secrets, "secrets shown", theme::CAUTION.bold()),
-            (model.sandbox.edited().next().is_some(), "* unsaved", theme::CAUTION),
-            (model.has_rendered && model.findings.is_empty(), "✓ no findings", theme::GOOD),
+            (self.has_unsaved(), "* unsaved", theme::CAUTION),
+            (is_open && model.has_rendered && own.is_empty(), "✓ no problems", theme::GOOD),
         ];
         for (_, text, style) in flags.into_iter().filter(|(is_set, ..)| *is_set) {
             line.push_span(Span::styled(format!(" {text} "), style));
         }
         for severity in [Severity::Error, Severity::Warning, Severity::Note] {
-            let count = model.findings.iter().filter(|it| it.severity == severity).count();
+            let count = own.iter().filter(|it| it.severity == severity).count();
             if count > 0 {
                 let words = format!(" {} ", counted(count, &severity.to_string()));
                 line.extend([
@@ -73,8 +79,8 @@ impl App {
                 row = rest;
             }
         }
-        let has_edits = self.model.sandbox.edited().next().is_some();
-        let save = general(Action::Save).filter(|_| has_edits).map(|binding| (binding, "save"));
+        let save =
+            general(Action::Save).filter(|_| self.has_unsaved()).map(|binding| (binding, "save"));
         let hinted = keymaps
             .iter()
             .flat_map(|keymap| keymap.hinted())
@@ -83,7 +89,11 @@ impl App {
         hinted.sort_by_key(|binding| rank(binding));
         let mut shown = Vec::new();
         for (binding, word) in save.into_iter().chain(hinted.into_iter().map(|it| (it, it.hint))) {
-            let line = hint(binding, word);
+            let guess = self.offer().filter(|it| it.is_guess && binding.action == Action::Fix);
+            let line = match guess {
+                Some(offer) => hint(binding, &self.model.message(&offer.fix.title)),
+                None => hint(binding, word),
+            };
             if line.width() <= row.width.into() && !shown.contains(&binding.first_key()) {
                 row = canvas.button(row, line, binding.action);
                 shown.push(binding.first_key());
@@ -97,15 +107,19 @@ impl App {
             Action::GoToValue | Action::GoToTemplate | Action::Landings => {
                 self.target != Target::Nothing
             }
-            Action::Fix => {
-                self.finding_to_fix().is_some_and(|at| self.model.findings[at].is_loud())
+            Action::Fix => self.offer().is_some(),
+            Action::InsertExample => self.has_example(),
+            Action::Releases => self.has_list(),
+            Action::Save => self.has_unsaved() || self.panes.editor.is_editing,
+            Action::Editing(Editing::Complete) => {
+                !matches!(&self.overlay, Some(Overlay::Prompt(it, _)) if !it.can_complete())
             }
             Action::CycleFocus(_) => self.overlay.is_none(),
             Action::Accept => {
                 !matches!(&self.overlay, Some(Overlay::Picker(it)) if it.chosen().is_none())
             }
             Action::Probe => matches!(self.described, Target::Value(_)),
-            Action::Diff => self.model.sandbox.edited().next().is_some(),
+            Action::Diff => self.has_unsaved() || self.job.disk_changes > 0,
             _ => true,
         }
     }
@@ -115,8 +129,9 @@ impl App {
 fn rank(binding: &Binding) -> u8 {
     match binding.action {
         _ if ["Enter", "Esc"].contains(&binding.first_key()) => 0,
-        Action::CycleFocus(_) | Action::Fix | Action::Diff => 1,
-        _ => 2,
+        Action::Fix | Action::InsertExample => 1,
+        Action::FindValue | Action::CycleFocus(_) | Action::Diff | Action::Releases => 2,
+        _ => 3,
     }
 }
 

@@ -8,7 +8,7 @@ use ratatui::layout::{Position, Rect};
 use super::{App, Overlay};
 use crate::action::{Action, Motion, Slot};
 use crate::keys::{self, EVERYWHERE, Keymap, MOVING};
-use crate::overlays::{PICKING, PROMPTING};
+use crate::overlays::PROMPTING;
 use crate::paint::Canvas;
 use crate::panes::editor::TYPING;
 
@@ -28,10 +28,10 @@ impl App {
     pub(super) fn keymaps(&mut self) -> Vec<&'static Keymap> {
         let own = self.panes.at(self.focus).keys();
         match &self.overlay {
-            Some(Overlay::Picker(_)) => vec![&PICKING, &MOVING],
+            Some(Overlay::Picker(picker)) => vec![picker.keys, &MOVING],
             Some(Overlay::Question(question)) => vec![question.answers],
             Some(Overlay::Prompt(..)) => vec![&PROMPTING],
-            None if own.title == TYPING.title => vec![own],
+            None if own.title == TYPING.title || self.panes.shows_releases => vec![own],
             None if self.panes.editor.is_editing => vec![own, &TYPING],
             None => vec![own, &EVERYWHERE, &MOVING],
         }
@@ -78,7 +78,11 @@ impl App {
             MouseEventKind::ScrollDown => self.on_wheel(at, ROWS_A_NOTCH),
             MouseEventKind::ScrollUp => self.on_wheel(at, -ROWS_A_NOTCH),
             MouseEventKind::Down(MouseButton::Left) => self.on_click(at),
+            MouseEventKind::Up(_) => self.dragged = None,
             MouseEventKind::Drag(MouseButton::Left) => {
+                if let Some((divider, from)) = &mut self.dragged {
+                    return self.split.drag(*divider, std::mem::replace(from, at), at);
+                }
                 let inside = within(self.areas.of(Slot::Values), at);
                 if let Some(at) = inside.filter(|_| self.is_in_editor() && self.overlay.is_none()) {
                     self.panes.editor.drag(at, &mut self.model);
@@ -103,9 +107,12 @@ impl App {
     fn on_click(&mut self, at: Position) {
         self.notice = None;
         let button = self.buttons.iter().rfind(|(area, _)| area.contains(at));
+        let is_free = button.is_none() && self.overlay.is_none();
+        self.dragged = self.areas.divider_at(at).filter(|_| is_free).map(|divider| (divider, at));
         match (button, self.areas.slot_at(at)) {
             (Some((_, action)), _) => self.act(*action),
             _ if self.overlay.is_some() => self.act(Action::Back),
+            _ if self.dragged.is_some() => {}
             (None, Some(slot)) => {
                 self.focus_on(slot);
                 if let Some(at) = within(self.areas.of(slot), at) {

@@ -18,6 +18,18 @@ impl App {
         let known = std::mem::take(&mut self.model.findings);
         self.progress = Progress::Idle;
         self.model.accept(outcome.scene);
+        self.background.forget();
+        // They stay until the probe has been run again.
+        let probed = Vec::from_iter(known.iter().filter(|it| it.counterexample.is_some()).cloned());
+        if !probed.is_empty() {
+            self.model.add_latent(probed);
+        }
+        if self.panes.shows_releases {
+            return;
+        } else if self.has_current_render() {
+            let start = || Arc::clone(&self.model.scene.analysis);
+            self.starts.entry(self.job.environment).or_insert_with(start);
+        }
         self.panes.output.carry_over(&old, &self.model.scene);
         let is_new =
             |finding: &Finding| finding.is_loud() && !known.iter().any(|it| is_alike(it, finding));
@@ -40,8 +52,8 @@ impl App {
         self.target = self.panes.at(self.focus).target(&self.model);
         // Those of a search under way are places in the old scene.
         self.set_bookmarks();
-        if let Some(request) = self.postponed.take() {
-            self.ask(request);
+        if let Some((request, activity)) = self.postponed.take() {
+            self.ask_about_scene(request, activity);
         }
     }
 
@@ -61,6 +73,7 @@ impl App {
         // A note is not worth hiding what a value is, and a byte's origin mentions its finding.
         let outweighs = |at: &usize| match self.target {
             Target::Byte(_) => false,
+            _ if self.panes.editor.is_completing() => false,
             Target::Value(_) | Target::Config(_) | Target::Nothing => {
                 self.model.findings[*at].is_loud()
             }

@@ -2,25 +2,31 @@
 //! thread or the terminal is left to the session as an effect.
 
 mod actions;
+mod assigning;
+mod background;
 mod bars;
 mod events;
+mod fixing;
 mod follow;
 mod layout;
 mod prompts;
 mod purpose;
 mod saving;
 mod screen;
+mod switching;
+mod tabs;
 mod tasks;
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
+use rustc_hash::FxHashMap;
 
-use self::layout::Areas;
+use self::background::Background;
+use self::layout::{Areas, Divider, Split};
 use self::purpose::Purpose;
 use super::action::{Action, Slot};
 use super::model::{Look, Model, Target};
@@ -32,11 +38,13 @@ use super::panes::editor::Editor;
 use super::panes::findings::Findings;
 use super::panes::output::Output;
 use super::panes::places::Places;
+use super::panes::releases::Releases;
 use super::panes::resources::Resources;
 use super::panes::tree::Tree;
 use super::sandbox::Sandbox;
 use super::scene::{Job, Rendering};
 use super::task::{Answer, Request, Task};
+use helmloupe_analysis::Analysis;
 use helmloupe_session::Workbench;
 use helmloupe_text::typed_name;
 
@@ -54,6 +62,8 @@ pub enum Event {
 pub enum Effect {
     Render(Job),
     Ask(Task),
+    /// As `Ask`, for what nobody is waiting for.
+    Prepare(Task),
     /// Watch these files and folders, and no others.
     Watch(Vec<PathBuf>),
     Copy(String),
@@ -76,14 +86,19 @@ enum Progress {
 }
 
 /// The list at the bottom left.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum List {
+    #[default]
     Findings,
     Fallbacks,
     Landings,
 }
 
+#[derive(Default)]
 struct Panes {
+    releases: Releases,
+    /// Whether the list of releases takes the place of all other panes.
+    shows_releases: bool,
     editor: Editor,
     tree: Tree,
     shows_tree: bool,
@@ -112,7 +127,13 @@ pub struct App {
     job: Job,
     progress: Progress,
     /// To be asked once the render under way is there.
-    postponed: Option<Request>,
+    postponed: Option<(Request, String)>,
+    background: Background,
+    /// The first render of each release that was opened.
+    starts: FxHashMap<usize, Arc<Analysis>>,
+    split: Split,
+    /// The border that the mouse holds, and where.
+    dragged: Option<(Divider, Position)>,
     quits_when_saved: bool,
     effects: Vec<Effect>,
     /// Of the last frame.
@@ -123,6 +144,7 @@ pub struct App {
 impl Panes {
     fn at(&mut self, slot: Slot) -> &mut dyn Pane {
         match (slot, self.list) {
+            _ if self.shows_releases => &mut self.releases,
             (Slot::Values, _) if self.shows_tree => &mut self.tree,
             (Slot::Values, _) => &mut self.editor,
             (Slot::Resources, _) => &mut self.resources,
@@ -135,22 +157,11 @@ impl Panes {
 }
 
 impl App {
-    pub fn new(workbench: Arc<Workbench>, reveals_secrets: bool) -> io::Result<Self> {
-        let files = workbench.values_files(0).map_err(io::Error::other)?;
+    pub fn new(workbench: Arc<Workbench>, reveals_secrets: bool) -> Self {
         let look = Look { reveals_secrets, ..Look::default() };
-        let panes = Panes {
-            editor: Editor::default(),
-            tree: Tree::default(),
-            shows_tree: files.is_empty(),
-            resources: Resources::default(),
-            findings: Findings::default(),
-            fallbacks: Places::default(),
-            landings: Places::default(),
-            list: List::Findings,
-            output: Output::default(),
-        };
+        let panes = Panes { releases: Releases::of(workbench.listed()), ..Panes::default() };
         let mut app = Self {
-            model: Model::new(Sandbox::new(files), &typed_name(workbench.path()), look),
+            model: Model::new(Sandbox::new(Vec::new()), &typed_name(workbench.path()), look),
             workbench,
             panes,
             details: Details::default(),
@@ -163,14 +174,18 @@ impl App {
             job: Job::default(),
             progress: Progress::Idle,
             postponed: None,
+            background: Background::default(),
+            starts: FxHashMap::default(),
+            split: Split::default(),
+            dragged: None,
             quits_when_saved: false,
             effects: Vec::new(),
             areas: Areas::default(),
             buttons: Vec::new(),
         };
-        app.watch();
-        app.render();
-        Ok(app)
+        app.start();
+        app.prepare();
+        app
     }
 
     pub fn handle(&mut self, event: Event) {
@@ -182,14 +197,18 @@ impl App {
             Event::Slow if self.progress == Progress::Rendering => self.progress = Progress::Slow,
             Event::Failed(reason) => {
                 self.progress = Progress::Idle;
+                self.give_up_background();
                 self.complain(reason);
             }
             Event::Rendered(_) | Event::Answered(..) | Event::Slow => return,
         }
-        if !self.model.sandbox.files().is(&self.job.files) {
-            self.render();
+        if !self.panes.shows_releases {
+            if !self.model.sandbox.files().is(&self.job.files) {
+                self.render();
+            }
+            self.follow_cursor();
         }
-        self.follow_cursor();
+        self.prepare();
     }
 
     pub fn next_effect(&mut self) -> Option<Effect> {
@@ -208,13 +227,14 @@ impl App {
     }
 
     fn is_in_editor(&self) -> bool {
-        self.focus == Slot::Values && !self.panes.shows_tree
+        self.focus == Slot::Values && !self.panes.shows_tree && !self.panes.shows_releases
     }
 
     fn render(&mut self) {
         let sandbox = &self.model.sandbox;
         (self.job.files, self.job.steps) = (sandbox.files(), sandbox.steps());
         self.job.serial += 1;
+        self.background.forget();
         self.effects.push(Effect::Render(self.job.clone()));
         if self.progress == Progress::Idle {
             self.progress = Progress::Rendering;

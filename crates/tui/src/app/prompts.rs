@@ -1,22 +1,21 @@
 //! What typing in a line of input does.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::purpose::{Assignment, Purpose};
 use super::{App, Overlay};
-use crate::action::{Action, Direction, Slot};
+use crate::action::{Action, Direction, Editing, Slot};
 use crate::overlays::Prompt;
-use crate::sandbox::{Burst, Role, assign, inline, text_of, typed_value};
-use crate::task::Request;
-use helmloupe_analysis::MASK;
-use helmloupe_text::data::{Node, Style, Type};
-use helmloupe_text::{Layer, Origin, SourceFile, ValuePath};
+use crate::sandbox::{Burst, text_of, typed_value};
+use crate::task::{Before, Request};
+use helmloupe_editing::template::words_at;
+use helmloupe_text::SourceFile;
 
 impl App {
     pub(super) fn prompt(&mut self, label: impl Into<String>, text: &str, purpose: Purpose) {
         let mut prompt = Box::new(Prompt::new(label, text));
-        prompt.is_selected = matches!(purpose, Purpose::Assign(_) | Purpose::Revision);
+        prompt.is_selected =
+            matches!(purpose, Purpose::Assign(_) | Purpose::Revision | Purpose::Version);
         self.overlay = Some(Overlay::Prompt(prompt, purpose));
     }
 
@@ -29,8 +28,12 @@ impl App {
         match action {
             Action::Accept => self.finish_prompt(prompt.text(), purpose),
             Action::Back => self.cancel_prompt(purpose),
-            Action::Undo => {
-                prompt.clear();
+            Action::Undo | Action::Editing(Editing::Complete) => {
+                if action == Action::Undo {
+                    prompt.clear()
+                } else {
+                    prompt.complete()
+                }
                 self.overlay = Some(Overlay::Prompt(prompt, purpose));
                 self.prompt_changed();
             }
@@ -55,8 +58,11 @@ impl App {
                     None => self.complain("This cannot be set here. Edit the file itself."),
                 }
             }
-            Purpose::Expression(_) => self.ask(Request::Evaluate(prompt.text().into())),
-            Purpose::SaveAs | Purpose::Revision => {}
+            Purpose::Expression(_) => {
+                self.ask(Request::Evaluate(prompt.text().into()));
+                self.offer_words();
+            }
+            Purpose::SaveAs | Purpose::Revision | Purpose::Version => {}
         }
     }
 
@@ -77,7 +83,8 @@ impl App {
             Purpose::SaveAs => self.save_as(Path::new(text.trim())),
             // It was evaluated as it was typed, and Enter should not take the result away.
             Purpose::Expression(_) => self.prompt(" : ", text, purpose),
-            Purpose::Revision => self.compare(Some(text.trim().into())),
+            Purpose::Revision => self.compare(Before::Revision(text.trim().into())),
+            Purpose::Version => self.try_version(text.trim()),
         }
     }
 
@@ -94,7 +101,7 @@ impl App {
                 buffer.end_burst();
             }
             Purpose::SaveAs => self.quits_when_saved = false,
-            Purpose::Expression(_) | Purpose::Revision => {}
+            Purpose::Expression(_) | Purpose::Revision | Purpose::Version => {}
         }
     }
 
@@ -138,89 +145,20 @@ impl App {
         is_found
     }
 
-    pub(super) fn edit_in_tree(&mut self) {
-        if let Some((path, node)) = self.panes.tree.enter(&self.model) {
-            self.start_assigning(path, Some(&node));
-        }
-    }
-
-    /// Opens the file that a new value belongs in: the one that sets it now, or else the top one.
-    /// Tells whether a file can set it at all.
-    pub(super) fn open_layer_for(&mut self, path: &ValuePath) -> bool {
-        let yours = self.set_at(path).filter(|(_, layer)| *layer == Layer::User);
-        let sandbox = &mut self.model.sandbox;
-        let layer = match yours.as_ref().map(|(span, _)| span.file.name()) {
-            Some(name) => sandbox
-                .position(name)
-                .filter(|at| sandbox.buffers[*at].role == Role::Values)
-                .ok_or(name),
-            None => Ok(sandbox.top_layer()),
-        };
-        match layer {
-            Ok(layer) => sandbox.open = layer,
-            Err(flag) => self.complain(format!("{flag} sets {path}, and wins over every file.")),
-        }
-        layer.is_ok()
-    }
-
-    pub(super) fn start_assigning(&mut self, path: ValuePath, node: Option<&Node>) {
-        let Some(merged) = self.model.scene.values().cloned() else { return };
-        if !self.open_layer_for(&path) {
-            return;
-        }
-        let stays_string = node.is_some_and(|node| node.kind() == Some(Type::String));
-        let text = match node {
-            Some(node) if stays_string => node.text().to_str().into_owned(),
-            Some(node) if !node.is_null() => inline(node, Style::Plain),
-            _ => String::new(),
-        };
-        if let Some(node) = node.filter(|_| text.contains('\n')) {
-            return self.edit_in_file(&path, node, &merged);
-        }
-        let secrets = self.model.scene.analysis.secrets();
-        let is_secret = secrets.expects_secret_at(&path)
-            || node
-                .and_then(Node::origin)
-                .and_then(Origin::value)
-                .is_some_and(|it| it.password_like)
-            || node.is_some_and(|node| secrets.show_config(node.text()).contains(MASK));
-        let label =
-            if node.is_some() { String::new() } else { format!(" {}: ", self.model.name(&path)) };
-        let before = Arc::clone(self.model.sandbox.buffer().file());
-        self.prompt(
-            label,
-            &text,
-            Purpose::Assign(Assignment { path, before, merged, stays_string, is_secret }),
-        );
-    }
-
-    /// The text of one of the release's files with a value set in it, if there is a safe way.
-    pub(super) fn assign(
-        &self,
-        file: &Arc<SourceFile>,
-        path: &ValuePath,
-        value: &Node,
-        merged: &Node,
-    ) -> Option<String> {
-        assign(file, path, value, merged, &|file| {
-            self.workbench.values_in(self.job.environment, file)
-        })
-    }
-
-    /// A text of several lines needs the editor, so a default is first copied to the file.
-    fn edit_in_file(&mut self, path: &ValuePath, node: &Node, merged: &Node) {
-        match self.set_at(path).filter(|(_, layer)| *layer == Layer::User) {
-            Some((span, _)) => self.model.open(&span),
-            None => {
-                let Some(text) =
-                    self.assign(self.model.sandbox.buffer().file(), path, node, merged)
-                else {
-                    return self.complain("This cannot be set here. Edit the file itself.");
-                };
-                self.model.sandbox.buffer_mut().replace_and_follow(&text);
-            }
-        }
-        self.panes.shows_tree = false;
-        self.start_editing();
+    /// Works out what Tab would complete an expression with.
+    fn offer_words(&mut self) {
+        let Some(Overlay::Prompt(prompt, _)) = &mut self.overlay else { return };
+        let (scene, typed) = (&self.model.scene, prompt.text());
+        let text = if typed.contains("{{") { typed.into() } else { format!("{{{{ {typed}") };
+        let file = SourceFile::new("expression", text.as_str());
+        let found = scene
+            .analysis
+            .input
+            .chart()
+            .and_then(|chart| words_at(&file, text.len(), chart, &scene.catalog));
+        let (range, words) = found.filter(|_| !typed.is_empty()).unwrap_or_default();
+        let start = &text[range];
+        let words = words.into_iter().map(|it| it.text).filter(|it| it.starts_with(start));
+        prompt.offer(start.len(), words.collect());
     }
 }

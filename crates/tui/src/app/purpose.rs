@@ -15,6 +15,7 @@ pub enum Purpose {
     /// With what it last printed, or why it failed.
     Expression(Option<Result<Text, Text>>),
     Revision,
+    Version,
 }
 
 /// A value that is being edited in place. Each key sets it anew in the file as it was.

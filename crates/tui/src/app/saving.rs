@@ -48,7 +48,8 @@ impl App {
             let buffer = &mut self.model.sandbox.buffers[at];
             buffer.refresh();
             let name = buffer.file().name().to_owned();
-            let is_due = buffer.is_edited() || (buffer.is_gone() && at == self.model.sandbox.open);
+            let is_missing = buffer.is_gone() || buffer.is_new();
+            let is_due = buffer.is_edited() || (is_missing && at == self.model.sandbox.open);
             if !is_due {
                 continue;
             } else if buffer.is_in_conflict() {
@@ -88,7 +89,7 @@ impl App {
         match resolution {
             Resolution::TakeDisk => buffer.take_disk(),
             Resolution::Merge => match buffer.merge() {
-                0 => self.notify("Merged in the sandbox. Ctrl-S saves."),
+                0 => self.notify("Merged. Ctrl-S saves."),
                 clashes => self.complain(format!(
                     "Merged, with {} marked <<<<<<<.",
                     counted(clashes, "conflict")

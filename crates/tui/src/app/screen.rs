@@ -2,13 +2,15 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Span;
 
-use super::layout::Areas;
+use super::layout::{Areas, Wishes};
 use super::purpose::Purpose;
 use super::{App, List, Overlay};
 use crate::action::{Action, Slot};
 use crate::overlays::evaluation;
-use crate::paint::{Canvas, Tab, theme};
+use crate::paint::theme::{self, Mark};
+use crate::paint::{Canvas, Tab, on_one_line};
 
 /// Beside a prompt.
 const HINTS_WIDTH: usize = 24;
@@ -18,13 +20,15 @@ impl App {
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
         let [header, body, footer] = Layout::vertical(rows).areas(frame.area());
         let mut canvas = Canvas::new(frame.buffer_mut());
-        let list = match self.panes.list {
-            List::Findings => {
-                self.panes.findings.height(&self.model, Areas::left(body, self.focus))
-            }
+        let (panes, model) = (&mut self.panes, &self.model);
+        let (is_zoomed, is_editing) =
+            (self.is_zoomed || panes.shows_releases, panes.editor.is_editing);
+        let list = &mut |width| match panes.list {
+            List::Findings => panes.findings.height(model, width),
             List::Fallbacks | List::Landings => u16::MAX,
         };
-        self.areas = Areas::new(body, self.focus, self.is_zoomed, list);
+        let wishes = Wishes { focus: self.focus, is_zoomed, is_editing, list };
+        self.areas = Areas::new(body, wishes, &mut self.split);
         self.draw_header(&mut canvas, header);
         for slot in Slot::ALL {
             self.draw_pane(&mut canvas, slot);
@@ -49,6 +53,17 @@ impl App {
         }
         let mut heading =
             self.panes.at(slot).draw(canvas, Canvas::inside(area), &self.model, has_focus);
+        if self.panes.shows_releases {
+            return canvas.border(area, heading, true);
+        }
+        // Without room for the list, the worst finding stays in view here.
+        let is_unlisted = slot == Slot::Values && self.areas.of(Slot::Findings).is_empty();
+        if let Some(worst) = self.model.findings.first().filter(|it| is_unlisted && it.is_loud()) {
+            let message = format!(" {}", on_one_line(&self.model.message(&worst.message)));
+            let gap = if heading.note.width() > 0 { "  " } else { "" };
+            let message = Span::styled(message, theme::severity(worst.severity).not_bold());
+            heading.note.extend([gap.into(), Mark::of(worst.severity).sign(), message]);
+        }
         let (names, open) = self.tabs(slot);
         let tab = |(at, name)| Tab { name, is_open: at == open, action: Action::OpenTab(slot, at) };
         heading.tabs = names.into_iter().enumerate().map(tab).collect();
@@ -89,7 +104,7 @@ impl App {
                     return footer;
                 }
                 if let Purpose::Expression(result) = purpose {
-                    evaluation::draw(canvas, body, result.as_ref(), &self.model);
+                    evaluation::draw(canvas, body, result.as_ref(), prompt.words(), &self.model);
                 }
                 let room = self.notice.as_ref().map_or(HINTS_WIDTH, |notice| notice.width() + 2);
                 let room = u16::try_from(room).unwrap_or(u16::MAX).min(footer.width * 2 / 3);

@@ -1,72 +1,98 @@
-//! Asking for what takes a while (a probe, a fix, a diff), and taking in the answers.
+//! Asking for what takes a while (a probe, a diff), and taking in the answers.
 
 use std::sync::Arc;
 
 use super::purpose::Purpose;
-use super::{App, Effect, List, Overlay};
-use crate::action::Slot;
+use super::{App, Effect, List, Overlay, Progress};
 use crate::model::Target;
 use crate::overlays::diff;
 use crate::paint::theme;
 use crate::sandbox::text_of;
 use crate::task::{Answer, Before, Request, Task};
-use helmloupe_lint::finding::{Counterexample, Fix};
-use helmloupe_lint::fix;
+use helmloupe_lint::finding::{Counterexample, Finding};
 use helmloupe_report::counted;
 use helmloupe_text::ValuePath;
 
 impl App {
-    pub(super) fn ask(&mut self, request: Request) {
+    pub(super) fn task(&self, request: Request) -> Task {
         let analysis = Arc::clone(&self.model.scene.analysis);
         let (serial, release, buffers) =
             (self.job.serial, self.job.environment, self.job.files.clone());
-        self.effects.push(Effect::Ask(Task { serial, release, buffers, analysis, request }));
+        Task { serial, release, buffers, analysis, request }
+    }
+
+    pub(super) fn ask(&mut self, request: Request) {
+        self.effects.push(Effect::Ask(self.task(request)));
+    }
+
+    /// Whether the newest render that has ended ran every template.
+    pub(super) fn has_current_render(&self) -> bool {
+        let model = &self.model;
+        !model.is_stale && model.scene.is_complete() && !model.scene.outline.is_empty()
     }
 
     /// Asks only about a scene that shows the sandbox as it is.
-    fn ask_about_scene(&mut self, request: Request, activity: String) {
-        if self.model.is_stale || !self.model.scene.is_complete() {
+    pub(super) fn ask_about_scene(&mut self, request: Request, activity: String) {
+        if self.progress != Progress::Idle {
+            self.postponed = Some((request, activity.clone()));
+        } else if self.has_current_render() {
+            self.ask(request);
+        } else {
             return self.complain("The chart must render first.");
         }
         self.say(activity, theme::DIM);
-        match self.progress {
-            super::Progress::Idle => self.ask(request),
-            _ => self.postponed = Some(request),
-        }
     }
 
     pub(super) fn probe(&mut self) {
         let Some(path) = self.target_value() else {
             return self.complain("Move to a value first.");
         };
-        let activity = format!("Trying awkward values for {path}…");
+        let activity = format!("Testing {path} with special characters…");
         self.ask_about_scene(Request::Probe(path, self.model.scene.findings.clone()), activity);
     }
 
-    pub(super) fn fix(&mut self) {
-        if self.progress != super::Progress::Idle {
-            return self.complain("The findings are not up to date yet. Try again in a moment.");
-        }
-        let Some(finding) = self.finding_to_fix() else {
-            return self.complain("Move to a finding first; n does that.");
-        };
-        let finding = Box::new(self.model.findings[finding].clone());
-        self.ask_about_scene(Request::Fix(finding), "Proving a fix…".into());
+    pub(super) fn has_unsaved(&self) -> bool {
+        self.model.sandbox.edited().next().is_some()
     }
 
-    pub(super) fn compare(&mut self, revision: Option<String>) {
-        if revision.is_none() && self.model.sandbox.edited().next().is_none() {
-            return self.complain("The sandbox is as the disk. D compares it with a git revision.");
+    /// With the saved files, or with the start if the editor has nothing else.
+    pub(super) fn diff(&mut self) {
+        match self.has_unsaved() || self.model.sandbox.version.is_some() {
+            true => self.compare(Before::Saved(self.model.sandbox.saved())),
+            false => self.diff_with_start(),
         }
-        let (saved, reveals_secrets) =
-            (self.model.sandbox.saved(), self.model.look.reveals_secrets);
-        let before = Before { saved, revision, reveals_secrets };
-        self.ask_about_scene(Request::Compare(before), "Comparing…".into());
+    }
+
+    pub(super) fn diff_with_start(&mut self) {
+        match self.starts.get(&self.job.environment) {
+            Some(start) => self.compare(Before::Start(Arc::clone(start))),
+            None => self.complain("The chart must render first."),
+        }
+    }
+
+    pub(super) fn compare(&mut self, before: Before) {
+        self.ask_about_scene(Request::Compare(before, self.model.look), "Comparing…".into());
+    }
+
+    /// Tells where in the list of findings they are.
+    fn list_probed(&mut self, findings: Vec<Finding>) -> usize {
+        self.background.forget();
+        self.background.is_probe_due = false;
+        self.background.probed.take_if(|_| findings.is_empty());
+        self.model.add_latent(findings)
     }
 
     pub(super) fn answer(&mut self, answer: Answer) {
-        self.notice = None;
+        if !matches!(answer, Answer::Checked(..) | Answer::Fixed(..) | Answer::ProbedAgain(_)) {
+            self.notice = None;
+        }
         match answer {
+            Answer::Checked(release, verdict) => self.take_verdict(release, verdict),
+            Answer::Fixed(at, offer) => self.take_offer(at, offer),
+            Answer::ProbedAgain(findings) if self.background.is_probe_due => {
+                self.list_probed(findings);
+            }
+            Answer::ProbedAgain(_) => {}
             Answer::Evaluated(new) => {
                 if let Some(Overlay::Prompt(prompt, Purpose::Expression(result))) =
                     &mut self.overlay
@@ -75,20 +101,21 @@ impl App {
                 }
             }
             // The user has gone on to something else, which an answer must not take over.
-            _ if self.overlay.is_some() || self.panes.editor.is_editing => {}
+            _ if self.overlay.is_some()
+                || self.panes.editor.is_editing
+                || self.panes.shows_releases => {}
             Answer::Probed { path, findings, renders } if findings.is_empty() => {
                 self.notify(format!(
-                    "No awkward value spoils {path} ({}).",
+                    "{path} arrives intact with special characters ({}).",
                     counted(renders, "render")
                 ));
             }
-            Answer::Probed { findings, .. } => {
-                let first = self.model.add_latent(findings);
+            Answer::Probed { path, findings, .. } => {
+                self.background.probed = Some(path);
+                let first = self.list_probed(findings);
                 self.panes.findings.choose(first, &self.model);
                 self.open_list(List::Findings);
             }
-            Answer::Fixed(None) => self.complain("No fix could be proven for this finding."),
-            Answer::Fixed(Some(fix)) => self.apply(&fix),
             Answer::Compared { with, comparison, new } => {
                 match diff::of(
                     &with,
@@ -97,34 +124,11 @@ impl App {
                     usize::from(self.areas.width()).saturating_sub(8),
                 ) {
                     Some(picker) => self.overlay = Some(Overlay::Picker(picker)),
-                    None => self.notify(format!("The output means the same as with {with}.")),
+                    None => self.notify(format!("Nothing differs from {with}.")),
                 }
             }
             Answer::Failed(reason) => self.complain(self.model.message(&reason)),
         }
-    }
-
-    fn apply(&mut self, fix: &Fix) {
-        let files = fix::EditedFiles::of(&fix.edits).unwrap_or_default();
-        let show = |app: &mut Self, file: &fix::EditedFile| {
-            let mut spans = fix.edits.iter().map(|edit| &edit.span);
-            spans.find(|it| it.file.name() == file.before.name()).inspect(|it| app.point_at(it));
-        };
-        // Half of a fix is not proven.
-        for file in files.iter() {
-            show(self, file);
-            if let Some(reason) = self.model.sandbox.buffer().lock() {
-                return self
-                    .complain(format!("{} cannot be edited: {reason}.", file.before.name()));
-            }
-        }
-        for file in files.iter() {
-            show(self, file);
-            self.model.sandbox.buffer_mut().replace_and_follow(&text_of(&file.after));
-        }
-        self.focus_on(Slot::Values);
-        let title = self.model.message(&fix.title);
-        self.notify(format!("In the sandbox: {title}. Ctrl-S saves, u undoes."));
     }
 
     /// Writes the counterexample under the cursor into the top layer, as one step to undo.
@@ -148,6 +152,6 @@ impl App {
         };
         self.model.sandbox.buffer_mut().replace_and_follow(&text_of(&file));
         self.panes.shows_tree = false;
-        self.notify(format!("Trying `{value}` in the sandbox. u undoes."));
+        self.notify(format!("Trying `{value}`. u undoes."));
     }
 }

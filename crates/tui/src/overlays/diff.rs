@@ -1,14 +1,26 @@
-//! What the edits in the sandbox really do: the semantic diff, as a list.
+//! What the edits really do: the semantic diff, as a list.
 
 use ratatui::text::{Line, Span};
 
 use super::Picker;
+use crate::action::Action;
+use crate::keys::{Keymap, key};
 use crate::paint::theme::{self, Mark};
 use crate::paint::{on_one_line, wrapped};
 use helmloupe_report::{Comparison, ShownChange, ShownFinding};
 
 /// Of one changed value.
 const MOST_LINES: usize = 12;
+
+pub const COMPARING: Keymap = Keymap {
+    title: "In a comparison",
+    bindings: &[
+        key("Esc q", Action::Back, "Close it").hint("close"),
+        key("d", Action::DiffStart, "Compare with the start of the session")
+            .hint("since the start"),
+        key("D", Action::DiffRevision, "Compare with a git revision").hint("since a commit"),
+    ],
+};
 
 /// `None` if nothing differs.
 pub fn of(
@@ -30,7 +42,8 @@ pub fn of(
         rows.section(&changes[0].resource, &listed, |rows, change| rows.change(change));
     }
     let rows = Vec::from_iter(rows.lines.into_iter().map(|line| (line, None)));
-    (!rows.is_empty()).then(|| Picker::new(format!("The sandbox against {with}"), rows, 0))
+    (!rows.is_empty())
+        .then(|| Picker::new(format!("Compared with {with}"), rows, 0).with_keys(&COMPARING))
 }
 
 struct Rows {

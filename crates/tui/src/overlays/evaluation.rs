@@ -8,6 +8,7 @@ use crate::paint::theme::{self, Provenance};
 use crate::paint::{Canvas, Heading, Spelling, wrapped};
 use helmloupe_text::Text;
 
+const MOST_WORD_ROWS: usize = 3;
 const ADVICE: &str = "Type a pipeline such as .Values.image | toYaml, or any text with {{ }} in it. \
                       The chart's own templates can be included.";
 
@@ -15,6 +16,7 @@ pub fn draw(
     canvas: &mut Canvas<'_>,
     screen: Rect,
     result: Option<&Result<Text, Text>>,
+    words: &[String],
     model: &Model,
 ) {
     let (width, most) =
@@ -29,6 +31,11 @@ pub fn draw(
     };
     let place = if lines.len() > most { "cut short".into() } else { String::new() };
     lines.truncate(most);
+    if !words.is_empty() {
+        let words = Span::styled(model.name(words.join("  ")), theme::KEY);
+        let words = wrapped(vec![Span::styled("Tab  ", theme::ACCENT.bold()), words], width, 5);
+        lines.extend([Line::default()].into_iter().chain(words.into_iter().take(MOST_WORD_ROWS)));
+    }
     let height = u16::try_from(lines.len() + 2).unwrap_or(u16::MAX).min(screen.height);
     let area = Rect { y: screen.bottom() - height, height, ..screen };
     canvas.clear(area);

@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod evaluation;
+pub mod fix;
 pub mod help;
 mod picker;
 mod prompt;

@@ -18,6 +18,7 @@ pub const PICKING: Keymap = Keymap {
 pub type PickerRow = (Line<'static>, Option<Action>);
 
 pub struct Picker {
+    pub keys: &'static Keymap,
     title: String,
     rows: Vec<PickerRow>,
     width: u16,
@@ -30,7 +31,11 @@ impl Picker {
         let widest = rows.iter().map(|(line, _)| line.width()).chain([title.len() + 2]).max();
         let width = u16::try_from(widest.unwrap_or(0) + 4).unwrap_or(u16::MAX);
         scroller.at = at;
-        Self { title, rows, width, scroller }
+        Self { keys: &PICKING, title, rows, width, scroller }
+    }
+
+    pub fn with_keys(self, keys: &'static Keymap) -> Self {
+        Self { keys, ..self }
     }
 
     pub fn step(&mut self, motion: Motion) {

@@ -5,7 +5,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::text::Span;
 use ratatui_textarea::{CursorMove, TextArea};
 
-use crate::action::{Action, Direction};
+use crate::action::{Action, Direction, Editing};
 use crate::keys::{Keymap, key};
 use crate::paint::{Canvas, Spelling, theme};
 
@@ -14,6 +14,8 @@ pub const PROMPTING: Keymap = Keymap {
     bindings: &[
         key("Enter", Action::Accept, "Done").hint("done"),
         key("Esc", Action::Back, "Cancel").hint("cancel"),
+        key("Tab", Action::Editing(Editing::Complete), "Complete a word, or take the next choice")
+            .hint("complete"),
         key("↓", Action::SearchAgain(Direction::Forward), "Next match of a search"),
         key("↑", Action::SearchAgain(Direction::Backward), "Previous match of a search"),
         key("Ctrl-U", Action::Undo, "Clear the line"),
@@ -25,6 +27,10 @@ pub struct Prompt {
     pub label: String,
     /// Whether typing replaces the whole text. A key that moves the cursor keeps it.
     pub is_selected: bool,
+    /// Whole texts that Tab goes through.
+    pub choices: Vec<String>,
+    /// What the last word may become, and how many of its bytes are typed.
+    words: (usize, Vec<String>),
     input: TextArea<'static>,
 }
 
@@ -32,7 +38,13 @@ impl Prompt {
     pub fn new(label: impl Into<String>, text: &str) -> Self {
         let mut input = TextArea::new(vec![text.to_owned()]);
         input.move_cursor(CursorMove::End);
-        Self { label: label.into(), is_selected: false, input }
+        Self {
+            label: label.into(),
+            is_selected: false,
+            choices: Vec::new(),
+            words: Default::default(),
+            input,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -55,6 +67,37 @@ impl Prompt {
             self.clear();
         }
         self.input.insert_str(text.trim_end_matches(['\r', '\n']).replace(['\r', '\n'], " "));
+    }
+
+    pub fn offer(&mut self, typed: usize, words: Vec<String>) {
+        self.words = (typed, words);
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.words.1
+    }
+
+    pub fn can_complete(&self) -> bool {
+        !self.choices.is_empty() || !self.words().is_empty()
+    }
+
+    /// Takes the next choice, or adds as much as all the words share, or else the first of them.
+    pub fn complete(&mut self) {
+        if !self.choices.is_empty() {
+            let now = self.choices.iter().position(|it| it == self.text());
+            let next = self.choices[now.map_or(0, |at| (at + 1) % self.choices.len())].clone();
+            self.clear();
+            self.input.insert_str(next);
+        } else if let (typed, Some(first)) = (self.words.0, self.words.1.first()) {
+            let is_shared = |end: &usize| {
+                self.words()
+                    .iter()
+                    .all(|it| first.get(..*end).is_some_and(|start| it.starts_with(start)))
+            };
+            let end = (typed + 1..=first.len()).rfind(is_shared).unwrap_or(first.len());
+            self.input.move_cursor(CursorMove::End);
+            self.input.insert_str(&first[typed..end]);
+        }
     }
 
     pub fn clear(&mut self) {

@@ -21,7 +21,7 @@ const UNSAVED: Keymap = Keymap {
 const CONFLICT: Keymap = Keymap {
     title: "Changed on disk",
     bindings: &[
-        key("m", Action::Resolve(Resolution::Merge), "Merge both versions in the sandbox"),
+        key("m", Action::Resolve(Resolution::Merge), "Merge both versions in the editor"),
         key(
             "k",
             Action::Resolve(Resolution::KeepMine),

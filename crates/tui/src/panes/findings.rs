@@ -21,7 +21,7 @@ pub const KEYS: Keymap = Keymap {
     bindings: &[
         key("Enter", Action::GoToValue, "Go to the value, or else to the template")
             .hint("go to value"),
-        key("t", Action::GoToTemplate, "Open the template line in the sandbox").hint("template"),
+        key("t", Action::GoToTemplate, "Open the template line in the editor").hint("template"),
         key("← h", Action::Move(Motion::Left), "Fold the notes of this rule"),
         key("v", Action::CycleTab(Direction::Forward), "The fallbacks"),
         key("/", Action::Search, "Search the findings"),
@@ -31,8 +31,7 @@ pub const KEYS: Keymap = Keymap {
 pub const ON_COUNTEREXAMPLE: Keymap = Keymap {
     title: "Findings of a probe",
     bindings: &[
-        key("Enter", Action::TryCounterexample, "Try the awkward value in the sandbox")
-            .hint("try it"),
+        key("Enter", Action::TryCounterexample, "Put the test value in your file").hint("try it"),
         key("v", Action::CycleTab(Direction::Forward), "The fallbacks"),
         key("/", Action::Search, "Search the findings"),
     ],
@@ -123,7 +122,7 @@ impl Findings {
         if self.version.replace(model.version()) != Some(model.version()) {
             self.rows.clear();
             let mut start = 0;
-            for alike in model.findings.chunk_by(fold_together) {
+            for alike in model.findings.chunk_by(|a, b| fold_together(a, b, model)) {
                 self.add(start, alike, model);
                 start += alike.len();
             }
@@ -135,9 +134,14 @@ impl Findings {
     fn add(&mut self, start: usize, alike: &[Finding], model: &Model) {
         let (rule, severity) = (alike[0].rule(), alike[0].severity);
         let width = usize::from(self.width).max(12);
+        let is_charts = model.is_charts_note(&alike[0]);
         let name = |before: usize| {
-            let name = tail(rule, width.saturating_sub(before + 1));
-            Span::styled(format!(" {name}"), theme::severity(severity))
+            let (name, room) = (format!("{rule} (chart's own)"), width.saturating_sub(before + 1));
+            let name = if is_charts && name.len() <= room { name } else { tail(rule, room) };
+            Span::styled(
+                format!(" {name}"),
+                if is_charts { theme::DIM } else { theme::severity(severity) },
+            )
         };
         if alike.len() > 1 {
             let is_unfolded = self.unfolded.contains(rule);
@@ -173,14 +177,16 @@ impl Findings {
 }
 
 /// What a probe found is never folded.
-fn fold_together(a: &Finding, b: &Finding) -> bool {
-    a.rule() == b.rule() && [a, b].iter().all(|it| !it.is_loud() && it.counterexample.is_none())
+fn fold_together(a: &Finding, b: &Finding, model: &Model) -> bool {
+    a.rule() == b.rule()
+        && model.is_charts_note(a) == model.is_charts_note(b)
+        && [a, b].iter().all(|it| !it.is_loud() && it.counterexample.is_none())
 }
 
 /// The notes that fold with one.
 fn fold_around(finding: usize, model: &Model) -> Option<Range<usize>> {
     let mut end = 0;
-    let runs = model.findings.chunk_by(fold_together).map(|alike| {
+    let runs = model.findings.chunk_by(|a, b| fold_together(a, b, model)).map(|alike| {
         end += alike.len();
         end - alike.len()..end
     });

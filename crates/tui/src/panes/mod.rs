@@ -5,6 +5,7 @@ pub mod editor;
 pub mod findings;
 pub mod output;
 pub mod places;
+pub mod releases;
 pub mod resources;
 pub mod tree;
 

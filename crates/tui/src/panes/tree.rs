@@ -1,16 +1,19 @@
 //! The merged values as a tree, each with its source.
 
+use std::sync::Arc;
+
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pane;
 use crate::action::{Action, Direction, Motion};
 use crate::keys::{Keymap, key};
-use crate::model::{Model, Target, Version};
+use crate::model::{Cached, Model, Target, Version, is_yours};
 use crate::paint::theme::{self, Mark, Provenance};
 use crate::paint::{Canvas, Heading, Scroller, on_one_line, tail};
 use crate::search;
+use helmloupe_editing::Catalog;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Layer, Origin, Segment, ValuePath};
 
@@ -23,16 +26,31 @@ pub const KEYS: Keymap = Keymap {
         key("Enter i", Action::Edit, "Edit the value in place, or fold and unfold").hint("edit"),
         key("→ l Space", Action::Move(Motion::Right), "Unfold"),
         key("← h", Action::Move(Motion::Left), "Fold, or go to the parent"),
-        key("v", Action::CycleTab(Direction::Forward), "The files").hint("view"),
-        key("/", Action::Search, "Filter by path").hint("filter"),
+        key("v", Action::CycleTab(Direction::Forward), "Next tab").hint("view"),
+        key("/", Action::Search, "Find a value by its name or its documentation"),
     ],
 };
 
+struct SameCatalog(Arc<Catalog>);
+
+impl PartialEq for SameCatalog {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 struct Row {
     path: ValuePath,
-    node: Node,
+    /// `None` for a value that the chart knows, but that is not set.
+    node: Option<Node>,
     depth: usize,
     is_unfolded: bool,
+}
+
+impl Row {
+    fn has_children(&self) -> bool {
+        self.node.as_ref().is_some_and(has_children)
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +63,8 @@ pub struct Tree {
     /// What the user folded or unfolded. Otherwise, whatever holds a value of theirs is unfolded.
     unfolded: FxHashMap<ValuePath, bool>,
     filter: String,
+    /// Every path that the chart names, spelt out, with its documentation.
+    index: Cached<SameCatalog, Vec<(ValuePath, String, String)>>,
     /// Where the row under the cursor was last drawn.
     chosen_area: Rect,
 }
@@ -60,8 +80,45 @@ impl Tree {
             let mut nodes = 0;
             values.walk(&mut |_, _| nodes += 1);
             self.add_children(values, &ValuePath::default(), nodes <= SMALL);
+            if !self.filter.is_empty() {
+                self.add_from_catalog(values, &model.scene.catalog);
+            }
         }
         chosen.inspect(|path| self.select(path));
+    }
+
+    /// Adds what is not set and what only its documentation matches, and puts the best match first.
+    fn add_from_catalog(&mut self, values: &Node, catalog: &Arc<Catalog>) {
+        let entry = |path: ValuePath| {
+            let note = catalog.note(&path);
+            (path.clone(), spelt(&path), note.text + "\n" + &note.example.unwrap_or_default())
+        };
+        let index = self.index.get(SameCatalog(Arc::clone(catalog)), || {
+            catalog.paths().into_iter().map(entry).collect()
+        });
+        let listed = FxHashSet::from_iter(self.rows.iter().map(|row| row.path.clone()));
+        let found = index.iter().filter(|(path, name, text)| {
+            let is_in = |word| search::is_in(word, name) || search::is_in(word, text);
+            !listed.contains(path) && self.filter.split(' ').all(is_in)
+        });
+        let row = |(path, ..): &(ValuePath, _, _)| Row {
+            path: path.clone(),
+            node: values.at_path(path).cloned(),
+            depth: 0,
+            is_unfolded: false,
+        };
+        self.rows.extend(found.map(row));
+        let last = self.filter.trim().rsplit([' ', '.']).next().unwrap_or_default();
+        self.rows.sort_by_cached_key(|row| {
+            let key = row.path.keys().next().unwrap_or_default();
+            let depth = row.path.ancestors().count();
+            (
+                !fits(&self.filter, &row.path),
+                !key.eq_ignore_ascii_case(last),
+                !search::is_in(last, key),
+                depth,
+            )
+        });
     }
 
     fn add_children(&mut self, parent: &Node, path: &ValuePath, is_small: bool) {
@@ -73,8 +130,13 @@ impl Tree {
             let by_default = || is_small || is_yours(node);
             let is_unfolded = has_children(node)
                 && (is_filtered || self.unfolded.get(&path).copied().unwrap_or_else(by_default));
-            if !is_filtered || (!is_unfolded && search::is_in(&self.filter, &path.to_string())) {
-                self.rows.push(Row { path: path.clone(), node: node.clone(), depth, is_unfolded });
+            if !is_filtered || (!is_unfolded && fits(&self.filter, &path)) {
+                self.rows.push(Row {
+                    path: path.clone(),
+                    node: Some(node.clone()),
+                    depth,
+                    is_unfolded,
+                });
             }
             if is_unfolded {
                 self.add_children(node, &path, is_small);
@@ -89,6 +151,7 @@ impl Tree {
     }
 
     pub fn go_to(&mut self, path: &ValuePath, model: &Model) {
+        self.refresh(model);
         if self.rows.get(self.scroller.at).is_some_and(|row| row.path == *path) {
             return;
         }
@@ -100,11 +163,13 @@ impl Tree {
     }
 
     /// The value under the cursor, if it is one to edit. A list or a map is folded or unfolded.
-    pub fn enter(&mut self, model: &Model) -> Option<(ValuePath, Node)> {
+    pub fn enter(&mut self, model: &Model) -> Option<(ValuePath, Option<Node>)> {
         self.refresh(model);
         let row = self.rows.get(self.scroller.at)?;
-        if has_children(&row.node) {
-            self.fold(!row.is_unfolded);
+        if row.has_children() {
+            let is_unfolded = row.is_unfolded;
+            self.clear_filter();
+            self.fold(!is_unfolded);
             return None;
         }
         Some((row.path.clone(), row.node.clone()))
@@ -121,7 +186,7 @@ impl Tree {
             None => false,
         };
         let worst = model.findings.iter().filter(about).map(|finding| finding.severity).max();
-        let arrow = match (has_children(&row.node), row.is_unfolded) {
+        let arrow = match (row.has_children(), row.is_unfolded) {
             (false, _) => ' ',
             (true, true) => '▾',
             (true, false) => '▸',
@@ -150,12 +215,13 @@ impl Tree {
 
     fn draw_row(&self, canvas: &mut Canvas<'_>, area: Rect, row: &Row, model: &Model) {
         let value_area = canvas.row(area, 0, self.key(row, model, area.width.into()));
-        let (is_used, is_leaf) = (model.scene.is_used(&row.node), !has_children(&row.node));
-        let set_at = row
-            .node
-            .origin()
-            .and_then(Origin::value)
-            .filter(|it| is_leaf && it.layer == Layer::User);
+        let Some(node) = &row.node else {
+            canvas.row(value_area, 0, Span::styled("not set", theme::DIM.italic()));
+            return;
+        };
+        let (is_used, is_leaf) = (model.scene.is_used(node), !has_children(node));
+        let set_at =
+            node.origin().and_then(Origin::value).filter(|it| is_leaf && it.layer == Layer::User);
         let source = set_at.and_then(|it| it.span.as_ref()?.file.name().rsplit('/').next());
         let note = if is_used { source } else { Some("unused") };
         let note = note
@@ -169,7 +235,7 @@ impl Tree {
             None => theme::DIM,
         };
         if !row.is_unfolded {
-            canvas.row(rest, 0, Span::styled(model.summary(&row.node), style));
+            canvas.row(rest, 0, Span::styled(model.summary(node), style));
         }
         if !is_used {
             canvas.restyle(area, theme::DIM.not_bold());
@@ -192,14 +258,18 @@ impl Tree {
     }
 }
 
-fn has_children(node: &Node) -> bool {
-    !node.entries().is_empty() || !node.items().is_empty()
+/// As a user would type it, with no backslash before the dots of a key.
+fn spelt(path: &ValuePath) -> String {
+    path.to_string().replace("\\.", ".")
 }
 
-/// Whether the user set it, or something in it.
-fn is_yours(node: &Node) -> bool {
-    let own = node.origin().and_then(Origin::value).is_some_and(|value| value.layer == Layer::User);
-    own || node.entries().iter().any(|entry| is_yours(&entry.value))
+fn fits(filter: &str, path: &ValuePath) -> bool {
+    let path = spelt(path);
+    filter.split(' ').all(|word| search::is_in(word, &path))
+}
+
+fn has_children(node: &Node) -> bool {
+    !node.entries().is_empty() || !node.items().is_empty()
 }
 
 impl Pane for Tree {
@@ -225,7 +295,7 @@ impl Pane for Tree {
         if self.rows.is_empty() && model.has_rendered {
             canvas.placeholder(
                 area,
-                if self.filter.is_empty() { "There are no values." } else { "No path matches." },
+                if self.filter.is_empty() { "There are no values." } else { "No value matches." },
             );
         }
         Heading::of_list(&self.filter, self.scroller.place(self.rows.len()))
@@ -257,6 +327,9 @@ impl Pane for Tree {
         if direction == Direction::Here {
             (self.filter, self.version) = (std::mem::take(&mut model.query), None);
             self.refresh(model);
+            if !self.filter.is_empty() {
+                self.scroller.at = 0;
+            }
         }
         self.scroller.find(self.rows.len(), direction, |_| true)
     }
@@ -294,6 +367,6 @@ impl Pane for Tree {
             );
         }
         let row = self.rows.get(self.scroller.at)?;
-        Some(format!("{}={}", row.path, model.summary(&row.node)))
+        Some(format!("{}={}", row.path, model.summary(row.node.as_ref()?)))
     }
 }

@@ -37,6 +37,8 @@ pub(super) enum Disk {
     /// Someone else changed it, while the buffer had edits.
     Changed(Arc<SourceFile>),
     Gone,
+    /// The first save creates it.
+    New,
 }
 
 pub struct Buffer {
@@ -60,13 +62,14 @@ pub struct Buffer {
 
 impl Buffer {
     pub fn new(file: Arc<SourceFile>, role: Role) -> Self {
+        let is_new = file.bytes().is_empty() && file.disk_path().is_some_and(|it| !it.exists());
         let mut buffer = Self {
             role,
             area: TextArea::default(),
             doubtful: Some(0..file.bytes().len()),
             saved: Arc::clone(&file),
             file,
-            disk: Disk::AsSaved,
+            disk: if is_new { Disk::New } else { Disk::AsSaved },
             line_end: "\n",
             history: History::default(),
             burst: None,

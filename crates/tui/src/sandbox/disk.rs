@@ -22,6 +22,10 @@ impl Buffer {
         if let Disk::Changed(found) = &self.disk { found } else { &self.saved }
     }
 
+    pub fn is_new(&self) -> bool {
+        matches!(self.disk, Disk::New)
+    }
+
     pub fn is_gone(&self) -> bool {
         matches!(self.disk, Disk::Gone)
     }
@@ -30,6 +34,7 @@ impl Buffer {
     pub fn refresh(&mut self) {
         let Some(path) = self.saved.disk_path() else { return };
         self.disk = match SourceFile::read(path) {
+            Err(_) if self.is_new() => Disk::New,
             Err(_) => Disk::Gone,
             Ok(found) if found.bytes() == self.saved.bytes() => Disk::AsSaved,
             Ok(found) if self.is_edited() && found.bytes() != self.file.bytes() => {

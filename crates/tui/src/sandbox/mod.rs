@@ -14,18 +14,20 @@ use helmloupe_session::Buffers;
 use helmloupe_text::SourceFile;
 
 /// The name of the layer that takes edits when no values file was given.
-const SCRATCH: &str = "scratch";
+pub const SCRATCH: &str = "scratch";
 
 /// Never empty, and the layers of values come first.
 pub struct Sandbox {
     pub buffers: Vec<Buffer>,
     /// The one in the editor.
     pub open: usize,
+    /// Another version of the chart that is being tried.
+    pub version: Option<String>,
 }
 
 impl Sandbox {
     pub fn new(values: Vec<Arc<SourceFile>>) -> Self {
-        let mut sandbox = Self { buffers: Vec::new(), open: 0 };
+        let mut sandbox = Self { buffers: Vec::new(), open: 0, version: None };
         sandbox.use_values(values);
         sandbox
     }
@@ -64,6 +66,10 @@ impl Sandbox {
         self.buffers.iter().position(|buffer| buffer.file.name() == name)
     }
 
+    pub fn has_values_file(&self, name: &str) -> bool {
+        self.position(name).is_some_and(|at| self.buffers[at].role == Role::Values)
+    }
+
     /// The layer that wins over the other files.
     pub fn top_layer(&self) -> usize {
         self.buffers.iter().rposition(|buffer| buffer.role == Role::Values).unwrap_or(0)
@@ -88,13 +94,29 @@ impl Sandbox {
         let values = self.buffers.iter().filter(|buffer| buffer.role == Role::Values);
         let chart = self.edited().filter(|buffer| buffer.role == Role::Chart && !buffer.is_gone());
         let file = |buffer: &Buffer| Arc::clone(&buffer.file);
-        Buffers { values: values.map(file).collect(), chart: chart.map(file).collect() }
+        Buffers {
+            values: values.map(file).collect(),
+            chart: chart.map(file).collect(),
+            version: self.version.clone(),
+        }
+    }
+
+    /// Every unsaved edit, for a release other than the open one.
+    pub fn edits(&self) -> Buffers {
+        let files = self.edited().map(|buffer| Arc::clone(&buffer.file));
+        Buffers {
+            chart: files.filter(|it| it.disk_path().is_some()).collect(),
+            ..Buffers::default()
+        }
     }
 
     /// The layers of values without their unsaved edits.
-    pub fn saved(&self) -> Vec<Arc<SourceFile>> {
+    pub fn saved(&self) -> Buffers {
         let values = self.buffers.iter().filter(|buffer| buffer.role == Role::Values);
-        values.map(|buffer| Arc::clone(buffer.on_disk())).collect()
+        Buffers {
+            values: values.map(|it| Arc::clone(it.on_disk())).collect(),
+            ..Buffers::default()
+        }
     }
 
     /// Changes whenever a new step of editing begins.

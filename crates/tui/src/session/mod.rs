@@ -56,6 +56,7 @@ struct Session {
     is_away: Arc<AtomicBool>,
     renders: Lane<Job>,
     tasks: Lane<Task>,
+    background: Lane<Task>,
     watch: Watch,
     /// When the app is told that it is slow.
     deadline: Option<Instant>,
@@ -73,7 +74,8 @@ impl Session {
         Ok(Self {
             screen: Screen::open()?,
             renders: Lane::spawn(sender.clone(), render)?,
-            tasks: Lane::spawn(sender.clone(), answer)?,
+            tasks: Lane::spawn(sender.clone(), answer.clone())?,
+            background: Lane::spawn(sender.clone(), answer)?,
             watch: watch(sender.clone())?,
             read_on: input::read_terminal(sender)?,
             messages,
@@ -127,9 +129,11 @@ impl Session {
             match effect {
                 Effect::Render(job) => {
                     self.tasks.cancel();
+                    self.background.cancel();
                     self.renders.submit(job);
                 }
                 Effect::Ask(task) => self.tasks.submit(task),
+                Effect::Prepare(task) => self.background.submit(task),
                 Effect::Watch(paths) => self.watch.renew(Some(paths)),
                 Effect::Copy(text) => self.screen.copy(&text)?,
                 Effect::Edit(path, line) => {

@@ -43,10 +43,13 @@ impl Bench {
     fn new(environment: Option<&str>) -> Self {
         let (configuration, environment) =
             (Configuration::At(SETTINGS.into()), environment.map(Into::into));
-        let project = Project::open(Request { configuration, environment, ..Request::default() });
-        let project = Arc::new(Workbench::open(project.unwrap(), Path::new(CHART)).unwrap());
+        Self::open(Path::new(CHART), Request { configuration, environment, ..Request::default() })
+    }
+
+    pub fn open(input: &Path, request: Request) -> Self {
+        let project = Arc::new(Workbench::open(Project::open(request).unwrap(), input).unwrap());
         let mut bench = Self {
-            app: App::new(project.clone(), false).unwrap(),
+            app: App::new(project.clone(), false),
             renderer: Renderer::new(project.clone()),
             project,
             terminal: Terminal::new(TestBackend::new(120, 36)).unwrap(),
@@ -66,7 +69,7 @@ impl Bench {
                     self.app
                         .handle(Event::Rendered(self.renderer.run(job, &Arc::default()).unwrap()));
                 }
-                Effect::Ask(task) => {
+                Effect::Ask(task) | Effect::Prepare(task) => {
                     self.app.handle(Event::Answered(
                         task.serial,
                         Box::new(task.run(&self.project, &Arc::default())),
@@ -83,6 +86,11 @@ impl Bench {
 
     fn send(&mut self, event: event::Event) -> &mut Self {
         self.app.handle(Event::Terminal(event));
+        self.settle()
+    }
+
+    pub fn notice_disk(&mut self) -> &mut Self {
+        self.app.handle(Event::DiskChanged);
         self.settle()
     }
 

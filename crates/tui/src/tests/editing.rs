@@ -46,7 +46,7 @@ fn a_burst_of_typing_is_one_step_to_undo() {
 #[test]
 fn selections_are_cut_pasted_and_indented() {
     let mut bench = Bench::with_defaults();
-    bench.press("v").paste("a: 1\rb: 2\r").press("↑ Ctrl-X ↑ Ctrl-V");
+    bench.press("[").paste("a: 1\rb: 2\r").press("↑ Ctrl-X ↑ Ctrl-V");
     assert_eq!(bench.text(), "b: 2\na: 1\n");
     assert_eq!(bench.press("Ctrl-A Tab").text(), "  b: 2\n  a: 1\n");
     assert_eq!(bench.press("Shift-Tab").text(), "b: 2\na: 1\n");
@@ -57,7 +57,7 @@ fn selections_are_cut_pasted_and_indented() {
 fn keys_are_completed_from_the_values_and_the_schema() {
     let mut bench = Bench::with_defaults();
     bench
-        .press("v i")
+        .press("[ i")
         .type_text("sm")
         .press("Tab")
         .type_text("fromN")
@@ -104,7 +104,7 @@ fn edits_outlive_a_change_of_environment() {
 fn a_counterexample_is_tried_and_then_fixed_in_the_sandbox() {
     let mut bench = Bench::with_values_file();
     bench.press("j j p").shows("latent/").press("Enter").shows("1 error");
-    bench.press("r").shows("secret.yaml*").hides("1 error");
+    bench.press("r Enter").shows("secret.yaml*").hides("1 error");
     assert!(
         bench.text().contains("password: {{ .Values.smtp.password | quote }}"),
         "{}",
@@ -130,7 +130,7 @@ fn quitting_with_unsaved_edits_asks() {
 #[test]
 fn a_parser_quotes_no_part_of_a_secret_that_an_edit_moved() {
     let mut bench = Bench::with_defaults();
-    bench.press("v").paste("smtp:\n  password: plain").press("← ← ← ← ←").type_text("*");
+    bench.press("[").paste("smtp:\n  password: plain").press("← ← ← ← ←").type_text("*");
     bench.shows("unknown anchor '••••••••' referenced");
 }
 
@@ -149,7 +149,7 @@ fn the_character_at_fault_stays_visible_in_a_secret() {
 #[test]
 fn a_config_that_lands_in_a_secret_stays_readable_in_the_users_file() {
     let mut bench = Bench::with_defaults();
-    bench.press("v").paste("alerts:\n  receiver: on-call\n  api_key: Rain7Oak").press("Esc");
+    bench.press("[").paste("alerts:\n  receiver: on-call\n  api_key: Rain7Oak").press("Esc");
     bench.shows("  receiver: on-call").shows("  api_key: ••••••••").hides("Rain");
 }
 
@@ -164,7 +164,7 @@ fn typing_replaces_a_value_in_the_tree_whose_key_stays_in_sight() {
 #[test]
 fn the_file_is_scrolled_sideways_only_while_it_is_edited() {
     let mut bench = Bench::with_values_file();
-    bench.resize(80, 24).press("j j j j a").shows("‹").press("Esc").hides("‹");
+    bench.resize(40, 24).press("j j j j a").shows("‹").press("Esc").hides("‹");
     bench.press("h").shows("‹").press("4").hides("‹");
 }
 
@@ -172,5 +172,5 @@ fn the_file_is_scrolled_sideways_only_while_it_is_edited() {
 fn the_only_error_is_fixed_from_anywhere() {
     let mut bench = Bench::with_values_file();
     bench.press("j j i").type_text("*").press("Esc j j").shows("1 error");
-    bench.press("r").shows("In the sandbox").hides("1 error");
+    bench.press("r Enter").shows("Done: ").hides("1 error");
 }

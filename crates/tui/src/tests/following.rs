@@ -70,7 +70,8 @@ fn an_expression_is_evaluated_as_it_is_typed() {
 fn a_click_picks_a_byte_or_a_tab() {
     let mut bench = Bench::with_values_file();
     let click = MouseEventKind::Down(MouseButton::Left);
-    bench.mouse(click, bench.find("mail.ini"));
+    bench.press("2");
+    bench.mouse(click, bench.find("├ mail.ini"));
     bench.mouse(click, bench.find("alerts@localhost")).shows("smtp.fromAddress is empty");
     bench.mouse(click, bench.find("manifest")).shows("kind: ConfigMap");
 }

@@ -1,12 +1,13 @@
-//! The manual's tables of keys are those of the code.
+//! The manual's page of keys is made from the code.
 
 use std::fmt::Write;
 
 use crate::keys::{EVERYWHERE, Keymap, MOVING};
-use crate::overlays::{PICKING, PROMPTING};
-use crate::panes::{editor, findings, output, places, resources, tree};
+use crate::overlays::{PICKING, PROMPTING, diff, fix};
+use crate::panes::{editor, findings, output, places, releases, resources, tree};
 
-const KEYMAPS: [&Keymap; 14] = [
+const KEYMAPS: [&Keymap; 17] = [
+    &releases::KEYS,
     &EVERYWHERE,
     &MOVING,
     &editor::KEYS,
@@ -21,20 +22,28 @@ const KEYMAPS: [&Keymap; 14] = [
     &output::KEYS,
     &PROMPTING,
     &PICKING,
+    &fix::PREVIEWING,
+    &diff::COMPARING,
 ];
 
 #[test]
 fn the_manual_lists_every_key() {
-    let mut tables = String::new();
+    let mut tables = String::from(
+        "# Keys of the TUI\n\n<!-- Generated: UPDATE_DOCS=1 cargo test -p helmloupe-tui manual -->\n\n`?` lists those that work at the moment. [The TUI](tui.md) says what they are for.\n",
+    );
     for keymap in KEYMAPS {
-        writeln!(tables, "\n### {}\n\n| Key | Does |\n|---|---|", keymap.title).unwrap();
+        writeln!(tables, "\n## {}\n\n| Key | Does |\n|---|---|", keymap.title).unwrap();
         for binding in keymap.bindings {
             writeln!(tables, "| `{}` | {} |", binding.keys.replace(' ', "` `"), binding.help)
                 .unwrap();
         }
     }
-    let manual = std::fs::read_to_string("../../docs/tui.md").unwrap();
-    assert!(manual.ends_with(&tables), "docs/tui.md should end with:\n{tables}");
+    let path = "../../docs/keys.md";
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, &tables).unwrap();
+    }
+    let is_current = std::fs::read_to_string(path).unwrap() == tables;
+    assert!(is_current, "docs/keys.md is stale: run this test with UPDATE_DOCS=1");
 }
 
 #[test]

@@ -2,7 +2,11 @@
 
 mod bench;
 mod editing;
+mod finding_values;
+mod folder;
 mod following;
 mod manual;
+mod reading;
+mod releases;
 mod robustness;
 mod screens;

@@ -9,10 +9,9 @@ use ratatui::layout::Position;
 
 use super::bench::Bench;
 
-const LOOKING: &str =
-    "j j j k h l g G PgDn PgUp Tab Tab 1 2 3 4 v ] [ n N f w t o . z J K y Y ; , Esc Esc ? c";
-const CHANGING: &str = "Enter Enter Enter i a u U E / : Backspace Delete Home End Space \" * # - ← → ↑ ↓ Shift-↑ \
-                        Shift-→ Shift-Tab Ctrl-A Ctrl-X Ctrl-V Ctrl-Z Ctrl-K Ctrl-W Ctrl-Space Ctrl-F Ctrl-M";
+const LOOKING: &str = "j j j k h l g G PgDn PgUp Tab Tab 1 2 3 4 v ] [ n N f w t o . z J K y Y ; , > < + - R Esc Esc ? c";
+const CHANGING: &str = "Enter Enter Enter i a x F u U E / : Backspace Delete Home End Space \" * # - ← → ↑ ↓ Shift-↑ \
+                        Shift-→ Shift-Tab Ctrl-A Ctrl-X Ctrl-V Ctrl-Z Ctrl-K Ctrl-W Ctrl-Space Ctrl-F Ctrl-M Ctrl-T";
 
 #[derive(Clone, Debug)]
 enum Deed {

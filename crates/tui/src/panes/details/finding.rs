@@ -3,9 +3,10 @@
 use ratatui::text::{Line, Span};
 
 use super::writer::Writer;
+use crate::model::Model;
 use crate::paint::on_one_line;
 use crate::paint::theme::{self, Mark};
-use helmloupe_lint::finding::Finding;
+use helmloupe_lint::finding::{Family, Finding};
 use helmloupe_text::Text;
 
 pub fn describe(writer: &mut Writer<'_>, finding: &Finding) -> Line<'static> {
@@ -22,8 +23,8 @@ pub fn describe(writer: &mut Writer<'_>, finding: &Finding) -> Line<'static> {
     if let Some(help) = &finding.help {
         writer.field("help", vec![Span::styled(shown(help), theme::GOOD)]);
     }
-    for (name, text) in [("written", &finding.expected), ("read", &finding.actual)] {
-        text.as_ref().inspect(|text| writer.field(name, vec![model.shown(text).into()]));
+    for (name, text) in compared(finding, model) {
+        writer.field(name, vec![text.into()]);
     }
     for related in &finding.related {
         match shown(&related.message).as_str() {
@@ -44,4 +45,22 @@ pub fn describe(writer: &mut Writer<'_>, finding: &Finding) -> Line<'static> {
     }
     let title = format!(" {} {}", finding.severity, finding.rule());
     vec![mark.sign(), Span::styled(title, theme::severity(finding.severity))].into()
+}
+
+/// The two sides of a finding. "Written" is only ever what the user typed.
+fn compared(finding: &Finding, model: &Model) -> Vec<(&'static str, String)> {
+    let [expected, actual] =
+        [&finding.expected, &finding.actual].map(|it| it.as_ref().map(|it| model.shown(it)));
+    let value = finding.value.as_ref().filter(|_| finding.counterexample.is_none());
+    let sides = match finding.page.family {
+        _ if finding.meant_key.is_some() => [("written", actual), ("read", expected)],
+        Family::Comment | Family::Escape | Family::Latent | Family::Type => {
+            let typed = value.and_then(|path| model.typed_otherwise(path));
+            let loaded = || Some(model.summary(model.scene.values()?.at_path(value?)?));
+            let read = actual.or_else(|| typed.as_ref().and_then(|_| loaded()));
+            [("written", typed.or(expected)), ("read", read)]
+        }
+        _ => [("expected", expected), ("found", actual)],
+    };
+    sides.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
 }

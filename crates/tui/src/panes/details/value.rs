@@ -1,13 +1,13 @@
 //! A value: where it was set, what it overrode, what the chart says of it, and where it lands.
 
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::writer::Writer;
 use crate::paint::theme::{self, Provenance};
-use crate::paint::with_bullets;
 use helmloupe_report::counted;
 use helmloupe_text::data::Node;
-use helmloupe_text::{Origin, Text, ValuePath};
+use helmloupe_text::{Origin, ValuePath};
 
 const MOST_PLACES: usize = 6;
 
@@ -32,11 +32,22 @@ pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
         .filter(|it| it.value.as_ref() == Some(path))
         .take(2)
         .for_each(|it| writer.mention(it));
+    if merged.is_none() && supplied.iter().all(Vec::is_empty) {
+        writer.field("value", vec![Span::styled("not set", theme::DIM.italic())]);
+    }
+    let (note, choices) = (model.scene.catalog.note(path), model.scene.catalog.choices(path));
+    if !choices.is_empty() && choices != ["false", "true"] {
+        writer.field("choices", vec![model.name(choices.join(", ")).into()]);
+    }
+    if !note.text.is_empty() {
+        writer.prose(vec![Span::styled(model.documentation(&note.text), Style::new().italic())]);
+    }
     effects(writer, path, merged);
-    let comment = Text::plain(model.scene.catalog.note(path).text);
-    if !comment.is_empty() {
-        let comment = with_bullets(&model.secrets().show_config(&comment));
-        writer.prose(vec![Span::styled(comment, theme::DIM.italic())]);
+    if let Some(example) = note.example {
+        writer.field("example", vec![Span::styled("x inserts it", theme::DIM)]);
+        for line in model.documentation(&example).lines() {
+            writer.prose(vec![Span::styled(format!("  {line}"), theme::KEY)]);
+        }
     }
     model.name(path).into()
 }

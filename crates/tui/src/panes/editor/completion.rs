@@ -1,4 +1,6 @@
-//! Completing a key from the chart's values and schema.
+//! Completing a key or a value from what the chart, Kubernetes and the programs know.
+
+use std::ops::Range;
 
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
@@ -7,10 +9,11 @@ use super::Editor;
 use crate::action::{Action, Motion};
 use crate::keys::{Keymap, key};
 use crate::model::Model;
-use crate::paint::{Canvas, Heading, Scroller, theme, with_bullets, wrapped};
-use crate::sandbox::{Burst, Role};
-use helmloupe_editing::{Candidate, YamlLine, enclosing_path};
-use helmloupe_text::{Text, ValuePath};
+use crate::paint::{Canvas, Heading, Scroller, theme, wrapped};
+use crate::sandbox::Burst;
+use crate::scene::Scene;
+use helmloupe_editing::{Candidate, Wanted, YamlLine};
+use helmloupe_text::ValuePath;
 
 const MOST_ROWS: u16 = 6;
 const MOST_COMMENT_ROWS: usize = 3;
@@ -19,15 +22,19 @@ const WIDTH: u16 = 60;
 pub const COMPLETING: Keymap = Keymap {
     title: "While completing",
     bindings: &[
-        key("Tab Enter", Action::Accept, "Take the key").hint("take"),
-        key("↓", Action::Move(Motion::Down), "Next key").hint("next"),
-        key("↑", Action::Move(Motion::Up), "Previous key"),
+        key("Tab Enter", Action::Accept, "Take the entry").hint("take"),
+        key("↓", Action::Move(Motion::Down), "Next entry").hint("next"),
+        key("↑", Action::Move(Motion::Up), "Previous entry"),
         key("Esc", Action::Back, "Close the list").hint("close"),
     ],
 };
 
 pub struct Completion {
-    map: ValuePath,
+    /// The map whose keys these are, or else the value whose choices.
+    owner: ValuePath,
+    is_key: bool,
+    /// What an entry replaces.
+    range: Range<usize>,
     all: Vec<Candidate>,
     typed: String,
     /// Positions in `all`: those that start with what was typed, then those that hold it.
@@ -36,35 +43,57 @@ pub struct Completion {
 }
 
 impl Completion {
-    /// `None` unless the cursor ends a line that may become a key.
+    /// `None` unless the cursor ends a line, where a key or a value is being typed.
     pub fn at_cursor(model: &Model, earlier: Option<Self>) -> Option<Self> {
-        let buffer = model.sandbox.buffer();
-        let line = YamlLine::of(buffer.file(), buffer.line());
-        let is_open =
-            line.key.is_none() && line.comment.is_none() && buffer.cursor() == line.range.end;
-        let map = enclosing_path(buffer.file(), buffer.line())
-            .filter(|_| is_open && buffer.role == Role::Values)?;
-        let all = earlier.filter(|earlier| earlier.map == map).map(|earlier| earlier.all);
-        let all = all.unwrap_or_else(|| model.scene.catalog.keys(&map, &model.scene.analysis));
-        let typed =
-            String::from_utf8_lossy(&buffer.file().bytes()[line.content_start..line.range.end])
-                .into_owned();
-        let found =
-            |at: usize| Some((all[at].name.to_lowercase().find(&typed.to_lowercase())? > 0, at));
+        let (buffer, Scene { catalog, analysis, .. }) = (model.sandbox.buffer(), &*model.scene);
+        let (file, cursor) = (buffer.file(), buffer.cursor());
+        let ends_line = cursor == file.line_range(buffer.line()).end;
+        let (owner, range, is_key) =
+            match model.holding().filter(|_| ends_line)?.wanted_at(file, cursor)? {
+                Wanted::Key(map, range, false) => (map, range, true),
+                Wanted::Value(path, range) if file.bytes()[range.start - 1] == b' ' => {
+                    (path, range, false)
+                }
+                _ => return None,
+            };
+        let choice = |name| Candidate { name, ..Candidate::default() };
+        let all = match earlier.filter(|it| it.owner == owner && it.is_key == is_key) {
+            Some(earlier) => earlier.all,
+            None if is_key => catalog.keys(&owner, analysis),
+            None => catalog.choices(&owner).into_iter().map(choice).collect(),
+        };
+        let typed = String::from_utf8_lossy(&file.bytes()[range.clone()]).into_owned();
+        let found = |at: usize| {
+            let is_inside = all[at].name.to_lowercase().find(&typed.to_lowercase())? > 0;
+            (is_key || !is_inside).then_some((all[at].name != typed, is_inside, at))
+        };
         let mut fitting = Vec::from_iter((0..all.len()).filter_map(found));
         fitting.sort_unstable();
-        let fitting = Vec::from_iter(fitting.into_iter().map(|(_, at)| at));
+        let fitting = Vec::from_iter(fitting.into_iter().map(|(.., at)| at));
+        let scroller = Scroller::default();
         (!fitting.is_empty()).then_some(Self {
-            map,
+            owner,
+            is_key,
+            range,
             all,
             typed,
             fitting,
-            scroller: Scroller::default(),
+            scroller,
         })
     }
 
     pub fn is_begun(&self) -> bool {
         !self.typed.is_empty()
+    }
+
+    /// Whether a value is typed in full, so that Enter is meant to start a line.
+    pub fn is_done(&self) -> bool {
+        !self.is_key && self.chosen().name == self.typed
+    }
+
+    /// The value that the chosen entry is about.
+    pub fn path(&self) -> ValuePath {
+        if self.is_key { self.owner.key(&self.chosen().name) } else { self.owner.clone() }
     }
 
     fn chosen(&self) -> &Candidate {
@@ -89,20 +118,24 @@ impl Editor {
                 completion.scroller.step(motion, completion.fitting.len());
                 self.completion = Some(completion);
             }
-            Action::Accept => {
-                let (Candidate { name, default, .. }, buffer) =
+            Action::Accept | Action::InsertExample => {
+                let (Candidate { name, default, is_map, .. }, buffer) =
                     (completion.chosen(), model.sandbox.buffer_mut());
                 let line = YamlLine::of(buffer.file(), buffer.line());
-                let is_map = default.as_ref().is_some_and(|default| !default.entries().is_empty());
-                let rest = if is_map {
-                    format!("\n{:1$}", "", line.content_column() + 2)
-                } else {
-                    " ".into()
+                let below = format!(":\n{:1$}", "", line.content_column() + 2);
+                let rest = match default {
+                    _ if !completion.is_key => String::new(),
+                    _ if action == Action::InsertExample => ":".into(),
+                    _ if *is_map => below,
+                    Some(default) if default.is_list() => below + "- ",
+                    _ => ": ".into(),
                 };
-                buffer.move_to(line.content_start);
-                buffer.select_to(line.range.end);
-                buffer.change(Burst::Single, |area| area.insert_str(format!("{name}:{rest}")));
-                self.completion = is_map.then(|| Completion::at_cursor(model, None)).flatten();
+                buffer.move_to(completion.range.start);
+                buffer.select_to(completion.range.end);
+                buffer.change(Burst::Single, |area| area.insert_str(format!("{name}{rest}")));
+                let goes_on = completion.is_key && action == Action::Accept;
+                self.completion = goes_on.then(|| Completion::at_cursor(model, None)).flatten();
+                return action == Action::Accept;
             }
             _ => return action == Action::Back,
         }
@@ -113,9 +146,7 @@ impl Editor {
         let Some((completion, cursor)) = self.completion.as_mut().zip(canvas.cursor) else {
             return;
         };
-        let comment = with_bullets(
-            &model.secrets().show_config(&Text::plain(&completion.chosen().note.text)),
-        );
+        let comment = model.documentation(&completion.chosen().note.text);
         let comment = Span::styled(comment.replace('\n', " "), theme::DIM.italic());
         let mut comment = wrapped(
             vec![" ".into(), comment],
@@ -138,7 +169,7 @@ impl Editor {
             let Candidate { name, default, .. } = &completion.all[*at];
             let default = default.as_ref().map(|node| model.summary(node)).unwrap_or_default();
             Line::from(vec![
-                Span::styled(format!(" {name}  "), theme::KEY),
+                Span::styled(format!(" {}  ", model.name(name)), theme::KEY),
                 Span::styled(default, theme::DIM),
             ])
         };
@@ -151,7 +182,7 @@ impl Editor {
         let place = completion.scroller.place(completion.fitting.len());
         canvas.border(
             area,
-            Heading { place, ..Heading::titled(model.name(&completion.map)) },
+            Heading { place, ..Heading::titled(model.name(&completion.owner)) },
             false,
         );
     }

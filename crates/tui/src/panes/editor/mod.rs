@@ -21,9 +21,9 @@ use crate::paint::theme::{self, Mark};
 use crate::paint::{Canvas, Heading, Scroller, Spelling, by_line};
 use crate::sandbox::Buffer;
 use crate::search;
-use helmloupe_editing::YamlLine;
+use helmloupe_editing::{Holding, YamlLine, commentable_line};
 use helmloupe_text::data::Node;
-use helmloupe_text::{Origin, SourceFile, ValuePath};
+use helmloupe_text::{Origin, Segment, SourceFile, ValuePath};
 
 pub const KEYS: Keymap = Keymap {
     title: "Values: a file",
@@ -32,8 +32,7 @@ pub const KEYS: Keymap = Keymap {
         key("a", Action::Append, "Edit at the end of the value"),
         key("← h", Action::Move(Motion::Left), "Left"),
         key("→ l", Action::Move(Motion::Right), "Right"),
-        key("v", Action::CycleTab(Direction::Forward), "Next file, or the merged values")
-            .hint("view"),
+        key("v", Action::CycleTab(Direction::Forward), "Next tab").hint("view"),
         key("/", Action::Search, "Search the file").hint("search"),
     ],
 };
@@ -56,6 +55,10 @@ impl Editor {
     pub fn go_to_value(buffer: &mut Buffer, at_end: bool) {
         let value = YamlLine::of(buffer.file(), buffer.line()).inside_quotes(buffer.file());
         buffer.move_to(if at_end { value.end } else { value.start });
+    }
+
+    pub fn is_completing(&self) -> bool {
+        self.completion.is_some()
     }
 
     fn gutter_width(buffer: &Buffer) -> usize {
@@ -146,6 +149,7 @@ impl Editor {
         match buffer.lock() {
             _ if buffer.is_in_conflict() => Line::styled("also changed on disk", theme::BAD.bold()),
             _ if buffer.is_gone() => Line::styled("deleted on disk", theme::CAUTION.bold()),
+            _ if buffer.is_new() && !self.is_editing => Line::styled("new file", theme::CAUTION),
             Some(_) => Line::styled("read-only", theme::DIM),
             None if self.is_editing => Line::styled("editing", theme::GOOD.bold()),
             None => Line::default(),
@@ -178,7 +182,7 @@ impl Pane for Editor {
         canvas.rows(area, window.clone().map(|row| self.row(model, row + 1, width, has_focus)));
         if buffer.file().bytes().is_empty() && !self.is_editing {
             let below = area.intersection(Rect { y: area.y + 1, ..area });
-            canvas.placeholder(below, "What you type here overrides the chart's values. Enter starts editing, and Tab then completes keys.");
+            canvas.placeholder(below, "What you type here overrides the chart's values. F finds a value. Enter starts editing, and keys are completed as you type.");
         }
         if has_focus && width > 0 && !window.is_empty() {
             let narrow = |offset: usize| u16::try_from(offset).unwrap_or_default();
@@ -245,13 +249,33 @@ impl Pane for Editor {
 
     fn target(&mut self, model: &Model) -> Target {
         let (buffer, input) = (model.sandbox.buffer(), &model.scene.analysis.input);
-        let helm = input.options.helm;
+        let (file, line, helm) = (buffer.file(), buffer.line(), input.options.helm);
+        let is_comment = YamlLine::of(file, line).comment.is_some();
+        let by_eye = match (&self.completion, model.holding()) {
+            (Some(completion), _) => return Target::Value(completion.path()),
+            (None, Some(holding)) => {
+                let around =
+                    || holding.map_at(file, line).filter(|_| self.is_editing && !is_comment);
+                holding.value_at(file, line).or_else(around).filter(|it| !it.is_root())
+            }
+            (None, None) => {
+                model.scene.catalog.value_on(file, line).filter(|_| is_comment).cloned()
+            }
+        };
         let layers = input.values().into_iter().flat_map(|values| values.layers());
         let layers = layers.map(|layer| (layer.file(), layer.tree(helm)));
         let charts = input.chart().into_iter().flat_map(|chart| chart.all());
         let defaults = charts.filter_map(|it| Some((&it.values_file()?.file, it.defaults(helm))));
-        let analysed = layers.chain(defaults).find(|(file, _)| file.name() == buffer.file().name());
-        let path = analysed.and_then(|(file, tree)| value_on(file, tree, buffer));
+        let mut analysed = layers.chain(defaults).filter(|(it, _)| it.name() == file.name());
+        let parsed = analysed.find_map(|(file, tree)| value_on(file, tree, buffer));
+        // Only the parser can count items, but it may have seen an older version.
+        let is_in_list =
+            |it: &ValuePath| it.segments().iter().any(|it| matches!(it, Segment::Index(_)));
+        let path = match by_eye {
+            Some(path) if !is_in_list(&path) => Some(path),
+            None if model.holding() == Some(Holding::Inline) && !is_in_values(file, line) => None,
+            by_eye => parsed.or(by_eye),
+        };
         path.map_or(Target::Nothing, Target::Value)
     }
 
@@ -266,6 +290,11 @@ impl Pane for Editor {
             part
         }))
     }
+}
+
+/// Whether a line of a declaration is among its values. It may be inside a block of text.
+fn is_in_values(file: &SourceFile, line: usize) -> bool {
+    Holding::Inline.map_at(file, commentable_line(file, line)).is_some()
 }
 
 /// The value on the cursor's line, or the one that a comment there is about. `file` is the version

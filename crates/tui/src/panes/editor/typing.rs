@@ -21,9 +21,18 @@ pub const TYPING: Keymap = Keymap {
         key("Ctrl-Z Ctrl-U", Action::Undo, "Undo").hint("undo"),
         key("Ctrl-Y", Action::Redo, "Redo"),
         key("Ctrl-R", Action::Reveal, "Reveal or mask secrets").hint("secrets"),
-        key("Tab", Action::Editing(Editing::Indent), "Complete a key, or indent").hint("complete"),
+        key("Tab", Action::Editing(Editing::Indent), "Complete a key or a value, or indent"),
         key("Shift-Tab", Action::Editing(Editing::Outdent), "Indent less"),
-        key("Ctrl-Space", Action::Editing(Editing::Complete), "List the keys that fit here"),
+        key(
+            "Ctrl-Space",
+            Action::Editing(Editing::Complete),
+            "List the keys or values that fit here",
+        )
+        .hint("list keys"),
+        key("Ctrl-T", Action::InsertExample, "Insert the chart's example for this value")
+            .hint("insert example"),
+        key("Ctrl-P", Action::FindValue, "Find a value by its name or its documentation")
+            .hint("find value"),
         key("Enter", Action::Editing(Editing::NewLine), "A new line, indented"),
         key("Ctrl-F", Action::Search, "Search the file").hint("search"),
         key(
@@ -36,6 +45,10 @@ pub const TYPING: Keymap = Keymap {
         key("Ctrl-V", Action::Editing(Editing::Paste), "Paste what was cut or copied here"),
         key("PgDn", Action::Move(Motion::PageDown), "A page down"),
         key("PgUp", Action::Move(Motion::PageUp), "A page up"),
+        key("Alt-→", Action::Resize(4, 0), "Widen the left side"),
+        key("Alt-←", Action::Resize(-4, 0), "Narrow the left side"),
+        key("Alt-↓", Action::Resize(0, 2), "Make the editor taller"),
+        key("Alt-↑", Action::Resize(0, -2), "Make the editor shorter"),
         key("F1", Action::Help, "Help"),
     ],
 };
@@ -59,7 +72,7 @@ impl Editor {
         let goes_on = length > before || (length < before && self.completion.is_some());
         self.completion =
             goes_on.then(|| Completion::at_cursor(model, self.completion.take())).flatten();
-        self.completion.take_if(|completion| !completion.is_begun());
+        self.completion.take_if(|completion| !completion.is_begun() || completion.is_done());
     }
 
     pub fn paste(&mut self, text: &str, model: &mut Model) {
@@ -77,6 +90,13 @@ impl Editor {
             Editing::Complete => self.completion = Completion::at_cursor(model, None),
             Editing::Indent if ends_word && line.key.is_none() => {
                 self.edit(Editing::Complete, model)
+            }
+            Editing::Indent
+                if ends_word
+                    && buffer.cursor() >= line.value.start
+                    && let Some(choices) = Completion::at_cursor(model, None) =>
+            {
+                self.completion = Some(choices)
             }
             Editing::Indent if buffer.file().bytes().is_empty() => {
                 self.edit(Editing::Complete, model)
@@ -115,6 +135,12 @@ fn new_line(buffer: &mut Buffer, line: &YamlLine) {
         && buffer.cursor() >= line.value.end;
     let kept = if line.key.is_some() { line.content_column() } else { line.indent() };
     let indent = kept.min(buffer.cursor() - line.range.start) + usize::from(opens) * INDENT.len();
+    if let Some(key) =
+        line.key.as_ref().filter(|_| opens && line.value.is_empty() && line.comment.is_none())
+    {
+        buffer.move_to(key.end + 1);
+        buffer.select_to(line.range.end);
+    }
     buffer.change(Burst::Single, |area| area.insert_str(format!("\n{:indent$}", "")));
 }
 

@@ -24,7 +24,7 @@ pub const KEYS: Keymap = Keymap {
     title: "Output",
     bindings: &[
         key("Enter", Action::GoToValue, "Go to the value that wrote this").hint("go to value"),
-        key("t", Action::GoToTemplate, "Open the template line in the sandbox").hint("template"),
+        key("t", Action::GoToTemplate, "Open the template line in the editor").hint("template"),
         key("→ l", Action::Move(Motion::Right), "Next piece of the line that has another origin"),
         key("← h", Action::Move(Motion::Left), "Previous piece of the line"),
         key("v", Action::CycleTab(Direction::Forward), "Manifest, file or reading").hint("view"),

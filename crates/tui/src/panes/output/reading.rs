@@ -140,11 +140,14 @@ impl Table {
                     theme::KEY,
                 ),
             );
-            canvas.row(written, 0, Span::styled(setting.as_written(sheet), style));
-            if setting.is_mismatch {
+            let typed = setting.as_typed(sheet, model);
+            let is_mismatch = setting.is_mismatch || typed.is_some();
+            let text = typed.unwrap_or_else(|| setting.as_written(sheet));
+            canvas.row(written, 0, Span::styled(text, style));
+            if is_mismatch {
                 canvas.row(unequal, 0, Span::styled(" ≠", theme::BAD.bold()));
             }
-            let style = if setting.is_mismatch { theme::BAD.bold() } else { theme::PLAIN };
+            let style = if is_mismatch { theme::BAD.bold() } else { theme::PLAIN };
             let kind = Span::styled(setting.kind(), theme::DIM);
             canvas.row(
                 read,
@@ -159,6 +162,18 @@ impl Table {
 }
 
 impl Setting {
+    /// What the user typed, if the setting is one value and Helm already loaded it as another.
+    fn as_typed(&self, sheet: &Sheet, model: &Model) -> Option<String> {
+        let runs = sheet.text.runs_in(self.written.clone()).iter();
+        let mut paths = runs.filter_map(|run| run.origin.value()).map(|value| &value.path);
+        let path = paths.next().filter(|first| paths.all(|other| other == *first))?;
+        let typed = model.typed_otherwise(path)?;
+        match overlaps(&sheet.hidden, &self.written) {
+            true => Some(BULLETS.into()),
+            false => Some(typed).filter(|typed| *self.node.text().to_str() != **typed),
+        }
+    }
+
     fn as_written(&self, sheet: &Sheet) -> String {
         const LONGEST: usize = 400;
         let Range { start, end } = self.written;

@@ -1,27 +1,39 @@
 //! Releases under edits that have not been saved: all that the TUI does but drawing.
 
+mod opening;
+mod verdict;
+
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use verdict::Verdict;
+
+use self::opening::{chart_around, files_of, name_of, releases_of, with_new_files};
 use crate::examination::{Examination, move_to_users_files};
 use crate::fixing::{Readers, relisted};
-use crate::selection::{has_many, select};
+use crate::selection::has_many;
+use crate::target::target_of;
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::check::Policy;
 use helmloupe_lint::finding::{Finding, Fix};
 use helmloupe_lint::fix;
-use helmloupe_project::{Aim, Problem, ProblemKind, Project, Release, Survey, ValuesSource};
-use helmloupe_text::SourceFile;
+use helmloupe_project::{
+    Aim, ChartRef, DeclaredBy, Problem, ProblemKind, Project, Release, Survey, ValuesSource,
+};
+use helmloupe_report::Target;
 use helmloupe_text::data::Node;
+use helmloupe_text::{SourceFile, Span};
 
 /// What is in the editor.
 #[derive(Clone, Default)]
 pub struct Buffers {
     /// The release's [values files](Workbench::values_files), and any other goes on top of them.
     pub values: Vec<Arc<SourceFile>>,
-    /// The chart's files that differ from the disk.
+    /// Other files that differ from the disk, such as the chart's.
     pub chart: Vec<Arc<SourceFile>>,
+    /// Another version of the chart, or the path of one.
+    pub version: Option<String>,
 }
 
 impl Buffers {
@@ -30,7 +42,8 @@ impl Buffers {
     }
 
     pub fn is(&self, other: &Self) -> bool {
-        self.all().map(Arc::as_ptr).eq(other.all().map(Arc::as_ptr))
+        self.version == other.version
+            && self.all().map(Arc::as_ptr).eq(other.all().map(Arc::as_ptr))
     }
 }
 
@@ -38,6 +51,9 @@ impl Buffers {
 pub struct Workbench {
     input: PathBuf,
     names: Vec<String>,
+    /// For a folder that was searched, each release as reports show it.
+    listed: Vec<Target>,
+    identities: Vec<String>,
     saved: Mutex<Arc<Saved>>,
 }
 
@@ -49,43 +65,28 @@ struct Saved {
     survey: Survey,
 }
 
-fn releases_of(project: &Project, input: &Path) -> Result<(Vec<Release>, Survey), Problem> {
-    if !has_many(project, input) {
-        let releases = project.releases_of(input)?;
-        let others = match releases.iter().any(|it| it.is_configured) {
-            true => project.list_all(&project.settings().folder()).unwrap_or_default(),
-            false => Vec::new(),
-        };
-        return Ok((releases.clone(), project.survey(releases, others)));
-    }
-    let survey = select(project, &[input.into()])?;
-    let mut releases = survey.releases.clone();
-    releases.retain(|release| !release.is_plain());
-    match releases.is_empty() {
-        true => Err(Problem::unusable(format!("{} has no release to open", input.display()))),
-        false => Ok((releases, survey)),
-    }
-}
-
-fn name_of(project: &Project, input: &Path, release: &Release) -> String {
-    let unnamed = if project.request().values.is_empty() { "defaults" } else { "as given" };
-    match has_many(project, input) {
-        true => release.description(),
-        false => release.label().unwrap_or(unnamed.into()),
-    }
-}
-
 impl Workbench {
     /// What Helm would refuse too is no error here, as it can be put right while the editor runs.
     pub fn open(project: Project, input: &Path) -> Result<Self, Problem> {
-        let (releases, survey) = releases_of(&project, input)?;
-        let problems = project.load(&releases[0], Aim::Install).problems;
-        if let Some(problem) = problems.into_iter().find(|it| it.kind == ProblemKind::Unusable) {
-            return Err(problem);
+        let (project, mut input) = (with_new_files(&project), input.to_owned());
+        let (releases, survey) = releases_of(&project, &input).or_else(|problem| {
+            input = chart_around(&input).ok_or(problem)?;
+            releases_of(&project, &input)
+        })?;
+        let mut listed = Vec::new();
+        if has_many(&project, &input) && releases.len() > 1 {
+            listed.extend(releases.iter().map(|release| target_of(&project, release, None)));
+        } else {
+            let problems = project.load(&releases[0], Aim::Install).problems;
+            if let Some(problem) = problems.into_iter().find(|it| it.kind == ProblemKind::Unusable)
+            {
+                return Err(problem);
+            }
         }
-        let names = releases.iter().map(|release| name_of(&project, input, release)).collect();
+        let names = releases.iter().map(|release| name_of(&project, &input, release)).collect();
+        let identities = releases.iter().map(|release| project.identity(release)).collect();
         let saved = Saved { project, releases: releases.into_iter().map(Some).collect(), survey };
-        Ok(Self { input: input.into(), names, saved: Mutex::new(Arc::new(saved)) })
+        Ok(Self { input, names, listed, identities, saved: Mutex::new(Arc::new(saved)) })
     }
 
     fn saved(&self) -> Arc<Saved> {
@@ -94,12 +95,14 @@ impl Workbench {
 
     /// Reads the charts and the configuration as they are on disk now.
     pub fn reload(&self) -> Result<(), Problem> {
-        let project = self.saved().project.reloaded()?;
+        let project = with_new_files(&self.saved().project.reloaded()?);
         let (all, survey) = releases_of(&project, &self.input)?;
-        let named = |name: &String| {
-            all.iter().find(|it| name_of(&project, &self.input, it) == *name).cloned()
+        let found = |(name, identity): (&String, &String)| {
+            let same = all.iter().find(|it| project.identity(it) == *identity);
+            let named = || all.iter().find(|it| name_of(&project, &self.input, it) == *name);
+            same.or_else(|| named().filter(|_| self.listed.is_empty())).cloned()
         };
-        let releases = self.names.iter().map(named).collect();
+        let releases = self.names.iter().zip(&self.identities).map(found).collect();
         *self.saved.lock().unwrap_or_else(PoisonError::into_inner) =
             Arc::new(Saved { project, releases, survey });
         Ok(())
@@ -117,6 +120,18 @@ impl Workbench {
     /// Never empty.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// The releases to choose from. Empty for one release, and for the environments of one chart.
+    pub fn listed(&self) -> &[Target] {
+        &self.listed
+    }
+
+    /// Where a deployment tool's release is declared, and by which kind of object.
+    pub fn declaration(&self, number: usize) -> Option<(Span, DeclaredBy)> {
+        let saved = self.saved();
+        let declared = &saved.releases[number].as_ref().filter(|it| it.is_deployed())?.declared;
+        Some((declared.span.clone()?, declared.kind))
     }
 
     /// The configured severities and ignores.
@@ -141,7 +156,7 @@ impl Workbench {
     /// The values that a version of one of its files gives a release, stamped.
     pub fn values_in(&self, number: usize, file: &Arc<SourceFile>) -> Option<Node> {
         let saved = self.saved();
-        let buffers = Buffers { values: vec![Arc::clone(file)], chart: Vec::new() };
+        let buffers = Buffers { values: vec![Arc::clone(file)], ..Buffers::default() };
         let (project, release) =
             self.edited(&saved.project, self.release(&saved, number).ok()?, &buffers).ok()?;
         let input = project.load(&release, Aim::Install).input?;
@@ -162,7 +177,9 @@ impl Workbench {
         let own = files_of(&release);
         let is_own = |file: &Arc<SourceFile>| own.iter().any(|it| it.name() == file.name());
         let is_edited = |file: &&Arc<SourceFile>| {
-            own.iter().all(|it| it.name() != file.name() || it.bytes() != file.bytes())
+            // Only under edits does the survey forget which keys the saved release reads.
+            buffers.version.is_some()
+                || own.iter().all(|it| it.name() != file.name() || it.bytes() != file.bytes())
         };
         let project = saved.with_more_edits(buffers.all().filter(is_edited).cloned());
         let again = || {
@@ -179,7 +196,7 @@ impl Workbench {
         let flags = edited.values.len() - project.request().set.len().min(edited.values.len());
         let others = buffers.values.iter().filter(|file| !is_own(file));
         edited.values.splice(flags..flags, others.cloned().map(ValuesSource::File));
-        Ok((project, edited))
+        Ok((project, with_version(edited, buffers)?))
     }
 
     fn relisted(&self, project: &Project, release: &Release) -> Option<Release> {
@@ -229,17 +246,16 @@ impl Workbench {
         findings
     }
 
-    /// The release as a git revision has it, or else with `files` as its values files.
+    /// The release as a git revision has it, or else with `buffers`.
     pub fn analyse_before(
         &self,
         number: usize,
         revision: Option<&str>,
-        files: Vec<Arc<SourceFile>>,
+        buffers: &Buffers,
         cancel: &Arc<AtomicBool>,
     ) -> Result<Option<Analysis>, Problem> {
         let Some(revision) = revision else {
-            let buffers = Buffers { values: files, chart: Vec::new() };
-            return Ok(Some(self.analyse((number, &buffers), None, cancel)?.0));
+            return Ok(Some(self.analyse((number, buffers), None, cancel)?.0));
         };
         let saved = self.saved();
         let (now, past) =
@@ -263,7 +279,9 @@ impl Workbench {
         let saved = self.saved();
         let (project, release) =
             self.edited(&saved.project, self.release(&saved, number).ok()?, buffers).ok()?;
-        let relist = |project: &Project, release: &Release| self.relisted(project, release);
+        let relist = |project: &Project, release: &Release| {
+            with_version(self.relisted(project, release)?, buffers).ok()
+        };
         let (selected, no_findings) = ([release], |_: &Analysis| Vec::new());
         fix::prove(
             &Readers::new((&project, &saved.survey), &selected, &relist, &no_findings),
@@ -274,15 +292,17 @@ impl Workbench {
     }
 }
 
-fn files_of(release: &Release) -> Vec<Arc<SourceFile>> {
-    if !release.is_deployed() {
-        return release.given.clone();
+fn with_version(mut release: Release, buffers: &Buffers) -> Result<Release, Problem> {
+    let Some(version) = &buffers.version else { return Ok(release) };
+    match &mut release.chart {
+        chart if Path::new(version).exists() => *chart = ChartRef::Local(version.into()),
+        ChartRef::Remote(chart) => (chart.version, chart.digest) = (version.clone(), None),
+        _ => {
+            return Err(Problem::unusable(format!(
+                "there is no folder or archive `{version}`, and this chart is not from a chart repository"
+            )));
+        }
     }
-    let files = release.values.iter().filter_map(|source| match source {
-        ValuesSource::File(file) => Some(Arc::clone(file)),
-        ValuesSource::Inline(tree) => Some(tree.place()?.file),
-        _ => None,
-    });
-    let declared = release.declared.span.iter().map(|span| Arc::clone(&span.file));
-    declared.chain(files).filter(|file| file.disk_path().is_some()).collect()
+    release.wanted_version = None;
+    Ok(release)
 }

@@ -1,0 +1,207 @@
+//! Setting a value without typing its key: from the merged values, or from the chart's example.
+
+use std::sync::Arc;
+
+use super::purpose::{Assignment, Purpose};
+use super::{App, Overlay};
+use crate::action::{Editing, Slot};
+use crate::sandbox::{Burst, Role, assign, inline};
+use helmloupe_analysis::MASK;
+use helmloupe_editing::Holding;
+use helmloupe_formats::yaml;
+use helmloupe_project::{DeclaredBy, documents_in};
+use helmloupe_text::data::{Node, Style, Type};
+use helmloupe_text::{Layer, Origin, SourceFile, Text, ValuePath};
+
+const CANNOT: &str = "This cannot be set here. Edit the file itself.";
+
+impl App {
+    pub(super) fn edit_in_tree(&mut self) {
+        let Some((path, node)) = self.panes.tree.enter(&self.model) else { return };
+        let has_keys = || !self.model.scene.catalog.names(&path).is_empty();
+        match &node {
+            Some(node) if node.is_map() || node.is_list() => {
+                self.start_block(&path, node.is_list())
+            }
+            node if node.as_ref().is_none_or(Node::is_null) && has_keys() => {
+                self.start_block(&path, false)
+            }
+            node => self.start_assigning(path, node.as_ref()),
+        }
+    }
+
+    /// Writes a key in the file, and starts editing on the line below it.
+    fn start_block(&mut self, path: &ValuePath, is_list: bool) {
+        let Some(text) = self.with_value(path, &Node::null(0..0)) else { return };
+        let file = self.model.sandbox.buffer().file().edited(text.as_str());
+        let tree = self.workbench.values_in(self.job.environment, &file);
+        let Some(null) = tree.and_then(|tree| Some(tree.at_path(path)?.range())) else { return };
+        let (start, buffer) =
+            (text[..null.start].trim_end().len(), self.model.sandbox.buffer_mut());
+        let line = file.position(start).line;
+        buffer.replace(Burst::Single, &[&text[..start], &text[null.end..]].concat());
+        buffer.move_to(buffer.file().line_range(line).end);
+        self.panes.shows_tree = false;
+        if self.start_editing() {
+            self.panes.editor.edit(Editing::NewLine, &mut self.model);
+            if is_list {
+                self.panes.editor.paste("- ", &mut self.model);
+            }
+            self.panes.editor.edit(Editing::Complete, &mut self.model);
+        }
+    }
+
+    /// Opens the file that a value belongs in, and gives its text with the value set.
+    fn with_value(&mut self, path: &ValuePath, value: &Node) -> Option<String> {
+        let merged = self.model.scene.values().cloned()?;
+        self.open_layer_for(path).then_some(())?;
+        let text = self.assign(self.model.sandbox.buffer().file(), path, value, &merged);
+        if text.is_none() {
+            self.complain(CANNOT);
+        }
+        text
+    }
+
+    pub(super) fn has_example(&self) -> bool {
+        let example = |path| self.model.scene.catalog.note(&path).example;
+        self.target_value().and_then(example).is_some()
+    }
+
+    pub(super) fn insert_example(&mut self) {
+        let Some(path) = self.target_value() else {
+            return self.complain("Move to a value first.");
+        };
+        let Some(example) = self.model.scene.catalog.note(&path).example else {
+            return self.complain(format!("The chart has no example for {path}."));
+        };
+        let reading = yaml::read_kubernetes(&Text::plain(example));
+        let entry =
+            reading.root().filter(|_| reading.error.is_none()).and_then(|it| it.entries().first());
+        let Some(entry) = entry else {
+            return self.complain("The chart's example is not valid YAML. Copy it by hand.");
+        };
+        let Some(text) = self.with_value(&path, &entry.value) else { return };
+        self.model.sandbox.buffer_mut().replace_and_follow(&text);
+        self.panes.shows_tree = false;
+        self.focus_on(Slot::Values);
+        self.notify(format!("Inserted the example for {path}. Ctrl-Z undoes."));
+    }
+
+    /// Opens the file that a new value belongs in: the one that sets it now, or else the top one.
+    /// Tells whether a file can set it at all.
+    pub(super) fn open_layer_for(&mut self, path: &ValuePath) -> bool {
+        let yours = self.set_at(path).filter(|(_, layer)| *layer == Layer::User);
+        let sandbox = &mut self.model.sandbox;
+        let layer = match yours.as_ref().map(|(span, _)| span.file.name()) {
+            Some(name) => sandbox
+                .position(name)
+                .filter(|at| sandbox.buffers[*at].role == Role::Values)
+                .ok_or(name),
+            None => Ok(sandbox.top_layer()),
+        };
+        match layer {
+            Ok(layer) => sandbox.open = layer,
+            Err(flag) => self.complain(format!("{flag} sets {path}, and wins over every file.")),
+        }
+        let lock = self.model.sandbox.buffer().lock().filter(|_| layer.is_ok());
+        lock.inspect(|reason| self.complain(format!("This file cannot be edited: {reason}.")));
+        layer.is_ok() && lock.is_none()
+    }
+
+    pub(super) fn start_assigning(&mut self, path: ValuePath, node: Option<&Node>) {
+        let Some(merged) = self.model.scene.values().cloned() else { return };
+        if !self.open_layer_for(&path) {
+            return;
+        }
+        let secrets = self.model.scene.analysis.secrets();
+        let stays_string = match node {
+            Some(node) => node.kind() == Some(Type::String),
+            None => secrets.expects_secret_at(&path),
+        };
+        let text = match node {
+            Some(node) if stays_string => node.text().to_str().into_owned(),
+            Some(node) if !node.is_null() => inline(node, Style::Plain),
+            _ => String::new(),
+        };
+        if let Some(node) = node.filter(|_| text.contains('\n')) {
+            return self.edit_in_file(&path, node, &merged);
+        }
+        let choices = self.model.scene.catalog.choices(&path);
+        let is_secret = secrets.expects_secret_at(&path)
+            || node
+                .and_then(Node::origin)
+                .and_then(Origin::value)
+                .is_some_and(|it| it.password_like)
+            || node.is_some_and(|node| secrets.show_config(node.text()).contains(MASK));
+        let label =
+            if node.is_some() { String::new() } else { format!(" {}: ", self.model.name(&path)) };
+        let before = Arc::clone(self.model.sandbox.buffer().file());
+        self.prompt(
+            label,
+            &text,
+            Purpose::Assign(Assignment { path, before, merged, stays_string, is_secret }),
+        );
+        if let Some(Overlay::Prompt(prompt, _)) = &mut self.overlay {
+            let unquoted =
+                |it: &String| if stays_string { it.trim_matches('"').into() } else { it.clone() };
+            prompt.choices = choices.iter().map(unquoted).collect();
+        }
+    }
+
+    /// The text of one of the release's files with a value set in it, if there is a safe way.
+    pub(super) fn assign(
+        &self,
+        file: &Arc<SourceFile>,
+        path: &ValuePath,
+        value: &Node,
+        merged: &Node,
+    ) -> Option<String> {
+        let values_in =
+            |file: &Arc<SourceFile>| self.workbench.values_in(self.job.environment, file);
+        if values_in(file).is_some_and(|it| !it.entries().is_empty())
+            || self.model.holding() != Some(Holding::Inline)
+        {
+            return assign(file, path, value, merged, &values_in);
+        }
+        let text = self.assign_first(file, path, value)?;
+        values_in(&file.edited(text.as_str()))?.at_path(path).is_some().then_some(text)
+    }
+
+    /// The same for a declaration that has no values yet.
+    fn assign_first(
+        &self,
+        file: &Arc<SourceFile>,
+        path: &ValuePath,
+        value: &Node,
+    ) -> Option<String> {
+        let (name, kind) = self.workbench.declaration(self.job.environment)?;
+        let home: &[&str] = match kind {
+            DeclaredBy::HelmRelease => &["spec", "values"],
+            DeclaredBy::Application => &["spec", "source", "helm", "valuesObject"],
+            _ => return None,
+        };
+        let documents = |file: &Arc<SourceFile>| documents_in(&Text::of_file(file)).ok();
+        let nth =
+            documents(&name.file)?.iter().rposition(|it| it.range().start <= name.range().start)?;
+        let home = home.iter().fold(ValuePath::default(), |path, key| path.key(key));
+        let whole = path.segments().into_iter().fold(home, |path, it| path.child(it.clone()));
+        assign(file, &whole, value, &Node::null(0..0), &|file| documents(file)?.get(nth).cloned())
+    }
+
+    /// A text of several lines needs the editor, so a default is first copied to the file.
+    fn edit_in_file(&mut self, path: &ValuePath, node: &Node, merged: &Node) {
+        match self.set_at(path).filter(|(_, layer)| *layer == Layer::User) {
+            Some((span, _)) => self.model.open(&span),
+            None => {
+                let Some(text) =
+                    self.assign(self.model.sandbox.buffer().file(), path, node, merged)
+                else {
+                    return self.complain(CANNOT);
+                };
+                self.model.sandbox.buffer_mut().replace_and_follow(&text);
+            }
+        }
+        self.panes.shows_tree = false;
+        self.start_editing();
+    }
+}

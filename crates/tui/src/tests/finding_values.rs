@@ -1,0 +1,71 @@
+//! Finding a value and its documentation without the chart's `values.yaml` at hand.
+
+use super::folder::Folder;
+
+#[test]
+fn values_that_only_a_comment_or_a_template_names_are_found_and_set() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench.press("F").type_text("adminp").shows("adminPassword: not set");
+    bench.press("Enter Enter").type_text("0123").press("Enter F").type_text("database host");
+    bench.press("Enter Enter").type_text("pg").press("Enter");
+    assert_eq!(bench.text(), "adminPassword: \"0123\"\ndatabase:\n  host: pg\n");
+}
+
+#[test]
+fn comments_are_searched_and_the_example_is_shown_and_inserted() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench.press("F").type_text("numbers").press("Enter");
+    bench.shows("One file for each kind.").shows("- name: one").shows("x insert example");
+    assert_eq!(bench.press("x").text(), "sources:\n  main.yaml:\n    list:\n      - name: one\n");
+}
+
+#[test]
+fn an_example_is_inserted_from_the_list_of_keys() {
+    let folder = Folder::new();
+    let mut bench = folder.board("debug: loud\n");
+    bench.press("G i").type_text("sou").shows("- name: one").press("Ctrl-T");
+    assert!(bench.text().starts_with("debug: loud\nsources:\n  main.yaml:\n"), "{}", bench.text());
+}
+
+#[test]
+fn the_charts_values_have_a_tab_that_opens_at_the_value() {
+    let folder = Folder::new();
+    let mut bench = folder.board("debug: loud\n");
+    bench.press("[").shows("[chart's values.yaml]").shows("line 13 of").press("g j");
+    bench.shows("╭ adminPassword").press("]").shows("[mine.yaml]");
+}
+
+#[test]
+fn the_strings_that_templates_compare_with_are_offered() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench.paste("database:\n  ").type_text("type: e").shows("external");
+    assert_eq!(bench.press("Tab").text(), "database:\n  type: external");
+    let mut bench = folder.board("");
+    bench.press("F").type_text("database.type").press("Enter").shows("external, internal");
+    assert_eq!(bench.press("Enter Tab Enter").text(), "database:\n  type: external\n");
+}
+
+#[test]
+fn an_empty_map_is_opened_with_the_fields_of_kubernetes() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench.press("F").type_text("resources").press("Enter Enter").shows("requests");
+    bench.type_text("lim").press("Tab Enter").type_text("mem").press("Tab").type_text("1Gi");
+    assert_eq!(bench.text(), "resources:\n  limits:\n    memory: 1Gi\n");
+}
+
+#[test]
+fn an_expression_is_completed() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench
+        .press(":")
+        .type_text(".Val")
+        .press("Tab")
+        .type_text(".admin")
+        .shows("adminPassword  adminUser");
+    bench.type_text("U").press("Tab").type_text(" | upp").press("Tab").shows("ADMIN");
+}

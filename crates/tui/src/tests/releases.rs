@@ -1,0 +1,167 @@
+//! Starting: in a repository, inside a chart, on a remote chart, with a new file.
+
+use std::path::Path;
+
+use super::bench::Bench;
+use super::folder::Folder;
+
+const SOURCE: &str = "\
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata: {name: charts, namespace: web}
+spec: {url: https://charts.invalid}
+";
+
+fn helm_release(name: &str, values: &str) -> String {
+    format!(
+        "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: {name}\n  namespace: web\n\
+         spec:\n  chart:\n    spec:\n      chart: board\n      version: 1.0.0\n      \
+         sourceRef: {{kind: HelmRepository, name: charts}}\n{values}"
+    )
+}
+
+fn flux() -> Folder {
+    let folder = Folder::new();
+    folder.write("apps/source.yaml", SOURCE);
+    folder.write("apps/bare.yaml", &helm_release("bare", ""));
+    folder.write("apps/good.yaml", &helm_release("good", "  values:\n    debug: loud # why\n"));
+    folder.write("apps/typo.yaml", &helm_release("typo", "  values:\n    adminUsr: me\n"));
+    folder
+}
+
+fn open(bench: &mut Bench, name: &str) {
+    bench.press("/").type_text(name).press("Enter Enter");
+}
+
+#[test]
+fn a_repository_opens_as_a_list_whose_findings_fill_in() {
+    let folder = flux();
+    let mut bench = folder.open("apps", &[]);
+    bench.shows("3 releases").shows("✓ web/good").shows("▲ web/typo").shows("board 1.0.0");
+    bench.press("n").shows("adminUsr").press("/").type_text("good").hides("web/typo");
+    bench.press("Esc").shows("web/typo");
+}
+
+#[test]
+fn an_edit_inside_a_helm_release_is_saved_there_and_shows_in_the_list() {
+    let folder = flux();
+    let mut bench = folder.open("apps", &[]);
+    open(&mut bench, "typo");
+    bench.shows("1 warning").press("r Enter").hides("1 warning").press("R").shows("✓ web/typo");
+    bench.press("Esc");
+    open(&mut bench, "good");
+    bench.hides("adminUser: me").press("Ctrl-S");
+    assert_eq!(
+        folder.read("apps/typo.yaml"),
+        helm_release("typo", "  values:\n    adminUser: me\n")
+    );
+}
+
+#[test]
+fn keys_are_completed_inside_a_helm_release() {
+    let folder = flux();
+    let mut bench = folder.open("apps", &[]);
+    open(&mut bench, "good");
+    bench.press("i End Enter").type_text("datab").press("Tab").type_text("ty").press("Tab Tab");
+    assert!(
+        bench.text().ends_with("# why\n    database:\n      type: external\n"),
+        "{}",
+        bench.text()
+    );
+}
+
+#[test]
+fn a_helm_release_without_values_gets_them() {
+    let folder = flux();
+    let mut bench = folder.open("apps", &[]);
+    open(&mut bench, "bare");
+    bench.press("F").type_text("motto").press("Enter Enter").type_text("Go").press("Enter");
+    assert_eq!(bench.text(), helm_release("bare", "  values:\n    motto: Go\n"));
+}
+
+#[test]
+fn values_are_set_inside_an_application() {
+    let start = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: app\nspec:\n  \
+                 destination: {namespace: web}\n  source:\n    repoURL: https://charts.invalid\n    \
+                 chart: board\n    targetRevision: 1.0.0\n";
+    let [object, text] =
+        ["valuesObject:", "values: |"].map(|key| format!("    helm:\n      {key}\n"));
+    let own = "        debug: loud\n";
+    for (before, after) in [
+        (String::new(), object.clone()),
+        (object.clone() + own, object.clone() + own),
+        (text.clone() + own, text.clone() + own),
+    ] {
+        let folder = Folder::new();
+        folder.write("apps/app.yaml", &format!("{start}{before}"));
+        let mut bench = folder.open("apps", &[]);
+        bench.press("F").type_text("motto").press("Enter Enter").type_text("Go").press("Enter");
+        assert_eq!(bench.text(), format!("{start}{after}        motto: Go\n"));
+    }
+}
+
+#[test]
+fn what_is_typed_for_one_chart_of_a_folder_does_not_reach_the_next() {
+    let folder = Folder::new();
+    folder.write("other/Chart.yaml", "apiVersion: v2\nname: other\nversion: 1.0.0\n");
+    let mut bench = folder.open("", &[]);
+    bench.shows("2 releases").press("Enter [").paste("debug: loud").press("Esc R j Enter");
+    assert_eq!(bench.shows("other 1.0.0").hides("loud").text(), "");
+    assert_eq!(bench.press("R k Enter").text(), "debug: loud");
+}
+
+#[test]
+fn inside_a_subfolder_the_chart_is_found() {
+    Folder::new().open("board/templates", &[]).shows("board 1.0.0");
+}
+
+#[test]
+fn a_new_values_file_is_written_on_the_first_save() {
+    let folder = Folder::new();
+    let mut bench = folder.open("board", &["new.yaml"]);
+    bench.shows("new file").paste("debug: loud\n").press("Esc").notice_disk();
+    bench.hides("deleted").shows("\"loud\"");
+    assert!(!folder.path("new.yaml").exists());
+    bench.press("Ctrl-S").notice_disk().hides("new file").shows("\"loud\"");
+    assert_eq!(folder.read("new.yaml"), "debug: loud\n");
+}
+
+#[test]
+fn another_version_of_a_remote_chart_shows_which_values_stop_working() {
+    let folder = Folder::new();
+    folder.write("mine.yaml", "debug: loud\n");
+    let mut request = folder.request(&["mine.yaml"]);
+    request.remote.version = "1.0.0".into();
+    let mut bench = Bench::open(Path::new("oci://charts.invalid/board"), request);
+    bench.shows("board 1.0.0").press("V").type_text("2.0.0").press("Enter").shows("board 2.0.0");
+    bench.shows("New findings").shows("fallback/unused-value").shows("verbose added");
+    bench.press("Esc V Backspace Enter").shows("board 1.0.0").hides("unused-value");
+}
+
+#[test]
+fn another_version_is_tried_in_a_helm_release_without_editing_it() {
+    let folder = flux();
+    let mut bench = folder.open("apps", &[]);
+    open(&mut bench, "good");
+    bench
+        .press("V")
+        .type_text("2.0.0")
+        .press("Enter")
+        .shows("fallback/unused-value")
+        .hides("unsaved");
+    bench.press("Esc V").type_text("9.9.9").press("Enter").shows("render/not-checked");
+}
+
+#[test]
+fn the_diff_shows_what_another_editor_changed_since_the_start() {
+    let folder = Folder::new();
+    let mut bench = folder.board("debug: loud\n");
+    folder.write("mine.yaml", "debug: quiet\n");
+    bench
+        .notice_disk()
+        .press("d")
+        .shows("the start of the session")
+        .shows("- loud")
+        .shows("+ quiet");
+    bench.press("Esc a").type_text("er").press("Esc d").shows("- quiet").press("d").shows("- loud");
+}
