@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{is_set, parts};
+use super::{is_set, parts, with_defaults};
 use crate::field::{Field, Review, distinct_by, identity};
 use crate::refusal::{Bound, Measure, Reason};
 use crate::schema::Schema;
@@ -101,7 +101,7 @@ impl Walk<'_> {
         value: &'a Node,
     ) -> Option<Reason> {
         let text = value.as_str().unwrap_or_default();
-        let fitting = || value.items().iter().filter(|it| self.fits(node, it)).count();
+        let fitting = || value.items().iter().filter(|it| self.fits(node, schema, it)).count();
         match name {
             b"required" => value
                 .items()
@@ -145,7 +145,7 @@ impl Walk<'_> {
                     "must have exactly one of the forms that its definition lists under `oneOf`",
                 ));
             }
-            b"not" if self.fits(node, value) => {
+            b"not" if self.fits(node, schema, value) => {
                 return Some(Reason::Conflict(
                     "must not have the form that its definition gives under `not`",
                 ));
@@ -166,7 +166,8 @@ impl Walk<'_> {
     }
 
     /// Whether the node meets one of the alternatives of a schema.
-    fn fits(self, node: &Node, alternative: &Node) -> bool {
+    fn fits(self, node: &Node, schema: &Node, alternative: &Node) -> bool {
+        let node = &with_defaults(node, schema);
         let review = Review::new(self.server, &[]);
         self.check(review.of(node), alternative);
         Schema::Custom(alternative).expected().accepts(node) && review.refusals.borrow().is_empty()

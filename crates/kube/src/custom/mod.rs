@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use crate::field::{Field, Review};
 use crate::{Basis, Resource};
-use helmloupe_text::data::{Node, Type};
+use helmloupe_text::data::{Content, Entry, Node, Type};
 
 pub fn basis<'a>(resource: &Resource, definitions: impl IntoIterator<Item = &'a Node>) -> Basis {
     let Some((group, version)) = resource.api_version().split_once('/') else {
@@ -45,6 +45,29 @@ fn is_set(schema: &Node, flag: &str) -> bool {
 /// The schema of what a map has under `key`.
 fn schema_under<'a>(schema: &'a Node, key: &str) -> Option<&'a Node> {
     schema.at(&["properties", key]).or_else(|| schema.get("additionalProperties"))
+}
+
+/// A node as the server validates it: with its defaults, and without the nulls that it drops.
+fn with_defaults(node: &Node, schema: &Node) -> Node {
+    let inner = |node: &Node, schema: Option<&Node>| {
+        schema.map_or_else(|| node.clone(), |schema| with_defaults(node, schema))
+    };
+    if node.is_list() {
+        let items = node.items().iter().map(|item| inner(item, schema.get("items")));
+        return node.with_content(Content::List(items.collect()));
+    } else if !node.is_map() {
+        return node.clone();
+    }
+    let under = |entry: &Entry| schema_under(schema, &entry.name().to_str());
+    let properties = schema.get("properties").map_or(&[][..], Node::entries).iter();
+    let defaults =
+        properties.filter_map(|it| Some(it.with_value(it.value.get("default")?.clone())));
+    let given = node.effective_entries().into_iter().cloned();
+    let given = given
+        .filter(|it| !it.value.is_null() || under(it).is_some_and(|it| is_set(it, "nullable")));
+    // Of equal keys the last one counts.
+    let entries = defaults.chain(given).map(|it| it.with_value(inner(&it.value, under(&it))));
+    node.with_content(Content::Map(entries.collect()))
 }
 
 /// The items or the entries of a field that have a schema, with it.

@@ -10,7 +10,7 @@ use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{Context, ExecutionError, IdedExpr, Value, functions};
 use rustc_hash::FxHashMap;
 
-use super::{is_set, parts, schema_under};
+use super::{parts, schema_under, with_defaults};
 use crate::field::Field;
 use crate::refusal::Reason;
 use crate::syntax::base64;
@@ -34,7 +34,7 @@ pub fn check<'a>(field: Field<'a>, schema: &'a Node, is_complete: &Cell<bool>) {
         return;
     }
     let mut context = FUNCTIONS.new_inner_scope();
-    context.add_variable_from_value("self", value(node, Some(schema)));
+    context.add_variable_from_value("self", value(&with_defaults(node, schema), Some(schema)));
     let mut widest = 1;
     node.walk(&mut |_, it| widest = widest.max(it.items().len()).max(it.entries().len()));
     for entry in rules {
@@ -100,7 +100,7 @@ fn steps(expression: &IdedExpr, widest: f64) -> f64 {
     }
 }
 
-/// A node as rules see it: with defaults, without nulls, and typed by its schema.
+/// A node as rules see it, typed by its schema.
 fn value(node: &Node, schema: Option<&Node>) -> Value {
     let keyword = |name| schema.and_then(|it| it.get(name));
     let scalar = match node.content() {
@@ -130,16 +130,10 @@ fn value(node: &Node, schema: Option<&Node>) -> Value {
 
 fn map(node: &Node, schema: Option<&Node>) -> Value {
     let properties = schema.and_then(|it| it.get("properties"));
-    let defaults = properties.map_or(&[][..], Node::entries).iter();
-    let defaults = defaults.filter_map(|it| Some((it.name(), it.value.get("default")?)));
     let mut entries = HashMap::new();
-    for (name, node) in defaults.chain(node.entries().iter().map(|it| (it.name(), &it.value))) {
-        let name = name.to_str();
-        let inner = schema.and_then(|it| schema_under(it, &name));
-        if node.is_null() && !inner.is_some_and(|it| is_set(it, "nullable")) {
-            continue;
-        }
-        let value = value(node, inner);
+    for entry in node.effective_entries() {
+        let name = entry.name().to_str();
+        let value = value(&entry.value, schema.and_then(|it| schema_under(it, &name)));
         if let Some(escaped) = escaped(&name).filter(|_| properties.is_some()) {
             entries.insert(escaped, value.clone());
         }

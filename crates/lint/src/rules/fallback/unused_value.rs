@@ -29,6 +29,8 @@ rule! {
     /// metadata:
     ///   name: files
     /// spec:
+    ///   accessModes: [ReadWriteOnce]
+    ///   resources: {requests: {storage: 1Gi}}
     ///   storageClassName: {{ .Values.storageClass }}
     /// ```
     ///

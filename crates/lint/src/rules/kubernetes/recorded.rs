@@ -10,17 +10,23 @@ use serde_json::Value;
 
 use super::PodCannotStart;
 use crate::check::check_rules;
-use crate::check::examples::analyse;
-use crate::finding::{Family, Files, Finding, Page, Severity};
+use crate::finding::{Family, Finding, Page, Severity};
 use crate::rules::escape::NotEncoded;
 use crate::rules::reference::{MissingVolume, SelectorMatchesNothing, UnknownField, UnservedApi};
+use crate::rules::render::InvalidManifest;
 use crate::rules::types::WrongType;
-use helmloupe_analysis::Analysis;
+use helmloupe_analysis::{Analysis, Input, Subject};
+use helmloupe_formats::json;
+use helmloupe_helm::render::Options;
+use helmloupe_kube::Apply;
+use helmloupe_text::data::Node;
+use helmloupe_text::{SourceFile, Text};
 
 const OBJECTS: &str = include_str!("../../../tests/data/kubernetes/objects.yaml");
 const MUTANTS: &str = include_str!("../../../tests/data/kubernetes/mutants.jsonl");
 
-const ALWAYS: [&Page; 3] = [UnknownField::PAGE, UnservedApi::PAGE, WrongType::PAGE];
+const ALWAYS: [&Page; 4] =
+    [InvalidManifest::PAGE, UnknownField::PAGE, UnservedApi::PAGE, WrongType::PAGE];
 /// Their warnings are about objects that the server accepts.
 const AS_ERRORS: [&Page; 3] = [NotEncoded::PAGE, MissingVolume::PAGE, SelectorMatchesNothing::PAGE];
 
@@ -55,30 +61,23 @@ fn changed(object: &Value, verb: &str, pointer: &str, value: Value) -> Value {
 }
 
 /// The first finding which says that Kubernetes 1.34 refuses the object.
-fn refusal(object: &Value, definition: &Value) -> Option<Finding> {
-    let files = [
-        ("Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0}".into()),
-        ("templates/object.yaml", format!("{object:#}")),
-        (
-            "cluster.yaml",
-            if object["kind"] == "Archive" { definition.to_string() } else { String::new() },
-        ),
-    ];
-    let files: Files = files.into_iter().map(|(name, text)| (name.into(), text)).collect();
-    let mut input = analyse(&files).input;
-    input.options.kube_version = "1.34.3".parse().ok();
-    let analysis = Analysis::of(input);
+fn refusal(object: &Value, definition: &Node) -> Option<Finding> {
+    let text = Text::of_file(&SourceFile::new("object.json", format!("{object:#}")));
+    let (kube_version, cluster) = ("1.34.3".parse().ok(), [definition.clone()].into());
+    let options = Options { kube_version, cluster, ..Options::default() };
+    let input = Input::new(Subject::Built { name: "object".into(), text }, options);
+    let analysis = Analysis::of(Input { apply: Some(Apply::ServerSide), ..input });
     let is_own = |page: &Page| page.family == Family::Kubernetes && page != PodCannotStart::PAGE;
     let wanted = |page: &Page| is_own(page) || ALWAYS.contains(&page) || AS_ERRORS.contains(&page);
     let counts = |it: &Finding| it.severity == Severity::Error || !AS_ERRORS.contains(&it.page);
-    let failed = (!analysis.renders()).then(|| crate::check::check(&analysis).remove(0));
-    failed.or_else(|| check_rules(&analysis, wanted).into_iter().find(counts))
+    check_rules(&analysis, wanted).into_iter().find(counts)
 }
 
 #[test]
 fn the_rules_refuse_what_the_server_refused_and_nothing_else() {
     let objects = objects();
-    let definition = &objects["CustomResourceDefinition/archives.example.com"];
+    let definition = objects["CustomResourceDefinition/archives.example.com"].to_string();
+    let definition = &json::read(&definition.into()).documents[0];
     let mutants = MUTANTS.lines().map(|line| {
         let (title, verb, pointer, value, is_refused): (String, String, String, Value, bool) =
             serde_json::from_str(line).unwrap();

@@ -37,6 +37,7 @@ rule! {
     /// metadata:
     ///   name: docs
     /// spec:
+    ///   ports: [{port: 80}]
     ///   selector:
     ///     app: docs
     ///     tier: web
@@ -54,6 +55,7 @@ rule! {
     /// metadata:
     ///   name: docs
     /// spec:
+    ///   ports: [{port: 80}]
     ///   selector:
     ///     app: docs
     ///     tier: {{ .Values.tier }}
