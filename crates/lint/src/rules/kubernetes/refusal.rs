@@ -39,6 +39,7 @@ pub fn report_all(page: &Page, analysis: &Analysis, report: &mut Report<'_>) {
         let severity = match basis {
             _ if manifest::is_for_a_tool(refusal.place.node.text()) => Severity::Note,
             _ if analysis.input.lacks_values && page == RequiredField::PAGE => Severity::Note,
+            Basis::Table(_) if is_other_kind(refusal) => Severity::Note,
             Basis::Table(_) => Severity::Warning,
             _ if refusal.certainty == Certainty::Always => Severity::Error,
             _ => Severity::Warning,
@@ -64,6 +65,13 @@ pub fn report_all(page: &Page, analysis: &Analysis, report: &mut Report<'_>) {
             finding.related(resource.span_of(key), "the field");
         }
     }
+}
+
+/// Operators extend the kinds that a definition may refer to, as the Flux Operator does.
+fn is_other_kind(Refusal { place, reason, .. }: &Refusal) -> bool {
+    let Reason::NotOneOf(kinds) = reason else { return false };
+    let meant = did_you_mean(&place.node.text().to_str(), kinds.iter().map(String::as_str));
+    place.key.as_ref().is_some_and(|key| key.text() == "kind") && meant.is_none()
 }
 
 fn is_blank(node: &Node) -> bool {
