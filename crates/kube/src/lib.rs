@@ -26,5 +26,5 @@ pub use refusal::{Reason, Refusal};
 pub use resource::Resource;
 pub use selector::{Requirement, Selector};
 pub use server::{Apply, Server};
-pub use syntax::Syntax;
+pub use syntax::{Syntax, base64};
 pub use verdict::{Basis, Verdict};

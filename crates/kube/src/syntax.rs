@@ -223,7 +223,7 @@ impl Syntax {
 }
 
 /// As Go reads it: line breaks and stray bits at the end do not matter.
-pub(crate) fn base64(text: &str) -> Option<Vec<u8>> {
+pub fn base64(text: &str) -> Option<Vec<u8>> {
     let is_padded_inside = text.trim_end_matches(['=', '\r', '\n']).contains('=');
     data_encoding::BASE64_MIME_PERMISSIVE.decode(text.as_bytes()).ok().filter(|_| !is_padded_inside)
 }

@@ -1,6 +1,5 @@
 //! Walking a release for its configs.
 
-use data_encoding::BASE64;
 use rustc_hash::FxHashMap;
 
 use super::choice::{Choice, Choices};
@@ -136,12 +135,7 @@ fn data_fields(resource: &Resource) -> Option<(&'static str, &'static str)> {
 
 /// Decodes as Go does, which skips line breaks.
 pub fn from_base64(text: &Text) -> Option<Text> {
-    let digits: Vec<u8> =
-        text.as_bytes().iter().copied().filter(|b| !b"\r\n".contains(b)).collect();
-    let mut lenient = BASE64.specification();
-    lenient.check_trailing_bits = false;
-    let decoded =
-        BASE64.decode(&digits).ok().or_else(|| lenient.encoding().ok()?.decode(&digits).ok())?;
+    let decoded = helmloupe_kube::base64(text.as_str()?)?;
     Some(text.unwrapped_as("base64", decoded))
 }
 

@@ -15,7 +15,8 @@ pub fn of_object(object: Field<'_>, name: Syntax) {
     for owner in metadata.each("ownerReferences") {
         owner.needs("apiVersion kind name uid");
     }
-    let is_core = object.get("apiVersion").text() == "v1";
+    let api = object.get("apiVersion").text();
+    let is_core = !api.contains('.') || api.starts_with("networking.k8s.io/");
     for finalizer in metadata.each("finalizers") {
         finalizer.required().is(LabelKey);
         let is_standard =
