@@ -59,6 +59,17 @@ impl Analysis {
         Offer::of(&self.resources, shipped, &self.input.options.namespace)
     }
 
+    /// The documents that do not parse in the user's own `crds/`. Helm installs those first.
+    pub fn broken_definitions(&self) -> Vec<Manifest> {
+        let files = self.input.chart().map(crd_files).unwrap_or_default().into_iter();
+        let broken = files.filter(|it| {
+            it.file.disk_path().is_some() && definitions_in(it).iter().any(Node::is_null)
+        });
+        let documents =
+            broken.flat_map(|it| Manifest::split(it.file.name(), &Text::of_file(&it.file)));
+        documents.filter(|it| it.reading.error.is_some()).collect()
+    }
+
     fn validation(&self) -> &Validation {
         self.validation.get_or_init(|| self.validate())
     }
@@ -156,10 +167,14 @@ fn crd_files(chart: &Arc<Chart>) -> Vec<&Asset> {
     assets.map(Arc::as_ref).filter(|asset| asset.is_crd()).collect()
 }
 
+/// A document that does not parse is null.
 fn definitions_in(file: &Asset) -> &[Node] {
     file.documents(|bytes| {
         let manifests = Manifest::split("", &Text::plain(bytes));
-        let sound = manifests.iter().filter(|it| it.reading.error.is_none());
-        sound.filter_map(|it| it.reading.root().cloned()).collect()
+        let document = |Manifest { reading, .. }: &Manifest| match reading.error {
+            Some(_) => Some(Node::null(0..0)),
+            None => reading.root().filter(|root| !root.is_null()).cloned(),
+        };
+        manifests.iter().filter_map(document).collect()
     })
 }

@@ -56,6 +56,14 @@ impl Changes {
         self.base.as_deref()
     }
 
+    pub fn has_deletion(&self) -> bool {
+        self.files.iter().any(|path| !path.exists())
+    }
+
+    pub fn has_file_named(&self, name: &str) -> bool {
+        self.files.iter().any(|path| path.ends_with(name))
+    }
+
     pub fn affect(&self, reads: &Reads) -> bool {
         let mut verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
         reads.any(|path, access| {

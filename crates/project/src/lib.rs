@@ -18,6 +18,7 @@ mod kept;
 pub mod kustomize;
 mod listing;
 mod load;
+mod misspelt;
 mod prefetch;
 mod presumed;
 mod problem;

@@ -58,6 +58,9 @@ impl Project {
             match input {
                 Named::Folder(folder) => self.search(&folder, &mut listing)?,
                 Named::Source(source) => {
+                    listing
+                        .problems
+                        .extend(self.unread_settings([].iter(), source.path().into_iter()));
                     let environments = self.environments_of_named(&source);
                     listing
                         .releases
@@ -231,6 +234,15 @@ impl Project {
         let used: FxHashSet<_> = used.collect();
         let sources = self.sources(&scan)?;
         listing.problems.extend(self.declared_in_vain(&sources));
+        let charts = scan.charts.iter().map(PathBuf::as_path).filter(|it| is_below(it));
+        listing.problems.extend(
+            self.unread_settings(
+                scan.files
+                    .iter()
+                    .filter(|it| it.to_string_lossy().contains(".helmloupe.") && is_below(it)),
+                charts,
+            ),
+        );
         let mut count = 0;
         for source in &sources {
             let Some(path) = source.path() else { continue };

@@ -1,5 +1,8 @@
 //! Made-up values in place of those that a repository cannot hold. No rule judges them.
 
+use data_encoding::HEXLOWER;
+use sha2::{Digest, Sha256};
+
 use helmloupe_text::data::{Content, Node, Scalar, Style, Type};
 use helmloupe_text::{Event, Origin, Text, TextBuilder};
 
@@ -55,7 +58,12 @@ fn without_ciphertext(node: &Node, name: &str) -> Node {
                 Some("int") => (spelt("1", &scalar.text), Type::Int(1)),
                 Some("float") => (spelt("1.5", &scalar.text), Type::Float(1.5)),
                 Some("bool") => (spelt("true", &scalar.text), Type::Bool(true)),
-                Some(_) => (text(name, &scalar.text), Type::String),
+                // With a digest of the ciphertext, so that a changed secret shows as a change.
+                Some(_) => {
+                    let digest = HEXLOWER.encode(&Sha256::digest(scalar.text.as_bytes())[..3]);
+                    let word = format!("{}-{digest}", text(name, &Text::EMPTY).to_str());
+                    (spelt(&word, &scalar.text), Type::String)
+                }
             };
             Content::Scalar(Scalar { text, kind, style: Style::Plain })
         }

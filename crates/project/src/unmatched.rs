@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::compose::Source;
 use crate::problem::Problem;
-use crate::project::Project;
+use crate::project::{Project, SETTINGS_NAMES};
+use crate::request::Configuration;
+use helmloupe_text::Span;
 
 /// How many keystrokes a file's name may be off by, to be taken for a typo.
 const MOST_SLIPS: usize = 2;
@@ -26,6 +28,32 @@ impl Project {
             problems.extend(missing.filter_map(|path| self.misnamed(path, &known)));
         }
         problems
+    }
+
+    /// The configurations among some files, and in some charts, that the run does not read.
+    pub(crate) fn unread_settings<'a>(
+        &self,
+        files: impl Iterator<Item = &'a PathBuf>,
+        charts: impl Iterator<Item = &'a Path>,
+    ) -> Vec<Problem> {
+        if !matches!(self.request.configuration, Configuration::Nearest) {
+            return Vec::new();
+        }
+        let own = self.settings.file().and_then(|it| it.disk_path()).map(|it| self.real(it));
+        let named =
+            files.filter(|path| SETTINGS_NAMES.iter().any(|name| path.ends_with(name))).cloned();
+        let in_charts = charts.flat_map(|chart| SETTINGS_NAMES.map(|name| chart.join(name)));
+        let is_unread = |path: &PathBuf| {
+            self.files.is_file(path)
+                && Some(self.real(path)) != own
+                && !self.settings.excludes(path)
+        };
+        let problem = |path: PathBuf| {
+            let span = self.files.text(&path).ok().map(|file| Span::new(&file, file.line_range(1)));
+            Problem::not_checked("this configuration is not read, so what it declares is not checked", span)
+                .with_help("run helmloupe in its folder or give --config, and here list that folder under `exclude`")
+        };
+        named.chain(in_charts).filter(is_unread).map(problem).collect()
     }
 
     fn misnamed(&self, missing: &Path, known: &FxHashSet<PathBuf>) -> Option<Problem> {

@@ -49,7 +49,7 @@ fn commit(sandbox: &Sandbox) {
 #[test]
 fn a_chart_that_refuses_its_own_ci_file_or_the_given_values_fails() {
     let sandbox = repository(&[("charts/web", "name: Team\nmode: single\n")]);
-    let guard = r#"{{ if ne .Values.mode "single" }}{{ fail "no such mode" }}{{ end }}"#;
+    let guard = r#"{{ if hasPrefix "sig" .Values.mode }}{{ fail "no such mode" }}{{ end }}"#;
     sandbox.write("charts/web/templates/guard.yaml", guard);
     assert_passes(&sandbox, &[]);
     sandbox.write("prod.yaml", "mode: signle\n");
@@ -236,4 +236,101 @@ fn a_changed_set_file_counts_as_a_change() {
     assert_eq!(check(&sandbox, &flags).1["summary"]["targets_checked"], 0);
     sandbox.write("name.txt", "Team #1");
     assert_fails_with(&sandbox, &flags, RULE);
+}
+
+#[test]
+fn a_damaged_snapshot_is_not_passed_over() {
+    let sandbox = repository(&[("web", SOUND)]);
+    sandbox.run(&["snapshot", "--update"]);
+    let approved = std::fs::read_to_string(sandbox.path("snapshots/web/default.yaml")).unwrap();
+    for damaged in [format!("<<<<<<< HEAD\n{approved}"), String::new()] {
+        sandbox.write("snapshots/web/default.yaml", damaged);
+        assert_eq!(check(&sandbox, &[]).0, 2);
+    }
+}
+
+#[test]
+fn a_configuration_that_is_not_read_is_reported() {
+    let sandbox = repository(&[("sub/web", SOUND), ("other", SOUND)]);
+    sandbox.write("sub/.helmloupe.yaml", "defaults: {namespace: sub}\n");
+    assert_fails_with(&sandbox, &[], NOT_CHECKED);
+    assert_passes(&sandbox, &["other"]);
+    assert_eq!(run_in(&sandbox.path("sub"), &["--check"], b"").status, 0);
+    sandbox.write(".helmloupe.yaml", "exclude: [sub]\n");
+    assert_passes(&sandbox, &[]);
+}
+
+#[test]
+fn a_typo_in_a_kind_or_under_consumers_is_reported() {
+    let sandbox = repository(&[("web", SOUND)]);
+    sandbox.write(".helmloupe.yaml", "consumers: {grafana.nii: go-ini}\n");
+    assert_fails_with(&sandbox, &[], NOT_CHECKED);
+    sandbox.write(".helmloupe.yaml", "consumers: {grafana.ini: go-ini}\n");
+    assert_passes(&sandbox, &[]);
+    for (version, kind) in
+        [("argoproj.io/v1alpha1", "Aplication"), ("helm.toolkit.fluxcd.io/v2", "Helmrelease")]
+    {
+        sandbox.write(
+            "app.yaml",
+            format!("apiVersion: {version}\nkind: {kind}\nmetadata: {{name: a}}\n"),
+        );
+        assert_fails_with(&sandbox, &[], "render/failed");
+    }
+}
+
+#[test]
+fn a_definition_that_is_no_yaml_fails() {
+    let sandbox = repository(&[("web", SOUND)]);
+    sandbox.write("web/crds/a.yaml", "---\n# none yet\n---\na: [\n");
+    assert_fails_with(&sandbox, &[], "render/invalid-manifest");
+}
+
+#[test]
+fn changed_since_sees_a_deleted_reader_and_what_git_no_longer_ignores() {
+    let sandbox = repository(&[("charts/a", SOUND), ("charts/b", SOUND), (".helm/c", FAULTY)]);
+    sandbox.write("charts/b/templates/more.yaml", "# {{ .Values.only }}");
+    sandbox.write("all.yaml", "only: b\n");
+    sandbox.write(
+        ".helmloupe.yaml",
+        "charts: [{path: charts/*, environments: {prod: {values: [all.yaml]}}}]",
+    );
+    commit(&sandbox);
+    sandbox.write(".gitignore", ".helm\n");
+    git(&sandbox, &["add", "-A"]);
+    git(&sandbox, &["commit", "-qm", "two"]);
+    assert_passes(&sandbox, &[]);
+    for (gone, rule) in [("charts/b", "fallback/unused-value"), (".gitignore", RULE)] {
+        git(&sandbox, &["rm", "-rq", gone]);
+        assert_fails_with(&sandbox, &["--changed-since", "main"], rule);
+        git(&sandbox, &["reset", "-q", "--hard"]);
+    }
+}
+
+#[test]
+fn a_changed_encrypted_value_is_a_change() {
+    let sandbox = repository(&[("web", SOUND)]);
+    let encrypted =
+        |data: &str| format!("name: ENC[AES256_GCM,data:{data},type:str]\nsops: {{mac: a}}\n");
+    sandbox.write("s.yaml", encrypted("aa"));
+    let snapshot = ["snapshot", "web", "-f", "s.yaml"];
+    sandbox.run(&[&snapshot[..], &["--update"]].concat());
+    assert_eq!(sandbox.run(&snapshot).status, 0);
+    sandbox.write("s.yaml", encrypted("bb"));
+    assert_eq!(sandbox.run(&snapshot).status, 1);
+}
+
+#[test]
+fn the_snapshot_of_an_excluded_release_is_kept() {
+    let sandbox = repository(&[("web", SOUND)]);
+    for name in ["a", "b"] {
+        sandbox.write(
+            &format!("{name}/helmfile.yaml"),
+            format!("releases: [{{name: {name}, chart: ../web}}]"),
+        );
+    }
+    assert!(sandbox.run(&["snapshot", "--update"]).stdout.contains("2 snapshots written"));
+    sandbox.write(".helmloupe.yaml", "exclude: [b]\n");
+    assert!(!sandbox.run(&["snapshot", "--update"]).stdout.contains("deleted"));
+    sandbox.write("b/helmfile.yaml", "releases: []");
+    assert!(sandbox.run(&["snapshot", "--update"]).stdout.contains("deleted"));
 }

@@ -172,3 +172,46 @@ fn the_login_of_a_repository_is_hidden() {
         }
     }
 }
+
+#[test]
+fn a_variable_from_a_secret_is_hidden_under_any_name() {
+    let sandbox = repository();
+    let root = |version: u8| {
+        format!(
+            "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: apps, namespace: a}}\n\
+             spec:\n  path: ./apps\n  sourceRef: {{kind: GitRepository, name: flux-system, namespace: flux-system}}\n  \
+             postBuild: {{substituteFrom: [{{kind: Secret, name: vars}}]}}\n"
+        ) + &format!(
+            "---\napiVersion: v1\nkind: Secret\nmetadata: {{name: vars, namespace: a}}\nstringData: {{A: {WORD}{version}}}\n"
+        )
+    };
+    sandbox.write("root.yaml", root(1));
+    sandbox
+        .write("apps/a.yaml", format!("{HELM_RELEASE}  values:\n    all:\n      word: ${{A}}\n"));
+    commit(&sandbox);
+    sandbox.write("root.yaml", root(2));
+    assert!(sandbox.run(&[DIFF, &["--show-secrets"]].concat()).stdout.contains(WORD));
+    assert_none(
+        "",
+        &[leaks_of(&sandbox, DIFF), leaks_of(&sandbox, CHECK), leaks_of_the_rest(&sandbox)],
+    );
+}
+
+#[test]
+fn a_file_of_secrets_that_does_not_parse_is_hidden() {
+    let sandbox = repository();
+    sandbox.write("secrets.yaml", format!("word: \"{WORD}\n"));
+    assert_none("", &[leaks_of(&sandbox, &["--check", "a", "-f", "secrets.yaml"])]);
+}
+
+#[test]
+fn the_name_of_a_secret_stays_readable() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n  - name: a\n    image: a:1\n    \
+               envFrom:\n    - secretRef:\n        name: {{ .Values.authSecret }}\n";
+    let sandbox = chart(pod);
+    sandbox.write("old.yaml", "authSecret: db-login\n");
+    sandbox.write("new.yaml", "authSecret: db-other\n");
+    let changes =
+        sandbox.run(&["diff", "a", "-f", "new.yaml", "--before-values", "old.yaml"]).stdout;
+    assert!(changes.contains("db-login") && changes.contains("db-other"), "{changes}");
+}

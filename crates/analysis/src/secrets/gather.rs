@@ -1,22 +1,24 @@
 //! Finding the secrets of one analysis, or of one config.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::names::{self, Name};
 use super::origins::name_of;
 use super::{Secrets, landing, look, tree};
 use crate::Analysis;
 use crate::consumer::{Config, Slot};
-use helmloupe_formats::Reading;
+use helmloupe_formats::{Reading, yaml};
 use helmloupe_text::data::Node;
-use helmloupe_text::{Layer, Origin, Role, Text, ValueOrigin, overlaps};
+use helmloupe_text::{Layer, Origin, Role, SourceFile, Text, ValueOrigin, overlaps};
 
 const APPLIED: [&str; 3] =
     ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
 
 impl Secrets {
     pub(crate) fn of(analysis: &Analysis) -> Self {
-        let mut secrets = Self::default();
+        let mut secrets =
+            Self { references: landing::names_of_secrets(analysis), ..Self::default() };
         analysis.input.kept_secret.iter().for_each(|text| secrets.kept.add_text(text));
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
         let trees = layers.map(|layer| layer.tree(analysis.input.options.helm));
@@ -26,6 +28,7 @@ impl Secrets {
         landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
         analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
         if analysis.rendered.is_none() {
+            analysis.input.kept_secret.iter().for_each(|text| secrets.landed.add_text(text));
             analysis.resources.iter().for_each(|resource| secrets.note_stored(&resource.node));
             analysis.configs.iter().for_each(|config| secrets.note_config(analysis, config));
         }
@@ -141,6 +144,16 @@ impl Secrets {
 
 /// Whether it was typed in `secrets.yaml` or the like.
 fn is_in_file_of_secrets(value: &ValueOrigin) -> bool {
-    let file = value.span.as_ref().and_then(|span| Path::new(span.file.name()).file_name());
-    file.is_some_and(|name| names::is_file_of_secrets(&name.to_string_lossy()))
+    value.span.as_ref().is_some_and(|span| is_named_for_secrets(&span.file))
+}
+
+fn is_named_for_secrets(file: &SourceFile) -> bool {
+    let name = Path::new(file.name()).file_name();
+    name.is_some_and(|name| names::is_file_of_secrets(&name.to_string_lossy()))
+}
+
+/// Such a file has no values that could be judged one by one. A template is not meant to parse.
+pub(super) fn is_unreadable_file_of_secrets(file: &Arc<SourceFile>) -> bool {
+    let is_template = || file.name().contains("templates/");
+    is_named_for_secrets(file) && !is_template() && yaml::read(&Text::of_file(file)).error.is_some()
 }

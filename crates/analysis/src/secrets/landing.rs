@@ -35,6 +35,24 @@ pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
     secret
 }
 
+/// The values that manifests use to refer to a Secret.
+pub fn names_of_secrets(analysis: &Analysis) -> FxHashSet<ValuePath> {
+    let mut paths = FxHashSet::default();
+    for resource in analysis.resources.iter().filter(|it| it.kind() != "CustomResourceDefinition") {
+        resource.node.walk(&mut |key, node| {
+            let name = match key.map_or(&[][..], |key| key.text().as_bytes()) {
+                b"secretName" => Some(node),
+                b"secretRef" | b"secretKeyRef" | b"secret" => node.get("name"),
+                key if key.ends_with(b"SecretRef") => node.get("name"),
+                _ => None,
+            };
+            let origins = name.into_iter().flat_map(|name| name.text().origins());
+            paths.extend(origins.filter_map(Origin::value).map(|value| value.path.clone()));
+        });
+    }
+    paths
+}
+
 pub fn may_be_secret(value: &ValueOrigin) -> bool {
     let name = value.path.keys().next().unwrap_or_default();
     matches!(value.role, Role::String | Role::Number)

@@ -38,6 +38,8 @@ pub struct Secrets {
     is_off: bool,
     /// Values that are secret whole, because of their neighbours or where they land.
     paths: FxHashSet<ValuePath>,
+    /// Values that a manifest uses as the name of a Secret.
+    references: FxHashSet<ValuePath>,
     /// Where those are spelt that name or shape gives away, and where the others are.
     named: Spelt,
     landed: Spelt,
@@ -64,6 +66,7 @@ impl Secrets {
     pub fn and(&self, other: &Self) -> Self {
         let mut both = self.clone();
         both.paths.extend(other.paths.iter().cloned());
+        both.references.extend(other.references.iter().cloned());
         both.words.add_all(&other.words);
         both.named.add_all(&other.named);
         both.landed.add_all(&other.landed);
@@ -133,7 +136,14 @@ impl Secrets {
 
     /// The parts of a file to mask where a report quotes it, in order and apart.
     pub fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Ranges {
-        let find = || self.hidden_among(file, &[&self.named, &self.landed]);
+        let find = || {
+            let unread = (!self.is_off && gather::is_unreadable_file_of_secrets(file))
+                .then(|| look::in_doubt(file.bytes()));
+            joined(
+                [self.hidden_among(file, &[&self.named, &self.landed]), unread.unwrap_or_default()]
+                    .concat(),
+            )
+        };
         self.files.get(Arc::as_ptr(file) as usize, file, find)
     }
 

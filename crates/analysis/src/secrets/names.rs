@@ -92,7 +92,12 @@ impl Name {
         match words.last().map(|word| singular(word)) {
             _ if !self.is_parent || own.hint == Hint::Sure => own,
             Some("value" | "default") if words.len() == 1 => self,
-            Some(last) if is_among(last, PLAIN) => own,
+            // These also name the parts of a system, each with its own password.
+            Some("api" | "backend") => Self::LIKELY,
+            Some(last) if is_among(last, PLAIN) && is_reference(&words) => own,
+            Some(last) if is_among(last, PLAIN) => {
+                own.max(Self { hint: Hint::Doubtful, is_parent: false })
+            }
             // `{name: db, key: password}` points into a Secret.
             Some("key") if own.hint == Hint::Doubtful => own,
             _ if is_reference(&words) || matches!(key, "envs" | "valueFrom" | "metadata") => own,
@@ -112,7 +117,10 @@ impl Name {
             "url" | "uri" | "webhook" | "hook" if has("webhook hook slack discord teams") => {
                 leaf(Hint::Webhook)
             }
+            "api" | "backend" if has_one => leaf(Hint::Likely),
+            _ if is_among(last, PLAIN) && has_one => leaf(Hint::Doubtful),
             _ if is_among(last, PLAIN) => Self::default(),
+            _ if is_among(last, HOSTS) && has_one => leaf(Hint::Doubtful),
             // `maxTokens: 4096`
             "token" if has("max min num") => Self::default(),
             "authorization" => leaf(Hint::Likely),
@@ -169,6 +177,11 @@ pub fn is_plain_value(name: &str, value: &[u8]) -> bool {
     forms::is_setting(value)
         || (value.iter().all(u8::is_ascii_digit) && is_plain(name))
         || (forms::is_host(value) && words(name).last().is_some_and(is_for_host))
+}
+
+/// `credentialsSecret: db-login` may be a password, or the name of a Secret.
+pub fn may_name_a_secret(name: &str, value: &[u8]) -> bool {
+    words(name).last().is_some_and(|last| singular(last) == "secret") && forms::is_host(value)
 }
 
 /// Whether a file such as `secrets.yaml` or `prod-secrets.dec.yaml` is named for holding secrets.
@@ -274,7 +287,8 @@ mod tests {
         let paths = "password,PGPASSWORD,db_pw,apiKeys,APIKey,secretKeyBase,createDbPassword,\
             imagePullPassword,passwordHash,token2,pasword,passwords admin,passwords user,\
             password value,secrets db login,Authorization,X-Api-Key,secret_id,credentials.json,\
-            extraSecretEnv FOO,existingPassword,requirepass,ldap bindpw,erlangCookie,creds";
+            extraSecretEnv FOO,existingPassword,requirepass,ldap bindpw,erlangCookie,creds,\
+            passwords api,TOKEN_BACKEND";
         for path in paths.split(',') {
             assert!(hides(path, "maple"), "{path}");
         }
@@ -310,6 +324,7 @@ mod tests {
     #[test]
     fn in_doubt_the_value_decides() {
         assert!(hides("stripeKey", "Zq7xKv9wJm") && !hides("stripeKey", "stripe-key"));
+        assert!(hides("tokens store", "Zq7xKv9wJm") && !hides("tokenServer", "auth.example.com"));
         assert!(hides("tokenRefresh", "maple") && !hides("tokenRefresh", "30s"));
         assert!(hides("password", "30s") && !hides("usePassword", "yes"));
     }

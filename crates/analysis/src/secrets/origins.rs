@@ -6,7 +6,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::memo::{Ranges, moved};
-use super::names::Name;
+use super::names::{Name, may_name_a_secret};
 use super::{Secrets, look};
 use helmloupe_text::{Event, Layer, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined};
 
@@ -23,10 +23,22 @@ impl Secrets {
         self.looks.get(Arc::as_ptr(file) as usize, file, search)
     }
 
+    pub(super) fn is_reference(&self, value: &ValueOrigin) -> bool {
+        self.references.contains(&value.path)
+            && value
+                .path
+                .keys()
+                .next()
+                .is_some_and(|name| may_name_a_secret(name, value.typed.as_bytes()))
+    }
+
     /// What name and shape give away of a value as it was typed.
     pub(super) fn named_in(&self, value: &ValueOrigin) -> Vec<Range<usize>> {
         let typed = value.typed.as_bytes();
         let mut hidden = Vec::new();
+        if self.is_reference(value) {
+            return hidden;
+        }
         if matches!(value.role, Role::String | Role::Number) {
             let name = if value.password_like { Name::SURE } else { name_of(value) };
             match name.secret_in(typed) {

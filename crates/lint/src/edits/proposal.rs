@@ -15,6 +15,8 @@ pub struct Proposal {
     pub edits: Vec<Edit>,
     pub aim: Aim,
     pub values_edit: ValuesEdit,
+    /// Whether every `if`, `with` and `range` must go as it went.
+    pub keeps_course: bool,
 }
 
 /// What an edit of values does to their file. All else in it must stay, comments included.
@@ -45,7 +47,13 @@ pub enum Aim {
 
 impl Proposal {
     pub fn new(title: impl Into<String>, edits: Vec<Edit>, aim: Aim) -> Self {
-        Self { title: title.into(), edits, aim, values_edit: ValuesEdit::Scalar }
+        Self {
+            title: title.into(),
+            edits,
+            aim,
+            values_edit: ValuesEdit::Scalar,
+            keeps_course: false,
+        }
     }
 
     pub fn making(self, values_edit: ValuesEdit) -> Self {

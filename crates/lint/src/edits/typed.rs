@@ -16,5 +16,6 @@ pub fn as_text(fault: Fault<'_>, may_be_string: bool) -> Option<Vec<Proposal>> {
         let edits = [quotes.to_vec(), action.append("quote")].concat();
         Proposal::new("quote it in the values, and pass it through `quote`", edits, aim())
     }));
-    Some(all)
+    // To a condition, `"off"` and `"0"` are true.
+    Some(all.into_iter().map(|it| Proposal { keeps_course: true, ..it }).collect())
 }

@@ -10,10 +10,11 @@ use super::witness::{Reload, Trial, Witness};
 use super::{document, ownership};
 use crate::check::check_rules;
 use crate::edits::{Aim, Fault, Proposal, ValuesEdit};
-use crate::finding::{Finding, Fix, Page};
+use crate::finding::{Edit, Finding, Fix, Page};
 use crate::rules::{self, InvalidManifest, ValueBreaksConfig};
 use helmloupe_analysis::consumer::ConfigId;
 use helmloupe_analysis::{Analysis, Arrival, Fate, Input, Subject};
+use helmloupe_formats::yaml;
 use helmloupe_helm::chart::UserValues;
 use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Role, Text, ValuePath};
@@ -50,7 +51,9 @@ impl<'a> Prover<'a> {
 
     /// `finding` is one of the release's own, or of its probe.
     pub fn fix(&self, finding: &Finding, others_allow: &Consent<'_>) -> Option<Fix> {
-        let is_allowed = |trial: &Trial<'_>| self.defaults_allow(trial) && others_allow(trial);
+        let is_allowed = |trial: &Trial<'_>| {
+            self.defaults_allow(trial) && self.other_phases_allow(trial) && others_allow(trial)
+        };
         let Some(example) = &finding.counterexample else {
             return best(finding, &self.own, &is_allowed);
         };
@@ -63,6 +66,28 @@ impl<'a> Prover<'a> {
         let showing = Witness::of(&probed, &reload);
         let cause = showing.findings().iter().find(|it| is_same_place(it, finding))?;
         best(cause, &showing, &|trial| self.own.is_unharmed_by(trial) && is_allowed(trial))
+    }
+
+    /// An upgrade reads the same values as an install, and so do the hooks that a flag leaves out.
+    fn other_phases_allow(&self, trial: &Trial<'_>) -> bool {
+        let own = &self.own.analysis.input;
+        if own.chart().is_none() || trial.files.iter().all(|file| file.is_template_of(own)) {
+            return true;
+        }
+        let is_whole = !own.options.no_hooks && !own.options.skip_tests;
+        let mut phases =
+            [false, true].into_iter().filter(|it| !is_whole || *it != own.options.is_upgrade);
+        phases.all(|is_upgrade| {
+            let in_phase = |mut input: Input| {
+                let options = &mut input.options;
+                (options.is_upgrade, options.no_hooks, options.skip_tests) =
+                    (is_upgrade, false, false);
+                input
+            };
+            let reload = |files: &EditedFiles| self.own.input_with(files).map(in_phase);
+            let before = self.own.analysis.again(in_phase(own.clone()));
+            !before.renders() || Witness::of(&before, &reload).is_unharmed_by(trial)
+        })
     }
 
     fn defaults_allow(&self, trial: &Trial<'_>) -> bool {
@@ -100,13 +125,15 @@ fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> O
         let Some(files) = EditedFiles::of(&proposal.edits) else { continue };
         let input = &fault.analysis.input;
         if files.iter().any(|file| ownership::is_off_limits(&file.before, input))
+            || rewrites_a_variable(fault, &proposal)
             || !files.iter().all(|file| document::is_kept(file, &proposal, input))
         {
             continue;
         }
         let is_rename = matches!(proposal.values_edit, ValuesEdit::Rename { .. });
         let old_key = finding.meant_key.as_ref().filter(|_| is_rename).map(|it| &it.given);
-        let trial = Trial { files, page: finding.page, aim, old_key };
+        let trial =
+            Trial { files, page: finding.page, aim, old_key, keeps_course: proposal.keeps_course };
         let Some(after) = showing.without(finding, &trial) else { continue };
         let must_deliver = matches!(aim, Aim::Delivery | Aim::Respelling);
         let after = if must_deliver { without_other_culprits(fault, after) } else { after };
@@ -121,6 +148,25 @@ fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> O
         }
     }
     second_best.map(accepted)
+}
+
+/// Whether it edits a value that a deployment tool made of something else, such as `${PASSWORD}`.
+/// Today's result would take the variable's place.
+fn rewrites_a_variable(fault: Fault<'_>, proposal: &Proposal) -> bool {
+    let value =
+        fault.value().filter(|it| matches!(it.role, Role::String | Role::Number | Role::Bool));
+    let Some((value, span)) = value.and_then(|it| Some((it, it.span.as_ref()?))) else {
+        return false;
+    };
+    let is_inside = |edit: &Edit| {
+        let (own, at) = (span.range(), edit.span.range());
+        edit.span.file.name() == span.file.name() && own.start <= at.end && at.start <= own.end
+    };
+    let is_as_typed = || {
+        let reading = yaml::read(&Text::plain(&span.file.bytes()[span.range()]));
+        reading.root().is_some_and(|it| it.text().trim() == value.typed.trim())
+    };
+    proposal.edits.iter().any(is_inside) && !is_as_typed()
 }
 
 /// A config that another value still breaks shows nothing of this one, so those are made harmless.

@@ -25,6 +25,7 @@ pub struct Trial<'a> {
     pub aim: &'a Aim,
     /// The path that a rename takes out of the values.
     pub old_key: Option<&'a ValuePath>,
+    pub keeps_course: bool,
 }
 
 /// A render before the fix.
@@ -62,7 +63,8 @@ impl<'a> Witness<'a> {
 
     fn after(&self, trial: &Trial<'_>) -> Option<Analysis> {
         let after = self.analysis.again(self.input_with(&trial.files)?);
-        (after.renders() || !self.analysis.renders()).then_some(after)
+        let is_on_course = !trial.keeps_course || course(&after).eq(course(self.analysis));
+        (is_on_course && (after.renders() || !self.analysis.renders())).then_some(after)
     }
 
     /// The render after the edit, if `goal` is gone from it and nothing else is harmed.
@@ -169,6 +171,12 @@ impl<'a> Witness<'a> {
             && new.value != goal.value
             && line(new) != line(goal)
     }
+}
+
+/// Which way each block of the templates went.
+fn course(analysis: &Analysis) -> impl Iterator<Item = (bool, bool)> {
+    let branches = analysis.rendered.iter().flat_map(|it| it.trace.branches());
+    branches.map(|branch| (branch.entered, branch.skipped))
 }
 
 /// Edits move lines, so a finding is known again by its rule, its value and its file.

@@ -193,6 +193,7 @@ fn plain_releases(built: &Built) -> Vec<Release> {
     let release = |chart, problems| Release {
         problems,
         reads: built.reads.clone(),
+        kept_secret: built.objects.first().map(|it| it.kept_secret.to_vec()).unwrap_or_default(),
         ..plain_release(&built.kustomization, chart)
     };
     let mut releases = Vec::new();

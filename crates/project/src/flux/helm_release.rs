@@ -30,6 +30,7 @@ pub fn with_chart_apart(
     let mut release = Release::new(ChartRef::Unknown, declared, reader.reads());
     let spec = object.node.get("spec").unwrap_or(&object.node);
     release.problems.clone_from(&object.problems);
+    release.kept_secret.extend_from_slice(&object.kept_secret);
     release.problems.extend(known_fields::problems(&object.node));
     release.cluster.name = object.destination();
     name(object, spec, &mut release);

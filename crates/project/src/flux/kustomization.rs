@@ -99,8 +99,9 @@ impl Built {
         let spec = self.kustomization.node.get("spec").unwrap_or(&self.kustomization.node);
         let always = word(spec, &["postBuild", "substituteStrategy"]) == "Always";
         self.problems.extend(substitution.check_names().err());
+        let secrets = std::sync::Arc::<[_]>::from(substitution.secrets.as_slice());
         for object in &mut self.objects {
-            object.reads = self.reads.clone();
+            (object.reads, object.kept_secret) = (self.reads.clone(), secrets.clone());
             if substitution.has_variables() || always {
                 substitution.apply(object);
             }
@@ -122,6 +123,8 @@ impl Built {
                 continue;
             };
             for (name, value) in found.entries() {
+                let is_secret = word(&found.node, &["kind"]) == "Secret" && !value.has_stand_in();
+                substitution.secrets.extend(is_secret.then(|| value.clone()));
                 let is_pending = finished.is_none() && value.to_str().contains("${");
                 substitution
                     .set(name, &if is_pending { stand_in::text("", &value) } else { value });

@@ -1,5 +1,7 @@
 //! The objects of a cluster, for whatever refers to one by name.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::kustomize::tree::word;
@@ -37,11 +39,20 @@ pub struct Applied {
     pub batch: usize,
     /// The Secret that leads to its cluster, if that is not the one that Flux runs in.
     pub remote: Option<String>,
+    /// The values of the variables that its Kustomization takes from Secrets.
+    pub kept_secret: Arc<[Text]>,
 }
 
 impl Applied {
     pub fn new(node: Node, reads: Reads) -> Self {
-        Self { node, problems: Vec::new(), reads, batch: 0, remote: None }
+        Self {
+            node,
+            problems: Vec::new(),
+            reads,
+            batch: 0,
+            remote: None,
+            kept_secret: Arc::default(),
+        }
     }
 
     pub fn name(&self) -> &str {

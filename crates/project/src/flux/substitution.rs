@@ -17,6 +17,8 @@ const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 pub struct Substitution {
     known: FxHashMap<Text, Text>,
     pub others: Others,
+    /// Those of the values that come from a Secret.
+    pub secrets: Vec<Text>,
 }
 
 /// What is known of the variables that have no value here.

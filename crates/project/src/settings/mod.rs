@@ -15,7 +15,7 @@ use document::{ChartEntry, Document, Installation};
 pub use environment::Environment;
 
 use crate::problem::Problem;
-use helmloupe_analysis::consumer::Choice;
+use helmloupe_analysis::consumer::{Choice, fits};
 use helmloupe_lint::check::{FailOn, Parsed, Policy, Root};
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Span};
@@ -106,6 +106,31 @@ impl Settings {
         self.taught.iter().cloned().chain(choices.filter_map(|(Parsed(config), Parsed(name))| {
             format!("{}={}", config.0, name.0).parse().ok()
         }))
+    }
+
+    /// The entries of `consumers` that are for no config in `configs`, but nearly for one.
+    pub fn misspelt_consumers(&self, configs: &[&str]) -> Vec<Problem> {
+        let keys = self
+            .document
+            .consumers
+            .0
+            .iter()
+            .filter_map(|(Parsed(config), _)| config.0.rsplit(':').next());
+        let problem = |key: &str| {
+            let near = configs.iter().find(|name| strsim::osa_distance(key, name) <= 2)?;
+            let (file, message) = (
+                self.file.as_ref()?,
+                format!("`consumers` names `{key}`, and there is no such config"),
+            );
+            let at = memchr::memmem::find(file.bytes(), key.as_bytes());
+            let span = at.map(|at| Span::new(file, at..at + key.len()));
+            Some(Problem::not_checked(message, span).with_help(format!("did you mean `{near}`?")))
+        };
+        keys.filter(|key| !configs.iter().any(|name| fits(key, name))).filter_map(problem).collect()
+    }
+
+    pub fn has_exclusions(&self) -> bool {
+        !self.document.exclude.is_empty()
     }
 
     pub fn excludes(&self, chart: &Path) -> bool {

@@ -103,6 +103,17 @@ pub fn run(
             loose.extend(snapshots.stale(&project, &all.collect::<Vec<_>>())?);
         }
     }
+    // A narrower run may lack the config that an entry is for. A change of the entry narrows nothing.
+    if sees_all && targets.len() >= survey.releases.len() + plan.untouched.len() {
+        let configs = targets.iter().flat_map(|it| &it.configs).map(|it| it.config.as_str());
+        loose.extend(
+            project
+                .settings()
+                .misspelt_consumers(&Vec::from_iter(configs))
+                .iter()
+                .map(Problem::finding),
+        );
+    }
     let has_verdict =
         |it: &helmloupe_report::Target| it.status != Status::NotChecked || !it.findings.is_empty();
     if !narrowing.is_narrow() && !targets.iter().any(has_verdict) && tally.silenced() == 0 {

@@ -46,7 +46,10 @@ impl Narrowing<'_> {
     }
 
     fn touched(&self, project: &Project, changes: &Changes, releases: &[Release]) -> Vec<bool> {
-        if self.baseline.is_some_and(|path| changes.touch(path, Access::Found)) {
+        // What git ignores decides what a search finds.
+        if changes.has_file_named(".gitignore")
+            || self.baseline.is_some_and(|path| changes.touch(path, Access::Found))
+        {
             return vec![true; releases.len()];
         }
         let has_new_snapshot = |release: &Release| {
@@ -68,7 +71,7 @@ impl Narrowing<'_> {
         let may_lose_ignore = plan.covers_all
             && (!pass.project.policy().ignores.is_empty()
                 || outcomes.iter().any(|it| it.ignores.has_comments()));
-        if (plan.survey.is_empty() && !may_lose_ignore)
+        if (plan.survey.is_empty() && !may_lose_ignore && !changes.has_deletion())
             || self.options.shard.is_some_and(|it| it.index > 1)
         {
             return false;
@@ -81,7 +84,7 @@ impl Narrowing<'_> {
             let chosen: Vec<_> = chosen.filter(|it| it.1).map(|it| it.0.clone()).collect();
             Pass { project, survey, ..*pass }.run(&chosen)
         };
-        if plan.survey.is_empty() && past.is_some() {
+        if plan.survey.is_empty() && past.as_ref().is_some_and(|(survey, _)| survey.is_empty()) {
             let before = check_before(&|project, all| self.touched(project, changes, all));
             let idle = |all: &[Outcome]| super::ignores::state(all.iter().map(|it| &it.ignores));
             let ((needed_before, idle_before), (needed, idle_now)) =

@@ -1,6 +1,7 @@
 //! Comparing a project's releases with their snapshots, and approving them.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::store::{Approved, Store, Verdict};
 use super::{Header, KEY_VARIABLE, Key, SnapshotError};
@@ -10,7 +11,7 @@ use crate::target::View;
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::check::{self, Root};
 use helmloupe_lint::finding::Finding;
-use helmloupe_project::{Aim, DeclaredBy, Problem, Project, Release, Request, Survey};
+use helmloupe_project::{Aim, Bystander, DeclaredBy, Problem, Project, Release, Request, Survey};
 use helmloupe_report::{Approval, Comparison, Mask, Report, ShownFinding, Status, Target};
 use helmloupe_text::{cores, typed_name};
 
@@ -20,6 +21,7 @@ pub struct Snapshots {
     store: Store,
     root: Root,
     key: Option<Key>,
+    unexcluded: OnceLock<Option<Vec<Bystander>>>,
 }
 
 /// What became of one release.
@@ -48,7 +50,7 @@ impl Snapshots {
         let is_in_use = |store: &Store| store.all().is_ok_and(|all| !all.is_empty());
         let above =
             stores_above(Path::new("."), &root, &key).skip_while(|_| here.exists()).find(is_in_use);
-        Ok(Self { store: above.unwrap_or(here), root, key })
+        Ok(Self { store: above.unwrap_or(here), root, key, unexcluded: OnceLock::new() })
     }
 
     /// A chart may also have been approved from its own folder, or from one on the way to it.
@@ -77,11 +79,7 @@ impl Snapshots {
         let mut findings = Vec::new();
         for store in self.stores_of(release).iter().filter(|_| installed.renders()) {
             let header = store.header(release, installed);
-            let approved = match Approved::read(&store.path_of(&header)) {
-                Ok(None) | Err(SnapshotError::Foreign { .. }) => continue,
-                Ok(Some(approved)) => approved,
-                Err(error) => return Err(error),
-            };
+            let Some(approved) = Approved::read(&store.path_of(&header))? else { continue };
             let (mut release, has_flags) = (release.clone(), project.request().has_options());
             // Nothing says how the chart is installed, so it is as the snapshot's flags had it.
             if !has_flags && !release.is_configured && approved.header.flags.is_empty() {
@@ -120,7 +118,18 @@ impl Snapshots {
         approved: &Approved,
         all: &[&Release],
     ) -> Option<Finding> {
-        self.store.staleness(approved, |chart| project.releases_of(chart).unwrap_or_default(), all)
+        let releases_of = |chart: &Path| project.releases_of(chart).unwrap_or_default();
+        let stale = self.store.staleness(approved, releases_of, all)?;
+        if approved.header.deployed.is_none() || !project.settings().has_exclusions() {
+            return Some(stale);
+        }
+        // A release that is only excluded is still there.
+        let others = self.unexcluded.get_or_init(|| project.bystanders(&[]).ok()).as_ref()?;
+        self.store.staleness(
+            approved,
+            releases_of,
+            &Vec::from_iter(others.iter().map(|it| &it.release)),
+        )
     }
 
     /// Compares the releases of the inputs with their snapshots, or with `update` approves them.

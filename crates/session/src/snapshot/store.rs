@@ -127,7 +127,7 @@ impl Store {
         has_flags: bool,
     ) -> Result<Verdict, SnapshotError> {
         match Approved::read(&self.path_of(header)) {
-            Ok(None) | Err(SnapshotError::Foreign { .. }) => Ok(Verdict::default()),
+            Ok(None) => Ok(Verdict::default()),
             Ok(Some(approved)) if has_flags && approved.header.other_option(header).is_some() => {
                 Ok(Verdict {
                     findings: vec![NotCompared::other_options(approved.line_of("release"))],

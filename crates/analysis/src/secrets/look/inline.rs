@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::found::{Found, is_in_name};
 use crate::secrets::forms::quoted_length;
 use crate::secrets::names::Name;
@@ -13,6 +15,47 @@ pub fn search(found: &mut Found<'_>) {
     // In `key: "password=a"` the setting that counts is the inner one.
     for value in settings(found) {
         found.within(value, |inside| _ = settings(inside));
+    }
+    constants(found);
+    piped_passwords(found);
+}
+
+/// PHP's `define('DB_PASSWORD', 'abc')`.
+fn constants(found: &mut Found<'_>) {
+    const LONGEST: usize = 1024;
+    let bytes = found.bytes;
+    let quoted = |from: usize| {
+        let start = found.end_of(from, |byte| b" ,".contains(&byte));
+        Some(start..start + quoted_length(&bytes[start..bytes.len().min(start + LONGEST)])?)
+    };
+    let pair = |at: usize| {
+        let name = quoted(at + "define(".len())?;
+        Some((Name::of(&bytes[name.clone()]), quoted(name.end)?))
+    };
+    for (name, value) in Vec::from_iter(memmem::find_iter(bytes, "define(").filter_map(pair)) {
+        found.value(name, value);
+    }
+}
+
+/// `echo abc | docker login --password-stdin`.
+fn piped_passwords(found: &mut Found<'_>) {
+    let (bytes, mut done) = (found.bytes, 0);
+    for flag in memmem::find_iter(bytes, "--password-stdin") {
+        let before = std::mem::replace(&mut done, flag)..flag;
+        let line = memchr::memrchr(b'\n', &bytes[before.clone()])
+            .map_or(before.start, |at| before.start + at)..flag;
+        let Some(echo) =
+            memmem::rfind(&bytes[line.clone()], b"echo ").map(|at| line.start + at + "echo ".len())
+        else {
+            continue;
+        };
+        let start = if bytes[echo..].starts_with(b"-n ") { echo + "-n ".len() } else { echo };
+        if let Some(pipe) = memmem::rfind(&bytes[start.min(flag)..flag], b"|") {
+            found.value(
+                Name::SURE,
+                start..start + bytes[start..start + pipe].trim_ascii_end().len(),
+            );
+        }
     }
 }
 
@@ -109,6 +152,8 @@ impl Setting {
             ([b'<', b'!', ..], b'<') => past(b"]]>"),
             (_, b'<') if self.sign == b'>' => until(b"<"),
             ([b'{', b'{', ..], _) => past(b"}}"),
+            // ODBC's way to quote.
+            ([b'{', ..], b';') => past(b"}"),
             ([b'\\', b'"', ..], _) => {
                 let end = past(b"\\\"");
                 return start + 2..end.saturating_sub(2).max(start + 2);

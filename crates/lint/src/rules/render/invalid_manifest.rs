@@ -49,6 +49,16 @@ impl Rule for InvalidManifest {
         if let Subject::Manifests(file) = &analysis.input.subject {
             check_plain(analysis, file, report);
         }
+        for definition in analysis.broken_definitions() {
+            if let Some(error) = &definition.reading.error {
+                let message = text!["this file in `crds/` is not YAML: ", &error.message];
+                report.add(
+                    Severity::Error,
+                    definition.text.written_at(error.range.clone()),
+                    message,
+                );
+            }
+        }
         for (id, manifest) in analysis.manifests() {
             let Some(error) = &manifest.reading.error else { continue };
             let culprit = blame::culprit(analysis, id);
