@@ -121,11 +121,7 @@ def main() -> None:
         args.record.write_text("\n".join([*lines, ""]))
     manifests = [change.applied_to(seed) if change else seed for seed, change, _ in cases]
     batches = (manifests[at : at + BATCH] for at in range(0, len(manifests), BATCH))
-    ours = [
-        it
-        for batch in batches
-        for it in refusals(args.product, version, definitions, batch)
-    ]
+    ours = [it for batch in batches for it in refusals(args.product, version, definitions, batch)]
     missed = false = 0
     for (seed, mutation, refusal), said in zip(cases, ours, strict=True):
         if bool(refusal) != bool(said):
