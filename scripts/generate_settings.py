@@ -10,8 +10,8 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from settings import GENERATORS  # noqa: E402
-from settings.table import Sources, write  # noqa: E402
+from settings import GENERATORS
+from settings.table import Sources, write
 
 
 def main() -> None:

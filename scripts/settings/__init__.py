@@ -2,7 +2,18 @@
 
 from collections.abc import Callable
 
-from . import brokers, coredns, databases, fluent_bit, go_programs, haproxy, kafka, nginx, prometheus, redis
+from . import (
+    brokers,
+    coredns,
+    databases,
+    fluent_bit,
+    go_programs,
+    haproxy,
+    kafka,
+    nginx,
+    prometheus,
+    redis,
+)
 from .table import Sources, Versions
 
 GENERATORS: dict[str, Callable[[Sources], Versions]] = {

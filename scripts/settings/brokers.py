@@ -14,7 +14,7 @@ NATS_BLOCKS = {
     "parseWebsocket": ["websocket", "ws"],
     "parseJetStream": ["jetstream"],
 }
-ASSERTED = {"int64": "int", "bool": "bool", "string": "string"}
+ASSERTED = {"int64": "int", "bool": "bool", "string": "quoted", "[]any": "list any"}
 
 
 def nats_block(source: str, function: str) -> dict[str, str]:
@@ -22,12 +22,14 @@ def nats_block(source: str, function: str) -> dict[str, str]:
     switch = body and re.search(r"(?ms)^(\t+)switch strings.ToLower\(m?k\) \{\n(.*?)^\1\}", body[0])
     if not switch:
         return {}
-    fields = {}
+    fields: dict[str, str] = {}
     for case in re.split(rf"(?m)^{switch[1]}(?:case |default)", switch[2]):
         names, _, code = case.partition(":\n")
         asserted = set(re.findall(r"\bm?v\.\(([^)]*)\)", code))
         is_plain = len(asserted) == 1 and ", ok" not in code
         kind = ASSERTED.get(asserted.pop(), "any") if is_plain else "any"
+        if re.fullmatch(r"\s*\S+ = parseDuration\(.*\)\s*", code):
+            kind = "go-duration"
         fields |= dict.fromkeys(re.findall(r'"(\w+)"', names), kind)
     return fields | {"*": "nats-variable", "include": "any"}
 
@@ -46,7 +48,9 @@ def nats(sources: Sources) -> Versions:
 
 
 def cuttlefish_kind(options: str) -> str:
-    found = re.search(r"(?s)\{\s*datatype,\s*(\w+\s*\}|\{\s*enum,\s*\[[^\]]*\]|\[.*?\]\s*\})", options)
+    found = re.search(
+        r"(?s)\{\s*datatype,\s*(\w+\s*\}|\{\s*enum,\s*\[[^\]]*\]|\[.*?\]\s*\})", options
+    )
     spelling = re.sub(r"[\s']", "", found[1]) if found else ""
     if choices := re.fullmatch(r"\{enum,\[(.*)\]", spelling):
         return f"one-of:{choices[1]}"
@@ -61,7 +65,9 @@ def rabbitmq(sources: Sources) -> Versions:
     for prefix in sources.installed:
         for core in prefix.glob("lib/rabbitmq/plugins/rabbit-*"):
             schemas = "".join(it.read_text() for it in core.parent.glob("*/priv/schema/*.schema"))
-            terms = re.split(r"(?m)^\s*\{\s*(?=mapping|translation|validator)", re.sub(r"%.*", "", schemas))
+            terms = re.split(
+                r"(?m)^\s*\{\s*(?=mapping|translation|validator)", re.sub(r"%.*", "", schemas)
+            )
             found = (re.match(r'(?s)mapping,\s*"([^"]+)"(.*)', term) for term in terms)
             settings = {re.sub(r"\$\w+", "*", it[1]): cuttlefish_kind(it[2]) for it in found if it}
             versions[core.name.removeprefix("rabbit-").rsplit(".", 1)[0]] = {"settings": settings}

@@ -12,7 +12,10 @@ def coredns(sources: Sources) -> Versions:
         types = {"plugins": dict.fromkeys(plugins, "any")}
         for plugin in ("cache", "forward", "kubernetes"):
             cases = re.findall(r"case (.*):", repository.text(f"{tag}:plugin/{plugin}/setup.go"))
-            names = re.findall(r'"(\w+)"', " ".join(cases).replace("Success", '"success"').replace("Denial", '"denial"'))
+            names = re.findall(
+                r'"(\w+)"',
+                " ".join(cases).replace("Success", '"success"').replace("Denial", '"denial"'),
+            )
             types[plugin] = dict.fromkeys([*names, "import"], "any")
             types["plugins"][plugin] = f"words:0.. or block:0.. {plugin}"
         versions[version] = types

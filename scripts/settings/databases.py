@@ -11,6 +11,7 @@ from .table import Sources, Versions, in_order, with_gap_filled
 QUERY = """select 'row|' || concat_ws('|', name, vartype, coalesce(unit, ''), coalesce(min_val, ''),
 coalesce(max_val, ''), coalesce(array_to_string(enumvals, ','), '')) || '|'
 from pg_settings where context <> 'internal'"""
+OPTION = r"(?m)^  (?:-\w, )?--([\w.-]+)(=#)?(.*(?:\n {6,}.*)*)"
 
 
 def postgres_kind(kind: str, unit: str, least: str, most: str, choices: str) -> str:
@@ -32,10 +33,14 @@ def postgresql(sources: Sources) -> Versions:
 
             def run(*command: str | Path, text: str = "", folder: str = folder) -> str:
                 user = "nobody" if os.geteuid() == 0 else None
-                return subprocess.check_output(command, input=text, text=True, cwd=folder, user=user)
+                return subprocess.check_output(
+                    command, input=text, text=True, cwd=folder, user=user
+                )
 
             run(server.with_name("initdb"), "--no-sync", "--locale=C", "--auth=reject", "data")
-            answer = run(server, "--single", "-D", "data", "postgres", text=QUERY.replace("\n", " "))
+            answer = run(
+                server, "--single", "-D", "data", "postgres", text=QUERY.replace("\n", " ")
+            )
             version = Path(folder, "data/PG_VERSION").read_text().strip()
         rows = (row.split("|") for row in re.findall(r'"row\|(.*)\|"', answer))
         versions[version] = {"parameters": {name.lower(): postgres_kind(*it) for name, *it in rows}}
@@ -50,8 +55,16 @@ def options(sources: Sources, program: str) -> Versions:
             said = subprocess.run(command, capture_output=True, text=True, check=False).stdout
         version = re.search(r"Ver (\d+\.\d+)", said)
         if version and ("MariaDB" in said) == (program == "mariadbd"):
-            listed = re.findall(r"(?m)^  (?:-\w, )?--([\w.-]+)(=#)?", said)
-            kinds = {name.replace("-", "_"): "mysql-number" if it else "any" for name, it in listed}
+            number = "mysql-number" if program == "mariadbd" else "mysql-number:full"
+            kinds = {}
+            for name, is_number, about in re.findall(OPTION, said):
+                choices = re.search(r"One of: ([\w, -]+)$", " ".join(about.split()))
+                choice = f"mysql-choice:{choices[1].replace(' ', '')}" if choices else "any"
+                # One that may be a switch takes more words than it lists.
+                is_switch = {"ON", "OFF"} & set(re.split("[:,]", choice.upper()))
+                kinds[name.replace("-", "_")] = (
+                    number if is_number else "any" if is_switch else choice
+                )
             versions[version[1]] = {"server-options": kinds}
     return in_order(versions)
 

@@ -4,7 +4,7 @@ import re
 
 from .table import Sources, Types, Versions
 
-PLUGIN = r'(?s)struct flb_(input|filter|output)_plugin \w+ = \{(.*?)\};'
+PLUGIN = r"(?s)struct flb_(input|filter|output)_plugin \w+ = \{(.*?)\};"
 
 
 def properties(source: str, plugin: str) -> dict[str, str]:

@@ -46,7 +46,9 @@ def from_roots(
             folder, _, struct = root.rpartition(".")
             walk.named(f"github.com/{name}/{folder}", struct, root)
 
-    return walked(sources, name, sources.repository(name).releases("v", first, last), decoder, start)
+    return walked(
+        sources, name, sources.repository(name).releases("v", first, last), decoder, start
+    )
 
 
 def blackbox_exporter(sources: Sources) -> Versions:
@@ -68,7 +70,18 @@ def tempo(sources: Sources) -> Versions:
 
 def thanos(sources: Sources) -> Versions:
     def start(walk: Walk) -> None:
-        for provider in "azure bos cos filesystem gcs obs oci oss s3 swift".split():
+        for provider in [
+            "azure",
+            "bos",
+            "cos",
+            "filesystem",
+            "gcs",
+            "obs",
+            "oci",
+            "oss",
+            "s3",
+            "swift",
+        ]:
             walk.named(f"github.com/thanos-io/objstore/providers/{provider}", "Config")
 
     name = "thanos-io/thanos"
@@ -96,7 +109,10 @@ def traefik(sources: Sources) -> Versions:
         is_usual = usual.lower() == member.name.lower()
         return [usual if is_usual else member.name] if member.name[0].isupper() else []
 
-    kinds = {"types.Duration": "int or go-duration-text", "time.Duration": "int or go-duration-text"}
+    kinds = {
+        "types.Duration": "int or go-duration-text",
+        "time.Duration": "int or go-duration-text",
+    }
     roots = ["pkg/config/dynamic.Configuration", "pkg/config/static.Configuration"]
     return from_roots(sources, "traefik/traefik", "2.9", Decoder(keys, kinds, ()), *roots)
 
@@ -113,7 +129,9 @@ def opentelemetry_collector(sources: Sources) -> Versions:
         for role, names in components.items():
             for it in names:
                 kind = walk.named(f"{path}/{role}/{it}{role}", "Config", f"{it}{role}")
-                walk.types[f"{it}-{role}"] = {f"@include {kind}": ""} if "." in kind else {"*": "any"}
+                walk.types[f"{it}-{role}"] = (
+                    {f"@include {kind}": ""} if "." in kind else {"*": "any"}
+                )
 
     kinds = {"time.Duration": "go-duration", "configopaque.String": "string"}
     kinds |= dict.fromkeys(["otlpreceiver.Config", "debugexporter.Config"], "struct")

@@ -46,7 +46,7 @@ def parsed(repository: Repository, blob: str) -> File:
 
 def members(struct: str) -> list[Member]:
     body = textwrap.dedent("\n".join(struct.splitlines()[1:-1]))
-    body = re.sub(r'(`[^`]*`)|//.*|/\*(?s:.*?)\*/', lambda found: found[1] or "", body)
+    body = re.sub(r"(`[^`]*`)|//.*|/\*(?s:.*?)\*/", lambda found: found[1] or "", body)
     line = r"(?m)^([\w*][^\n`]*\{ *\n(?s:.*?)^\}|[\w*][^\n`]*) *(?:`([^`]*)`)?"
     found = []
     for declaration, tag in re.findall(line, body):
@@ -108,4 +108,6 @@ class Module:
             if name == (alias or unversioned(path).rsplit("/", 1)[-1]):
                 return path
         unnamed = (path for alias, path in file.imports if not alias)
-        return next((it for it in unnamed if any(f.package == name for f in self.package(it))), name)
+        return next(
+            (it for it in unnamed if any(f.package == name for f in self.package(it))), name
+        )

@@ -106,7 +106,9 @@ class Walk:
                     elif kind in self.types:
                         fields[f"@include {kind}"] = ""
                     else:
-                        fields["*"] = kind.removeprefix("map ") if kind.startswith("map ") else "any"
+                        fields["*"] = (
+                            kind.removeprefix("map ") if kind.startswith("map ") else "any"
+                        )
             if not fields and members(spelling):
                 fields["*"] = "any"
         return name

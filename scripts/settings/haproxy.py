@@ -20,7 +20,9 @@ def keywords(repository: Repository, tag: str) -> Types:
     files = repository.containing(tag, "_kw", "src", "addons")
     types: Types = {name: {} for name in [*SECTIONS, "proxy", "option", "timeout", "global"]}
     cell = r" +([X-])(?: \(!\))?"
-    for keyword, *cells in re.findall(rf"(?m)^({WORD}(?: {WORD})*)[ (*)a-z]*?{cell * 4} *$", manual):
+    for keyword, *cells in re.findall(
+        rf"(?m)^({WORD}(?: {WORD})*)[ (*)a-z]*?{cell * 4} *$", manual
+    ):
         first, *rest = keyword.split()
         types["proxy"][first] = "any"
         if rest and first in types:
@@ -28,14 +30,18 @@ def keywords(repository: Repository, tag: str) -> Types:
         for section in (it for it, mark in zip(SECTIONS, cells, strict=True) if mark == "X"):
             types[section][first] = "any"
     listed = re.search(r"(?s) \* Process management and security\n(.*?)\n3\.1\.", manual)
-    types["global"] = dict.fromkeys(re.findall(rf"(?m)^   - ({WORD})", listed[1] if listed else ""), "any")
+    types["global"] = dict.fromkeys(
+        re.findall(rf"(?m)^   - ({WORD})", listed[1] if listed else ""), "any"
+    )
     for name, constant, parser in [("global", "GLOBAL", "global"), ("proxy", "LISTEN", "listen")]:
         source = repository.text(f"{tag}:src/cfgparse-{parser}.c")
         words = re.findall(rf'strcmp\(args\[0\], "({WORD})"\)', source)
         words += re.findall(rf'\{{ *CFG_{constant}, *"({WORD})"', "".join(files))
         types[name] |= dict.fromkeys(words, "any")
     options = re.findall(rf'strcmp\(args\[1\], "({WORD})"\)', source)
-    options += [name for name, _ in in_tables([repository.text(f"{tag}:src/proxy.c")], "cfg_opt ", "()")]
+    options += [
+        name for name, _ in in_tables([repository.text(f"{tag}:src/proxy.c")], "cfg_opt ", "()")
+    ]
     types["option"] |= dict.fromkeys(options, "any")
     # The third column is the number of arguments, or -1 where that varies.
     for name, table in [("server", "srv_kw_list"), ("bind", "(?<!ssl_)bind_kw_list")]:
@@ -48,7 +54,9 @@ def keywords(repository: Repository, tag: str) -> Types:
 
 def haproxy(sources: Sources) -> Versions:
     repository = sources.repository("haproxy/haproxy")
-    versions = {it: keywords(repository, tag) for it, tag in repository.releases("v", "2.4").items()}
+    versions = {
+        it: keywords(repository, tag) for it, tag in repository.releases("v", "2.4").items()
+    }
     # The clone has each branch's first release only, and later ones get keywords from newer branches.
     newer: Types = {}
     for types in reversed(versions.values()):

@@ -17,7 +17,9 @@ def kafka(sources: Sources) -> Versions:
     constants: dict[str, dict[str, str]] = {}
     definitions = []
     for source in repository.containing(tag, "Config", *folders):
-        if owner := re.search(r"(?m)^(?:public (?:final )?class|object) (\w+Config(?:s|Synonyms)?)\b", source):
+        if owner := re.search(
+            r"(?m)^(?:public (?:final )?class|object) (\w+Config(?:s|Synonyms)?)\b", source
+        ):
             found = re.findall(r"(?:String|val) (\w+) *=\s*([^;\n]+)", source)
             constants.setdefault(owner[1], {}).update(found)
             if owner[1] in ("KafkaConfig", "RemoteLogManagerConfig"):
@@ -30,7 +32,9 @@ def kafka(sources: Sources) -> Versions:
         if literal := re.fullmatch(r'"(.*)"', expression):
             return literal[1]
         if synonym := re.search(r"serverSynonym\((.*)\)", expression):
-            source = "".join(repository.containing(tag, "class ServerTopicConfigSynonyms", *folders))
+            source = "".join(
+                repository.containing(tag, "class ServerTopicConfigSynonyms", *folders)
+            )
             row = re.search(rf'{synonym[1]},\s*(?:new ConfigSynonym\()?"([\w.]+)"', source)
             own = row[1] if row else value(owner, synonym[1])
             has_prefix = re.search(rf"WithLogPrefix\({synonym[1]}", source)

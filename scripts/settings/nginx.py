@@ -31,7 +31,7 @@ SLOTS = {
     "size": "nginx-size",
     "str": "string",
 }
-COMMAND = r'\{ ngx_string\("(\w+)"\),\s*(NGX_[\w|\s]+),\s*(\w+),[^{}]*?&?(\w+) \}'
+COMMAND = r'\{\s*ngx_string\("(\w+)"\),\s*(NGX_\w+_CONF\|[\w|\s]+),\s*(\w+),([^{}]*)\}'
 
 
 def counts(flags: str) -> str:
@@ -51,13 +51,18 @@ def inside(name: str, context: str) -> str:
 
 
 def kind(source: str, command: tuple[str, ...], context: str) -> str:
-    name, flags, setter, extra = command
+    name, flags, setter, rest = command
+    extra = re.findall(r"\w+", rest)[-1]
     if "BLOCK" in flags:
         return f"block:{counts(flags)} {inside(name, context)}"
     slot = setter.removeprefix("ngx_conf_set_").removesuffix("_slot")
     choices = re.search(rf"(?s)ngx_conf_enum_t +{extra}\[\] = \{{(.*?)\}};", source)
     if slot == "enum" and choices:
         return "any-case:" + ",".join(re.findall(r'ngx_string\("([^"]+)"', choices[1])) + " once"
+    masks = re.search(rf"(?s)ngx_conf_bitmask_t +{extra}\[\] = \{{(.*?)\}};", source)
+    if slot == "bitmask" and masks:
+        words = ",".join(re.findall(r'ngx_string\("([^"]+)"', masks[1]))
+        return f"words:{counts(flags)} as each-one-of:{words}"
     is_single = counts(flags) == "1..1" and slot in SLOTS
     return f"{SLOTS[slot]} once" if is_single else f"words:{counts(flags)}"
 
@@ -67,7 +72,10 @@ def nginx(sources: Sources) -> Versions:
     for version, tag in repository.releases("release-", "1.18").items():
         types: Types = defaultdict(dict)
         for source in repository.containing(tag, "ngx_command_t", "src"):
-            for command in re.findall(COMMAND, source):
+            commands = re.findall(COMMAND, source)
+            if len(commands) < len(re.findall(r'\{ ngx_string\("\w+"\),\s*NGX_\w+_CONF\|', source)):
+                raise SystemExit(f"{tag} has a directive that was not understood: {commands[:1]}")
+            for command in commands:
                 own = [it for flag, it in CONTEXTS.items() if f"NGX_{flag}_CONF" in command[1]]
                 for context in CONTEXTS.values() if "NGX_ANY_CONF" in command[1] else own:
                     types[context][command[0]] = kind(source, command, context)

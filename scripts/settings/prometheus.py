@@ -53,10 +53,14 @@ def prometheus(sources: Sources) -> Versions:
                     if method == "Name" and owner.endswith("SDConfig") and given:
                         key = f"{given[1]}_sd_configs"
                         fields[key] = f"list {walk.named(path, owner, key)}"
-        walk.types["promql-functions"] = promql_functions(source_of(walk, "promql/parser/functions.go"))
+        walk.types["promql-functions"] = promql_functions(
+            source_of(walk, "promql/parser/functions.go")
+        )
         # Older versions decode some fields as nodes, for their line numbers.
         if old := walk.types.pop("rulefmt.RuleNode", None):
-            walk.types["rulefmt.Rule"] = {key: it.replace("any", "string") for key, it in old.items()}
+            walk.types["rulefmt.Rule"] = {
+                key: it.replace("any", "string") for key, it in old.items()
+            }
             walk.types["rulefmt.RuleGroup"]["rules"] = "list rulefmt.Rule"
         template = source_of(walk, "template/template.go")
         walk.types["alert-template"] = map_keys(template, r"funcMap: text_template\.FuncMap")
@@ -80,8 +84,8 @@ def alertmanager(sources: Sources) -> Versions:
         "MatchRegexps": "map go-regex",
         "Matchers": "list matchers",
         "Secret": "string",
-        "SecretTemplateURL": "url:http,https",
-        "SecretURL": "url:http,https",
+        "SecretTemplateURL": "url:http,https secret",
+        "SecretURL": "url:http,https secret",
         "URL": "url:http,https",
         "duration": "go-duration-text",
     }

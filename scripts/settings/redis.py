@@ -18,7 +18,11 @@ def names(server: Path) -> list[str]:
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as running:
             while not socket.exists() and running.poll() is None:
                 time.sleep(0.05)
-            client = [str(server.with_name(server.name.replace("server", "cli"))), "-s", str(socket)]
+            client = [
+                str(server.with_name(server.name.replace("server", "cli"))),
+                "-s",
+                str(socket),
+            ]
             asked = [*client, "config", "get", "*", *(it.decode() for it in words)]
             answer = subprocess.run(asked, capture_output=True, text=True, check=False).stdout
             running.kill()
@@ -43,7 +47,9 @@ def kind(server: Path, name: str) -> str:
         return "redis-size:%" if "percent" in why else "redis-size"
     if "into an integer" in why:
         answers = (complaint(server, f"{name} {it}") for it in (-(2**62), 2**62))
-        bounds = next(filter(None, (re.search(r"between (-?\d+) and (\d+)", it) for it in answers)), None)
+        bounds = next(
+            filter(None, (re.search(r"between (-?\d+) and (\d+)", it) for it in answers)), None
+        )
         return f"int:{bounds[1]}..{bounds[2]}" if bounds else "int"
     if "wrong number" in why or "wrong number" not in complaint(server, f"{name} 1 1"):
         return "words:1.."

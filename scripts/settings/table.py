@@ -47,7 +47,7 @@ def with_gap_filled(versions: Versions, version: str, before: str, after: str) -
 
 def merged(versions: Versions) -> dict[str, list[str]]:
     """The lines of each type. A field is dated only within the life of its type."""
-    lines = {}
+    lines: dict[str, list[str]] = {}
     for name in sorted({name for types in versions.values() for name in types}):
         life = {version: types[name] for version, types in versions.items() if name in types}
         first, last = next(iter(life)), next(reversed(life))

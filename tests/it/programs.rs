@@ -9,7 +9,11 @@ const TEMPLATE: &str = "\
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: shop}
-data: {{- toYaml .Values.files | nindent 2 }}
+data:
+{{- range $key, $text := .Values.files }}
+  {{ $key }}: |
+    {{- $text | nindent 4 }}
+{{- end }}
 ---
 apiVersion: v1
 kind: Pod

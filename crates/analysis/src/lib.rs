@@ -45,7 +45,7 @@ pub struct Analysis {
     secrets: OnceLock<Arc<Secrets>>,
     usage: OnceLock<Usage>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
-    setting_faults: OnceLock<Vec<SettingFault>>,
+    settings: OnceLock<settings::Settings>,
     validation: OnceLock<kubernetes::Validation>,
     /// What an earlier analysis found to fit.
     fitted: Arc<kubernetes::Fitting>,
@@ -91,7 +91,7 @@ impl Analysis {
             secrets: OnceLock::new(),
             usage: OnceLock::new(),
             damage: OnceLock::new(),
-            setting_faults: OnceLock::new(),
+            settings: OnceLock::new(),
             validation: OnceLock::new(),
             fitted: earlier.map(Self::fitting).unwrap_or_default(),
             experiments: experiment::Memo::default(),

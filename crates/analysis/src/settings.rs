@@ -2,7 +2,7 @@
 
 use crate::Analysis;
 use crate::consumer::{ConfigId, images};
-use helmloupe_programs::{Fault, Recognized, carried};
+use helmloupe_programs::{Certainty, Fault, Problem, Recognized, carried};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
@@ -13,17 +13,24 @@ pub struct SettingFault {
     pub fault: Fault,
 }
 
+#[derive(Default)]
+pub(crate) struct Settings {
+    faults: Vec<SettingFault>,
+    /// The values that their programs treat as secret.
+    pub secrets: Vec<Text>,
+}
+
 impl Analysis {
     pub fn setting_faults(&self) -> &[SettingFault] {
-        self.setting_faults.get_or_init(|| {
-            let mut all = Vec::new();
-            let mut check = |config, by: &Recognized, text: &Text, root: &Node| {
-                let faults = by.faults(text, root).into_iter();
-                all.extend(faults.map(|fault| SettingFault { config, by: by.clone(), fault }));
-            };
+        &self.settings().faults
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.settings.get_or_init(|| {
+            let mut all = Settings::default();
             for (id, config) in self.configs() {
                 if let Some((by, root)) = config.settings() {
-                    check(id, by, &config.text, root);
+                    all.add(self, id, by, root);
                 }
             }
             let images = images(&self.resources);
@@ -34,16 +41,36 @@ impl Analysis {
                         && let Some(id) = self.manifest_of(resource)
                         && self.configs[id].reading.error.is_none()
                     {
-                        check(
-                            id,
-                            &it.by.in_release(images.iter().copied()),
-                            &resource.text,
-                            it.node,
-                        );
+                        all.add(self, id, &it.by.in_release(images.iter().copied()), it.node);
                     }
                 }
             }
             all
         })
+    }
+}
+
+impl Settings {
+    fn add(&mut self, analysis: &Analysis, config: ConfigId, by: &Recognized, root: &Node) {
+        let examined = by.examine(&analysis.configs[config].text, root);
+        self.secrets.extend(examined.secrets);
+        for mut fault in examined.faults {
+            let is_absence =
+                matches!(fault.problem, Problem::Missing { .. } | Problem::Undefined { .. });
+            if is_absence && analysis.input.lacks_values {
+                fault.certainty = Certainty::Possible;
+            }
+            // A URL with a login is a config of its own, which other rules have judged.
+            let mut broken = analysis.children(config).filter(|(_, it)| {
+                it.is_read_as(&helmloupe_dialects::URL)
+                    && it.reading.error.is_some()
+                    && it.text.as_bytes().contains(&b'@')
+            });
+            if !broken.any(|(_, it)| {
+                it.holder.as_ref().is_some_and(|it| it.range().contains(&fault.range.start))
+            }) {
+                self.faults.push(SettingFault { config, by: by.clone(), fault });
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ mod pod;
 mod quantity;
 pub mod refusal;
 mod resource;
-mod schedule;
+pub mod schedule;
 pub mod schema;
 mod selector;
 pub mod served;

@@ -101,3 +101,10 @@ pub struct Fault {
     pub outcome: Outcome,
     pub certainty: Certainty,
 }
+
+#[derive(Default)]
+pub struct Examined {
+    pub faults: Vec<Fault>,
+    /// The values of the settings that the program itself treats as secret.
+    pub secrets: Vec<Text>,
+}

@@ -21,7 +21,7 @@ mod version;
 
 pub use catalog::{Carried, Entry, Mount, Reader, carried, named, readers, recognize};
 pub use completion::Offer;
-pub use fault::{Certainty, Fault, Hint, Outcome, Problem};
+pub use fault::{Certainty, Examined, Fault, Hint, Outcome, Problem};
 pub use pattern::fits;
 pub use placeholder::has_placeholder;
 pub use recognized::{Depth, Recognized};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::catalog::{Program, Settings};
 use crate::check::Checker;
 use crate::pattern::{fits_image, name_and_tag};
-use crate::{Fault, Mount, Reader, Versions, taught};
+use crate::{Examined, Mount, Reader, Versions, taught};
 use helmloupe_formats::Reading;
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
@@ -104,7 +104,7 @@ impl Recognized {
         Arc::ptr_eq(&self.reader, &other.reader) && self.expands == other.expands
     }
 
-    /// Whether [`faults`](Self::faults) judges these settings. Files are often named after the
+    /// Whether [`examine`](Self::examine) judges these settings. Files are often named after the
     /// program that they are about, so a name alone counts only if the settings look like its own.
     pub fn knows(&self, root: &Node) -> bool {
         match &self.reader.settings {
@@ -117,10 +117,12 @@ impl Recognized {
     }
 
     /// What the program would refuse or ignore under `root`, which was parsed from `text`.
-    pub fn faults(&self, text: &Text, root: &Node) -> Vec<Fault> {
+    pub fn examine(&self, text: &Text, root: &Node) -> Examined {
         match &self.reader.settings {
-            Some(Settings::Schema(schema)) => taught::faults(&self.reader, schema, root),
-            _ if !self.knows(root) => Vec::new(),
+            Some(Settings::Schema(schema)) => {
+                Examined { faults: taught::faults(&self.reader, schema, root), secrets: Vec::new() }
+            }
+            _ if !self.knows(root) => Examined::default(),
             _ => Checker::new(self, text, root).map(Checker::run).unwrap_or_default(),
         }
     }

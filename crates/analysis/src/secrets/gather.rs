@@ -26,6 +26,7 @@ impl Secrets {
             tree.walk(&mut |_, node| secrets.note_node(node));
         }
         landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
+        analysis.settings().secrets.iter().for_each(|text| secrets.landed.add_text(text));
         analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
         if analysis.rendered.is_none() {
             analysis.input.kept_secret.iter().for_each(|text| secrets.landed.add_text(text));

@@ -75,7 +75,11 @@ impl<'a> Checker<'a> {
         }
         self.way.push(name);
         for &member in members {
-            match &self.look_up(&types, member.name())[..] {
+            let fields = self.look_up(&types, member.name());
+            if fields.iter().any(|field| field.is_secret) {
+                self.secrets.push(member.value.text().clone());
+            }
+            match &fields[..] {
                 [] => self.unknown_setting(name, member),
                 [field] => check(self, &field.kind, member),
                 fields => self.either(&mut fields.iter().map(|it| &it.kind), member, check),

@@ -126,10 +126,11 @@ impl<'a> Checker<'a> {
         let known = self.all_fields(within).filter(|it| !it.is_pattern && self.has_in_version(it));
         let meant = closest(name, known.map(|it| it.name));
         let is_near = meant.is_some_and(|meant| is_slip(name, meant));
-        match self.on_other_level(within, name).filter(|_| is_setting && !is_near) {
+        match self.on_other_level(within, name).filter(|_| is_setting) {
             // A newer version may have given the name to this level too.
             Some(hint) => {
-                (Some(hint), !self.is_newer() && self.style.unknown != Some(Outcome::Ignored))
+                let is_ignored = self.style.unknown == Some(Outcome::Ignored);
+                (Some(hint), is_near || (!self.is_newer() && !is_ignored))
             }
             None => (meant.map(|meant| Hint::Meant(meant.into())), is_near),
         }

@@ -14,7 +14,7 @@ pub use setting::Setting;
 
 use crate::catalog::{Scalars, Settings, Style};
 use crate::table::{Kind, Table};
-use crate::{Fault, Recognized, Versions};
+use crate::{Examined, Fault, Recognized, Versions};
 use helmloupe_formats::{Dialect, Shape};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
@@ -33,6 +33,7 @@ pub struct Checker<'a> {
     /// The types of the maps around the present one, and its own.
     way: Vec<&'static str>,
     faults: Vec<Fault>,
+    secrets: Vec<Text>,
 }
 
 impl<'a> Checker<'a> {
@@ -51,6 +52,7 @@ impl<'a> Checker<'a> {
             covered: program.covered,
             way: Vec::new(),
             faults: Vec::new(),
+            secrets: Vec::new(),
         })
     }
 
@@ -58,13 +60,13 @@ impl<'a> Checker<'a> {
         Kind::named(self.root_kind)
     }
 
-    pub fn run(mut self) -> Vec<Fault> {
+    pub fn run(mut self) -> Examined {
         let key = Node::null(0..0);
         self.value(&self.root_kind(), Setting { key: &key, value: self.root });
         self.faults.sort_by_key(|fault| fault.range.start);
         // An alias repeats a fault, and a check may find what the table found.
         self.faults.dedup_by(|a, b| a.range == b.range && faults::are_alike(a, b));
-        self.faults
+        Examined { faults: self.faults, secrets: self.secrets }
     }
 
     /// Whether the version is known to be older than `first`, such as `3.0`.

@@ -1,5 +1,6 @@
 //! The languages that are written inside settings.
 
+mod cron;
 mod go_template;
 mod matchers;
 mod promql;
@@ -12,6 +13,7 @@ pub use regex::pcre;
 use crate::logic::Check;
 
 pub const CHECKS: &[Check] = &[
+    Check::scalar("cron", "a schedule", cron::check),
     Check::scalar("go-regex", "a regular expression", regex::go_regex),
     Check::scalar("go-template", "a Go template", go_template),
     Check::scalar("matchers", "matchers", matchers::check),

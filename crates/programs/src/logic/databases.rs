@@ -2,9 +2,10 @@
 
 use super::Check;
 use crate::check::{Checker, Setting};
-use crate::units;
+use crate::{Outcome, units};
 
 const REDIS_SIZE: &str = "a size such as 512mb, in b, k, kb, m, mb, g or gb";
+const MYSQL_NUMBER: &str = "a number, perhaps with K, M or G";
 
 pub const CHECKS: &[Check] = &[
     Check::scalar("redis-size", REDIS_SIZE, |checker, it, more| {
@@ -21,12 +22,17 @@ pub const CHECKS: &[Check] = &[
             "pairs of seconds and changes, or \"\"",
         );
     }),
-    Check::text("mysql-number", "a number, perhaps with K, M or G", |text| {
-        let (number, unit) = units::number_and_unit(text.trim_start_matches(['-', '+']));
-        text.is_empty()
-            || (!number.is_empty()
-                && (unit.is_empty()
-                    || unit.to_uppercase().starts_with(['K', 'M', 'G', 'T', 'P', 'E'])))
+    Check::scalar("mysql-number", MYSQL_NUMBER, mysql_number),
+    // A position in the list, or the start of a word, stands for it.
+    Check::scalar("mysql-choice", "one of its words", |checker, it, words| {
+        let (text, mut all) = (it.text().to_uppercase(), words.split(','));
+        let is_position = text.parse().is_ok_and(|at: usize| at <= all.clone().count());
+        if !is_position && !all.any(|word| word.to_uppercase().starts_with(&text)) {
+            checker.one_of(it, words, true);
+        }
+    }),
+    Check::text("mysql-collation", "a collation such as utf8mb4_general_ci", |text| {
+        text.contains('_') || text.eq_ignore_ascii_case("binary")
     }),
     Check::whole("mysql-prefixed", mysql_prefixed),
     Check::text("postgres-bool", "on or off", |text| {
@@ -57,6 +63,20 @@ pub const CHECKS: &[Check] = &[
         }
     }),
 ];
+
+/// Only the first letter after the digits counts, so a word such as `enabled` is 0. With `full`,
+/// an empty value is refused.
+fn mysql_number(checker: &mut Checker<'_>, setting: Setting<'_>, full: &str) {
+    let (number, unit) = units::number_and_unit(setting.text().trim_start_matches(['-', '+']));
+    let has_unit = unit.to_uppercase().starts_with(['K', 'M', 'G', 'T', 'P', 'E']);
+    match (number, unit) {
+        ("", "") => checker.expect(setting, full.is_empty(), MYSQL_NUMBER),
+        ("", _) if has_unit => {
+            checker.with_outcome(Outcome::Misread, |it| it.invalid(setting, MYSQL_NUMBER))
+        }
+        _ => checker.expect(setting, unit.is_empty() || has_unit, MYSQL_NUMBER),
+    }
+}
 
 /// For a name that the table lacks. With `abbreviated`, the start of a name stands for it.
 fn mysql_prefixed(checker: &mut Checker<'_>, option: Setting<'_>, abbreviated: &str) {

@@ -30,6 +30,9 @@ pub const CHECKS: &[Check] = &[
         checker.exclusive(map, &Vec::from_iter(keys.split(',')))
     }),
     Check::whole("unique", unique),
+    Check::whole("each-one-of", |checker, directive, words| {
+        directive.words().for_each(|word| checker.one_of(word, words, true));
+    }),
     Check::whole("unless-slip", |checker, setting, _| {
         checker.unknown_if_slip(checker.here(), setting)
     }),

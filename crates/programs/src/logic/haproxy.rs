@@ -19,6 +19,19 @@ pub const CHECKS: &[Check] = &[
             .for_each(|time| checker.expect(time, is_time(time.text()), TIME));
     }),
     Check::whole("haproxy-keyword", keyword),
+    Check::whole("haproxy-log", |checker, line, _| {
+        if let [only] = Vec::from_iter(line.words())[..] {
+            checker.expect(only, only.text() == "global", "`global`, or an address and a facility");
+        }
+    }),
+    Check::whole("haproxy-bind", |checker, line, _| {
+        for address in line.words().take(1).filter(|it| !it.text().contains(['/', '@'])) {
+            let ports = address.text().rsplit(':').next().unwrap_or_default();
+            let fits = ports.split('-').all(|port| port.parse::<u16>().is_ok());
+            checker.expect(address, fits, "an address with a port, such as :8080");
+        }
+        options(checker, line, "bind,1");
+    }),
     Check::whole("haproxy-options", options),
     Check::whole("haproxy-balance", |checker, line, _| {
         const ALL: &str = "roundrobin,static-rr,leastconn,first,hash,source,uri,url_param,hdr,random,rdp-cookie,log-hash,sticky";
@@ -30,8 +43,11 @@ pub const CHECKS: &[Check] = &[
 const PROXIES: [&str; 4] = ["defaults", "frontend", "listen", "backend"];
 const OTHER_SECTIONS: &str = "global,acme,cache,crt-store,fcgi-app,healthcheck,http-errors,log-forward,log-profile,mailers,peers,program,resolvers,ring,traces,userlist";
 
+/// It only warns of what follows the unit, as in `30sec`.
 fn is_time(text: &str) -> bool {
-    units::is_counted_in(text, "us,ms,s,m,h,d") && !text.contains(char::is_uppercase)
+    let (number, unit) = units::number_and_unit(text);
+    number.parse::<u64>().is_ok()
+        && (unit.is_empty() || unit.starts_with("us") || unit.starts_with(['s', 'm', 'h', 'd']))
 }
 
 struct Section<'a> {
@@ -114,6 +130,9 @@ fn directive(checker: &mut Checker<'_>, kind: &Kind, line: Setting<'_>) {
 }
 
 fn proxy(checker: &mut Checker<'_>, kind: &'static str, section: &Section<'_>) {
+    if kind != "defaults" && section.name().is_none() {
+        checker.invalid(section.head, "a name");
+    }
     checker.members_of("proxy", section.head, &section.lines, directive);
     let has = |checker: &Checker<'_>, kind, line: Setting<'_>| {
         !checker.look_up(&checker.with_parts(kind, false), line.name()).is_empty()

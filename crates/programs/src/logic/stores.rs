@@ -3,6 +3,7 @@
 use super::Check;
 use crate::check::{Checker, Setting};
 use helmloupe_template::Duration;
+use helmloupe_text::data::Type;
 
 pub const CHECKS: &[Check] = &[
     Check::whole("thanos-provider", |checker, bucket, _| {
@@ -30,11 +31,18 @@ pub const CHECKS: &[Check] = &[
             checker.conflict(second.key, "two data sources are the default");
         }
     }),
+    Check::scalar("quoted", "a string", |checker, setting, _| {
+        let is_string = setting.value.kind() == Some(Type::String);
+        checker.expect(setting, is_string, "a string, so this needs quotes");
+    }),
     // A key that the server does not know is a variable, as long as something uses it.
     Check::whole("nats-variable", |checker, setting, _| {
         if !checker.source.to_str().contains(&format!("${}", setting.name())) {
             checker.unknown_here(setting);
         }
+    }),
+    Check::whole("vault-listener", |checker, listener, _| {
+        checker.one_of(Setting { value: listener.key, ..listener }, "tcp,unix", true);
     }),
     Check::text("vault-duration", "a duration such as 30s, 768h or 32d, or seconds", |text| {
         let is_number = |text: &str| text.parse::<f64>().is_ok();

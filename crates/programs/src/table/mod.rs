@@ -39,6 +39,8 @@ pub struct Field {
     pub is_required: bool,
     /// Whether a directive may appear only once in its block.
     pub is_single: bool,
+    /// Whether the program keeps its value out of its own logs and pages.
+    pub is_secret: bool,
     pub versions: Versions,
 }
 
@@ -150,15 +152,18 @@ fn field(line: &'static str) -> Option<Field> {
     let mut words = line.split(' ').peekable();
     let name = words.next()?;
     let kind = Kind::read(&mut words)?;
-    let (mut is_required, mut is_single, mut versions) = (false, false, Versions::ALL);
+    let (is_pattern, versions) = (name.contains('*'), Versions::ALL);
+    let (is_required, is_single, is_secret) = Default::default();
+    let mut field = Field { name, is_pattern, kind, is_required, is_single, is_secret, versions };
     for word in words {
         match word.split_once('=').unwrap_or((word, "")) {
-            ("required", "") => is_required = true,
-            ("once", "") => is_single = true,
-            ("since", first) => versions = versions.since(Versions::of_tag(first)?),
-            ("until", last) => versions = versions.until(Versions::of_tag(last)?),
+            ("required", "") => field.is_required = true,
+            ("once", "") => field.is_single = true,
+            ("secret", "") => field.is_secret = true,
+            ("since", first) => field.versions = field.versions.since(Versions::of_tag(first)?),
+            ("until", last) => field.versions = field.versions.until(Versions::of_tag(last)?),
             _ => return None,
         }
     }
-    Some(Field { name, is_pattern: name.contains('*'), kind, is_required, is_single, versions })
+    Some(field)
 }

@@ -4,18 +4,23 @@
 use std::fs;
 use std::path::Path;
 
-use crate::{Fault, Problem, Recognized, Versions, named};
+use crate::{Fault, Problem, Recognized, Versions, readers};
 use helmloupe_text::Text;
+
+pub fn reader(name: &str) -> Recognized {
+    Recognized::surely(readers().iter().find(|it| it.name == name).expect(name))
+}
 
 /// `None` if it does not parse.
 pub fn faults(by: &Recognized, source: &str) -> Option<Vec<Fault>> {
     let text = Text::plain(source);
-    let mut reading = (by.reader.dialect.unwrap().read)(&text);
+    let mut reading =
+        (by.reader.dialect.unwrap_or(&helmloupe_formats::KUBERNETES_YAML).read)(&text);
     by.finish(&mut reading, &text);
     reading
         .error
         .is_none()
-        .then(|| reading.root().map(|root| by.faults(&text, root)).unwrap_or_default())
+        .then(|| reading.root().map(|root| by.examine(&text, root).faults).unwrap_or_default())
 }
 
 fn shown(fault: &Fault, source: &str) -> String {
@@ -47,7 +52,7 @@ fn each_case_gives_its_faults() {
         for case in cases.split("=== ").skip(1) {
             let (title, body) = case.split_once('\n').unwrap();
             let (name, version) = title.split_once(' ').unwrap_or((title, ""));
-            let mut by = named(name).unwrap_or_else(|| panic!("no config {name}"));
+            let mut by = reader(name);
             by.version = Versions::of_tag(version);
             let (marks, lines): (Vec<_>, Vec<_>) =
                 body.lines().partition(|it| it.starts_with(">>> "));

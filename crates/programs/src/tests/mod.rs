@@ -1,3 +1,4 @@
 mod data;
 mod marked;
+mod recorded;
 mod robustness;

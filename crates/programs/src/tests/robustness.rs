@@ -6,8 +6,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::marked::faults;
-use crate::named;
+use super::marked::{faults, reader};
 
 fn cases() -> Vec<String> {
     let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")).unwrap();
@@ -31,7 +30,7 @@ proptest! {
             let start = source.floor_char_boundary(index.index(source.len()));
             source.replace_range(start..source.floor_char_boundary(start + length), &new);
         }
-        let by = named(title.split(' ').next().unwrap()).unwrap();
+        let by = reader(title.split(' ').next().unwrap());
         for fault in faults(&by, &source).unwrap_or_default() {
             prop_assert!(fault.range.start <= fault.range.end && fault.range.end <= source.len());
         }

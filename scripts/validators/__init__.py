@@ -1,0 +1,1 @@
+"""The real programs, and the configs that they are asked about."""
