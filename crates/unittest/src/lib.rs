@@ -16,6 +16,7 @@ mod render;
 pub mod report;
 mod results;
 mod run;
+mod schema_files;
 mod snapshot;
 mod stream;
 mod suite;

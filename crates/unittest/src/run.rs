@@ -11,6 +11,7 @@ use crate::explain::Explainer;
 use crate::glob;
 use crate::render::ValuesFiles;
 use crate::results::{ChartResult, Note, Results, SuiteResult};
+use crate::schema_files::with_schema_files;
 use crate::snapshot::SnapshotMode;
 use helmloupe_analysis::{Input, Secrets, Subject};
 use helmloupe_helm::chart::{Chart, Fence, Helm, UserValues};
@@ -101,6 +102,11 @@ impl Run<'_> {
         result.name = helmloupe_report::inert(chart.name());
         let values = self.values_files(path)?;
         let files = ValuesFiles::new(self.fences(path));
+        let (chart, warnings) = match options.skips_schema_validation {
+            true => (chart, Vec::new()),
+            false => with_schema_files(&chart, &files)?,
+        };
+        result.warnings.extend(warnings.iter().map(|it| options.note(it)));
         let given = values.iter().map(|path| files.get(path));
         let switches = [Ok(chart.defaults(Helm::V3).clone())].into_iter().chain(given);
         let search = Search { options, switches: switches.collect::<Result<_, _>>()? };

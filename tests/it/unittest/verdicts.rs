@@ -168,6 +168,27 @@ fn a_suite_reads_nothing_outside_its_repository() {
 }
 
 #[test]
+fn a_schema_may_refer_to_files() {
+    let suite = r#"
+tests:
+- {set: {port: 1}, asserts: [notFailedTemplate: {}]}
+- {set: {port: a}, asserts: [failedTemplate: {errorPattern: "at '/port': got string, want integer"}]}
+"#;
+    let sandbox = chart("a: 1", suite);
+    sandbox.write("values.schema.json", r#"{"$ref": "file://shared/all.json"}"#);
+    sandbox.write("shared/all.json", r#"{"properties": {"port": {"$ref": "types.json#/port"}}}"#);
+    sandbox.write(
+        "shared/types.json",
+        r#"{"port": {"type": "integer"}, "loop": {"$ref": "all.json"}}"#,
+    );
+    let done = test(&sandbox, &[]);
+    assert!(done.stdout.contains("2 tests passed, 1 warning"), "{done:?}");
+    sandbox.write("values.schema.json", r#"{"$ref": "file://../outside.json"}"#);
+    let done = test(&sandbox, &[]);
+    assert!(done.status == 1 && done.stdout.contains("--allow-outside-links"), "{done:?}");
+}
+
+#[test]
 #[cfg(unix)]
 fn a_post_renderer_runs_only_if_it_is_allowed() {
     let suite = "
