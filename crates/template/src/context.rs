@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::limits::{Budget, Walk};
 use super::trace::{Comparison, Recorder};
 use super::value::WeakMap;
-use super::{Helm, Host, Kind, Map, Trace, Value};
+use super::{Helm, Host, KeyPool, Kind, Map, Trace, Value};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Event, Origin, Text};
 
@@ -26,6 +26,8 @@ pub struct Settings {
     pub traced: bool,
     /// Make repeatable stand-ins in place of random values and keys.
     pub stand_ins: bool,
+    /// Where real keys come from, if they need not be new.
+    pub keys: Option<Arc<KeyPool>>,
     pub helm: Helm,
     pub now: SystemTime,
     pub cancel: Arc<AtomicBool>,
@@ -39,6 +41,7 @@ impl Default for Settings {
         Self {
             traced: false,
             stand_ins: false,
+            keys: None,
             helm: Helm::default(),
             now: SystemTime::UNIX_EPOCH,
             cancel: Arc::default(),

@@ -30,6 +30,7 @@ pub use functions::{Call, Outcome, function_names};
 pub use helm::{BadHelmVersion, Helm};
 pub use host::{Host, HostFunctions};
 pub use mentions::Mention;
+pub use pki::KeyPool;
 pub use reach::{Point, PointKind, Reached};
 pub use set::{Template, TemplateSet};
 pub use syntax::functions_named;

@@ -18,6 +18,7 @@ use helmloupe_analysis::Input;
 use helmloupe_helm::chart::{Chart, Fence};
 use helmloupe_lint::check::Policy;
 use helmloupe_project::Problem;
+use helmloupe_template::KeyPool;
 use helmloupe_text::{Disk, Files, SourceFile, cores, write_atomically};
 
 pub struct Bench<'a> {
@@ -27,6 +28,7 @@ pub struct Bench<'a> {
     pub policy: &'a Policy,
     pub options: &'a Options,
     pub files: &'a ValuesFiles,
+    pub keys: Arc<KeyPool>,
     /// The suites' own files, which are assets of the chart unless it ignores them.
     suite_files: FxHashSet<PathBuf>,
     spelt: Mutex<FxHashMap<String, bool>>,
@@ -53,7 +55,16 @@ impl<'a> Bench<'a> {
         suites: &[Suite],
     ) -> Self {
         let suite_files = suites.iter().filter_map(|it| Disk.real(&it.file).ok()).collect();
-        Self { chart, base, policy, options, files, suite_files, spelt: Mutex::default() }
+        Self {
+            chart,
+            base,
+            policy,
+            options,
+            files,
+            suite_files,
+            keys: Arc::default(),
+            spelt: Mutex::default(),
+        }
     }
 
     /// Whether a word is in any file of the chart but its suites.

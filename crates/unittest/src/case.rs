@@ -219,7 +219,11 @@ impl Case<'_> {
             skip_schema_validation: self.bench.options.skips_schema_validation,
             cluster: setup.objects.clone().into(),
             now: SystemTime::now(),
-            harness: Some(Arc::new(TestHarness { loaded: loaded.cloned(), setup })),
+            harness: Some(Arc::new(TestHarness {
+                loaded: loaded.cloned(),
+                setup,
+                keys: Arc::clone(&self.bench.keys),
+            })),
             ..helm::Options::default()
         }
     }

@@ -120,7 +120,7 @@ fn rendered(chart: &Arc<Chart>, source: Source<'_>) -> Result<Vec<Suite>, Proble
         namespace: "NAMESPACE".into(),
         helm: Helm::V3,
         purpose: Purpose::Analyse,
-        harness: Some(Arc::new(TestHarness { loaded: None, setup })),
+        harness: Some(Arc::new(TestHarness { loaded: None, setup, keys: Arc::default() })),
         ..render::Options::default()
     };
     let rendered = render::render(chart, &UserValues::default(), &options);

@@ -1,7 +1,9 @@
 //! Helm's engine as a library, the way that a test runner uses it.
 
 use std::fmt;
+use std::sync::Arc;
 
+use helmloupe_template::KeyPool;
 use helmloupe_text::data::Node;
 
 /// With one, none of `helm template`'s checks of the chart are made: it may be a library, lack
@@ -11,6 +13,9 @@ pub trait Harness: fmt::Debug + Send + Sync {
     fn loads(&self, template: &str) -> bool;
 
     fn facts(&self) -> Facts<'_>;
+
+    /// Where generated keys come from.
+    fn keys(&self) -> Arc<KeyPool>;
 
     /// Answers `lookup`, in place of [`Options::cluster`](super::Options::cluster).
     fn lookup(&self, version: &str, kind: &str, namespace: &str, name: &str) -> Option<Node>;

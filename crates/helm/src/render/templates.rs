@@ -167,6 +167,7 @@ fn settings(options: &Options) -> Settings {
     Settings {
         traced: analyse,
         stand_ins: analyse,
+        keys: harness.as_ref().map(|harness| harness.keys()),
         helm: options.helm,
         now: options.now,
         cancel: Arc::clone(&options.cancel),

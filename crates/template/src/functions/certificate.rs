@@ -1,6 +1,6 @@
 //! Keys and certificates: real ones, or stand-ins of the same shape that no program would accept.
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 use std::net::IpAddr;
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use rand::Rng;
 use super::Random;
 use super::adapter::Named;
 use super::base::decode_base64;
-use crate::pki::{self, Algorithm, Authority, Key, Request};
+use crate::pki::{self, Algorithm, Authority, Key, PkiError, Request};
 use crate::{Call, Context, Fault, List, Object, Outcome, Value};
 use helmloupe_text::text;
 use helmloupe_text::{Event, Origin, Text};
@@ -129,7 +129,22 @@ fn private_key(context: &Context, mut random: Random, kind: &Text) -> Result<Tex
         return Ok(stand_in(&mut random, algorithm.shape()).into());
     }
     context.budget.spend(KEY_STEPS)?;
-    Ok(Key::generate(algorithm).and_then(|key| key.to_pem()).map_err(Fault::from_error)?.into())
+    Ok(next_key(context, algorithm)()
+        .and_then(|key| key.to_pem())
+        .map_err(Fault::from_error)?
+        .into())
+}
+
+/// Gives what makes the key, as it may never be needed.
+fn next_key(
+    context: &Context,
+    algorithm: Algorithm,
+) -> impl FnOnce() -> Result<Key, PkiError> + use<> {
+    #[derive(Default)]
+    struct Asked(Cell<usize>);
+    let (pool, asked) = (context.settings.keys.clone(), context.cache::<Asked>());
+    let number = asked.0.replace(asked.0.get() + 1);
+    move || pool.map_or_else(|| Key::generate(algorithm), |pool| pool.key(algorithm, number))
 }
 
 fn custom(context: &Context, certificate: &Text, key: &Text) -> Outcome {
@@ -197,9 +212,10 @@ fn issue(
     request.check().map_err(Fault::from_error)?;
     // What a chart supplies may be unfit, and Helm says so at once.
     let (may_wait, unmade) = (key.is_none() && known.is_none(), unmade.cloned());
+    let new_key = next_key(context, CERTIFICATE_KEY);
     let make = move || {
         let signer = unmade.map_or(Ok(known), |signer| signer.authority(false))?;
-        let key = key.map_or_else(|| Key::generate(CERTIFICATE_KEY), Ok);
+        let key = key.map_or_else(new_key, Ok);
         let halves = key.and_then(|key| Ok([request.issue(&key, signer.as_ref())?, key.to_pem()?]));
         Ok(halves.map_err(Fault::from_error)?.map(made))
     };

@@ -35,6 +35,7 @@ const EC_LABEL: &str = "EC PRIVATE KEY";
 const DSA_LABEL: &str = "DSA PRIVATE KEY";
 const PKCS8_LABEL: &str = "PRIVATE KEY";
 
+#[derive(Clone)]
 pub enum Key {
     Rsa(Box<rsa::PrivateKey>),
     Ecdsa(p256::SecretKey),

@@ -3,11 +3,13 @@
 mod certificate;
 mod key;
 mod pem;
+mod pool;
 mod primes;
 
 pub use certificate::{Authority, Request};
 pub use key::{Algorithm, Key};
 pub use pem::{decode as from_pem, encode as to_pem};
+pub use pool::KeyPool;
 
 /// No message quotes a key.
 #[derive(Debug, thiserror::Error)]

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::suite::{Setup, Suite};
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::{Facts, Harness};
+use helmloupe_template::KeyPool;
 use helmloupe_text::data::{Entry, Node, Style};
 
 /// The names of the templates that a suite loads, besides those that start with `_`.
@@ -35,11 +36,16 @@ pub struct TestHarness {
     /// `None` for every template.
     pub loaded: Option<Arc<Loaded>>,
     pub setup: Setup,
+    pub keys: Arc<KeyPool>,
 }
 
 impl Harness for TestHarness {
     fn loads(&self, template: &str) -> bool {
         self.loaded.as_ref().is_none_or(|loaded| loaded.0.contains(template))
+    }
+
+    fn keys(&self) -> Arc<KeyPool> {
+        Arc::clone(&self.keys)
     }
 
     fn facts(&self) -> Facts<'_> {
