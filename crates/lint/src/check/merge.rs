@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Family, Finding, Mark, Page, Related, Relation};
 use crate::rules::{
-    BadFormat, LostOnLoad, MissingKey, MissingObject, PrintedNil, PrintedNothing, RequiredField,
-    RetypedKey, TemplateFailed, ValueCutShort,
+    BadFormat, DroppedNull, LostOnLoad, MissingKey, MissingObject, PrintedNil, PrintedNothing,
+    RequiredField, RetypedKey, TemplateFailed, ValueCutShort,
 };
 use helmloupe_analysis::Analysis;
 
@@ -81,11 +81,13 @@ fn is_about_same_field(first: &Finding, later: &Finding) -> bool {
 /// Folds into one finding the uses of what is absent, and the failures of a value that was cut off.
 fn without_repeats(analysis: &Analysis, findings: Vec<Finding>) -> Vec<Finding> {
     let is_cut_on_loading = |it: &Finding| {
-        [ValueCutShort::PAGE, LostOnLoad::PAGE, RetypedKey::PAGE].contains(&it.page)
+        [ValueCutShort::PAGE, LostOnLoad::PAGE, RetypedKey::PAGE, DroppedNull::PAGE]
+            .contains(&it.page)
             && it.marks.is_empty()
     };
     let (mut kept, rest): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_cut_on_loading);
     let cut: FxHashMap<_, _> = kept.iter().map(|it| it.value.clone()).zip(0..).collect();
+    let causes = kept.len();
     let mut absent = FxHashMap::default();
     for finding in rest {
         let cause = cut
@@ -94,6 +96,11 @@ fn without_repeats(analysis: &Analysis, findings: Vec<Finding>) -> Vec<Finding> 
                 is_about_absence(analysis, &finding) || broken_config(analysis, &finding).is_some()
             })
             .copied();
+        let is_refusal =
+            finding.page.family == Family::Setting || broken_config(analysis, &finding).is_some();
+        let cause = cause.or_else(|| {
+            kept[..causes].iter().position(|it| is_refusal && is_needed_at(it, &finding))
+        });
         let at = cause.or_else(|| {
             let fault = (finding.rule(), finding.value.clone(), finding.message.clone());
             is_about_absence(analysis, &finding).then(|| *absent.entry(fault).or_insert(kept.len()))
@@ -104,6 +111,17 @@ fn without_repeats(analysis: &Analysis, findings: Vec<Finding>) -> Vec<Finding> 
         }
     }
     kept
+}
+
+/// Whether `effect` is about text that needs the value which `cause` says is lost.
+fn is_needed_at(cause: &Finding, effect: &Finding) -> bool {
+    let mut places = effect.span.iter().chain(effect.related.iter().map(|it| &it.span));
+    places.any(|place| {
+        let mut needs = cause.related.iter().map(|it| &it.span);
+        needs.any(|it| {
+            it.file.name() == place.file.name() && place.range().contains(&it.range().start)
+        })
+    })
 }
 
 fn is_about_absence(analysis: &Analysis, finding: &Finding) -> bool {

@@ -43,7 +43,7 @@ mod wording;
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
 pub use comment::{UnusedIgnore, ValueCutShort};
 pub use escape::{LostOnLoad, UnsetVariable, ValueBreaksConfig};
-pub use fallback::{DroppedValue, DuplicateKey, PrintedNothing, UnusedValue};
+pub use fallback::{DroppedNull, DroppedValue, DuplicateKey, PrintedNothing, UnusedValue};
 pub use kubernetes::RequiredField;
 pub use reference::{MissingKey, MissingObject, UnknownField};
 pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};

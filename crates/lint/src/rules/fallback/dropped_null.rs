@@ -4,7 +4,7 @@ use crate::finding::{Report, Severity};
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
 use helmloupe_text::data::Node;
-use helmloupe_text::{Origin, ValuePath};
+use helmloupe_text::{Origin, Span, ValuePath};
 
 rule! {
     /// A key with nothing after it is null, and Helm drops it while it merges the values.
@@ -62,21 +62,17 @@ impl Rule for DroppedNull {
                 return;
             }
             let config = parent.ancestors().filter(|it| usage.uses_all_of(it)).last();
-            let naming = config
-                .and_then(|it| rendered.values.at_path(it))
-                .and_then(|it| item_named(it, name));
+            let config = config.and_then(|it| rendered.values.at_path(it));
+            let namings = config.map(|it| items_named(it, name)).unwrap_or_default();
             let is_switch =
                 matches!(name, "emptyDir" | "selfSigned") || own_name(parent) == Some("protocols");
-            if naming.is_some() || is_switch {
+            if !namings.is_empty() || is_switch {
                 let message = format!("`{path}` is null, so Helm drops it from the values");
-                report
+                let finding = report
                     .add(Severity::Warning, value.key_span.clone(), message)
                     .path(path)
-                    .related(
-                        naming.and_then(|it| it.origin()?.value()?.span.clone()),
-                        "this needs it",
-                    )
                     .help(format!("write `{name}: {{}}`"));
+                namings.into_iter().fold(finding, |it, span| it.related(span, "this needs it"));
             }
         });
     }
@@ -92,10 +88,12 @@ fn is_removed_on_purpose(analysis: &Analysis, path: &ValuePath) -> bool {
     supplied.is_some_and(|all| all.iter().any(|it| !it.is_null()))
 }
 
-fn item_named<'a>(config: &'a Node, name: &str) -> Option<&'a Node> {
-    let mut found = None;
+/// Where the items of lists are typed that are this name.
+fn items_named(config: &Node, name: &str) -> Vec<Span> {
+    let mut found = Vec::new();
     config.walk(&mut |key, node| {
-        found = found.or(Some(node).filter(|it| key.is_none() && it.text() == name))
+        let item = node.origin().filter(|_| key.is_none() && node.text() == name);
+        found.extend(item.and_then(|it| it.value()?.span.clone()));
     });
     found
 }

@@ -11,6 +11,9 @@ use helmloupe_helm::render::Rendered;
 use helmloupe_text::data::Type;
 use helmloupe_text::{Layer, Origin, Role, Span, Text, ValueOrigin, ValuePath};
 
+/// The keys that choose one of the sections beside them by its name.
+const SELECTORS: &[&str] = &["type", "mode", "kind", "provider", "backend", "driver", "engine"];
+
 /// A string that conditions compared with constants.
 pub struct Mode<'a> {
     origin: &'a Origin,
@@ -92,8 +95,9 @@ impl<'a> Modes<'a> {
         let turns_it_off = |mode: &&Mode<'a>| {
             let is_switch = dormant.switch.as_ref().is_some_and(|(it, _)| *it == mode.value.path);
             let section = mode.section_of(key);
+            let is_selector = own_name(&mode.value.path).is_some_and(|it| SELECTORS.contains(&it));
             section.is_some_and(|it| !mode.value.typed.to_str().eq_ignore_ascii_case(it))
-                && (is_switch || mode.named_in(key).is_some())
+                && (is_switch || (is_selector && mode.named_in(key).is_some()))
         };
         let mode = self.all().find(turns_it_off)?;
         (mode.value.layer == Layer::Default && !dormant.is_disabled).then_some(mode)

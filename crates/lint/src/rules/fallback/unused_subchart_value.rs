@@ -14,6 +14,7 @@ rule! {
     /// That happens when a dependency is updated and has renamed its keys. The subchart then runs
     /// on its own default. It is checked only in a chart that is on disk, and not for a key that is
     /// empty, repeats the subchart's default or belongs to a feature that is switched off.
+    /// A `false` for a feature that the subchart no longer has is a note.
     ///
     /// ## Bad
     ///
@@ -91,6 +92,8 @@ impl Rule for UnusedSubchartValue {
             });
             let is_moot =
                 unread.asks_for_nothing_new(analysis, nearest.as_ref().map(|it| &it.path));
+            let turns_off =
+                nearest.is_none() && unread.leaves.iter().all(|(_, it)| it.text() == "false");
             let help = match nearest {
                 Some(nearest) => format!("did you mean `{}`?", nearest.path),
                 None => {
@@ -100,7 +103,7 @@ impl Rule for UnusedSubchartValue {
             };
             let message =
                 format!("`{key}` has no effect: the subchart `{subchart}` does not read it");
-            let severity = if is_moot { Severity::Note } else { Severity::Warning };
+            let severity = if is_moot || turns_off { Severity::Note } else { Severity::Warning };
             report.add(severity, unread.key.span.clone(), message).path(unread.path()).help(help);
         }
     }

@@ -9,9 +9,9 @@ rule! {
     /// The pods of one workload also match a selector that is meant for another's.
     ///
     /// Usually a Job or a worker has the labels of the main Deployment. It is a warning if an
-    /// autoscaler then counts them, if a Service sends them traffic for a port that they do not
-    /// have, or if two workloads have the same selector. Otherwise it is a note. Tests and hooks
-    /// that end before the release is installed are left alone.
+    /// autoscaler then counts them, or if a Service sends them traffic for a port that they do not
+    /// have. Otherwise it is a note. Tests, and hooks that end before the release is installed, are
+    /// left alone.
     ///
     /// ## Bad
     ///
@@ -75,7 +75,7 @@ impl Rule for SelectorMatchesOthers {
             for other in &selected {
                 let harm = match owner.kind() {
                     "Service" => misled_traffic(owner, other, &selected),
-                    _ => Some(shared_pods(&objects, owner, other)),
+                    _ => Some(shared_pods(&objects, owner)),
                 };
                 let Some((severity, effect)) = harm else { continue };
                 let labels = other.pod().and_then(|pod| pod.metadata?.entry("labels"));
@@ -126,21 +126,14 @@ fn misled_traffic(
     ))
 }
 
-fn shared_pods(objects: &Objects<'_>, owner: &Resource, other: &Resource) -> (Severity, String) {
+fn shared_pods(objects: &Objects<'_>, owner: &Resource) -> (Severity, String) {
     let scales_it = |it: &&Resource| {
         let target = |key| it.node.at(&["spec", "scaleTargetRef", key]).and_then(Node::as_str);
         it.kind() == "HorizontalPodAutoscaler"
             && (target("kind"), target("name")) == (Some(owner.kind()), Some(owner.name()))
     };
-    let selectors = [owner, other].map(|it| it.node.at(&["spec", "selector"]));
-    match (objects.beside(owner).find(scales_it), selectors) {
-        (Some(scaler), _) => {
-            (Severity::Warning, format!(", so {} counts them too", scaler.title()))
-        }
-        // One finding is enough for the two.
-        (None, [Some(a), Some(b)]) if a.means_the_same(b) && owner.title() < other.title() => {
-            (Severity::Warning, ", which is the same as their own".into())
-        }
-        _ => (Severity::Note, String::new()),
+    match objects.beside(owner).find(scales_it) {
+        Some(scaler) => (Severity::Warning, format!(", so {} counts them too", scaler.title())),
+        None => (Severity::Note, String::new()),
     }
 }
