@@ -41,7 +41,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="a build of helmloupe")
     parser.add_argument("charts", type=Path, nargs="+")
-    parser.add_argument("--least", type=float, default=88, help="the share to reach, in percent")
+    parser.add_argument("--least", type=float, default=98, help="the share to reach, in percent")
     arguments = parser.parse_args()
     parsed: Counter[str | None] = Counter()
     total = guessed = 0

@@ -30,7 +30,7 @@ class Comparison:
     names_fold: bool = False
     # How many samples are kept for `cargo test`.
     recorded: int = 120
-    # The share of answers that may differ, for reasons given in docs/dialects.md.
+    # The share of answers that may differ, for reasons given in docs/consumers.md.
     tolerance: float = 0
 
     def write(self, folder: Path, count: int, seed: int = 0) -> None:

@@ -56,6 +56,10 @@ def url(random: Random) -> bytes:
 COMPARISONS = [
     Comparison("gcfg", "gcfg", GCFG, go_program("settings.go", "gcfg"), names_fold=True),
     Comparison("go-ini", "go-ini", go_ini, go_program("settings.go", "go-ini")),
+    *(
+        Comparison(name, name, go_ini, go_program("settings.go", name), recorded=60, tolerance=0.02)
+        for name in ["go-ini+gitea", "go-ini+mysqld-exporter"]
+    ),
     Comparison("dotenv", "dotenv", DOTENV, go_program("settings.go", "dotenv")),
     Comparison("url", "url", url, go_program("settings.go", "url"), tolerance=0.001),
 ]

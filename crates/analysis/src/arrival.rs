@@ -10,7 +10,7 @@ use crate::consumer::Config;
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Shape;
 use helmloupe_text::data::Style;
-use helmloupe_text::{Effect, Origin, Placement, Role, Text};
+use helmloupe_text::{Effect, Origin, Placement, Role, Text, TextBuilder};
 
 /// One value at one place of one config.
 #[derive(Clone, Debug)]
@@ -83,6 +83,7 @@ pub fn arrivals(
         let fate = place.fate(&passed_on);
         let read = match (&fate, place.pieces.first()) {
             (Fate::KeepsQuotes, Some(piece)) => piece.node.text().clone(),
+            (Fate::Expanded(_), Some(piece)) => place.expanded(&piece.text),
             (_, piece) => piece.map(|piece| piece.text.clone()).unwrap_or_default(),
         };
         Some(Arrival { origin: origin.clone(), range: place.range, read, fate })
@@ -116,6 +117,26 @@ impl Place<'_> {
         } else {
             fate
         }
+    }
+
+    /// `read` without the variables that nobody meant, and that are therefore not set.
+    fn expanded(&self, read: &Text) -> Text {
+        let (mut result, mut done) = (TextBuilder::new(), 0);
+        // The kubelet expands only the variables that are set.
+        let is_unset = |range: &&&Range<usize>| {
+            *self.dialect != dialects::KUBELET && !intent::is_placeholder(self, range)
+        };
+        for range in self.expansions.iter().filter(is_unset) {
+            let spelling = &self.config.text.as_bytes()[range.start..range.end.min(self.range.end)];
+            let found = memchr::memmem::find(&read.as_bytes()[done..], spelling);
+            // A `%(name)s` that is still there names nothing, and stays.
+            if let Some(offset) = found.filter(|_| !spelling.starts_with(b"%")) {
+                result.push_slice(read, done..done + offset);
+                done += offset + spelling.len();
+            }
+        }
+        result.push_slice(read, done..read.len());
+        result.finish()
     }
 
     fn comments(&self) -> impl Iterator<Item = &Range<usize>> {

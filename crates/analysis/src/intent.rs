@@ -11,14 +11,15 @@ use helmloupe_dialects as dialects;
 use helmloupe_formats::Shape;
 use helmloupe_programs::has_placeholder;
 use helmloupe_text::data::Style;
-use helmloupe_text::{Effect, Layer, Role, Segment};
+use helmloupe_text::{Effect, Layer, Role, Segment, Text};
 
 /// Whether the user, or the chart, meant the parser to do what it did.
 pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
     match fate {
         Fate::KeepsQuotes => false,
         Fate::Expanded(range) if is_placeholder(place, range) => true,
-        _ if is_quoted_by_user(place) => true,
+        _ if is_quoted_by_user(place) || is_code(place) => true,
+        Fate::Changed if is_escaped_for_expansion(place) => true,
         Fate::Changed | Fate::Split
             if is_part_of_a_template(place) || is_edited_after_encoding(place) =>
         {
@@ -49,7 +50,9 @@ pub(super) fn is_placeholder(place: &Place<'_>, range: &Range<usize>) -> bool {
     }
     let is_mid_word =
         range.start > place.range.start && bytes[range.start - 1].is_ascii_alphanumeric();
-    is_bracketed || (is_capitals && !is_mid_word) || *place.dialect == dialects::NGINX
+    // Their variables are in lower case.
+    let is_usual = is_capitals || [&dialects::OSLO, &dialects::PHP].contains(&place.dialect);
+    is_bracketed || (is_usual && !is_mid_word) || *place.dialect == dialects::NGINX
 }
 
 /// Whether quotes that the consumer keeps around a value were meant to delimit it.
@@ -80,6 +83,28 @@ fn is_edited_after_encoding(place: &Place<'_>) -> bool {
     let mut steps = place.origin.steps().skip_while(|(function, _)| !edits(function));
     !place.value.password_like
         && steps.any(|(function, effect)| effect == Effect::Encode && function.starts_with("to"))
+}
+
+/// In source code, what the template neither quotes nor encodes is an expression.
+fn is_code(place: &Place<'_>) -> bool {
+    dialects::is_source_code(place.dialect)
+        && !is_enclosed(place)
+        && !place.origin.steps().any(|(_, effect)| effect == Effect::Encode)
+}
+
+/// `$${name}` is meant to be `${name}`. A password may well hold `$$`, so there it counts as an
+/// escape only in settings that the chart passes through, which can be escaped in no other way.
+fn is_escaped_for_expansion(place: &Place<'_>) -> bool {
+    let (Some(expander), [piece]) = (place.config.expander(), &place.pieces[..]) else {
+        return false;
+    };
+    let is_passed_through = place.origin.steps().any(|(function, _)| function.contains("Yaml"));
+    let is_undone = |(stage, encodings): &(&[u8], usize)| {
+        *encodings == 0
+            && expander.unescaped(&Text::plain(stage)).trim().as_bytes()
+                == piece.text.trim().as_bytes()
+    };
+    (is_passed_through || !place.value.password_like) && place.stages.iter().any(is_undone)
 }
 
 fn is_quoted_by_user(place: &Place<'_>) -> bool {
@@ -171,6 +196,10 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
         place.pieces.first().is_some_and(|piece| piece.node.range().start >= place.range.start);
     let is_structure = |byte: &u8| b"[{".contains(byte);
     match place.dialect.shape {
+        // `['{{ .Values.hosts }}']` with `a', 'b`.
+        _ if dialects::is_source_code(place.dialect) => {
+            place.written.windows(2).any(|pair| matches!(pair, b"'," | b"\","))
+        }
         Shape::Statements => {
             let ends_directive = *place.dialect == dialects::NGINX && place.written.contains(&b';');
             starts_word
@@ -187,7 +216,11 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
                 && before.last().is_some_and(is_structure)
                 && place.written.contains(&b',')
         }
-        Shape::Settings | Shape::Inline => false,
+        // A whole connection string.
+        Shape::Settings => {
+            starts_word && *place.dialect == dialects::PGBOUNCER && place.written.contains(&b'=')
+        }
+        Shape::Inline => false,
     }
 }
 

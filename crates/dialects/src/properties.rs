@@ -1,4 +1,4 @@
-//! Java's `Properties.load`. Bytes outside ASCII are kept, as by a UTF-8 reader.
+//! Java's `Properties.load`, from a UTF-8 reader or from a stream of bytes.
 
 use std::ops::Range;
 
@@ -26,14 +26,25 @@ pub static PROPERTIES: Dialect = Dialect {
         ],
         in_values: &[Respelling::Escaped(&[("\\", "\\\\")])],
     },
-    read,
+    read: |text| read(text, false),
+};
+
+/// From an `InputStream`, in which each byte is a character of ISO 8859-1.
+pub static LATIN_1_PROPERTIES: Dialect = Dialect {
+    escaping: Escaping {
+        advice: "leave it unquoted, double each backslash, and write each character outside ASCII as `\\uXXXX`: the file is read as ISO 8859-1",
+        special: &["a\\b", "aüb"],
+        ..PROPERTIES.escaping
+    },
+    read: |text| read(text, true),
+    ..PROPERTIES
 };
 
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\x0c')
 }
 
-fn read(text: &Text) -> Reading {
+fn read(text: &Text, is_latin_1: bool) -> Reading {
     let (mut reading, mut entries) = (Reading::default(), Vec::new());
     let mut joined = Decoded::default();
     let mut lines = Stretch::whole(text).universal_lines().peekable();
@@ -43,7 +54,14 @@ fn read(text: &Text) -> Reading {
             continue;
         }
         let backslashes = line.bytes().iter().rev().take_while(|&&byte| byte == b'\\').count();
-        joined.copy(line.drop_last(backslashes % 2));
+        let content = line.drop_last(backslashes % 2);
+        if is_latin_1 && !content.bytes().is_ascii() {
+            for (place, &byte) in content.range().zip(content.bytes()) {
+                joined.put(char::from(byte).encode_utf8(&mut [0; 2]), place);
+            }
+        } else {
+            joined.copy(content);
+        }
         let continues = backslashes % 2 == 1;
         // A lone backslash at the very end is a setting without a name.
         let is_blank_line = joined.is_empty() && !(continues && text.len() - line.end <= 1);

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::catalog::{Program, Settings};
+use crate::catalog::{Habit, Parsing, Program, Settings, first_duplicate};
 use crate::check::Checker;
 use crate::pattern::{fits_image, name_and_tag};
 use crate::{Examined, Mount, Reader, Versions, taught};
-use helmloupe_formats::Reading;
-use helmloupe_text::Text;
+use helmloupe_dialects::Expander;
+use helmloupe_formats::{Dialect, Reading};
 use helmloupe_text::data::Node;
+use helmloupe_text::{Segment, Text};
 
 /// How far a config was checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -37,18 +38,19 @@ pub struct Recognized {
     /// Whether more than a file's name says that it is this program's.
     is_sure: bool,
     is_mounted: bool,
-    expands: bool,
+    /// For each of the reader's `parsing`, whether its flags and variables let it apply.
+    switched_on: Vec<bool>,
 }
 
 impl Recognized {
     pub(crate) fn possibly(reader: &Arc<Reader>) -> Self {
-        let expands = reader.options.expands_in(&[]);
+        let switched_on = reader.parsing.iter().map(|it| it.is_on_in(&[])).collect();
         Self {
             reader: Arc::clone(reader),
             version: None,
             is_sure: false,
             is_mounted: false,
-            expands,
+            switched_on,
         }
     }
 
@@ -70,11 +72,11 @@ impl Recognized {
 
     /// Takes the version and the flags from the containers that get the config.
     pub fn mounted(self, mounts: &[&dyn Mount]) -> Self {
-        let expands = self.reader.options.expands_in(mounts);
+        let switched_on = self.reader.parsing.iter().map(|it| it.is_on_in(mounts)).collect();
         let Some(version) = self.version_among(mounts.iter().map(|it| it.image())) else {
-            return Self { expands, ..self };
+            return Self { switched_on, ..self };
         };
-        Self { version, is_sure: true, is_mounted: true, expands, ..self }
+        Self { version, is_sure: true, is_mounted: true, switched_on, ..self }
     }
 
     /// Where no image of the program mounts the config, an operator or an init container passes it
@@ -88,20 +90,52 @@ impl Recognized {
 
     /// `None` if no image is the program's, and no version unless they agree on one.
     fn version_among<'a>(&self, images: impl Iterator<Item = &'a str>) -> Option<Option<Versions>> {
-        let program = self.program()?;
-        let own = images.filter(|image| fits_image(&program.images, image));
+        let own = images.filter(|image| fits_image(&self.reader.images, image));
         own.map(|image| Versions::of_tag(name_and_tag(image).1))
             .reduce(|one, other| one.filter(|_| one == other))
     }
 
-    /// Adds the program's own options to what its dialect read.
-    pub fn finish(&self, reading: &mut Reading, text: &Text) {
-        self.reader.options.apply(reading, text, self.expands);
+    fn parsing(&self) -> impl Iterator<Item = &Parsing> {
+        let all = self.reader.parsing.iter().zip(&self.switched_on);
+        all.filter(|(it, is_on)| **is_on && it.holds_in(self.version)).map(|(it, _)| it)
+    }
+
+    fn expansion(&self) -> Option<(&'static Expander, &Parsing)> {
+        self.parsing().find_map(|it| match it.habit {
+            Habit::Expands(expander) => Some((expander, it)),
+            _ => None,
+        })
+    }
+
+    /// How it expands variables, if it does in this version and with these flags.
+    pub fn expander(&self) -> Option<&'static Expander> {
+        self.expansion().map(|(expander, _)| expander)
+    }
+
+    /// Whether a string at `path` gets `1.10` or `yes` as it is spelt.
+    pub fn keeps_spelling(&self, path: &[Segment]) -> bool {
+        self.parsing().any(|it| matches!(it.habit, Habit::KeepsSpelling) && it.scope.holds(path))
+    }
+
+    /// Reads with `dialect` and the program's own options.
+    pub fn read(&self, dialect: &Dialect, text: &Text) -> Reading {
+        let mut reading = match self.expansion() {
+            Some((expander, parsing)) => expander.read(text, &parsing.scope, dialect.read),
+            None => (dialect.read)(text),
+        };
+        if reading.error.is_none()
+            && self.parsing().any(|it| matches!(it.habit, Habit::RefusesDuplicates))
+        {
+            reading.error = first_duplicate(dialect, &reading);
+        }
+        reading
     }
 
     /// Whether both make the same of the same text.
     pub fn parses_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.reader, &other.reader) && self.expands == other.expands
+        Arc::ptr_eq(&self.reader, &other.reader)
+            && self.switched_on == other.switched_on
+            && self.version == other.version
     }
 
     /// Whether [`examine`](Self::examine) judges these settings. Files are often named after the

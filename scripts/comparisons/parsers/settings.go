@@ -17,7 +17,12 @@ import (
 
 func main() {
 	serve(map[string]func([]byte) ([]setting, error){
-		"gcfg": readGcfg, "go-ini": readIni, "dotenv": readDotenv, "url": readURL,
+		"gcfg": readGcfg, "dotenv": readDotenv, "url": readURL,
+		"go-ini":       iniWith(ini.LoadOptions{}),
+		"go-ini+gitea": iniWith(ini.LoadOptions{IgnoreContinuation: true}),
+		"go-ini+mysqld-exporter": iniWith(ini.LoadOptions{
+			AllowBooleanKeys: true, IgnoreInlineComment: true, UnescapeValueDoubleQuotes: true,
+		}),
 	}[os.Args[1]])
 }
 
@@ -79,8 +84,12 @@ func readGcfg(input []byte) (settings []setting, err error) {
 	return settings, nil
 }
 
-func readIni(input []byte) (settings []setting, err error) {
-	file, err := ini.Load(input)
+func iniWith(options ini.LoadOptions) func([]byte) ([]setting, error) {
+	return func(input []byte) ([]setting, error) { return readIni(options, input) }
+}
+
+func readIni(options ini.LoadOptions, input []byte) (settings []setting, err error) {
+	file, err := ini.LoadSources(options, input)
 	if err != nil {
 		return nil, err
 	}

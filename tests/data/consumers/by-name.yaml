@@ -10,7 +10,7 @@ data:
   vsphere.conf: "[Global]\nuser = a" #> vsphere.conf: gcfg
   vsphere.yaml: "global:\n  user: a" #> vsphere.yaml: go-yaml
   config.env: "export MINIO_ROOT_USER=\"a$b\"" #> config.env: minio-env
-  pgbouncer.ini: "[databases]\n* = host=db" #> pgbouncer.ini: ini?
+  pgbouncer.ini: "[databases]\n* = host=db" #> pgbouncer.ini: pgbouncer
   airflow.cfg: "[core]\na = 5%%" #> airflow.cfg: configparser
   alembic.ini: "[alembic]\nscript_location = %(here)s/db" #> alembic.ini: configparser-raw
   extra.cnf: "[mysqld]\nskip-name-resolve" #> extra.cnf: mysql
@@ -20,13 +20,13 @@ kind: ConfigMap
 metadata: {name: lookalikes}
 data:
   csr.cnf: "[req]\ndistinguished_name = dn" #> csr.cnf: none
-  application.conf: "a: 1\nb: ${?B}\nc { d = 1 }" #> application.conf: none
+  application.conf: "a: 1\nb: ${?B}\nc { d = 1 }" #> application.conf: hocon
   appsettings.json: "// note\n{}" #> appsettings.json: none
   stub.json: "{\n  // note\n}" #> stub.json: json?
-  share.conf: "[oslo_policy]\na = 5%" #> share.conf: none
+  share.conf: "[oslo_policy]\na = 5%" #> share.conf: oslo-config
   dsn: mysql://user:word@tcp(db:3306)/shop
   run.sh: "@test \"it works\" {\n  true\n}" #> run.sh: none
-  hook: "#!/usr/bin/env python3\nprint('(')" #> hook: none
+  hook: "#!/usr/bin/env python3\nprint('(')" #> hook: python
   README.md: "Note: one\nNote: two" #> README.md: none
   patch: "a: 1\nb: {{ .Values.b }}" #> patch: none
   server.yaml: "true"

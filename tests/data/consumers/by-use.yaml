@@ -9,7 +9,7 @@ data:
   common.env: "A=1\nB=2\n" #> common.env: shell
   data.env: "A=1\nB=2\n" #> data.env: dotenv?
   mailer.ini: "[a]\nb = 1\n" #> mailer.ini: configparser?
-  my.cnf: "[client]\nuser = a\n" #> my.cnf: go-ini?
+  my.cnf: "[client]\nuser = a\n" #> my.cnf: go-ini
   log.format.json: one line
 ---
 apiVersion: v1

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 
+use helmloupe_dialects::{Expander, expander_of};
 use helmloupe_formats::{Dialect, Reading};
 use helmloupe_programs::{Depth, Recognized};
 use helmloupe_text::Text;
@@ -79,7 +81,7 @@ impl Consumer {
 
     /// Whether both make the same of the same text.
     pub(super) fn parses_like(&self, other: &Self) -> bool {
-        self.dialect == other.dialect
+        std::ptr::eq(self.dialect, other.dialect)
             && match (&self.known, &other.known) {
                 (Some(own), Some(other)) => own.parses_like(other),
                 (own, other) => own.is_none() && other.is_none(),
@@ -138,6 +140,32 @@ pub struct Config {
 impl Config {
     pub fn dialect(&self) -> Option<&'static Dialect> {
         self.consumer.as_ref().map(|consumer| consumer.dialect)
+    }
+
+    /// How its consumer replaces variables, on top of its format.
+    pub fn expander(&self) -> Option<&'static Expander> {
+        let consumer = self.consumer.as_ref()?;
+        consumer
+            .known
+            .as_ref()
+            .and_then(Recognized::expander)
+            .or_else(|| expander_of(consumer.dialect))
+    }
+
+    /// How to write the bytes at `range` so that they arrive.
+    pub fn advice(&self, range: Range<usize>) -> Option<&'static str> {
+        let expander = self.expander().filter(|it| it.has_work_in(&self.text.as_bytes()[range]));
+        Some(expander.map_or(self.dialect()?.escaping.advice, |it| it.escaping.advice))
+    }
+
+    /// Whether its consumer takes the scalar at `at` for text, even if it looks like a number.
+    pub fn keeps_spelling(&self, at: usize) -> bool {
+        let known = self.consumer.as_ref().and_then(|it| it.known.as_ref());
+        known.zip(self.reading.root()).is_some_and(|(known, root)| {
+            known.keeps_spelling(
+                &root.path_to(at).segments().into_iter().cloned().collect::<Vec<_>>(),
+            )
+        })
     }
 
     pub fn is_read_as(&self, dialect: &Dialect) -> bool {

@@ -20,7 +20,9 @@ pub fn consumer_of(key: &str, text: &str, uses: &[Use<'_>]) -> Option<Consumer> 
         return None;
     }
     if let Some(is_shell) = sniff::shebang_is_shell(text) {
-        return is_shell.then(|| Consumer::new(&dialects::SHELL, Basis::Shebang));
+        let python = || sniff::shebang_is_python(text).then_some(&dialects::PYTHON);
+        let dialect = is_shell.then_some(&dialects::SHELL).or_else(python)?;
+        return Some(Consumer::new(dialect, Basis::Shebang));
     }
     if uses.iter().any(Use::is_run_by_shell) {
         return Some(Consumer::new(&dialects::SHELL, Basis::Command));
@@ -45,7 +47,9 @@ fn by_extension(name: &str, uses: &[Use<'_>]) -> Option<Consumer> {
         "json" | "dockerconfigjson" | "dockercfg" => &dialects::JSON,
         "toml" => &dialects::TOML,
         "xml" => &dialects::XML,
-        "hcl" | "tf" | "tfvars" | "nomad" | "alloy" | "river" => &dialects::HCL,
+        "hcl" | "tf" | "tfvars" | "nomad" => &dialects::HCL,
+        "alloy" | "river" => &dialects::ALLOY,
+        "hocon" => &dialects::HOCON,
         "properties" => &dialects::PROPERTIES,
         "sh" | "bash" => &dialects::SHELL,
         "env" => {
@@ -88,15 +92,15 @@ fn some_ini(uses: &[Use<'_>], basis: Basis) -> Consumer {
 
 /// Reads with the consumer's dialect, or becomes the consumer that succeeds where it fails.
 pub fn read(consumer: &mut Consumer, text: &Text) -> Reading {
-    let mut reading = (consumer.dialect.read)(text);
-    if let Some(known) = &consumer.known {
-        known.finish(&mut reading, text);
-    }
+    let reading = match &consumer.known {
+        Some(known) => known.read(consumer.dialect, text),
+        None => (consumer.dialect.read)(text),
+    };
     let Some(error) = &reading.error else { return reading };
     if consumer.basis == Basis::Extension && is_json_comment(consumer, text, error.range.start) {
         consumer.basis = Basis::Content;
     }
-    let is_raw = *consumer.dialect == dialects::CONFIGPARSER
+    let is_raw = std::ptr::eq(consumer.dialect, &dialects::CONFIGPARSER)
         && consumer.basis > Basis::Annotation
         && is_for_python(text, error.range.start);
     let next = if is_raw { Some(&dialects::CONFIGPARSER_RAW) } else { consumer.falls_back_to };

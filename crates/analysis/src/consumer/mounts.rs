@@ -62,6 +62,12 @@ impl Mount for Use<'_> {
         self.container.command_line().filter_map(Node::as_str).collect()
     }
 
+    fn variable(&self, name: &str) -> Option<&str> {
+        let variable =
+            self.container.list("env").iter().rfind(|it| string(it, "name") == Some(name));
+        string(variable?, "value")
+    }
+
     fn named_by(&self) -> Vec<&str> {
         let (mut names, words) = (Vec::new(), self.command_line());
         for (at, word) in words.iter().enumerate() {

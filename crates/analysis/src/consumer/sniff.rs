@@ -17,6 +17,10 @@ pub fn shebang_is_shell(text: &str) -> Option<bool> {
     Some(is_run_on || line.split_whitespace().take(3).any(is_shell))
 }
 
+pub fn shebang_is_python(text: &str) -> bool {
+    text.trim_start().lines().next().is_some_and(|line| line.contains("python"))
+}
+
 /// Tests for Bats are named like scripts, and rewritten before a shell sees them.
 pub fn is_bats(text: &str) -> bool {
     text.contains("@test ") && text.lines().any(|line| line.trim_start().starts_with("@test "))
@@ -115,6 +119,16 @@ pub fn as_file(text: &str) -> Option<&'static Dialect> {
         return None;
     } else if looks_like_xml(text) {
         &dialects::XML
+    } else if lines[0].starts_with("<?php") {
+        &dialects::PHP
+    } else if any_starts(&["<VirtualHost ", "<Directory ", "<Location ", "<IfModule "]) {
+        &dialects::APACHE
+    } else if any_starts(&["<source>", "<match ", "<filter ", "<label @"]) {
+        &dialects::FLUENTD
+    } else if any_starts(&["[INPUT]", "[OUTPUT]", "[FILTER]", "[PARSER]"]) {
+        &dialects::FLUENT_BIT
+    } else if any_starts(&["input {", "filter {", "output {"]) && text.contains("=>") {
+        &dialects::LOGSTASH
     } else if lines[0].starts_with("set -") || all_assign(|key| key.starts_with("export ")) {
         &dialects::SHELL
     } else if any_starts(&["frontend ", "backend ", "listen "])
@@ -144,7 +158,7 @@ mod tests {
         assert_eq!(name("# note\na: 1\nb:\n  - c\n"), Some("go-yaml"));
         assert_eq!(name("server {\n  listen 80;\n}\n"), Some("nginx"));
         assert_eq!(name("<a>\n  <b>1</b>\n</a>\n"), Some("xml"));
-        assert_eq!(name("<source>\n  port 80\n</source>\n"), None);
+        assert_eq!(name("<source>\n  port 80\n</source>\n"), Some("fluentd"));
         assert_eq!(name("export A=1\nexport B=2\n"), Some("shell"));
         assert_eq!(name("port 6379\nappendonly yes\n"), Some("redis"));
         assert_eq!(name("defaults\n  mode tcp\nbackend db\n"), Some("haproxy"));

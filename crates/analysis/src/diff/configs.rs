@@ -18,7 +18,10 @@ const DEEPEST: usize = 4;
 /// A script's statements leave out its operators, and a URL reads best whole.
 pub fn may_enter(trail: &Trail, dialect: &Dialect) -> bool {
     let depth = trail.steps().iter().filter(|step| matches!(step, Step::Config(_))).count();
-    dialect.shape != Shape::Inline && *dialect != dialects::SHELL && depth < DEEPEST
+    dialect.shape != Shape::Inline
+        && *dialect != dialects::SHELL
+        && !dialects::is_source_code(dialect)
+        && depth < DEEPEST
 }
 
 /// The settings of a config that `dialect` has read, if it is more than one string.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Syntax, strings};
+use super::strings;
+use super::syntax::{Syntax, refusal};
 use helmloupe_formats::ParseError;
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_text::Text;
 use helmloupe_text::data::{Node, Style, Type};
-use helmloupe_text::text;
 
 #[derive(Clone)]
 pub enum Kind {
@@ -33,13 +33,6 @@ pub struct Lexer<'a> {
     pub last_end: usize,
     pub comments: Vec<Range<usize>>,
     pub error: Option<ParseError>,
-}
-
-/// An error in the form that HCL 1 gives them.
-pub fn refusal(place: Stretch, problem: impl Into<Text>) -> ParseError {
-    let before = place.source.slice(place.source.line_around(place.start).start..place.start);
-    let column = before.to_str().chars().count() + 1;
-    place.error(text![format!("At {}:{column}: ", place.line_number()), problem.into()])
 }
 
 impl<'a> Lexer<'a> {
@@ -87,13 +80,15 @@ impl<'a> Lexer<'a> {
         let from = self.rest;
         self.skip_gap()?;
         let rest = self.rest;
-        let has_expressions = self.syntax == Syntax::WithExpressions;
+        let has_expressions = self.syntax != Syntax::Literals;
         let literal = |node: Node| (node.range().len(), Kind::Literal(node));
         let (length, kind) = match rest.bytes() {
             [] => (0, Kind::End),
-            [b'"', ..] => literal(strings::quoted(rest)?),
+            [b'"', ..] => literal(strings::quoted(rest, self.syntax)?),
             [b'`', ..] if has_expressions => literal(strings::raw(rest)?),
-            [b'<', b'<', ..] => literal(strings::here_document(rest, self.syntax)?),
+            [b'<', b'<', ..] if self.syntax != Syntax::Alloy => {
+                literal(strings::here_document(rest, self.syntax)?)
+            }
             [b'0'..=b'9', ..] | [b'-' | b'.', b'0'..=b'9', ..] => literal(number(rest)),
             [sign, ..] if b"{}[],=".contains(sign) => (1, Kind::Sign(*sign)),
             [sign, ..] if has_expressions && b"():.?!+-*/%^<>&|".contains(sign) => {
@@ -110,6 +105,7 @@ impl<'a> Lexer<'a> {
             let rest = self.rest.skip_while(|byte| b" \t\r\n".contains(&byte));
             self.rest = rest;
             let comment = match rest.bytes() {
+                [b'#', ..] if self.syntax == Syntax::Alloy => return Ok(()),
                 [b'#', ..] | [b'/', b'/', ..] => rest.first_line(),
                 [b'/', b'*', ..] => match rest.skip(2).split_once("*/") {
                     Some((_, after)) => rest.before(after),

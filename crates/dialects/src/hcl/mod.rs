@@ -7,34 +7,31 @@
 mod lexer;
 mod parser;
 mod strings;
+mod syntax;
 
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_formats::{Dialect, Escaping, Notation, Reading, Shape, json};
 use helmloupe_text::Text;
+use syntax::Syntax;
 
 /// Accepts whatever HCL 1, HCL 2 or Grafana Alloy may accept.
 pub static HCL: Dialect = dialect("hcl", |text| read(text, Syntax::WithExpressions));
 /// As Vault and Consul read their configs.
 pub static HCL1: Dialect = dialect("hcl1", |text| read(text, Syntax::Literals));
+pub static ALLOY: Dialect = dialect("alloy", |text| read(text, Syntax::Alloy));
 
 const fn dialect(name: &'static str, read: fn(&Text) -> Reading) -> Dialect {
     let escaping = Escaping { advice: "pass it through `quote`", ..Escaping::JSON_STRINGS };
     Dialect { name, shape: Shape::Tree, notation: Notation::Own, keys_repeat: true, escaping, read }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Syntax {
-    Literals,
-    WithExpressions,
-}
-
 fn read(text: &Text, syntax: Syntax) -> Reading {
-    if text.as_bytes().trim_ascii_start().starts_with(b"{") {
+    if syntax != Syntax::Alloy && text.as_bytes().trim_ascii_start().starts_with(b"{") {
         return json::read(text);
     }
     let mut reading = parser::read(text, syntax);
     if let Some(stray) = Stretch::whole(text).stray_byte() {
-        reading.error = Some(lexer::refusal(stray, "illegal UTF-8 encoding"));
+        reading.error = Some(syntax::refusal(stray, "illegal UTF-8 encoding"));
     }
     reading
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Syntax;
 use super::lexer::{Kind, Lexer};
+use super::syntax::Syntax;
 use helmloupe_formats::Reading;
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_text::Text;
@@ -12,7 +12,7 @@ use helmloupe_text::text;
 
 pub fn read(text: &Text, syntax: Syntax) -> Reading {
     let mut parser = Parser { lexer: Lexer::new(text, syntax), syntax };
-    let entries = parser.body(1);
+    let entries = parser.body(1, false);
     if !matches!(parser.lexer.token.kind, Kind::End) {
         parser.unexpected("expected: IDENT | STRING | ASSIGN | LBRACE got: ");
     }
@@ -28,7 +28,7 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn has_expressions(&self) -> bool {
-        self.syntax == Syntax::WithExpressions
+        self.syntax != Syntax::Literals
     }
 
     fn at_end(&self) -> bool {
@@ -53,13 +53,32 @@ impl Parser<'_> {
         depth + 1
     }
 
-    fn body(&mut self, depth: usize) -> Vec<Entry> {
+    fn body(&mut self, depth: usize, is_value: bool) -> Vec<Entry> {
         let mut entries = Vec::new();
         while let Some(key) = self.key(depth) {
             entries.push(self.item(key, depth));
+            self.check_separator(is_value);
             self.lexer.eat(b',');
         }
         entries
+    }
+
+    /// Alloy ends a statement at a line break, even in a list or an object, which needs a comma.
+    fn check_separator(&mut self, needs_comma: bool) {
+        let token = &self.lexer.token;
+        let (is_fine, problem) = match (needs_comma, self.lexer.sign()) {
+            (true, sign) => (
+                !token.starts_line && matches!(sign, Some(b',' | b']' | b'}')),
+                "missing ',' before ",
+            ),
+            (false, sign) => (
+                token.starts_line || self.at_end() || sign == Some(b'}'),
+                "expected TERMINATOR, got ",
+            ),
+        };
+        if self.syntax == Syntax::Alloy && !is_fine {
+            self.unexpected(problem);
+        }
     }
 
     fn key(&mut self, depth: usize) -> Option<Node> {
@@ -93,7 +112,7 @@ impl Parser<'_> {
     fn block(&mut self, name: &Node, depth: usize) -> Node {
         let start = self.lexer.token.spelling.start;
         if self.lexer.sign() == Some(b'{') {
-            return self.object(depth);
+            return self.object(depth, false);
         }
         let depth = self.deeper(depth);
         let Some(label) = self.key(1) else {
@@ -106,13 +125,13 @@ impl Parser<'_> {
         Node::map(vec![Entry::new(label, body)], self.since(start))
     }
 
-    fn object(&mut self, depth: usize) -> Node {
+    fn object(&mut self, depth: usize, is_value: bool) -> Node {
         let (start, depth) = (self.lexer.token.spelling.start, self.deeper(depth));
         self.lexer.advance();
         if self.at_comprehension() {
             return self.operands(start, b'}', depth);
         }
-        let entries = self.body(depth);
+        let entries = self.body(depth, is_value);
         if !self.lexer.eat(b'}') {
             self.unexpected("object expected closing RBRACE got: ");
         }
@@ -131,6 +150,7 @@ impl Parser<'_> {
                 continue;
             }
             items.push(self.expression(depth));
+            self.check_separator(true);
             if !matches!(self.lexer.sign(), Some(b',' | b']')) {
                 self.unexpected("error parsing list, expected comma or list end, got: ");
             }
@@ -208,7 +228,7 @@ impl Parser<'_> {
         let spelling = self.lexer.token.spelling;
         let word = |kind| Node::scalar(spelling.text(), kind, Style::Plain, spelling.range());
         let node = match (&self.lexer.token.kind, spelling.bytes()) {
-            (Kind::Sign(b'{'), _) => return self.object(depth),
+            (Kind::Sign(b'{'), _) => return self.object(depth, true),
             (Kind::Sign(b'['), _) => return self.list(depth),
             (Kind::Sign(b'('), _) => return self.group(b')', depth),
             (Kind::Literal(node), [b'"' | b'<' | b'`', ..]) => node.clone(),

@@ -1,8 +1,7 @@
 //! Quoted strings, Alloy's raw strings, and here-documents. Each function gets the text from the
 //! string's first byte on.
 
-use super::Syntax;
-use super::lexer::refusal;
+use super::syntax::{Syntax, refusal};
 use helmloupe_formats::ParseError;
 use helmloupe_formats::backslash::hexadecimal;
 use helmloupe_formats::decoded::{Decoded, control_character};
@@ -11,7 +10,7 @@ use helmloupe_text::data::{Node, Style};
 
 const UNTERMINATED: &str = "literal not terminated";
 
-pub fn quoted(from: Stretch) -> Result<Node, ParseError> {
+pub fn quoted(from: Stretch, syntax: Syntax) -> Result<Node, ParseError> {
     let (mut decoded, mut rest) = (Decoded::default(), from.skip(1));
     let unterminated = || refusal(from.first_line(), UNTERMINATED);
     loop {
@@ -24,7 +23,9 @@ pub fn quoted(from: Stretch) -> Result<Node, ParseError> {
                 rest = rest.skip(length);
                 continue;
             }
-            [b'$', b'{', ..] => interpolation(rest).ok_or_else(unterminated)?,
+            [b'$', b'{', ..] if syntax != Syntax::Alloy => {
+                interpolation(rest).ok_or_else(unterminated)?
+            }
             _ => rest.take(1 + rest.skip(1).until(b"\"\\\n$").len()),
         };
         decoded.copy(verbatim);

@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 
 use super::DEFAULT_SECTION;
 use super::interpolation::Interpolator;
+use super::python_sections::{Section, Setting, python_quoted};
+use super::supervisor;
 use crate::sections::Sections;
 use helmloupe_formats::decoded::Decoded;
-use helmloupe_formats::go_syntax::quoted;
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_formats::{
     Dialect, Escaping, Notation, ParseError, Reading, Respelling, Shape, Spelling,
@@ -27,7 +28,7 @@ pub static CONFIGPARSER: Dialect = Dialect {
         in_template: &[Spelling::Escape(r#"replace "%" "%%""#)],
         in_values: &[Respelling::Escaped(&[("%", "%%")])],
     },
-    read: |text| read(text, true),
+    read: |text| read(text, Flavor::Usual),
 };
 
 /// `RawConfigParser` or `interpolation=None`, and how `logging` reads its formats.
@@ -42,30 +43,31 @@ pub static CONFIGPARSER_RAW: Dialect = Dialect {
         in_template: &[],
         in_values: &[],
     },
-    read: |text| read(text, false),
+    read: |text| read(text, Flavor::Raw),
 };
 
-pub struct Setting<'a> {
-    pub key: Stretch<'a>,
-    pub value: Decoded,
-    pub spelling: Stretch<'a>,
+/// With inline comments, keys and sections that may repeat, and a `%` of its own.
+pub static SUPERVISOR: Dialect = Dialect {
+    escaping: Escaping {
+        advice: "leave it unquoted and double each `%`; nothing protects ` #` or ` ;`, so pass such a value as `%(ENV_NAME)s`",
+        special: &["a%b", "a #b"],
+        ..CONFIGPARSER.escaping
+    },
+    read: |text| read(text, Flavor::Supervisor),
+    ..CONFIGPARSER
+};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Flavor {
+    #[default]
+    Usual,
+    Raw,
+    Supervisor,
 }
 
-pub struct Section<'a> {
-    pub name: Stretch<'a>,
-    /// By name in lower case.
-    pub settings: IndexMap<String, Setting<'a>>,
-}
-
-impl Section<'_> {
-    pub fn is_default(&self) -> bool {
-        self.name.bytes() == DEFAULT_SECTION.as_bytes()
-    }
-}
-
-fn read(text: &Text, interpolates: bool) -> Reading {
+fn read(text: &Text, flavor: Flavor) -> Reading {
     let whole = Stretch::whole(text);
-    let mut parser = Parser::default();
+    let mut parser = Parser { flavor, ..Parser::default() };
     let syntax = whole.universal_lines().try_for_each(|line| parser.line(line)).err();
     let encoding = whole.stray_byte().map(|at| {
         at.error(format!("'utf-8' codec can't decode the byte in position {}", at.start))
@@ -80,8 +82,11 @@ fn read(text: &Text, interpolates: bool) -> Reading {
         let inherited = interpolator.inherited_by(section, &mut reading);
         let own = section.settings.values().map(|setting| (setting, false));
         for (setting, merged) in inherited.into_iter().map(|setting| (setting, true)).chain(own) {
-            let filled = interpolates.then(|| interpolator.value(section, setting, &mut reading));
-            let value = filled.flatten();
+            let value = match flavor {
+                Flavor::Usual => interpolator.value(section, setting, &mut reading),
+                Flavor::Raw => None,
+                Flavor::Supervisor => supervisor::formatted(&setting.value, &mut reading),
+            };
             let value =
                 value.as_ref().unwrap_or(&setting.value).node(Style::Plain, setting.spelling);
             tree.add(id, Entry::new(setting.key.node(), value).merged_if(merged));
@@ -97,17 +102,9 @@ fn is_space(found: char) -> bool {
     found.is_whitespace() || ('\x1c'..='\x1f').contains(&found)
 }
 
-/// As Python's `repr` shows it, but for a `"` inside, which Python would not escape.
-pub fn python_quoted(text: impl Into<Text>) -> Text {
-    let shown = quoted(&text.into());
-    if shown.as_bytes().contains(&b'\'') {
-        return shown;
-    }
-    text!["'", Stretch::whole(&shown).skip(1).drop_last(1), "'"]
-}
-
 #[derive(Default)]
 struct Parser<'a> {
+    flavor: Flavor,
     sections: IndexMap<&'a [u8], Section<'a>>,
     current: Option<usize>,
     /// The indentation of the last key, while deeper lines would continue its value.
@@ -119,7 +116,16 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn line(&mut self, line: Stretch<'a>) -> Result<(), ParseError> {
-        let content = line.trim(is_space);
+        let mut content = line.trim(is_space);
+        let starts_comment =
+            |pair: &[u8]| pair[0].is_ascii_whitespace() && b"#;".contains(&pair[1]);
+        if self.flavor == Flavor::Supervisor
+            && !matches!(content.first(), Some(b'#' | b';'))
+            && let Some(at) = content.bytes().windows(2).position(starts_comment)
+        {
+            self.reading.comments.push(content.skip(at + 1).range());
+            content = content.take(at).trim_end(is_space);
+        }
         let indent = line.before(content).text().to_str().chars().count();
         match content.first() {
             None => {}
@@ -157,7 +163,8 @@ impl<'a> Parser<'a> {
     }
 
     fn header(&mut self, name: Stretch<'a>) -> Result<(), ParseError> {
-        if self.sections.get(name.bytes()).is_some_and(|section| !section.is_default()) {
+        let exists = self.sections.get(name.bytes()).is_some_and(|section| !section.is_default());
+        if exists && self.flavor != Flavor::Supervisor {
             return Err(name.error(text!["section ", python_quoted(name), " already exists"]));
         }
         let entry = self.sections.entry(name.bytes());
@@ -171,6 +178,7 @@ impl<'a> Parser<'a> {
             let place = format!(" [line {}]: ", line.line_number());
             content.error(text![why, place, python_quoted(line)])
         };
+        let is_strict = self.flavor != Flavor::Supervisor;
         let section = self.section().ok_or_else(|| refuse("File contains no section headers."))?;
         let (key, value) = content
             .split_at_any(b"=:")
@@ -178,7 +186,7 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| refuse("Source contains parsing errors:"))?;
         let (key, spelling) = (key.trim_end(is_space), value.trim_start(is_space));
         let name = key.text().to_str().to_lowercase();
-        if section.settings.contains_key(&name) {
+        if is_strict && section.settings.contains_key(&name) {
             let (option, section) = (python_quoted(key), python_quoted(section.name));
             return Err(key.error(text![
                 "option ",
@@ -188,6 +196,8 @@ impl<'a> Parser<'a> {
                 " already exists"
             ]));
         }
+        // A deeper line continues the last one.
+        section.settings.shift_remove(&name);
         section.settings.insert(name, Setting { key, value: Decoded::of(spelling), spelling });
         Ok(())
     }

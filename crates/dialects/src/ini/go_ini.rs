@@ -1,4 +1,4 @@
-//! go-ini 1.66 with its default options, and Grafana's use of it.
+//! go-ini 1.66, with the options that programs give it.
 
 use super::DEFAULT_SECTION;
 use super::go_ini_references::{Setting, fill_in};
@@ -24,7 +24,41 @@ pub static GO_INI: Dialect = Dialect {
         in_template: &[Spelling::Wrap(TRIPLE_QUOTE)],
         in_values: &[Respelling::Quoted(TRIPLE_QUOTE, &[]), Respelling::Quoted("`", &[])],
     },
-    read,
+    read: |text| read(text, USUAL),
+};
+
+pub static GITEA_INI: Dialect =
+    Dialect { read: |text| read(text, Options { continues_lines: false, ..USUAL }), ..GO_INI };
+
+pub static GO_INI_WITH_BARE_KEYS: Dialect =
+    Dialect { read: |text| read(text, Options { has_bare_keys: true, ..USUAL }), ..GO_INI };
+
+pub static GO_INI_WITHOUT_COMMENTS: Dialect =
+    Dialect { read: |text| read(text, Options { has_inline_comments: false, ..USUAL }), ..GO_INI };
+
+/// From version 0.18.
+pub static MYSQLD_EXPORTER_INI: Dialect = Dialect {
+    read: |text| {
+        let (has_bare_keys, has_inline_comments, unescapes_quotes) = (true, false, true);
+        read(text, Options { has_bare_keys, has_inline_comments, unescapes_quotes, ..USUAL })
+    },
+    ..GO_INI
+};
+
+/// go-ini's `LoadOptions`.
+#[derive(Clone, Copy)]
+struct Options {
+    continues_lines: bool,
+    has_bare_keys: bool,
+    has_inline_comments: bool,
+    unescapes_quotes: bool,
+}
+
+const USUAL: Options = Options {
+    continues_lines: true,
+    has_bare_keys: false,
+    has_inline_comments: true,
+    unescapes_quotes: false,
 };
 
 pub static GRAFANA_INI: Dialect = Dialect {
@@ -42,10 +76,11 @@ pub static GRAFANA_INI: Dialect = Dialect {
 const TRIPLE_QUOTE: &str = "\"\"\"";
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFE\xFF", b"\xFF\xFE"];
 
-fn read(text: &Text) -> Reading {
+fn read(text: &Text, options: Options) -> Reading {
     let mark = BYTE_ORDER_MARKS.iter().find(|mark| text.as_bytes().starts_with(mark));
     let rest = Stretch::whole(text).skip(mark.map_or(0, |mark| mark.len()));
     let mut parser = Parser {
+        options,
         rest,
         sections: Sections::new(text),
         section: (Sections::TOP, rest.take(0)),
@@ -61,7 +96,7 @@ fn read(text: &Text) -> Reading {
 
 /// Grafana expands its placeholders after go-ini has read the file, whatever the quoting.
 fn read_for_grafana(text: &Text) -> Reading {
-    let mut reading = read(text);
+    let mut reading = read(text, USUAL);
     for root in &reading.documents {
         root.walk(&mut |_, node| {
             if node.as_scalar().is_some() {
@@ -89,6 +124,7 @@ fn list_placeholders(mut rest: Stretch, expansions: &mut Vec<Expansion>) {
 }
 
 struct Parser<'a> {
+    options: Options,
     rest: Stretch<'a>,
     sections: Sections,
     section: (SectionId, Stretch<'a>),
@@ -138,7 +174,17 @@ impl<'a> Parser<'a> {
     }
 
     fn setting(&mut self, line: Stretch<'a>) -> Result<(), ParseError> {
-        let (mut key, after) = split_key(line)?;
+        let Some((mut key, after)) = split_key(line)? else {
+            if !self.options.has_bare_keys {
+                return Err(refuse("key-value delimiter not found: ", line));
+            }
+            let (name, style, spelling) = self.value(line, line)?;
+            let (key, mut value) = (name.node(style, spelling), Decoded::default());
+            value.put("true", spelling.start);
+            let ((section, section_name), spelling) = (self.section, spelling.after(spelling));
+            self.settings.push(Setting { section, section_name, key, value, style, spelling });
+            return Ok(());
+        };
         if key.text() == "-" {
             self.unnamed += 1;
             let mut numbered = Decoded::default();
@@ -168,12 +214,21 @@ impl<'a> Parser<'a> {
         if line.starts_with("`") {
             return self.verbatim(line, "`");
         }
+        if self.options.unescapes_quotes && line.starts_with("\"") {
+            let (raw, _, spelling) = self.verbatim(line, "\"")?;
+            let mut value = Decoded::default();
+            let has_lines = spelling.bytes().contains(&b'\n');
+            let is_kept = |at: &usize| has_lines || !raw.bytes()[*at..].starts_with(b"\\\"");
+            (0..raw.len()).filter(is_kept).for_each(|at| value.copy_from(&raw, at..at + 1));
+            return Ok((value, Style::DoubleQuoted, spelling));
+        }
         let line = line.trim_end(char::is_whitespace);
-        if line.bytes().ends_with(b"\\") {
+        if self.options.continues_lines && line.bytes().ends_with(b"\\") {
             return Ok(self.continued(line));
         }
-        self.comment_in(line);
-        let spelling = line.until(b"#;").trim_end(char::is_whitespace);
+        let spelling = if self.options.has_inline_comments { line.until(b"#;") } else { line };
+        self.comment_in(line.after(spelling));
+        let spelling = spelling.trim_end(char::is_whitespace);
         let inside = spelling.skip(1).drop_last(1);
         Ok(match spelling.bytes() {
             [open @ (b'"' | b'\''), between @ .., close]
@@ -228,21 +283,20 @@ fn refuse(why: &str, line: Stretch) -> ParseError {
     line.first_line().error(text![why, line.first_line()])
 }
 
-/// The key, and what follows its `=` or `:`.
-fn split_key(line: Stretch) -> Result<(Node, Stretch), ParseError> {
-    let no_delimiter = || refuse("key-value delimiter not found: ", line);
+/// The key, and what follows its `=` or `:`, if it has one.
+fn split_key(line: Stretch) -> Result<Option<(Node, Stretch)>, ParseError> {
     let (quote, style) = match line.first() {
         _ if line.starts_with(TRIPLE_QUOTE) && line.len() > 6 => (TRIPLE_QUOTE, Style::Literal),
         Some(b'"') => ("\"", Style::DoubleQuoted),
         Some(b'`') => ("`", Style::Literal),
         _ => {
-            let (name, after) = line.split_at_any(b"=:").ok_or_else(no_delimiter)?;
-            return Ok((name.trim(char::is_whitespace).node(), after));
+            let parts = line.split_at_any(b"=:");
+            return Ok(parts.map(|(name, after)| (name.trim(char::is_whitespace).node(), after)));
         }
     };
     let unclosed = || refuse("missing closing key quote: ", line);
     let (name, after) = line.skip(quote.len()).split_once(quote).ok_or_else(unclosed)?;
     let key =
         Node::string(name.trim(char::is_whitespace).text(), style, line.before(after).range());
-    Ok((key, after.split_at_any(b"=:").ok_or_else(no_delimiter)?.1))
+    Ok(after.split_at_any(b"=:").map(|(_, after)| (key, after)))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::configparser::{Section, Setting, python_quoted};
+use super::python_sections::{Section, Setting, python_quoted};
 use helmloupe_formats::decoded::{Allowance, Decoded};
 use helmloupe_formats::{Expansion, ParseError, Reading};
 use helmloupe_text::Text;

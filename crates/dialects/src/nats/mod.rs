@@ -105,13 +105,13 @@ impl Parser<'_> {
         let includes = spelling.bytes().eq_ignore_ascii_case(b"include")
             && self.rest.first().is_some_and(is_space);
         self.rest = self.rest.skip_while(is_space);
-        self.take(b"=:");
+        let has_sign = self.take(b"=:");
         self.rest =
             self.rest.skip_while(|byte| is_space(byte) && (depth > 0 || b" \t".contains(&byte)));
         if depth > 0 && self.rest.starts_with(",") {
             return Err(self.rest.take(1).error("Unexpected map value terminator ','."));
         }
-        if depth > 0 && self.rest.starts_with("}") {
+        if depth > 0 && self.rest.starts_with("}") || !has_sign && self.rest.is_empty() {
             return Ok(None);
         }
         let key = Node::string(name.text(), style_of(from.first()), spelling.range());

@@ -40,7 +40,12 @@ pub fn read(rest: &mut Stretch, expansions: &mut Vec<Expansion>) -> Result<Node,
 }
 
 fn bare(from: Stretch, expansions: &mut Vec<Expansion>) -> Result<Node, ParseError> {
-    let (value, after) = unescaped(from, ENDS_STRING)?;
+    // The character which shows that digits are no number is taken as it is.
+    let digits = from.take_while(|byte| byte.is_ascii_digit());
+    let start = from.take(digits.len() + usize::from(!digits.is_empty()));
+    let (rest, after) = unescaped(from.after(start), ENDS_STRING)?;
+    let mut value = Decoded::of(start);
+    value.copy_from(&rest, 0..rest.len());
     if let Some(after) = after.strip_prefix("'") {
         return Ok(value.node(Style::Plain, from.before(after)));
     }

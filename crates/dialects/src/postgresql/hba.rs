@@ -8,6 +8,8 @@ use helmloupe_formats::{Dialect, Escaping, Notation, Reading, Respelling, Shape,
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
+use crate::continued::joined_lines;
+
 pub static PG_HBA: Dialect = Dialect {
     name: "pg-hba",
     shape: Shape::Statements,
@@ -27,16 +29,8 @@ pub static PG_HBA: Dialect = Dialect {
 
 fn read(text: &Text) -> Reading {
     let (mut reading, mut records) = (Reading::default(), Vec::new());
-    let mut lines = Stretch::whole(text).lines().peekable();
-    let mut record = Decoded::default();
-    while let Some(line) = lines.next() {
-        let line = line.trim_end(|found| found == '\r');
-        let continued = line.strip_suffix("\\");
-        record.copy(continued.unwrap_or(line));
-        if continued.is_none() || lines.peek().is_none() {
-            records.extend(statement(fields(&record, text, &mut reading)));
-            record.truncate(0);
-        }
+    for record in joined_lines(text) {
+        records.extend(statement(fields(&record, text, &mut reading)));
     }
     Reading { documents: vec![Node::list(records, 0..text.len())], ..reading }
 }

@@ -1,20 +1,9 @@
 //! Here-documents, whose bodies come after the line that announces them.
 
-use super::{Outcome, Parser};
+use super::{Outcome, Parser, Pending};
 use helmloupe_formats::decoded::Decoded;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_text::Text;
 use helmloupe_text::data::Style;
-
-pub struct Pending {
-    statement: usize,
-    /// The word of that statement that is waiting for the body.
-    slot: usize,
-    delimiter: Text,
-    /// Whether the delimiter was unquoted, so that `$`, backticks and `\` are special.
-    expands: bool,
-    strips_tabs: bool,
-}
 
 impl Pending {
     fn unindented<'a>(&self, line: Stretch<'a>) -> Stretch<'a> {

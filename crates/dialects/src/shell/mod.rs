@@ -19,7 +19,6 @@ use helmloupe_formats::{
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 use helmloupe_text::text;
-use here_document::Pending;
 
 /// A word has the style of its first quoted part, so `A="b"` is double-quoted.
 pub static SHELL: Dialect = Dialect {
@@ -88,6 +87,17 @@ struct Parser<'a> {
     /// Whether `@(a|b)` is a pattern. Outside `[[ ]]` bash needs `shopt -s extglob` for that.
     extended_globs: bool,
     reading: Reading,
+}
+
+/// A here-document whose body is yet to come.
+struct Pending {
+    statement: usize,
+    /// The word of that statement that is waiting for the body.
+    slot: usize,
+    delimiter: Text,
+    /// Whether the delimiter was unquoted, so that `$`, backticks and `\` are special.
+    expands: bool,
+    strips_tabs: bool,
 }
 
 /// Whether `byte` ends an unquoted word.

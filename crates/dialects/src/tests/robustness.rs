@@ -12,11 +12,11 @@ use helmloupe_text::Text;
 /// Pieces that mean something to at least one dialect, separated by `·`.
 const PIECES: &str = "\n·\r\n·\r· ·\t·a·A=·[s]\n·[DEFAULT]\n·[·]·{·}·(·)·\"·'·`·\"\"\"·\\·\\\n·\\u·\\x4·#·;·\
     =·: ·- ·,·%·%(a)s·$·$A·${·$(·$((·$'·<<A·<<-·<(·|·&·*·!·?·<a>·</a>·://·@·é·\u{85}·\u{feff}·\0·\
-    if ·then ·fi·for ·do ·done·case · in ·esac·[[ · ]]·=~ ·function ·a_by_lua_block {·--·jdbc:";
+    if ·then ·fi·for ·do ·done·case · in ·esac·[[ · ]]·=~ ·function ·a_by_lua_block {·--·jdbc:·<?php ·<<<A\n·input {·=>·#{·f'·$$·do $$";
 
 fn check(bytes: &[u8]) {
     let text = Text::plain(bytes);
-    for dialect in crate::ALL {
+    for dialect in crate::ALL.iter().chain(crate::VARIANTS.iter().map(|(_, variant)| variant)) {
         let inside = |range: Range<usize>| {
             let holds = range.start <= range.end && range.end <= text.len();
             assert!(holds, "{}: {range:?} in {text:?}", dialect.name);
@@ -64,7 +64,10 @@ fn an_operator_in_the_place_of_an_operand_ends_the_reading() {
 
 #[test]
 fn deep_nesting() {
-    let openings = ["(", "{ ", "[", "a {", "$(", "\"${a:-", "if ", "f() ", "<a>", "- ", "$(<<A\n"];
+    let openings = [
+        "(", "{ ", "[", "a {", "$(", "\"${a:-", "if ", "f() ", "<a>", "- ", "$(<<A\n", "<a>\n",
+        "a.",
+    ];
     for opening in openings {
         check(opening.repeat(3000).as_bytes());
     }

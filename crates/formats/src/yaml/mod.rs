@@ -11,7 +11,6 @@ mod encoding;
 mod fault;
 mod flavor;
 mod flow_scalar;
-mod grafana;
 mod key_order;
 mod lexer;
 mod meaning;
@@ -28,7 +27,6 @@ mod token;
 
 pub use self::emitter::{emit, emit_checked, emit_pretty, emit_v3};
 use self::flavor::Flavor;
-pub use self::grafana::GRAFANA_YAML;
 pub use self::key_order::entries_in_v3;
 pub use self::resolve::time_in_v3;
 use self::stream::{Extent, parse, read_config};

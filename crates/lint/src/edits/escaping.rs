@@ -3,17 +3,24 @@
 use super::operand::{piped, piped_after, reads};
 use super::{Action, Aim, Fault, Proposal, QUOTERS, edit, first_of, insertion};
 use crate::finding::Edit;
+use helmloupe_analysis::consumer::Config;
 use helmloupe_dialects::{KUBELET, SHELL};
 use helmloupe_formats::Spelling::{Escape, Outer, Quote, Wrap};
-use helmloupe_formats::{Dialect, Respelling, Spelling};
+use helmloupe_formats::{Escaping, Respelling, Spelling};
 use helmloupe_text::{Layer, Role, Span};
 
 const SPACE_IN_URL: &str = r#"replace "+" "%20""#;
 
 /// The kubelet hands a script on to a shell, so one fix may have to suit both.
-fn spellings(dialect: &Dialect) -> impl Iterator<Item = Spelling> {
-    let further_in = (*dialect == KUBELET).then_some(SHELL.escaping.in_template);
-    dialect.escaping.in_template.iter().chain(further_in.unwrap_or_default()).copied()
+fn spellings(config: &Config) -> impl Iterator<Item = Spelling> {
+    let further_in = config.is_read_as(&KUBELET).then_some(&SHELL.escaping);
+    escapings(config).chain(further_in).flat_map(|it| it.in_template).copied()
+}
+
+/// What the program expands comes first, since plain quotes may leave that open.
+fn escapings(config: &Config) -> impl Iterator<Item = &'static Escaping> {
+    let own = config.dialect().map(|it| &it.escaping);
+    config.expander().map(|it| &it.escaping).into_iter().chain(own)
 }
 
 /// A value that is respelt helps only one user, so that comes last.
@@ -22,7 +29,8 @@ pub fn anywhere(fault: Fault<'_>) -> Option<Vec<Proposal>> {
 }
 
 pub fn in_template(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let dialect = fault.config()?.dialect()?;
+    let config = fault.config()?;
+    let dialect = config.dialect()?;
     let is_text = matches!(fault.value()?.role, Role::String | Role::Key);
     let mut all = Vec::new();
     let mut add = |title: String, edits| {
@@ -33,7 +41,7 @@ pub fn in_template(fault: Fault<'_>) -> Option<Vec<Proposal>> {
         if is_text && let Some(edits) = indented(fault, action) {
             add("indent all of its lines".into(), edits);
         }
-        for spelling in spellings(dialect) {
+        for spelling in spellings(config) {
             ways(fault, action, spelling).into_iter().for_each(|edits| add(title(spelling), edits));
         }
     }
@@ -42,7 +50,7 @@ pub fn in_template(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     for edits in reads.iter().filter_map(|read| piped_after(read, "urlquery", SPACE_IN_URL)) {
         add(title(Escape(SPACE_IN_URL)), edits);
     }
-    for spelling in spellings(dialect) {
+    for spelling in spellings(config) {
         let (Quote(pipeline) | Escape(pipeline)) = spelling else { continue };
         reads
             .iter()
@@ -119,7 +127,7 @@ fn whole_scalar_quoted(fault: Fault<'_>, action: &Action) -> Option<Vec<Edit>> {
 /// For a template that cannot do it: one that prints any entry of a map, or that is part of a
 /// packaged dependency.
 pub fn in_values(fault: Fault<'_>) -> Option<Vec<Proposal>> {
-    let dialect = fault.config()?.dialect()?;
+    let config = fault.config()?;
     let value = fault.value().filter(|it| it.layer == Layer::User && it.role == Role::String)?;
     let text = value.typed.as_str().filter(|text| !text.contains(char::is_control))?;
     let span = value.span.as_ref().filter(|span| span.start().line == span.end().line)?;
@@ -133,6 +141,6 @@ pub fn in_values(fault: Fault<'_>) -> Option<Vec<Proposal>> {
         let edits = vec![edit(span, span.range(), &scalar)];
         Proposal::new(format!("{how} in the values, for its consumer"), edits, Aim::Respelling)
     };
-    let all = dialect.escaping.in_values.iter().map(|way| (way, way.of(text)));
+    let all = escapings(config).flat_map(|it| it.in_values).map(|way| (way, way.of(text)));
     Some(all.filter(|(_, spelt)| spelt != text).map(propose).collect())
 }

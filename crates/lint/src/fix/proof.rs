@@ -235,11 +235,5 @@ fn reads_in(analysis: &Analysis, id: ConfigId, path: Option<&ValuePath>) -> Vec<
         it.origin.path() == path && matches!(it.fate, Fate::Intact | Fate::Interpreted)
     });
     let inner = analysis.children(id).flat_map(|(child, _)| reads_in(analysis, child, path));
-    // In Grafana's provisioning files a scalar keeps the `$$` that stands for a dollar sign.
-    let is_doubled = analysis.configs[id].is_read_as(&helmloupe_dialects::GRAFANA_YAML);
-    let read = |it: Arrival| match is_doubled {
-        true => Text::from(it.read.to_str().replace("$$", "$")),
-        false => it.read,
-    };
-    own.map(read).chain(inner).collect()
+    own.map(|it| it.read).chain(inner).collect()
 }

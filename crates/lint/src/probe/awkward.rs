@@ -10,7 +10,7 @@ use helmloupe_text::{Layer, Role, Text, ValueOrigin, ValuePath};
 /// Names that YAML reads as something other than a string.
 const RETYPED: &[&str] = &["1e5", "yes", "0123", "1.10"];
 
-/// What ends a value in source code, SQL, `.pgpass` or `rabbitmq.conf`, which have no dialect.
+/// What ends a value in the languages that have no dialect, such as Ruby and `.pgpass`.
 const DELIMITERS: &[&str] = &["a'b", "a\"b", "a:b", "a#b"];
 
 const JSON_TEXT: &str = r#"{"a":"b c"}"#;
@@ -20,16 +20,17 @@ const HARMLESS: &str = "sample";
 /// The dangerous strings for a value at one place, the shortest first.
 pub fn strings(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {
     let is_alert = || landing.origin.path().is_some_and(|it| it.to_string().contains("alert"));
-    let is_for_grafana = landing.dialect == Some(&dialects::GRAFANA_YAML);
+    let expanded =
+        landing.expander.filter(|_| kind == Kind::Password).map(|it| it.escaping.special);
     // No quoting helps against these.
     let despite_quotes = [
         // It may have become part of the format.
         ("a%b", kind <= Kind::FreeText && landing.is_printed_by("printf (")),
-        ("a$b", kind == Kind::Password && is_for_grafana),
         ("at {{ .Value }}", kind == Kind::FreeText && landing.is_printed_by("tpl ") && is_alert()),
     ];
     let own = despite_quotes.into_iter().filter(|(_, applies)| *applies);
-    own.map(|(text, _)| text.to_owned()).chain(for_parser(kind, current, landing)).collect()
+    let own = own.map(|(text, _)| text).chain(expanded.unwrap_or_default().iter().copied());
+    own.map(str::to_owned).chain(for_parser(kind, current, landing)).collect()
 }
 
 fn for_parser(kind: Kind, current: &str, landing: &Landing) -> Vec<String> {

@@ -33,6 +33,7 @@ pub struct Landing {
     /// The action that printed it.
     pub site: Option<Span>,
     pub dialect: Option<&'static Dialect>,
+    pub expander: Option<&'static dialects::Expander>,
     pub cover: Cover,
     /// Kubernetes takes it for the name of something, whatever the value is called.
     pub is_reference: bool,
@@ -178,6 +179,7 @@ impl Walk<'_> {
             origin: origin.clone(),
             site: origin.action(),
             dialect,
+            expander: config.expander(),
             cover,
             is_reference: is_name && config.slot == Slot::Manifest,
             is_json_file,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Field, Match, Names, Program, Reader, Scalars, Settings};
+use super::{Catalog, Field, Match, Names, Parsing, Program, Reader, Scalars, Settings};
 use crate::Versions;
 use crate::table::{BadLine, lines, outcome};
 
@@ -28,6 +28,7 @@ pub fn read(
         let mut lines = lines(block);
         let own = lines.next().unwrap_or_default();
         let reader = Reader { name: own.into(), program: name.into(), ..Reader::default() };
+        let reader = Reader { images: program.images.clone(), ..reader };
         let mut config = Config { reader, program: &program, catalog, has_source: false };
         for line in lines {
             config.line(line).ok_or(BadLine(line))?;
@@ -73,9 +74,9 @@ impl Config<'_> {
             ("falls-back-to", name) => {
                 reader.falls_back_to = Some(helmloupe_dialects::named(name)?)
             }
-            ("duplicates", "refused") => reader.options.refuses_duplicates = true,
-            ("expands", "${NAME}") => reader.options.expands_braces = true,
-            ("expands-with", flag) => reader.options.expands_with = Some(flag),
+            (key @ ("duplicates" | "expands" | "spelling"), rest) => {
+                reader.parsing.push(Parsing::of_line(key, rest)?);
+            }
             ("settings", root) => {
                 reader.settings = Some(Settings::Table { program: Arc::clone(self.program), root });
             }

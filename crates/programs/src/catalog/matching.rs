@@ -17,6 +17,9 @@ pub trait Mount {
 
     /// The container's `command` and `args`.
     fn command_line(&self) -> Vec<&str>;
+
+    /// The value that the container's `env` gives a variable.
+    fn variable(&self, name: &str) -> Option<&str>;
 }
 
 /// A config whose reader is sought.

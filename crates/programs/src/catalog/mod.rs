@@ -3,12 +3,14 @@
 mod head;
 mod matching;
 mod options;
+mod parsing;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use matching::{Entry, Match, Mount};
-pub use options::{Names, Options, Scalars, Style};
+pub use options::{Names, Scalars, Style};
+pub use parsing::{Habit, Parsing, first_duplicate};
 
 use crate::table::Table;
 use crate::taught::Described;
@@ -58,7 +60,9 @@ pub struct Reader {
     pub falls_back_to: Option<&'static Dialect>,
     /// Whether `dialect` only resembles the program's own parser.
     pub is_approximate: bool,
-    pub(crate) options: Options,
+    /// Those whose tags are the program's versions.
+    pub(crate) images: Vec<&'static str>,
+    pub(crate) parsing: Vec<Parsing>,
     pub(crate) style: Style,
     pub(crate) settings: Option<Settings>,
 }

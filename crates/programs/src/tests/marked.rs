@@ -14,9 +14,7 @@ pub fn reader(name: &str) -> Recognized {
 /// `None` if it does not parse.
 pub fn faults(by: &Recognized, source: &str) -> Option<Vec<Fault>> {
     let text = Text::plain(source);
-    let mut reading =
-        (by.reader.dialect.unwrap_or(&helmloupe_formats::KUBERNETES_YAML).read)(&text);
-    by.finish(&mut reading, &text);
+    let reading = by.read(by.reader.dialect.unwrap_or(&helmloupe_formats::KUBERNETES_YAML), &text);
     reading
         .error
         .is_none()

@@ -10,10 +10,10 @@ use helmloupe_text::{Placement, Role};
 rule! {
     /// A value holds the very character that ends it, in a language that is not read in full.
     ///
-    /// SQL, Python, a JAAS line and the like have no dialect, but in all of them a quote ends the
+    /// CQL, Ruby, a JAAS line and the like have no dialect, but in all of them a quote ends the
     /// string that it began. That is reported for a password, for source code, and after a `=`. Also
-    /// known: a space in a libpq connection string, a `:` or `\` in `.pgpass`, a `#` in
-    /// `rabbitmq.conf`, and a `&` or the separator in the replacement of `sed`'s `s` command.
+    /// known: a space in a libpq connection string, a `:` or `\` in `.pgpass`, and a
+    /// `&` or the separator in the replacement of `sed`'s `s` command.
     ///
     /// ## Bad
     ///
@@ -23,7 +23,7 @@ rule! {
     /// metadata:
     ///   name: app
     /// data:
-    ///   init.sql: |
+    ///   init.cql: |
     ///     CREATE USER app WITH PASSWORD '{{ .Values.password }}';
     /// ```
     ///
@@ -39,7 +39,7 @@ rule! {
     /// metadata:
     ///   name: app
     /// data:
-    ///   init.sql: |
+    ///   init.cql: |
     ///     CREATE USER app WITH PASSWORD '{{ .Values.password | replace "'" "''" }}';
     /// ```
     pub struct BareDelimiter = "escape/bare-delimiter";

@@ -8,8 +8,7 @@ use helmloupe_analysis::consumer::Config;
 use helmloupe_dialects as dialects;
 use helmloupe_text::{Text, ValueOrigin};
 
-const SOURCE_CODE: &[&str] =
-    &[".sql", ".cql", ".py", ".rb", ".js", ".ts", ".lua", ".php", ".pl", ".groovy"];
+const SOURCE_CODE: &[&str] = &[".cql", ".rb", ".js", ".ts", ".lua", ".pl", ".groovy"];
 
 const LIBPQ_KEYS: &[&str] = &["host=", "port=", "dbname=", "user=", "password=", "sslmode="];
 
@@ -31,7 +30,7 @@ pub struct Fault {
 }
 
 pub fn fault(spot: &Spot<'_>) -> Option<Fault> {
-    let languages = [in_sed, in_pgpass, in_rabbitmq, in_libpq, in_quotes];
+    let languages = [in_sed, in_pgpass, in_libpq, in_quotes];
     let fault = languages.iter().find_map(|language| language(spot))?;
     let line = spot.before().trim_ascii_start();
     (!["#", "-- ", "//"].iter().any(|mark| line.starts_with(mark.as_bytes()))).then_some(fault)
@@ -129,16 +128,6 @@ fn in_pgpass(spot: &Spot<'_>) -> Option<Fault> {
         _ => (b':', "a `:`, which ends it in a password file"),
     };
     is_password.then(|| Fault { what: what.into(), help: with_backslash(mark) })
-}
-
-fn in_rabbitmq(spot: &Spot<'_>) -> Option<Fault> {
-    (spot.config.name == "rabbitmq.conf").then_some(())?;
-    let is_value = spot.before().contains(&b'=');
-    let is_quoted = spot.bytes().starts_with(b"'") || matches!(spot.open_quote(), Some((b'\'', _)));
-    (is_value && !is_quoted && spot.bytes().contains(&b'#')).then(|| Fault {
-        what: "a `#`, which starts a comment in rabbitmq.conf".into(),
-        help: "use one without `#`; only recent versions of RabbitMQ heed single quotes".into(),
-    })
 }
 
 fn in_sed(spot: &Spot<'_>) -> Option<Fault> {

@@ -71,9 +71,10 @@ impl Rule for ValueBreaksConfig {
                 format!("{reader} refuses {title} because of `{}`: ", value.path),
                 &error.message
             ];
+            let advice = config.advice(culprit.range.clone()).unwrap_or_default();
             let finding =
                 report.in_config(severity, id, culprit.range, message).origin(&culprit.origin);
-            let finding = finding.help(consumer.dialect.escaping.advice);
+            let finding = finding.help(advice);
             if let Some(next) = consumer.falls_back_to
                 && let Some(misleading) = (next.read)(&config.text).error
             {

@@ -52,7 +52,9 @@ impl Rule for ValueChanged {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         for (id, arrival) in analysis.damage() {
             let config = &analysis.configs[*id];
-            let (Some(dialect), Some(label)) = (config.dialect(), cause(config, arrival)) else {
+            let (Some(advice), Some(label)) =
+                (config.advice(arrival.range.clone()), cause(config, arrival))
+            else {
                 continue;
             };
             let finding = wording::report_damage(analysis, report, *id, arrival);
@@ -61,7 +63,7 @@ impl Rule for ValueChanged {
                     .label("`urlquery` writes a space as `+`, which only a URL's query undoes")
                     .help("add `| replace \"+\" \"%20\"` after `urlquery`");
             } else {
-                finding.label(label).help(dialect.escaping.advice);
+                finding.label(label).help(advice);
             }
         }
     }

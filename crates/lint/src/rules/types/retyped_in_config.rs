@@ -57,8 +57,9 @@ impl Rule for RetypedInConfig {
             let is_decoded = value.typed != landing.text();
             let decoded = is_decoded.then(|| yaml::plain_type(value.typed.as_bytes()));
             let Some(kind) = decoded.or_else(|| landing.read_as()) else { continue };
-            // A schema lets null pass.
-            if !is_decoded && kind != Type::Null && landing.has_schema(analysis) {
+            // A schema lets null pass, and so does a string of Go.
+            let is_text = || landing.config.keeps_spelling(landing.range.start);
+            if !is_decoded && kind != Type::Null && (landing.has_schema(analysis) || is_text()) {
                 continue;
             }
             let Some(severity) = severity(&landing, value, kind) else { continue };
