@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::Release;
 use crate::scan::Scan;
-use crate::{argocd, flux, helmfile, misspelt};
+use crate::{argocd, declarations, flux, helmfile};
 use helmloupe_text::SourceFile;
 use helmloupe_text::data::Node;
 
@@ -20,7 +20,8 @@ pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<
     releases.extend(helmfile::discover(scan, environment, reader));
     releases.extend(argocd::discover(scan, reader, &releases));
     releases.extend(flux.rest(&releases[of_flux..]));
-    releases.extend(misspelt::discover(scan, reader));
+    declarations::check(scan, reader, &mut releases);
+    flux::refuse_rivals(&mut releases);
     releases
 }
 

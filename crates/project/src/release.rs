@@ -40,6 +40,8 @@ pub struct Release {
     pub reads: Reads,
     /// Whether something other than the flags says what it is called, or where it is installed.
     pub is_configured: bool,
+    /// Whether it is a HelmRelease that nothing applies, and that is checked as it stands.
+    pub is_unreached: bool,
     /// Whether a search found its chart, as against somebody naming it.
     pub was_found: bool,
     /// The values files that the configuration and the flags name, HelmReleases and the like too.
@@ -179,6 +181,7 @@ impl Release {
             problems: Vec::new(),
             reads,
             is_configured: declared.kind.tool_kind().is_some(),
+            is_unreached: false,
             was_found: false,
             given: Vec::new(),
             is_adopted: false,

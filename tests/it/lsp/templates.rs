@@ -134,3 +134,20 @@ fn commands_show_the_output_and_the_changes_since_the_last_commit() {
     let changes = run("helmloupe.diff");
     assert!(changes.contains("[smtp] enabled"), "{changes}");
 }
+
+#[test]
+fn a_rename_is_refused_if_another_chart_reads_the_key() {
+    let sandbox = repository();
+    sandbox.write("other/Chart.yaml", "apiVersion: v2\nname: other\nversion: 1.0.0\n");
+    sandbox.write("other/templates/a.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {a: '{{ .Values.fromName }}'}\n");
+    sandbox.write(
+        ".helmloupe.yaml",
+        format!(
+            "{}  - {{path: other, environments: {{prod: {{values: [prod.yaml]}}}}}}\n",
+            super::SETTINGS
+        ),
+    );
+    let refusal =
+        Editor::start(&sandbox).at("rename", CONFIG, ".from|Name", json!({"newName": "sender"}));
+    assert!(refusal.unwrap_err().contains("the manifests of other"));
+}

@@ -241,3 +241,18 @@ fn columns_are_counted_as_the_client_asks() {
         editor.wait_for_findings("prod.yaml", &[]);
     }
 }
+
+#[test]
+fn completion_follows_a_schema_into_the_documents_that_its_chart_carries() {
+    let sandbox = repository();
+    let schema = json!({"$id": "https://charts.invalid/values.schema.json", "properties": {"jobs": {"additionalProperties": {"$ref": "schemas/job.json#/job"}}}});
+    sandbox.write("web/values.schema.json", schema.to_string());
+    sandbox.write(
+        "web/schemas/job.json",
+        json!({"job": {"properties": {"schedule": {}}}}).to_string(),
+    );
+    assert_eq!(
+        Editor::start(&sandbox).complete("prod.yaml", "jobs:\n  backup:\n    s|"),
+        ["schedule"]
+    );
+}

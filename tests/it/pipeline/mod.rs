@@ -1,6 +1,7 @@
 //! `--check` in a repository and in a pipeline.
 
 mod baseline;
+mod declarations;
 mod discovery;
 mod formats;
 mod hostile_text;

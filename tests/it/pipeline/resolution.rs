@@ -25,7 +25,7 @@ spec:
   resources:
     requests: {storage: 8Gi}
 ";
-const RELEASE: &str = "\
+pub const RELEASE: &str = "\
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata: {name: web, namespace: apps}
@@ -38,7 +38,7 @@ spec:
       sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}
   values: {name: inline}
 ";
-const APPLICATION: &str = "\
+pub const APPLICATION: &str = "\
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {name: web, namespace: argocd}
@@ -50,7 +50,7 @@ spec:
     path: web
     helm: {releaseName: shop, valuesObject: {name: inline}}
 ";
-const HELMFILE: &str =
+pub const HELMFILE: &str =
     "releases: [{name: shop, namespace: apps, chart: ./web, values: [{name: inline}]}]\n";
 const SEEN: &str = "shop.apps.inline";
 
@@ -82,7 +82,7 @@ const WAYS: [Way; 7] = [
     (&[("helmfile.yaml", HELMFILE)], &[".", "--only", "apps/shop"]),
 ];
 
-fn committed(files: &[(&str, &str)]) -> Sandbox {
+pub fn committed(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = repository(&[("web", "name: default\n")]);
     sandbox.write("web/templates/config.yaml", TEMPLATE);
     files.iter().for_each(|(path, content)| sandbox.write(path, content));

@@ -15,8 +15,7 @@ pub struct Schemas(Vec<(ValuePath, Value)>);
 impl Schemas {
     pub fn of(charts: &[&Chart]) -> Self {
         let parse = |chart: &&Chart| {
-            let schema = serde_json::from_slice(chart.schema()?.file.bytes()).ok()?;
-            Some((chart.prefix().clone(), schema))
+            Some((chart.prefix().clone(), with_documents(chart.schema()?.file.bytes(), chart)?))
         };
         Self(charts.iter().filter_map(parse).collect())
     }
@@ -49,7 +48,7 @@ impl Schemas {
     fn at(&self, path: &ValuePath) -> Vec<&Value> {
         let mut found = Vec::new();
         for (prefix, root) in self.0.iter().filter(|(prefix, _)| path.starts_with(prefix)) {
-            let mut parts = alternatives(root, root, 0);
+            let mut parts = alternatives(root, &root[0], 0);
             for segment in path.segments().split_off(prefix.ancestors().count()) {
                 let inner = parts.into_iter().filter_map(|part| match segment {
                     Segment::Key(key) => {
@@ -62,6 +61,48 @@ impl Schemas {
             found.extend(parts);
         }
         found
+    }
+}
+
+/// A schema with the documents that it refers to and that the chart has a copy of. They stand in a
+/// list, the schema first, and every `$ref` points into that.
+fn with_documents(schema: &[u8], chart: &Chart) -> Option<Value> {
+    let mut documents = vec![serde_json::from_slice::<Value>(schema).ok()?];
+    let mut urls = vec![documents[0]["$id"].as_str().unwrap_or_default().to_owned()];
+    let mut done = 0;
+    while done < documents.len() {
+        let mut document = documents[done].take();
+        each_reference(&mut document, &mut |reference| {
+            let (url, pointer) = reference.split_once('#').unwrap_or((reference, ""));
+            let url = match urls[done].rsplit_once('/') {
+                _ if url.is_empty() => urls[done].clone(),
+                Some((folder, _)) if !url.contains("://") => format!("{folder}/{url}"),
+                _ => url.to_owned(),
+            };
+            let at = urls.iter().position(|known| *known == url).unwrap_or_else(|| {
+                let copy = chart
+                    .bundled_schema(&url)
+                    .and_then(|it| serde_json::from_slice(it.bytes()).ok());
+                documents.push(copy.unwrap_or_default());
+                urls.push(url);
+                urls.len() - 1
+            });
+            *reference = format!("#/{at}{pointer}");
+        });
+        documents[done] = document;
+        done += 1;
+    }
+    Some(documents.into())
+}
+
+fn each_reference(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
+    match value {
+        Value::Object(map) => map.iter_mut().for_each(|entry| match entry {
+            (key, Value::String(reference)) if key == "$ref" => visit(reference),
+            (_, inner) => each_reference(inner, visit),
+        }),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_reference(item, visit)),
+        _ => {}
     }
 }
 

@@ -21,6 +21,8 @@ mod substitution;
 mod unreached;
 mod values;
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use self::cluster::Cluster;
@@ -30,8 +32,9 @@ use self::objects::{Applied, Objects, is_helm_release, is_kustomization};
 use self::unreached::{Reached, Search};
 use crate::kustomize::manifests;
 use crate::kustomize::tree::{string, with_at};
+use crate::problem::Problem;
 use crate::reader::Reader;
-use crate::release::{ChartRef, Release};
+use crate::release::{ChartRef, DeclaredBy, Release};
 use crate::scan::Scan;
 use helmloupe_text::cores;
 use helmloupe_text::data::Node;
@@ -83,8 +86,35 @@ impl<'a> Discovery<'a> {
             _ => Vec::new(),
         });
         releases.extend(followed.collect::<Vec<_>>());
-        releases.extend(self.search().helm_releases());
+        let unreached = self.search().helm_releases().into_iter();
+        releases.extend(unreached.map(|it| Release { is_unreached: true, ..it }));
         releases
+    }
+}
+
+/// Two HelmReleases that name one Helm release of a cluster upgrade it in turn, for ever.
+pub fn refuse_rivals(releases: &mut [Release]) {
+    let mut first = FxHashMap::default();
+    let is_deployed = |it: &&mut Release| {
+        it.declared.kind == DeclaredBy::HelmRelease && !it.is_unreached && it.problems.is_empty()
+    };
+    for release in releases.iter_mut().filter(is_deployed) {
+        let key = (release.cluster.name.clone(), release.namespace.clone(), release.name.clone());
+        match first.entry(key) {
+            Entry::Vacant(free) => _ = free.insert(release),
+            Entry::Occupied(mut taken) if taken.get().declared.name != release.declared.name => {
+                let (one, other) = (&taken.get().declared.name, &release.declared.name);
+                let message = format!(
+                    "the HelmReleases `{one}` and `{other}` both manage the release `{}`",
+                    release.name
+                );
+                let problem = Problem::refused(message, release.declared.span.clone())
+                    .with_help("give one another `releaseName`");
+                taken.get_mut().problems.push(problem.clone());
+                release.problems.push(problem);
+            }
+            Entry::Occupied(_) => {}
+        }
     }
 }
 

@@ -34,6 +34,27 @@ struct Values<'a> {
 }
 
 impl Values<'_> {
+    /// The name of an object that the same build generated from the name in a reference.
+    fn with_hash(&self, reference: Reference<'_>) -> Option<String> {
+        const HASH_DIGITS: &str = "2456789bcdfghkmt";
+        let name = reference.written.get("name")?.as_str()?;
+        let is_hash =
+            |it: &str| it.len() == 10 && it.chars().all(|digit| HASH_DIGITS.contains(digit));
+        let is_it = |it: &&Applied| {
+            it.batch == reference.from.batch
+                && it
+                    .name()
+                    .rsplit_once('-')
+                    .is_some_and(|(start, end)| start == name && is_hash(end))
+        };
+        self.lookup
+            .cluster
+            .of_kind(reference.kind)
+            .into_iter()
+            .find(is_it)
+            .map(|it| it.name().into())
+    }
+
     fn add(&mut self, reference: Reference<'_>) -> Result<(), Problem> {
         let Reference { written, kind, .. } = reference;
         let key = written.get("valuesKey").and_then(Node::as_str).unwrap_or("values.yaml");
@@ -57,6 +78,11 @@ impl Values<'_> {
                         ));
                     }
                 }
+            }
+            None if let Some(generated) = self.with_hash(reference) => {
+                let message = format!("there is no {label}: kustomize calls it `{generated}`");
+                let help = "add a `nameReference` for `valuesFrom` to its `configurations`, or set `disableNameSuffixHash`";
+                return Err(Problem::refused(message, written.place()).with_help(help));
             }
             None if kind == "Secret" => hidden(key, written),
             None if is_optional => return Ok(()),

@@ -12,6 +12,7 @@ mod release;
 mod run;
 mod spec;
 mod state;
+mod strictness;
 mod template;
 mod unknown;
 mod values;

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::files::{is_state_name, is_template};
+use super::strictness::{STATE_KEYS, misspelling};
 use crate::fields::Fields;
 use crate::reader::Reader;
 use crate::scan::Scan;
@@ -14,12 +15,6 @@ use helmloupe_text::data::Node;
 
 const USUAL_NAMES: [&str; 4] =
     ["helmfile.yaml", "helmfile.yaml.gotmpl", "helmfile.yml", "helmfile.yml.gotmpl"];
-
-/// All that helmfile allows at the top of a state file.
-const STATE_KEYS: &str = "apiVersions bases chart commonLabels defaultInherit environments \
-    helmBinary helmDefaults helmfiles hooks kubeContext kubeVersion kustomizeBinary llm \
-    lockFilePath missingFileHandler missingFileHandlerConfig namespace releases repositories \
-    templates values";
 
 /// What the lists of `releases` of other programs and of charts have, and helmfile refuses.
 const FOREIGN_RELEASE_KEYS: &str = "chartName chartVersion create_namespace depends_on enabled \
@@ -70,7 +65,8 @@ fn looks_like_state(path: &Path, reader: &Reader) -> bool {
     let lines = file.bytes().split(|byte| *byte == b'\n');
     let lines = lines.filter(|line| line.first().is_some_and(u8::is_ascii_alphabetic));
     let mut keys = lines.map(|line| line.split(|byte| *byte == b':').next().unwrap_or(line));
-    if !keys.clone().all(|key| is_among(STATE_KEYS, key))
+    let is_near = |key| misspelling(&String::from_utf8_lossy(key), STATE_KEYS).is_some();
+    if !keys.clone().all(|key| is_among(STATE_KEYS, key) || is_near(key))
         || !keys.any(|key| key == b"releases" || key == b"helmfiles")
     {
         return false;

@@ -11,6 +11,7 @@ use super::layering::{Lists, layered};
 use super::recognise::Root;
 use super::release::Releases;
 use super::state::{Loader, State};
+use super::strictness;
 use super::template::{Environment, Scope};
 use crate::fields::{Fields, empty_map};
 use crate::problem::{Problem, ProblemKind};
@@ -156,6 +157,7 @@ impl Run<'_> {
             return Ok(());
         }
         let State { settings, environment } = loaded?;
+        strictness::of_state(&settings).map_or(Ok(()), Err)?;
         let repositories =
             [inclusion.settings.list("repositories"), settings.list("repositories")].concat();
         let settings = layered(&inclusion.settings, &settings, Lists::Replace);
@@ -184,8 +186,32 @@ impl Run<'_> {
             charts: Charts { repositories: &self.repositories, lock: lock.as_ref() },
             selectors,
         };
-        self.releases
-            .extend(state.settings.list("releases").iter().filter_map(|it| releases.one(it)));
+        let first = self.releases.len();
+        for written in state.settings.list("releases") {
+            let Some(mut release) = releases.one(written) else { continue };
+            release.problems.extend(strictness::of_release(written));
+            let id =
+                |it: &Release| (it.cluster.name.clone(), it.namespace.clone(), it.name.clone());
+            let is_twin = |it: &&mut Release| {
+                it.problems.is_empty()
+                    && id(it) == id(&release)
+                    && it.is_plain() == release.is_plain()
+            };
+            match self.releases[first..]
+                .iter_mut()
+                .find(is_twin)
+                .filter(|_| release.problems.is_empty())
+            {
+                Some(twin) => {
+                    let message = format!(
+                        "helmfile refuses a second release `{}` in one namespace",
+                        release.name
+                    );
+                    twin.problems.push(Problem::refused(message, release.declared.span));
+                }
+                None => self.releases.push(release),
+            }
+        }
         Ok(())
     }
 

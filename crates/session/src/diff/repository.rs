@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::pair::{Pair, refusal};
 use crate::examination::Examination;
-use crate::selection::surveyed;
+use crate::selection::{select, surveyed};
 use crate::target::{View, target_of};
 use helmloupe_analysis::diff::Matching;
-use helmloupe_project::{Aim, Changes, ChartRef, Problem, Project, Release, Request, Survey};
+use helmloupe_project::{
+    Aim, Changes, ChartRef, Listing, Problem, Project, Release, Request, Survey,
+};
 use helmloupe_report::{Report, Status};
 use helmloupe_text::cores;
 
@@ -54,8 +56,14 @@ pub fn compare(
     let past = project.at_revision(input, revision)?;
     let changes =
         Changes::since(input, revision).map_err(|it| Problem::unusable(it.to_string()))?;
-    let after =
-        State { survey: surveyed(project, project.list(&inputs)?)?, project: project.clone() };
+    // The release that the flags name may be gone, and so may all.
+    let unnarrowed =
+        project.with_request(Request { only: Vec::new(), ..project.request().clone() });
+    let is_emptied = || project.list_all(input).is_ok_and(|all| all.is_empty());
+    let listed =
+        unnarrowed.list(&inputs).or_else(|it| is_emptied().then(Listing::default).ok_or(it))?;
+    let mut after = State { survey: surveyed(&unnarrowed, listed)?, project: project.clone() };
+    after.survey.releases.retain(|it| project.wants(it));
     // A release or an environment that the flags name may be new.
     let unnarrowed = Request { only: Vec::new(), environment: None, ..project.request().clone() };
     let past = past.with_request(unnarrowed);
@@ -67,7 +75,12 @@ pub fn compare(
     survey
         .releases
         .retain(|it| project.wants(it) && (wanted.is_none() || it.environment == *wanted));
-    let before = State { survey, project: past };
+    let mut before = State { survey, project: past };
+    if before.survey.releases.is_empty() && after.survey.releases.is_empty() {
+        select(project, &inputs)?;
+    }
+    drop_unlisted(&mut after.survey.releases, &before.survey.releases);
+    drop_unlisted(&mut before.survey.releases, &after.survey.releases);
 
     let (was, is) = (&before.survey.releases, &after.survey.releases);
     let touched = |state: &State| -> Vec<bool> {
@@ -105,13 +118,27 @@ pub fn compare(
     Ok(Report { compares_releases: true, ..Report::of(targets.collect()) })
 }
 
+/// A file that stays when its kustomization drops it declares nothing any more.
+fn drop_unlisted(releases: &mut Vec<Release>, other_state: &[Release]) {
+    releases.retain(|it| {
+        let is_applied = |other: &Release| {
+            !other.is_unreached
+                && other.declared.name == it.declared.name
+                && file(other) == file(it)
+        };
+        !it.is_unreached || !other_state.iter().any(is_applied)
+    });
+}
+
+/// A revision's files are called `REVISION:PATH`.
+fn file(release: &Release) -> Option<String> {
+    Some(release.declared.span.as_ref()?.file.name().rsplit(':').next()?.to_owned())
+}
+
 /// A release stays itself when its file moves, and when its declaration gives it another name.
 fn same_releases<'a>(before: &'a [Release], after: &'a [Release]) -> Matching<'a, Release> {
     let mut matching = Matching::new(before, after);
     let kind = |it: &Release| (it.declared.kind.tool_kind(), it.is_plain());
-    // A revision's files are called `REVISION:PATH`.
-    let file =
-        |it: &Release| Some(it.declared.span.as_ref()?.file.name().rsplit(':').next()?.to_owned());
     matching.by_key(|it| {
         Some((kind(it), it.description(), file(it), it.is_plain().then(|| it.path())))
     });

@@ -56,7 +56,7 @@ impl Checked {
         let before = cores::map_long(&releases, |it| {
             analysis_of(&self.project, it).ok_or_else(|| broken(it))
         });
-        let before = before.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut before = before.into_iter().collect::<Result<Vec<_>, _>>()?;
         if !self.renders() && !chart.metadata().is_library() {
             return Err(broken(&self.release));
         }
@@ -97,6 +97,14 @@ impl Checked {
         let edits =
             places.chunk_by(|a, b| a.file.name() == b.file.name()).map(|it| renamed(it, name));
         let project = self.project.with_more_edits(edits);
+        // A file of values may serve other charts too.
+        let files = places.chunk_by(|a, b| a.file.name() == b.file.name()).map(|it| &it[0].file);
+        for (other, _) in files.flat_map(|file| self.index.releases_of(file)) {
+            if releases.iter().all(|it| project.identity(it) != project.identity(&other)) {
+                before.push(analysis_of(&self.project, &other).ok_or_else(|| broken(&other))?);
+                releases.push(other);
+            }
+        }
         let after = cores::map_long(&releases, |it| analysis_of(&project, it));
         for ((release, before), after) in releases.iter().zip(&before).zip(after) {
             if !after

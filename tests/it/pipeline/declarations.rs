@@ -1,0 +1,119 @@
+//! A slip in a declaration drops neither values nor a release in silence.
+
+use super::resolution::{APPLICATION, HELMFILE, RELEASE, committed};
+use super::{check, rows};
+
+const ROOT: &str = "\
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: apps, namespace: flux-system}
+spec:
+  interval: 1h
+  prune: true
+  path: ./apps
+  sourceRef: {kind: GitRepository, name: flux-system}
+";
+
+#[test]
+fn a_typo_or_a_missing_dash_is_reported() {
+    let slips = [
+        ("app.yaml", APPLICATION, "valuesObject", "valueObject", "has no field `valueObject`"),
+        ("app.yaml", APPLICATION, "    helm:", "  helm:", "has no field `helm`"),
+        ("app.yaml", APPLICATION, "source:", "sourc:", "has no field `sourc`"),
+        ("app.yaml", APPLICATION, "releaseName: shop", "valueFiles: a.yaml", "must be a list"),
+        (
+            "app.yaml",
+            RELEASE,
+            "releaseName: shop",
+            "valuesFrom: {kind: ConfigMap, name: a}",
+            "must be a list",
+        ),
+        (
+            "app.yaml",
+            RELEASE,
+            "releaseName: shop",
+            "postRenderers: [{kustomise: {}}]",
+            "`kustomise`",
+        ),
+        ("app.yaml", RELEASE, "fluxcd.io/v2", "fluxcd.com/v2", "no HelmRelease of"),
+        ("app.yaml", RELEASE, "fluxcd.io/v2", "fluxcd.io/v9", "no HelmRelease of"),
+        ("helmfile.yaml", HELMFILE, "values:", "value:", "no key `value`"),
+        ("helmfile.yaml", HELMFILE, "[{name: inline}]", "{name: inline}", "must be a list"),
+        ("helmfile.yaml", HELMFILE, "releases:", "release:", "no key `release`"),
+        (
+            "clusters.yaml",
+            HELMFILE,
+            "releases:",
+            "helmDefault: {}\nreleases:",
+            "no key `helmDefault`",
+        ),
+        (
+            "helmfile.yaml",
+            HELMFILE,
+            "releases: [",
+            "releases: [{name: shop, namespace: apps, chart: ./web}, ",
+            "a second release",
+        ),
+    ];
+    for (path, text, right, wrong, complaint) in slips {
+        let sandbox = committed(&[(path, text)]);
+        assert_eq!(check(&sandbox, &[]).0, 0, "{path}");
+        sandbox.write(path, text.replace(right, wrong));
+        let (status, report) = check(&sandbox, &[]);
+        let messages = rows(&report["findings"], &["message"]);
+        assert!(
+            status == 1 && messages.iter().any(|it| it.contains(complaint)),
+            "{wrong}: {messages:?}"
+        );
+    }
+}
+
+#[test]
+fn a_rival_release_and_a_name_without_its_hash_are_refused() {
+    let with_secret = RELEASE.replace("releaseName: shop", "valuesFrom: [{kind: Secret, name: s}]");
+    let generator = "namespace: apps\nresources: [a.yaml]\nsecretGenerator: [{name: s, literals: ['values.yaml=a: 1']}]\n";
+    let rival = RELEASE.replace("name: web", "name: other");
+    let cases = [
+        (
+            [("apps/a.yaml", RELEASE), ("apps/b.yaml", rival.as_str())],
+            "both manage the release `shop`",
+        ),
+        (
+            [("apps/a.yaml", with_secret.as_str()), ("apps/kustomization.yaml", generator)],
+            "kustomize calls it `s-",
+        ),
+    ];
+    for ([one, other], complaint) in cases {
+        let (status, report) = check(&committed(&[("root.yaml", ROOT), one, other]), &[]);
+        let messages = rows(&report["findings"], &["message"]);
+        assert!(status == 1 && messages.iter().any(|it| it.contains(complaint)), "{messages:?}");
+    }
+}
+
+#[test]
+fn a_release_that_is_unlisted_or_deleted_is_removed() {
+    let other = RELEASE.replace("name: web", "name: other").replace("shop", "other");
+    let listing = ("apps/kustomization.yaml", "resources: [a.yaml, b.yaml]\n");
+    let sandbox = committed(&[
+        ("root.yaml", ROOT),
+        ("apps/a.yaml", RELEASE),
+        ("apps/b.yaml", &other),
+        listing,
+    ]);
+    let changes = |flags: &[&str]| {
+        let outcome =
+            sandbox.run(&[&["diff", "--before-ref", "main", "--format", "json"], flags].concat());
+        let report: serde_json::Value =
+            serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{outcome:?}"));
+        Vec::from_iter(
+            rows(&report["targets"], &["release", "change"])
+                .into_iter()
+                .filter(|it| it.contains(' ')),
+        )
+    };
+    sandbox.write(listing.0, "resources: [a.yaml]\n");
+    assert_eq!(changes(&[]), ["other removed"]);
+    std::fs::remove_file(sandbox.path("apps/b.yaml")).unwrap();
+    assert_eq!(changes(&["--only", "other"]), ["other removed"]);
+    assert_eq!(sandbox.run(&["diff", "--before-ref", "main", "--only", "nobody"]).status, 2);
+}
