@@ -5,10 +5,12 @@
 mod catalog;
 mod cursor;
 mod landing;
+mod settings;
 pub mod template;
 mod yaml_line;
 
 pub use catalog::{Candidate, Catalog, Note};
 pub use cursor::{Holding, Wanted, commentable_line};
 pub use landing::{Landing, landings};
+pub use settings::{ProgramSetting, program_settings};
 pub use yaml_line::{YamlLine, enclosing_path};

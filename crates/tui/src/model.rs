@@ -10,7 +10,7 @@ use super::paint::{BULLETS, by_line, on_one_line, with_bullets};
 use super::sandbox::{Role, Sandbox};
 use super::scene::{Culprits, Landing, Scene, Spot, ancestors, projected};
 use helmloupe_analysis::Secrets;
-use helmloupe_editing::Holding;
+use helmloupe_editing::{Holding, ProgramSetting};
 use helmloupe_formats::yaml::plain_type;
 use helmloupe_lint::finding::{Finding, Mark, Related, Relation};
 use helmloupe_lint::rules::ValueCutShort;
@@ -52,6 +52,8 @@ pub struct Model {
     pub traced: Option<(ValuePath, Vec<Landing>)>,
     /// Where a deployment tool declares the release.
     pub declared: Option<Span>,
+    /// As they were when the last search for a value began.
+    pub settings: Vec<ProgramSetting>,
     /// What the names of the chart's files start with.
     chart_prefix: String,
     secrets: Arc<Secrets>,
@@ -74,6 +76,7 @@ impl Model {
             query: String::new(),
             traced: None,
             declared: None,
+            settings: Vec::new(),
             chart_prefix: format!("{}/", chart.trim_end_matches('/')),
             secrets: Arc::default(),
             culprits: Culprits::default(),
@@ -122,6 +125,7 @@ impl Model {
         (self.scene, self.findings) = (Arc::new(Scene::empty()), Vec::new());
         (self.is_stale, self.has_rendered, self.traced) = (false, false, None);
         self.query.clear();
+        self.settings.clear();
         self.revision += 1;
     }
 
@@ -188,6 +192,20 @@ impl Model {
             true => BULLETS.into(),
             false => on_one_line(&Span::new(&span.file, range).source()),
         })
+    }
+
+    pub fn setting(&self, path: &ValuePath) -> Option<&ProgramSetting> {
+        self.settings.iter().find(|setting| setting.path == *path)
+    }
+
+    /// Whether the user has given it any content.
+    pub fn is_filled_in(&self, path: &ValuePath) -> bool {
+        let node = self.scene.values().and_then(|values| values.at_path(path));
+        let is_empty = |it: &Node| {
+            it.is_null()
+                || (it.text().is_empty() && it.entries().is_empty() && it.items().is_empty())
+        };
+        node.is_some_and(|node| is_yours(node) && !is_empty(node))
     }
 
     /// A comment or an example of the chart, masked.

@@ -33,7 +33,7 @@ fn mailer() -> Sandbox {
 
 fn is_sound(screen: &str) -> bool {
     let header = screen.lines().next().unwrap_or_default();
-    (header.contains("no problems") || header.contains("1 note")) && !header.contains("error")
+    header.contains("no problems")
 }
 
 /// With the cursor on the sender's name.
@@ -209,9 +209,9 @@ fn it_follows_a_resize_and_heeds_no_color() {
 #[test]
 fn values_that_do_not_parse_can_be_put_right() {
     let sandbox = mailer();
-    sandbox.write("prod.yaml", "greeting: [hi\n");
+    sandbox.write("prod.yaml", "greeting: 'hi\n");
     let mut terminal = Terminal::open(&sandbox.path(""), &["mailer", "-f", "prod.yaml"], &[]);
-    terminal.wait_for("render/failed").send("ga]").wait_until("the finding to go", is_sound);
+    terminal.wait_for("render/failed").send("ga'").wait_until("the finding to go", is_sound);
 }
 
 #[test]

@@ -139,6 +139,18 @@ impl Catalog {
             Some((Type::String, Some(default))) if !compared.is_empty() => all.push(default.into()),
             _ => {}
         }
+        // What an `else` handles is compared with nothing, but the comment quotes it.
+        let note = if compared.is_empty() { String::new() } else { self.note(&path).text };
+        let is_other_value = |word: &str| {
+            let sibling = path.parent().and_then(|map| self.default_of(&map.key(word)));
+            sibling.is_some_and(|it| !it.is_map())
+        };
+        let quoted = note.split('"').skip(1).step_by(2);
+        all.extend(
+            quoted
+                .filter(|it| is_bare_word(it) && !it.contains('.') && !is_other_value(it))
+                .map(Value::from),
+        );
         all.extend(compared.into_iter().map(Value::from));
         let spelt = |value: Value| match value.as_str() {
             Some(word) if is_bare_word(word) => word.to_owned(),

@@ -103,6 +103,10 @@ impl<'a> Walk<'a> {
                 (self.empty, self.prose) = Default::default();
             } else {
                 self.live(row);
+                // Comments in a map that has entries are about those.
+                if let Some(next) = rest.iter().find(|it| !it.line.is_blank()) {
+                    self.empty.take_if(|(column, _)| next.column > *column);
+                }
                 if self.text(row.line.value.clone()).starts_with(['|', '>']) {
                     let column = row.column + row.line.content_column() - row.line.indent();
                     taken +=
@@ -266,6 +270,7 @@ sources: {}
 #    - name: one
 
 server:
+  # What it may use.
   resources: {}
     # Best left to you.
     # limits:
@@ -301,7 +306,7 @@ last: 1 # beside it
             "server.env | More variables/e.g: | env:/  - name: A/",
             "server.labels |  | labels:/  example.com/team: a/",
             "server.port | The port. | port: 80/",
-            "server.resources | Best left to you. | resources:/  limits:/    cpu: 100m/",
+            "server.resources | What it may use./Best left to you. | resources:/  limits:/    cpu: 100m/",
             "sources | Where data comes from./ref: https://example.com/sources | sources:/  main.yaml:/    list:/    - name: one/",
         ];
         assert_eq!(rows, expected);

@@ -104,6 +104,7 @@ impl App {
             }
             Action::Edit if self.panes.shows_tree => self.edit_in_tree(),
             Action::Edit => _ = self.start_editing(),
+            Action::Append if self.panes.shows_tree => self.add_in_file(),
             Action::Append => {
                 Editor::go_to_value(self.model.sandbox.buffer_mut(), true);
                 self.start_editing();

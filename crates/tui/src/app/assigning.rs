@@ -1,24 +1,25 @@
-//! Setting a value without typing its key: from the merged values, or from the chart's example.
+//! Setting a value from the merged values, in the file that it belongs in.
 
 use std::sync::Arc;
 
 use super::purpose::{Assignment, Purpose};
 use super::{App, Overlay};
-use crate::action::{Editing, Slot};
-use crate::sandbox::{Burst, Role, assign, inline};
+use crate::sandbox::{Role, assign, inline};
 use helmloupe_analysis::MASK;
 use helmloupe_editing::Holding;
-use helmloupe_formats::yaml;
 use helmloupe_project::{DeclaredBy, documents_in};
 use helmloupe_text::data::{Node, Style, Type};
 use helmloupe_text::{Layer, Origin, SourceFile, Text, ValuePath};
 
-const CANNOT: &str = "This cannot be set here. Edit the file itself.";
+pub const CANNOT: &str = "This cannot be set here. Edit the file itself.";
 
 impl App {
     pub(super) fn edit_in_tree(&mut self) {
         let Some((path, node)) = self.panes.tree.enter(&self.model) else { return };
-        let has_keys = || !self.model.scene.catalog.names(&path).is_empty();
+        let has_keys = || {
+            !self.model.scene.catalog.names(&path).is_empty()
+                || self.model.setting(&path).is_some_and(|it| it.has_keys)
+        };
         match &node {
             Some(node) if node.is_map() || node.is_list() => {
                 self.start_block(&path, node.is_list())
@@ -28,63 +29,6 @@ impl App {
             }
             node => self.start_assigning(path, node.as_ref()),
         }
-    }
-
-    /// Writes a key in the file, and starts editing on the line below it.
-    fn start_block(&mut self, path: &ValuePath, is_list: bool) {
-        let Some(text) = self.with_value(path, &Node::null(0..0)) else { return };
-        let file = self.model.sandbox.buffer().file().edited(text.as_str());
-        let tree = self.workbench.values_in(self.job.environment, &file);
-        let Some(null) = tree.and_then(|tree| Some(tree.at_path(path)?.range())) else { return };
-        let (start, buffer) =
-            (text[..null.start].trim_end().len(), self.model.sandbox.buffer_mut());
-        let line = file.position(start).line;
-        buffer.replace(Burst::Single, &[&text[..start], &text[null.end..]].concat());
-        buffer.move_to(buffer.file().line_range(line).end);
-        self.panes.shows_tree = false;
-        if self.start_editing() {
-            self.panes.editor.edit(Editing::NewLine, &mut self.model);
-            if is_list {
-                self.panes.editor.paste("- ", &mut self.model);
-            }
-            self.panes.editor.edit(Editing::Complete, &mut self.model);
-        }
-    }
-
-    /// Opens the file that a value belongs in, and gives its text with the value set.
-    fn with_value(&mut self, path: &ValuePath, value: &Node) -> Option<String> {
-        let merged = self.model.scene.values().cloned()?;
-        self.open_layer_for(path).then_some(())?;
-        let text = self.assign(self.model.sandbox.buffer().file(), path, value, &merged);
-        if text.is_none() {
-            self.complain(CANNOT);
-        }
-        text
-    }
-
-    pub(super) fn has_example(&self) -> bool {
-        let example = |path| self.model.scene.catalog.note(&path).example;
-        self.target_value().and_then(example).is_some()
-    }
-
-    pub(super) fn insert_example(&mut self) {
-        let Some(path) = self.target_value() else {
-            return self.complain("Move to a value first.");
-        };
-        let Some(example) = self.model.scene.catalog.note(&path).example else {
-            return self.complain(format!("The chart has no example for {path}."));
-        };
-        let reading = yaml::read_kubernetes(&Text::plain(example));
-        let entry =
-            reading.root().filter(|_| reading.error.is_none()).and_then(|it| it.entries().first());
-        let Some(entry) = entry else {
-            return self.complain("The chart's example is not valid YAML. Copy it by hand.");
-        };
-        let Some(text) = self.with_value(&path, &entry.value) else { return };
-        self.model.sandbox.buffer_mut().replace_and_follow(&text);
-        self.panes.shows_tree = false;
-        self.focus_on(Slot::Values);
-        self.notify(format!("Inserted the example for {path}. Ctrl-Z undoes."));
     }
 
     /// Opens the file that a new value belongs in: the one that sets it now, or else the top one.

@@ -108,6 +108,7 @@ impl App {
                 self.target != Target::Nothing
             }
             Action::Fix => self.offer().is_some(),
+            Action::Append => self.target_node().is_some_and(|(_, it)| it.is_map() || it.is_list()),
             Action::InsertExample => self.has_example(),
             Action::Releases => self.has_list(),
             Action::Save => self.has_unsaved() || self.panes.editor.is_editing,
@@ -129,7 +130,7 @@ impl App {
 fn rank(binding: &Binding) -> u8 {
     match binding.action {
         _ if ["Enter", "Esc"].contains(&binding.first_key()) => 0,
-        Action::Fix | Action::InsertExample => 1,
+        Action::Fix | Action::InsertExample | Action::Append => 1,
         Action::FindValue | Action::CycleFocus(_) | Action::Diff | Action::Releases => 2,
         _ => 3,
     }

@@ -8,6 +8,7 @@ mod bars;
 mod events;
 mod fixing;
 mod follow;
+mod inserting;
 mod layout;
 mod prompts;
 mod purpose;

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::assigning::CANNOT;
 use super::purpose::{Assignment, Purpose};
 use super::{App, Overlay};
 use crate::action::{Action, Direction, Editing, Slot};
 use crate::overlays::Prompt;
 use crate::sandbox::{Burst, text_of, typed_value};
 use crate::task::{Before, Request};
+use helmloupe_editing::program_settings;
 use helmloupe_editing::template::words_at;
 use helmloupe_text::SourceFile;
 
@@ -55,7 +57,7 @@ impl App {
                 match self.assign(before, path, &typed_value(prompt.text(), *stays_string), merged)
                 {
                     Some(text) => self.model.sandbox.buffer_mut().replace(Burst::Assigning, &text),
-                    None => self.complain("This cannot be set here. Edit the file itself."),
+                    None => self.complain(CANNOT),
                 }
             }
             Purpose::Expression(_) => {
@@ -106,6 +108,9 @@ impl App {
     }
 
     pub(super) fn start_search(&mut self) {
+        if self.focus == Slot::Values && self.panes.shows_tree && !self.panes.shows_releases {
+            self.model.settings = program_settings(&self.model.scene.analysis);
+        }
         self.model.query.clear();
         self.set_bookmarks();
         self.prompt(" /", "", Purpose::Search { has_failed: false });

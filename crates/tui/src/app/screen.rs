@@ -58,6 +58,8 @@ impl App {
         }
         // Without room for the list, the worst finding stays in view here.
         let is_unlisted = slot == Slot::Values && self.areas.of(Slot::Findings).is_empty();
+        // A key that is half typed is no fault yet.
+        let is_unlisted = is_unlisted && !self.panes.editor.is_completing();
         if let Some(worst) = self.model.findings.first().filter(|it| is_unlisted && it.is_loud()) {
             let message = format!(" {}", on_one_line(&self.model.message(&worst.message)));
             let gap = if heading.note.width() > 0 { "  " } else { "" };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::assigning::CANNOT;
 use super::purpose::Purpose;
 use super::{App, Effect, List, Overlay, Progress};
 use crate::model::Target;
@@ -148,7 +149,7 @@ impl App {
             Some(before.edited(self.assign(&file, path, node, &merged)?))
         };
         let Some(file) = settings.iter().try_fold(Arc::clone(&before), set) else {
-            return self.complain("This cannot be set here. Edit the file itself.");
+            return self.complain(CANNOT);
         };
         self.model.sandbox.buffer_mut().replace_and_follow(&text_of(&file));
         self.panes.shows_tree = false;

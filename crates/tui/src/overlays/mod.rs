@@ -8,6 +8,8 @@ mod picker;
 mod prompt;
 mod question;
 
-pub use picker::{PICKING, Picker, PickerRow};
+#[cfg(test)]
+pub use picker::PICKING;
+pub use picker::{Picker, PickerRow};
 pub use prompt::{PROMPTING, Prompt};
 pub use question::Question;

@@ -24,6 +24,7 @@ pub const KEYS: Keymap = Keymap {
     title: "Values: merged",
     bindings: &[
         key("Enter i", Action::Edit, "Edit the value in place, or fold and unfold").hint("edit"),
+        key("a", Action::Append, "Add to this map or list, in your file").hint("add"),
         key("→ l Space", Action::Move(Motion::Right), "Unfold"),
         key("← h", Action::Move(Motion::Left), "Fold, or go to the parent"),
         key("v", Action::CycleTab(Direction::Forward), "Next tab").hint("view"),
@@ -81,14 +82,15 @@ impl Tree {
             values.walk(&mut |_, _| nodes += 1);
             self.add_children(values, &ValuePath::default(), nodes <= SMALL);
             if !self.filter.is_empty() {
-                self.add_from_catalog(values, &model.scene.catalog);
+                self.add_from_catalog(values, model);
             }
         }
         chosen.inspect(|path| self.select(path));
     }
 
     /// Adds what is not set and what only its documentation matches, and puts the best match first.
-    fn add_from_catalog(&mut self, values: &Node, catalog: &Arc<Catalog>) {
+    fn add_from_catalog(&mut self, values: &Node, model: &Model) {
+        let catalog = &model.scene.catalog;
         let entry = |path: ValuePath| {
             let note = catalog.note(&path);
             (path.clone(), spelt(&path), note.text + "\n" + &note.example.unwrap_or_default())
@@ -96,18 +98,19 @@ impl Tree {
         let index = self.index.get(SameCatalog(Arc::clone(catalog)), || {
             catalog.paths().into_iter().map(entry).collect()
         });
-        let listed = FxHashSet::from_iter(self.rows.iter().map(|row| row.path.clone()));
-        let found = index.iter().filter(|(path, name, text)| {
-            let is_in = |word| search::is_in(word, name) || search::is_in(word, text);
-            !listed.contains(path) && self.filter.split(' ').all(is_in)
+        let mut listed = FxHashSet::from_iter(self.rows.iter().map(|row| row.path.clone()));
+        let named = index.iter().filter(|(_, name, text)| {
+            self.filter
+                .split(' ')
+                .all(|word| search::is_in(word, name) || search::is_in(word, text))
         });
-        let row = |(path, ..): &(ValuePath, _, _)| Row {
-            path: path.clone(),
-            node: values.at_path(path).cloned(),
-            depth: 0,
-            is_unfolded: false,
-        };
-        self.rows.extend(found.map(row));
+        let settings = model.settings.iter().map(|it| &it.path).filter(|it| fits(&self.filter, it));
+        for path in named.map(|(path, ..)| path).chain(settings) {
+            if listed.insert(path.clone()) {
+                let node = values.at_path(path).cloned();
+                self.rows.push(Row { path: path.clone(), node, depth: 0, is_unfolded: false });
+            }
+        }
         let last = self.filter.trim().rsplit([' ', '.']).next().unwrap_or_default();
         self.rows.sort_by_cached_key(|row| {
             let key = row.path.keys().next().unwrap_or_default();
@@ -193,7 +196,7 @@ impl Tree {
         };
         let (indent, name) = match row.path.last() {
             _ if !self.filter.is_empty() => {
-                (String::new(), tail(&model.name(&row.path), width * 2 / 3))
+                (String::new(), tail(&model.name(spelt(&row.path)), width * 2 / 3))
             }
             Some(Segment::Index(index)) => {
                 (format!("{:1$}{arrow} ", "", 2 * row.depth), format!("[{index}]"))

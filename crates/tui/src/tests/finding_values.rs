@@ -18,7 +18,17 @@ fn comments_are_searched_and_the_example_is_shown_and_inserted() {
     let mut bench = folder.board("");
     bench.press("F").type_text("numbers").press("Enter");
     bench.shows("One file for each kind.").shows("- name: one").shows("x insert example");
-    assert_eq!(bench.press("x").text(), "sources:\n  main.yaml:\n    list:\n      - name: one\n");
+    assert_eq!(
+        bench.press("x").text(),
+        "sources:\n  main.yaml:\n    list:\n    - name: one # any name\n    others: []\n"
+    );
+    bench
+        .press("F")
+        .type_text("numbers")
+        .press("Enter")
+        .hides("x insert")
+        .press("x")
+        .shows("would replace");
 }
 
 #[test]
@@ -33,7 +43,7 @@ fn an_example_is_inserted_from_the_list_of_keys() {
 fn the_charts_values_have_a_tab_that_opens_at_the_value() {
     let folder = Folder::new();
     let mut bench = folder.board("debug: loud\n");
-    bench.press("[").shows("[chart's values.yaml]").shows("line 13 of").press("g j");
+    bench.press("[").shows("[chart's values.yaml]").shows("line 15 of").press("g j");
     bench.shows("╭ adminPassword").press("]").shows("[mine.yaml]");
 }
 
@@ -44,8 +54,8 @@ fn the_strings_that_templates_compare_with_are_offered() {
     bench.paste("database:\n  ").type_text("type: e").shows("external");
     assert_eq!(bench.press("Tab").text(), "database:\n  type: external");
     let mut bench = folder.board("");
-    bench.press("F").type_text("database.type").press("Enter").shows("external, internal");
-    assert_eq!(bench.press("Enter Tab Enter").text(), "database:\n  type: external\n");
+    bench.press("F").type_text("database.type").press("Enter").shows("external, internal, memory");
+    assert_eq!(bench.press("Enter Tab Enter").text(), "database:\n  type: memory\n");
 }
 
 #[test]
@@ -68,4 +78,30 @@ fn an_expression_is_completed() {
         .type_text(".admin")
         .shows("adminPassword  adminUser");
     bench.type_text("U").press("Tab").type_text(" | upp").press("Tab").shows("ADMIN");
+}
+
+#[test]
+fn a_programs_settings_are_found_and_completed() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench
+        .press("F")
+        .type_text("group_wait")
+        .shows("alerting.route.group_wait: not set")
+        .shows("takes");
+    bench.press("Enter Enter").type_text("1m").press("Enter F").type_text("alerting.route");
+    bench.press("Enter a").type_text("routes").press("Tab Enter").type_text("- matchers");
+    assert_eq!(
+        bench.press("Tab").text(),
+        "alerting:\n  route:\n    group_wait: 1m\n    routes:\n      - matchers: \n"
+    );
+}
+
+#[test]
+fn adding_to_a_default_list_keeps_its_items() {
+    let folder = Folder::new();
+    let mut bench = folder.board("debug: loud\n");
+    bench.press("F").type_text("alerting.receivers").press("Enter a").type_text("nam").press("Tab");
+    let expected = "debug: loud\nalerting:\n  receivers:\n    - name: nobody\n    - name: \n";
+    assert_eq!(bench.text(), expected);
 }

@@ -12,16 +12,23 @@ const VALUES: &str = "\
 adminUser: admin
 # adminPassword: strong
 database:
-  # Where the data is kept.
+  # Where the data is kept. Set \"type\" to \"external\" or \"memory\".
   type: internal
 # Where charts get their numbers from.
 # One file for each kind.
 sources: {}
 #  main.yaml:
 #    list:
-#    - name: one
+#    - name: one # any name
+#    others: []
+#    - name: two
 resources: {}
 debug: \"false\"
+alerting:
+  route:
+    receiver: nobody
+  receivers:
+    - name: nobody
 ";
 
 const TEMPLATE: &str = "\
@@ -55,6 +62,8 @@ data:
     {{- with .Values.apiToken }}
     token = {{ . }}
     {{- end }}
+  alertmanager.yml: |
+    {{- toYaml .Values.alerting | nindent 4 }}
   board.yaml: |
     owner: {{ .Values.adminUser }}
     contact: {{ .Values.adminUser }}

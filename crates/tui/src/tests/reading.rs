@@ -63,9 +63,9 @@ fn fixing_one_finding_of_a_probe_leaves_the_others() {
 fn notes_that_the_users_values_cause_come_first_and_only_they_are_counted() {
     let folder = Folder::new();
     folder.board("").shows("✓ no problems").shows("default-used (chart's own)");
-    let mut bench = folder.board("database: {host: pg}\n");
-    bench.resize(160, 45).shows("○ 1 note").press("3");
-    assert!(bench.find("database.host").y < bench.find("(chart's own)").y);
+    let mut bench = folder.board("database: {type: external}\nmotto: ''\n");
+    bench.resize(160, 45).shows("○ 1 note").press("3").shows("▌  `motto`");
+    assert!(bench.find("▌○ fallback").y < bench.find("(chart's own)").y);
 }
 
 /// The lower right corner of the focused pane.

@@ -42,12 +42,22 @@ pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
     if !note.text.is_empty() {
         writer.prose(vec![Span::styled(model.documentation(&note.text), Style::new().italic())]);
     }
-    effects(writer, path, merged);
+    if let Some(setting) = model.setting(path) {
+        writer.field("takes", vec![setting.takes.clone().into()]);
+    }
+    let is_filled_in = model.is_filled_in(path);
+    if is_filled_in {
+        effects(writer, path, merged);
+    }
     if let Some(example) = note.example {
-        writer.field("example", vec![Span::styled("x inserts it", theme::DIM)]);
+        let advice = if is_filled_in { "" } else { "x inserts it" };
+        writer.field("example", vec![Span::styled(advice, theme::DIM)]);
         for line in model.documentation(&example).lines() {
             writer.prose(vec![Span::styled(format!("  {line}"), theme::KEY)]);
         }
+    }
+    if !is_filled_in {
+        effects(writer, path, merged);
     }
     model.name(path).into()
 }
