@@ -144,9 +144,9 @@ def capture_screen(program: Path) -> str:
         tmux("new-session", "-d", *size, str(program), *arguments)
         try:
             deadline = time.monotonic() + PATIENCE
-            while "escape/" not in tmux("capture-pane", "-p"):
+            while "r fix" not in tmux("capture-pane", "-p"):
                 if time.monotonic() > deadline:
-                    raise SystemExit("the finding never appeared")
+                    raise SystemExit("the finding and its fix never appeared")
                 time.sleep(0.1)
             return tmux("capture-pane", "-p", "-e", "-N")
         finally:

@@ -36,10 +36,15 @@ impl App {
         let is_open = !self.panes.shows_releases;
         let own =
             Vec::from_iter(model.findings.iter().filter(|it| is_open && !model.is_charts_note(it)));
+        let trying = model
+            .sandbox
+            .version
+            .as_ref()
+            .map(|it| format!("trying {}", tail(&model.name(it), 16)));
         let flags = [
             (self.progress == Progress::Slow, "rendering…", theme::DIM),
             (is_open && model.is_stale, "stale", theme::CAUTION.bold()),
-            (is_open && model.sandbox.version.is_some(), "trying this version", theme::CAUTION),
+            (is_open && trying.is_some(), trying.as_deref().unwrap_or_default(), theme::CAUTION),
             (model.look.reveals_secrets, "secrets shown", theme::CAUTION.bold()),
             (self.has_unsaved(), "* unsaved", theme::CAUTION),
             (is_open && model.has_rendered && own.is_empty(), "✓ no problems", theme::GOOD),

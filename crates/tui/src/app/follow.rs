@@ -52,6 +52,9 @@ impl App {
         self.target = self.panes.at(self.focus).target(&self.model);
         // Those of a search under way are places in the old scene.
         self.set_bookmarks();
+        if is_first {
+            self.resume_search();
+        }
         if let Some((request, activity)) = self.postponed.take() {
             self.ask_about_scene(request, activity);
         }

@@ -107,10 +107,23 @@ impl App {
         }
     }
 
-    pub(super) fn start_search(&mut self) {
+    /// One that began before the first render had nothing to look in.
+    pub(super) fn resume_search(&mut self) {
+        if let Some(Overlay::Prompt(_, Purpose::Search { .. })) = &self.overlay {
+            self.notice = None;
+            self.list_settings();
+            self.prompt_changed();
+        }
+    }
+
+    fn list_settings(&mut self) {
         if self.focus == Slot::Values && self.panes.shows_tree && !self.panes.shows_releases {
             self.model.settings = program_settings(&self.model.scene.analysis);
         }
+    }
+
+    pub(super) fn start_search(&mut self) {
+        self.list_settings();
         self.model.query.clear();
         self.set_bookmarks();
         self.prompt(" /", "", Purpose::Search { has_failed: false });

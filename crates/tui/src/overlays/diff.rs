@@ -7,6 +7,7 @@ use crate::action::Action;
 use crate::keys::{Keymap, key};
 use crate::paint::theme::{self, Mark};
 use crate::paint::{on_one_line, wrapped};
+use helmloupe_lint::finding::Severity;
 use helmloupe_report::{Comparison, ShownChange, ShownFinding};
 
 /// Of one changed value.
@@ -30,8 +31,13 @@ pub fn of(
     width: usize,
 ) -> Option<Picker> {
     let mut rows = Rows { lines: Vec::new(), width };
-    rows.section("New findings", new, Rows::finding);
-    rows.section("Findings that are gone", &comparison.gone, Rows::finding);
+    let findings = |rows: &mut Rows, title, all: &[ShownFinding], are_notes| {
+        let some =
+            Vec::from_iter(all.iter().filter(|it| (it.severity == Severity::Note) == are_notes));
+        rows.section(title, &some, |rows, finding| rows.finding(finding));
+    };
+    findings(&mut rows, "New findings", new, false);
+    findings(&mut rows, "Findings that are gone", &comparison.gone, false);
     rows.section("Restarts", &comparison.restarts, |rows, it| {
         rows.add(2, vec![on_one_line(&it.description()).into()])
     });
@@ -41,6 +47,8 @@ pub fn of(
         let listed = Vec::from_iter(changes.iter().filter(|it| !(it.harmless && has_real_one)));
         rows.section(&changes[0].resource, &listed, |rows, change| rows.change(change));
     }
+    findings(&mut rows, "New notes", new, true);
+    findings(&mut rows, "Notes that are gone", &comparison.gone, true);
     let rows = Vec::from_iter(rows.lines.into_iter().map(|line| (line, None)));
     (!rows.is_empty())
         .then(|| Picker::new(format!("Compared with {with}"), rows, 0).with_keys(&COMPARING))

@@ -165,3 +165,12 @@ fn the_diff_shows_what_another_editor_changed_since_the_start() {
         .shows("+ quiet");
     bench.press("Esc a").type_text("er").press("Esc d").shows("- quiet").press("d").shows("- loud");
 }
+
+#[test]
+fn a_search_that_begins_before_the_first_render_finds_its_value() {
+    let folder = flux();
+    let mut bench = folder.open("apps", &[]);
+    bench.is_busy = true;
+    bench.press("Enter F").type_text("motto").is_busy = false;
+    bench.settle().press("Enter").shows("motto: not set");
+}
