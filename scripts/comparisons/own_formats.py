@@ -28,7 +28,8 @@ def around_a_value(frames: list[str], special: list[str]) -> Callable[[Random], 
 
 def run(*command: str | Path) -> tuple[bool, str, str]:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    return done.returncode == 0, *(it.decode(errors="replace") for it in (done.stdout, done.stderr))
+    output, log = (it.decode(errors="replace") for it in (done.stdout, done.stderr))
+    return done.returncode == 0, output, log
 
 
 def ask_postgres(file: Path) -> Answer:

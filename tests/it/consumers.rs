@@ -69,7 +69,7 @@ fn a_malformed_flag_stops_the_run() {
         ("a.conf", "`a.conf` should be [KIND/NAME:]KEY=DIALECT"),
         ("web:a.conf=json", "should be [KIND/NAME:]KEY=DIALECT"),
         ("a.conf=yaml", "there is no dialect `yaml`; did you mean `go-yaml`?"),
-        ("a.conf=hocon", "there is no dialect `hocon`; there are go-yaml, "),
+        ("a.conf=dhall", "there is no dialect `dhall`; there are go-yaml, "),
     ] {
         let outcome = check(&["--consumer", choice], ANNOTATED);
         assert!(outcome.status == 2 && outcome.stderr.contains(complaint), "{outcome:?}");

@@ -18,6 +18,14 @@ pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
     match fate {
         Fate::KeepsQuotes => false,
         Fate::Expanded(range) if is_placeholder(place, range) => true,
+        // No quotes protect a password from what a program expands on top of its format.
+        Fate::Expanded(range) if place.value.password_like && place.config.expander().is_some() => {
+            let is_all_in_quotes = |piece: &Piece<'_>| piece.text.len() == range.len();
+            let looks_meant = is_named_as_variable(&place.config.text.as_bytes()[range.clone()]);
+            (is_quoted_by_user(place) && place.pieces.iter().all(is_all_in_quotes) && looks_meant)
+                || is_whole_file(place)
+                || is_block_of_text(place)
+        }
         _ if is_quoted_by_user(place) || is_code(place) => true,
         Fate::Changed if is_escaped_for_expansion(place) => true,
         Fate::Changed | Fate::Split
@@ -41,18 +49,28 @@ pub(super) fn is_meant_for_parser(place: &Place<'_>, fate: &Fate) -> bool {
 /// Whether an expansion inside a value looks written on purpose: `${name}`, `$(NAME)`, `$NAME`.
 pub(super) fn is_placeholder(place: &Place<'_>, range: &Range<usize>) -> bool {
     let bytes = place.config.text.as_bytes();
-    let name = &bytes[(range.start + 1).min(range.end)..range.end];
-    let is_bracketed = name.ends_with(b"}") || name.ends_with(b")") || name.starts_with(b"(");
-    let is_capitals = name.first().is_some_and(u8::is_ascii_uppercase)
-        && !name.iter().any(u8::is_ascii_lowercase);
+    let spelling = &bytes[range.clone()];
     if place.value.password_like {
-        return *range == place.range && (is_bracketed || is_capitals);
+        return *range == place.range && is_named_as_variable(spelling);
     }
     let is_mid_word =
         range.start > place.range.start && bytes[range.start - 1].is_ascii_alphanumeric();
     // Their variables are in lower case.
-    let is_usual = is_capitals || [&dialects::OSLO, &dialects::PHP].contains(&place.dialect);
-    is_bracketed || (is_usual && !is_mid_word) || *place.dialect == dialects::NGINX
+    let is_usual =
+        is_in_capitals(spelling) || [&dialects::OSLO, &dialects::PHP].contains(&place.dialect);
+    is_bracketed(spelling) || (is_usual && !is_mid_word) || *place.dialect == dialects::NGINX
+}
+
+fn is_named_as_variable(spelling: &[u8]) -> bool {
+    is_bracketed(spelling) || is_in_capitals(spelling)
+}
+
+fn is_bracketed(spelling: &[u8]) -> bool {
+    matches!(spelling, [_, .., b'}' | b')'] | [_, b'(', ..])
+}
+
+fn is_in_capitals(spelling: &[u8]) -> bool {
+    matches!(spelling, [_, b'A'..=b'Z', rest @ ..] if !rest.iter().any(u8::is_ascii_lowercase))
 }
 
 /// Whether quotes that the consumer keeps around a value were meant to delimit it.
