@@ -3,7 +3,10 @@
 //! A value alone does not say whether it is secret. So it is always masked in its document, and what
 //! the test expected is masked as if it stood there.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use crate::assert::Miss;
 use crate::render::Document;
@@ -163,19 +166,16 @@ fn masked_alike(
     [expected, expected_shown]: [&str; 2],
     [actual, actual_shown]: [&str; 2],
 ) -> String {
-    let hidden: Vec<_> =
-        actual.lines().zip(actual_shown.lines()).filter(|(_, it)| it.contains(MASK)).collect();
-    let line = |(plain, shown): (&str, &str)| {
-        if actual.lines().any(|other| other == plain) {
-            let twin = hidden.iter().find(|(other, _)| *other == plain);
-            return twin.map_or(shown, |(_, shown)| shown).to_owned() + "\n";
+    let rendered: FxHashMap<_, _> = actual.lines().zip(actual_shown.lines()).collect();
+    // A value may be in quotes on one side only.
+    let starts = rendered.values().filter_map(|it| Some(it.split_once(MASK)?.0));
+    let starts: BTreeSet<_> = starts.map(|it| it.trim_end_matches(['"', '\''])).collect();
+    let line = |(plain, shown): (&str, &str)| match rendered.get(plain) {
+        Some(twin) if twin.contains(MASK) => format!("{twin}\n"),
+        None if let Some(start) = starts.iter().find(|it| plain.starts_with(**it)) => {
+            format!("{start}{MASK}\n")
         }
-        // A value may be in quotes on one side only.
-        let starts = hidden
-            .iter()
-            .filter_map(|(_, it)| Some(it.split_once(MASK)?.0.trim_end_matches(['"', '\''])));
-        let start = starts.filter(|start| plain.starts_with(start)).min_by_key(|start| start.len());
-        start.map_or(shown.into(), |start| format!("{start}{MASK}")) + "\n"
+        _ => format!("{shown}\n"),
     };
     expected.lines().zip(expected_shown.lines()).map(line).collect()
 }
