@@ -22,8 +22,8 @@ use helmloupe_project::{
     Aim, ChartRef, DeclaredBy, Problem, ProblemKind, Project, Release, Survey, ValuesSource,
 };
 use helmloupe_report::Target;
-use helmloupe_text::data::Node;
-use helmloupe_text::{SourceFile, Span};
+use helmloupe_text::data::{Content, Entry, Node};
+use helmloupe_text::{Origin, SourceFile, Span};
 
 /// What is in the editor.
 #[derive(Clone, Default)]
@@ -165,7 +165,7 @@ impl Workbench {
             .layers()
             .iter()
             .rfind(|it| it.is_yaml() && it.file().name() == file.name())?;
-        Some(layer.tree(input.options.helm).clone())
+        Some(spelt_in(layer.tree(input.options.helm), file))
     }
 
     fn edited(
@@ -289,6 +289,22 @@ impl Workbench {
             analysis,
             finding,
         )
+    }
+}
+
+/// Without the entries that a patch brought in from another file.
+fn spelt_in(node: &Node, file: &SourceFile) -> Node {
+    let is_own = |entry: &&Entry| {
+        let value = entry.value.origin().and_then(Origin::value);
+        let mut spans = value.into_iter().flat_map(|it| it.key_span.iter().chain(&it.span));
+        spans.all(|span| span.file.name() == file.name())
+    };
+    let own = node.entries().iter().filter(is_own);
+    match node.content() {
+        Content::Map(_) => node.with_content(Content::Map(
+            own.map(|it| it.with_value(spelt_in(&it.value, file))).collect(),
+        )),
+        _ => node.clone(),
     }
 }
 

@@ -67,7 +67,12 @@ impl App {
             Some(node) if !node.is_null() => inline(node, Style::Plain),
             _ => String::new(),
         };
-        if let Some(node) = node.filter(|_| text.contains('\n')) {
+        let file = self.model.sandbox.buffer().file();
+        let is_in_patch = || {
+            self.model.is_filled_in(&path)
+                && self.workbench.values_in(self.job.environment, file).is_none()
+        };
+        if let Some(node) = node.filter(|_| text.contains('\n') || is_in_patch()) {
             return self.edit_in_file(&path, node, &merged);
         }
         let choices = self.model.scene.catalog.choices(&path);
@@ -118,7 +123,8 @@ impl App {
         path: &ValuePath,
         value: &Node,
     ) -> Option<String> {
-        let (name, kind) = self.workbench.declaration(self.job.environment)?;
+        let declaration = self.workbench.declaration(self.job.environment);
+        let (name, kind) = declaration.filter(|(name, _)| name.file.name() == file.name())?;
         let home: &[&str] = match kind {
             DeclaredBy::HelmRelease => &["spec", "values"],
             DeclaredBy::Application => &["spec", "source", "helm", "valuesObject"],
@@ -132,7 +138,8 @@ impl App {
         assign(file, &whole, value, &Node::null(0..0), &|file| documents(file)?.get(nth).cloned())
     }
 
-    /// A text of several lines needs the editor, so a default is first copied to the file.
+    /// A text of several lines needs the editor, as does a value in a patch. A default is first
+    /// copied to the file.
     fn edit_in_file(&mut self, path: &ValuePath, node: &Node, merged: &Node) {
         match self.set_at(path).filter(|(_, layer)| *layer == Layer::User) {
             Some((span, _)) => self.model.open(&span),

@@ -61,9 +61,14 @@ pub struct Releases {
 
 impl Releases {
     pub fn of(targets: &[helmloupe_report::Target]) -> Self {
+        let labels_differ = targets.iter().any(|it| it.environment != targets[0].environment);
         let row = |target: &helmloupe_report::Target| {
-            let label =
-                target.environment.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+            let label = target
+                .environment
+                .as_ref()
+                .filter(|_| labels_differ)
+                .map(|it| format!(" ({it})"))
+                .unwrap_or_default();
             let chart = target.chart.iter().chain(&target.version).map(String::as_str);
             let declared = target.declared.as_ref().and_then(|it| it.file.as_deref());
             Row {

@@ -174,3 +174,25 @@ fn a_search_that_begins_before_the_first_render_finds_its_value() {
     bench.press("Enter F").type_text("motto").is_busy = false;
     bench.settle().press("Enter").shows("motto: not set");
 }
+
+#[test]
+fn a_value_that_a_patch_sets_is_edited_in_the_patch() {
+    let folder = flux();
+    let padding = "# A long file.\n".repeat(40);
+    let patch = format!(
+        "{padding}apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: good, namespace: web}}\n\
+         spec:\n  values:\n    database:\n      type: external\n"
+    );
+    folder.write("apps/patch.yaml", &patch);
+    folder.write("apps/kustomization.yaml", "resources: [source.yaml, good.yaml, bare.yaml, typo.yaml]\npatches: [{path: patch.yaml}]\n");
+    let mut bench = folder.open("apps", &[]);
+    open(&mut bench, "good");
+    bench.press("F").type_text("database.host").press("Enter Enter").paste("pg").press("Enter");
+    assert!(bench.text().ends_with("# why\n    database:\n      host: pg\n"), "{}", bench.screen());
+    bench
+        .press("F")
+        .type_text("database.type")
+        .press("Enter Enter")
+        .shows("[patch.yaml]")
+        .shows("editing");
+}
