@@ -58,7 +58,7 @@ fn an_update_drops_only_what_it_can_tell_is_gone() {
     assert!(sandbox.run(&[&["--check"][..], &USE].concat()).stderr.contains("still has 1 finding"));
     check(&sandbox, &[&UPDATE[..], &["a"]].concat());
     assert_eq!(stored(&sandbox), ["b"]);
-    fs::rename(sandbox.path("b"), sandbox.path(".b")).unwrap();
+    fs::remove_dir_all(sandbox.path("b")).unwrap();
     check(&sandbox, &UPDATE);
     assert!(stored(&sandbox).is_empty());
 }
