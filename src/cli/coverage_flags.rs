@@ -47,6 +47,10 @@ impl CoverageFlags {
             || self.min_coverage.or(self.min_branch_coverage).is_some()
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.coverage_report.iter().map(|(_, path)| path)
+    }
+
     /// Shows the table, writes the files and enforces the minimums. The table goes to standard
     /// error if standard output is for a program.
     pub fn report(&self, coverage: &Coverage, is_for_people: bool) -> anyhow::Result<Status> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc::channel;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::{Args, ColorChoice, ValueEnum};
 
 use super::console;
@@ -152,6 +152,7 @@ impl Arguments {
             Format::Human => report::human(&results, has_colour(self.color)),
             Format::Json => report::json(&results, coverage.as_ref())?,
         })?;
+        self.check_outputs(&results.watched)?;
         if let Some(path) = &self.output_file {
             let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             let text = self.output_type.write(&results);
@@ -171,6 +172,26 @@ impl Arguments {
             status = status.max(self.coverage.report(coverage, self.format == Format::Human)?);
         }
         Ok((status, results.watched))
+    }
+
+    /// A report may replace an earlier report, but no input and no other report of this run.
+    fn check_outputs(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut reports = Vec::new();
+        for path in self.output_file.iter().chain(self.coverage.files()) {
+            let (own, name) = (real(path), path.display());
+            // An earlier report inside the chart is among its files, so the name must tell.
+            let kind = path.extension().and_then(|it| it.to_str());
+            let is_input = match kind {
+                Some("snap") => true,
+                Some("yaml" | "yml" | "tpl") => inputs.iter().any(|it| real(it) == own),
+                _ => false,
+            };
+            ensure!(!is_input, "the tests read {name}, so no report is written to it");
+            ensure!(!reports.contains(&own), "{name} is named for two reports");
+            reports.push(own);
+        }
+        Ok(())
     }
 
     fn options(&self) -> Options {

@@ -53,6 +53,8 @@ pub struct Case<'a> {
 /// What `--check` says of the chart under a test's values.
 pub struct Checked {
     pub findings: Vec<Finding>,
+    /// The names of its configs.
+    pub configs: Vec<String>,
     /// Why it does not render.
     pub refusal: Option<Problem>,
 }
@@ -108,6 +110,10 @@ impl Planned<'_> {
             Problem::refused("the test asserts nothing: it selects no document", test.span.clone())
         };
         warnings.extend(is_idle.then(idle));
+        if status == Status::Passed && self.loaded.is_empty() {
+            let message = "the test asserts nothing: its suite's `templates` match no file";
+            warnings.push(Problem::refused(message, test.span.clone()));
+        }
         Ran { result, snapshots, warnings, values: case.values, reached, texts }
     }
 }
@@ -172,6 +178,12 @@ impl Case<'_> {
             if self.bench.options.fails_fast && !pass.misses.is_empty() {
                 break;
             }
+        }
+        let unmatched = snapshots.unmatched();
+        if pass.misses.is_empty() && unmatched > 0 {
+            let message =
+                format!("nothing is rendered for {unmatched} of its snapshots; -u removes them");
+            pass.misses.push((None, vec![Miss::new(message)]));
         }
         let texts =
             if self.bench.options.debug_folder.is_some() { output.texts } else { Vec::new() };
@@ -262,6 +274,7 @@ impl Case<'_> {
             let refusal = analysis.rendered.iter().flat_map(Rendered::refusals).next();
             Checked {
                 findings: self.bench.policy.apply(check::check(&analysis)).findings,
+                configs: analysis.configs().map(|(_, it)| it.name.clone()).collect(),
                 refusal: refusal.map(|error| Problem::refused(error.message, error.span)),
             }
         })

@@ -78,6 +78,13 @@ impl Explainer<'_> {
             true => Vec::from_iter(Some(0..text.len())),
             false => self.0.hidden_in(&text),
         };
+        // A path's filter may spell what the document hides.
+        for secret in hidden.iter().map(|it| text.slice(it.clone())) {
+            for quote in ['"', '\''] {
+                let quoted = format!("{quote}{}{quote}", secret.to_str().trim_matches(['"', '\'']));
+                failure.message = failure.message.replace(&quoted, MASK);
+            }
+        }
         if overlaps(&hidden, &range) {
             failure.wanted = failure.wanted.map(|_| MASK.into());
         }

@@ -82,8 +82,8 @@ impl SnapshotFile {
         self.0.get(name)
     }
 
-    /// Writes what the tests have taken, if that changes the file. Only an update removes anything,
-    /// and never from a test that was skipped or did not get through.
+    /// Writes what the tests have taken, if that changes the file. Only an update removes anything.
+    /// The snapshots of a test that was skipped or failed stay as they are.
     pub fn save(
         &self,
         path: &Path,
@@ -91,12 +91,25 @@ impl SnapshotFile {
         mode: SnapshotMode,
     ) -> Result<SnapshotCounts, Problem> {
         let mut wanted: BTreeMap<String, OfTest> = BTreeMap::new();
+        let mut taken = BTreeMap::new();
         for Taken { test, texts, is_whole } in tests {
             let own = wanted.entry((*test).into()).or_default();
-            let kept = self.of_test(test).filter(|_| !is_whole).into_iter().flatten();
-            own.extend(
-                kept.map(|(at, text)| (*at, text.clone())).chain((1..).zip(texts.iter().cloned())),
-            );
+            if !is_whole {
+                // An assertion that fails may take no snapshot, which shifts the later numbers.
+                own.extend(
+                    self.of_test(test).into_iter().flatten().map(|(at, it)| (*at, it.clone())),
+                );
+                continue;
+            }
+            for (at, text) in (1..).zip(texts.iter()) {
+                if taken.insert((*test, at), text).is_some_and(|other| other != text) {
+                    let file = Disk.name(path);
+                    let message =
+                        format!("two tests are named `{test}` and share {file}; rename one");
+                    return Err(Problem::refused(message, None));
+                }
+                own.insert(at, text.clone());
+            }
         }
         let mut counts = SnapshotCounts::default();
         let mut new = if mode == SnapshotMode::Update { BTreeMap::new() } else { self.0.clone() };
@@ -179,6 +192,12 @@ impl<'a> Taker<'a> {
             }
             _ => Comparison::Same,
         }
+    }
+
+    /// How many stored snapshots nothing has been compared with, where that must fail.
+    pub fn unmatched(&self) -> usize {
+        let stored = self.stored.filter(|_| self.mode == SnapshotMode::Frozen);
+        stored.map_or(0, |all| all.range(self.texts.borrow().len() as i64 + 1..).count())
     }
 
     pub fn finish(self) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod reports;
+mod slips;
 mod snapshots;
 mod verdicts;
 

@@ -60,3 +60,31 @@ fn in_ci_a_missing_snapshot_fails() {
     assert_eq!((in_ci(), sandbox.path(FILE).exists()), (1, false));
     assert_eq!((test(&sandbox, &[]).status, in_ci()), (0, 0));
 }
+
+#[test]
+fn in_ci_a_snapshot_of_what_has_vanished_fails() {
+    let sandbox = chart("a: 1\n---\nb: 1", SUITE);
+    assert_eq!(test(&sandbox, &[]).status, 0);
+    sandbox.write("templates/all.yaml", "a: 1");
+    let done = outcome(command_in(&sandbox.path("")).env("CI", "true").arg("test"));
+    assert!(done.status == 1 && done.stdout.contains("nothing is rendered for 1"), "{done:?}");
+}
+
+#[test]
+fn an_update_keeps_those_of_a_test_that_fails() {
+    let suite =
+        "tests: [{it: first, asserts: [matchSnapshot: {path: x}, matchSnapshot: {path: b}]}]";
+    let (sandbox, stored) = (chart("a: 1\nb: 2", suite), "first:\n  1: |\n    1\n  2: |\n    2\n");
+    sandbox.write(FILE, stored);
+    assert_eq!(test(&sandbox, &["-u"]).status, 1);
+    assert_eq!(fs::read_to_string(sandbox.path(FILE)).unwrap(), stored);
+}
+
+#[test]
+fn two_tests_of_one_name_cannot_share_a_snapshot() {
+    let one = |path| format!("{{it: same, asserts: [matchSnapshot: {{path: {path}}}]}}");
+    let sandbox = chart("a: 1\nb: 2", &format!("tests: [{}, {}]", one("a"), one("b")));
+    let done = test(&sandbox, &["-u"]);
+    assert!(done.status == 1 && done.stdout.contains("two tests are named `same`"), "{done:?}");
+    assert!(!sandbox.path(FILE).exists());
+}

@@ -82,10 +82,11 @@ impl Typing {
     /// As [`order`](Self::order), for the types that have one: numbers and strings.
     pub fn rank(self, expected: &Node, actual: &Node) -> Option<Ordering> {
         let (expected, actual) = (expected.as_scalar()?, actual.as_scalar()?);
+        let spelt = |it: &Scalar| it.text.to_str().trim().parse::<f64>().ok();
         match (expected.kind, self) {
             (Type::Null | Type::Bool(_), _) => None,
-            (kind, Self::None) if kind != Type::String => {
-                actual.text.to_str().trim().parse::<f64>().ok()?.partial_cmp(&kind.number()?)
+            (kind, Self::None) if let Some(bound) = kind.number().or(spelt(expected)) => {
+                spelt(actual)?.partial_cmp(&bound)
             }
             _ => self.order(expected, actual),
         }

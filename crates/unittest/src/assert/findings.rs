@@ -38,6 +38,7 @@ impl Trial<'_> {
         match (self.assertion.is_negated, &all.refusal) {
             // No rule judges a chart that does not render, so their silence says nothing.
             (true, Some(refusal)) if found.is_empty() => vec![refusal.clone().into()],
+            (true, _) if found.is_empty() => Vec::from_iter(self.unknown_name(filter)),
             (true, _) => found.into_iter().map(reported).collect(),
             (false, _) if found.is_empty() => {
                 let others = all.findings.iter().filter(|it| it.is_loud()).map(reported);
@@ -47,11 +48,29 @@ impl Trial<'_> {
         }
     }
 
+    /// A filter that names nothing would let every finding through.
+    fn unknown_name(&self, filter: &FindingFilter) -> Option<Miss> {
+        let configs = &self.case.findings().configs;
+        let config = self.assertion.config.as_ref().filter(|name| !configs.contains(name));
+        let config = config.map(|name| Miss::new(format!("there is no config `{name}`")));
+        config.or_else(|| self.unknown_value(filter.value.as_ref()?))
+    }
+
+    fn unknown_value(&self, path: &str) -> Option<Miss> {
+        let is_known = |key: &str| self.is_spelt_anywhere(key.trim_matches(['"', '\\']));
+        let mut keys = path.split(['.', '[', ']']).filter(|key| key.parse::<usize>().is_err());
+        (path.starts_with('.') || !keys.all(is_known))
+            .then(|| Miss::new(format!("there is no value `{path}`")))
+    }
+
     pub(super) fn arrival(
         &self,
         value: &str,
         selected: &[Selected],
     ) -> Result<Vec<Miss>, Box<Miss>> {
+        if let Some(miss) = self.unknown_value(value) {
+            return Ok(vec![miss]);
+        }
         let analysis = self.case.whole();
         let mut targets = Vec::new();
         match &self.assertion.config {

@@ -32,7 +32,7 @@ impl Trial<'_> {
         });
     }
 
-    fn is_spelt_anywhere(&self, key: &str) -> bool {
+    pub(super) fn is_spelt_anywhere(&self, key: &str) -> bool {
         let has = |bytes: &[u8]| memmem::find(bytes, key.as_bytes()).is_some();
         let mut is_in_values = false;
         for layer in self.case.values.layers() {

@@ -175,7 +175,11 @@ fn contains(list: &Node, content: &Node, count: Option<i64>, any: bool, typing: 
 }
 
 fn compiled(pattern: &str) -> Result<std::sync::Arc<Pattern>, String> {
-    Pattern::compile(pattern.as_bytes()).map_err(|error| format!("cannot be matched: {error}"))
+    Pattern::compile(pattern.as_bytes()).map_err(|error| {
+        // The error ends with the pattern, which may spell a secret.
+        let error = error.to_string();
+        format!("cannot be matched: {}", error.split_once(": `").map_or(&*error, |it| it.0))
+    })
 }
 
 fn string(text: Text) -> Node {

@@ -29,6 +29,10 @@ impl Loaded {
         let names = chart.all().into_iter().flat_map(Chart::templates).map(|it| it.name.as_str());
         Self(names.filter(|it| fits(&wanted, it) && !fits(&excluded, it)).map(Into::into).collect())
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::assertion::{Assertion, Selector};
-use super::fields::{Fields, Unknown};
+use super::fields::{Fields, Unknown, wrong};
 use super::{Selection, Setup, Suite, Test};
 use crate::stream;
 use helmloupe_formats::{Reading, yaml};
@@ -75,6 +75,11 @@ fn suite(root: &Node, source: Source<'_>, position: usize) -> Result<Suite, Prob
     setup.values.extend(source.values.iter().map(|file| (file.clone(), None)));
     let skip = fields.inside("skip", |it| {
         let (reason, least) = (it.string("reason")?, it.string("minimumVersion")?);
+        if let Some((node, least)) = it.get("minimumVersion").zip(least.as_ref())
+            && Version::parse(least).is_err()
+        {
+            return Err(wrong(node, "`minimumVersion`", "a version, such as 1.0.0"));
+        }
         let too_new = least.filter(|least| !is_reached(least));
         Ok(too_new.map(|least| format!("it needs helm-unittest {least}")).or(reason))
     })?;
