@@ -1,4 +1,4 @@
-//! Python 3: strings, comments, brackets and indentation.
+//! Python 3: strings, comments, brackets, indentation, and YAML's `true`, `false` and `null`.
 
 use super::scanner::{self, Outcome, Scanner, is_in_name, octal};
 use helmloupe_formats::backslash::hexadecimal;
@@ -30,6 +30,7 @@ const AFTER_A_STRING: [&str; 10] =
 fn scan(code: &mut Scanner) -> Outcome {
     code.rest = code.rest.strip_prefix("\u{feff}").unwrap_or(code.rest);
     let (mut levels, mut header) = (vec![0], None);
+    let mut constants = Constants::default();
     while !code.rest.is_empty() {
         let margin = code.rest.take_while(|byte| b" \t\x0c".contains(&byte));
         let content = code.rest.after(margin).first_line();
@@ -37,10 +38,46 @@ fn scan(code: &mut Scanner) -> Outcome {
             indent(&mut levels, margin, header.take().is_some())
                 .map_err(|why| content.error(why))?;
         }
-        header = header.or(logical_line(code)?);
+        header =
+            header.or(logical_line(code, &mut |name| constants.note(name, levels.len() == 1))?);
         code.end_statement();
     }
-    header.map_or(Ok(()), |colon: Stretch| Err(colon.error("expected an indented block")))
+    header.map_or(Ok(()), |colon: Stretch| Err(colon.error("expected an indented block")))?;
+    constants.check()
+}
+
+/// YAML's constants, which are undefined names in Python, and what it calls them.
+const FOREIGN: [(&str, &str); 3] = [("true", "True"), ("false", "False"), ("null", "None")];
+
+/// Finds a foreign constant that is surely evaluated, in a file that cannot have defined it.
+#[derive(Default)]
+struct Constants<'a> {
+    used: [Option<Stretch<'a>>; 3],
+    may_be_defined: [bool; 3],
+}
+
+impl<'a> Constants<'a> {
+    fn note(&mut self, name: Stretch<'a>, is_at_top: bool) {
+        let Some(at) = FOREIGN.iter().position(|it| it.0.as_bytes() == name.bytes()) else {
+            return;
+        };
+        let source = name.source.as_bytes();
+        let before = source[..name.start].trim_ascii_end().last();
+        let after = source[name.end..].iter().find(|it| **it != b' ');
+        if !matches!(before, Some(b'=' | b':')) || matches!(after, Some(b'=' | b'(')) {
+            self.may_be_defined[at] = true;
+        } else if is_at_top {
+            self.used[at].get_or_insert(name);
+        }
+    }
+
+    fn check(&self) -> Outcome {
+        let undefined = |at: usize| Some((self.used[at].filter(|_| !self.may_be_defined[at])?, at));
+        (0..FOREIGN.len()).find_map(undefined).map_or(Ok(()), |(name, at)| {
+            let (foreign, own) = FOREIGN[at];
+            Err(name.error(format!("name '{foreign}' is not defined; Python spells it {own}")))
+        })
+    }
 }
 
 fn indent(levels: &mut Vec<usize>, margin: Stretch, opens: bool) -> Result<(), &'static str> {
@@ -57,7 +94,10 @@ fn indent(levels: &mut Vec<usize>, margin: Stretch, opens: bool) -> Result<(), &
 }
 
 /// Returns the colon, if the line ends in one.
-fn logical_line<'a>(code: &mut Scanner<'a>) -> Outcome<Option<Stretch<'a>>> {
+fn logical_line<'a>(
+    code: &mut Scanner<'a>,
+    on_name: &mut dyn FnMut(Stretch<'a>),
+) -> Outcome<Option<Stretch<'a>>> {
     let mut colon = None;
     while let Some(byte) = code.rest.first() {
         let name = code.rest.take_while(is_in_name);
@@ -76,7 +116,10 @@ fn logical_line<'a>(code: &mut Scanner<'a>) -> Outcome<Option<Stretch<'a>>> {
                 let is_keyword = |name: Stretch| AFTER_A_STRING.contains(&&*name.text().to_str());
                 code.expect_operator(|name| starts_string(name) || is_keyword(name))?;
             }
-            _ if !name.is_empty() => code.advance(name.len()),
+            _ if !name.is_empty() => {
+                on_name(name);
+                code.advance(name.len());
+            }
             _ => code.sign()?,
         }
     }
