@@ -40,6 +40,11 @@ pub fn applications(
             Err(problem) => applications.push(Err(problem.or_at(generator.place()))),
         }
     }
+    let is_emptied = |it: &Node| it.at(&["list", "elements"]).is_some_and(Node::is_list);
+    if applications.is_empty() && !spec.list("generators").iter().any(is_emptied) {
+        let message = "the ApplicationSet's generators match nothing, so it has no Application";
+        applications.push(Err(Problem::not_checked(message, spec.place().or(set.place()))));
+    }
     applications
 }
 
