@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Family, Finding, Mark, Page, Related, Relation};
 use crate::rules::{
-    BadFormat, DroppedNull, LostOnLoad, MissingKey, MissingObject, PrintedNil, PrintedNothing,
-    RequiredField, RetypedKey, TemplateFailed, ValueCutShort,
+    BadFormat, DroppedNull, JoinedLines, LostOnLoad, MissingKey, MissingObject, PrintedNil,
+    PrintedNothing, ReadAsValue, RequiredField, RetypedKey, TemplateFailed, ValueCutShort,
 };
 use helmloupe_analysis::Analysis;
 
@@ -18,6 +18,9 @@ const ABOUT_ABSENCE: &[&Page] = &[
     MissingObject::PAGE,
 ];
 
+/// The rules that tell why a program refuses the setting on a line.
+const GARBLE_A_LINE: &[&Page] = &[ReadAsValue::PAGE, JoinedLines::PAGE];
+
 /// Takes the findings in the order of their rules, causes first.
 pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Vec<Finding> {
     // A note never stands in for something louder.
@@ -26,6 +29,7 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
     let mut by_place: FxHashMap<_, usize> = FxHashMap::default();
     let mut values_on_lines = FxHashMap::default();
     let mut explained = FxHashSet::default();
+    let mut garbled_lines: FxHashMap<_, usize> = FxHashMap::default();
     let mut first_refusal = None;
     for finding in findings {
         // Without a place, or with a whole config typed as one value, only the message tells two
@@ -46,6 +50,13 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
         });
         let is_explained =
             broken_config(analysis, &finding).is_some_and(|config| !explained.insert(config));
+        if finding.page.family == Family::Setting {
+            let cause = lines_of(analysis, &finding).find_map(|line| garbled_lines.get(&line));
+            if let Some(cause) = cause.and_then(|at| kept.get_mut(*at)) {
+                cause.severity = cause.severity.max(finding.severity);
+                continue;
+            }
+        }
         let is_refusal = |it: &Finding| it.page.family == Family::Kubernetes;
         let rivals = if is_refusal(&finding) {
             0..first_refusal.unwrap_or(kept.len())
@@ -60,10 +71,20 @@ pub fn one_for_each_fault(analysis: &Analysis, mut findings: Vec<Finding>) -> Ve
         } else if !is_effect && !is_explained {
             first_refusal = first_refusal.or(is_refusal(&finding).then_some(kept.len()));
             by_place.insert(place, kept.len());
+            if finding.is_loud() && GARBLE_A_LINE.contains(&finding.page) {
+                garbled_lines.extend(lines_of(analysis, &finding).map(|line| (line, kept.len())));
+            }
             kept.push(finding);
         }
     }
     without_repeats(analysis, kept)
+}
+
+/// The config and the start of the line of each of a finding's marks.
+fn lines_of(analysis: &Analysis, finding: &Finding) -> impl Iterator<Item = (usize, usize)> {
+    finding.marks.iter().map(|mark| {
+        (mark.config, analysis.configs[mark.config].text.line_around(mark.range.start).start)
+    })
 }
 
 /// A rule that knows why a field is wrong, and one that knows that Kubernetes refuses it, tell of

@@ -41,12 +41,13 @@ mod types;
 mod wording;
 
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
-pub use comment::{UnusedIgnore, ValueCutShort};
+pub use comment::{ReadAsValue, UnusedIgnore, ValueCutShort};
 pub use escape::{LostOnLoad, UnsetVariable, ValueBreaksConfig};
 pub use fallback::{DroppedNull, DroppedValue, DuplicateKey, PrintedNothing, UnusedValue};
 pub use kubernetes::RequiredField;
 pub use reference::{MissingKey, MissingObject, UnknownField};
 pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};
+pub use syntax::JoinedLines;
 pub use types::{BadFormat, PrintedNil, RetypedInConfig, RetypedKey};
 
 pub(crate) use rule::Rule;

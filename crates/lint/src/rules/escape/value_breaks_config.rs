@@ -21,6 +21,8 @@ rule! {
     ///   name: alerts
     /// stringData:
     ///   alertmanager.yml: |
+    ///     route: {receiver: team}
+    ///     receivers: [{name: team}]
     ///     global:
     ///       smtp_auth_password: {{ .Values.password }}
     /// ```
@@ -38,6 +40,8 @@ rule! {
     ///   name: alerts
     /// stringData:
     ///   alertmanager.yml: |
+    ///     route: {receiver: team}
+    ///     receivers: [{name: team}]
     ///     global:
     ///       smtp_auth_password: {{ .Values.password | quote }}
     /// ```

@@ -202,7 +202,7 @@ fn likeness(given: &str, real: &str) -> Option<(Difference, usize)> {
         0 => Difference::Case,
         1 if shortest > 2 => Difference::Spelling,
         2 if shortest > 6 => Difference::Spelling,
-        _ if stem >= 5 && stem + 1 >= shortest => Difference::Wording,
+        _ if stem >= 5 && stem + 1 >= shortest && distance <= 2 * stem => Difference::Wording,
         _ if shortest >= 3
             && (given.ends_with(real) || real.ends_with(given) || stem == shortest) =>
         {

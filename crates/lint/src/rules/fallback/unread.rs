@@ -37,8 +37,16 @@ impl Unread {
     pub fn asks_for_nothing_new(&self, analysis: &Analysis, meant: Option<&ValuePath>) -> bool {
         let in_effect = |path| analysis.rendered.as_ref()?.values.at_path(path);
         let is_blank = |node: &Node| node.text().is_empty() && meant.is_none();
-        let is_moot = |(_, node): &(_, Node)| {
-            meant.and_then(in_effect).is_some_and(|real| real.means_the_same(node))
+        let is_moot = |(path, node): &(ValuePath, Node)| {
+            let depth = path.keys().count().saturating_sub(self.key.path.keys().count());
+            let mut inside = Vec::from_iter(path.keys().take(depth));
+            inside.reverse();
+            let real = meant.and_then(in_effect);
+            let mut reals = real.into_iter().chain(real.and_then(|it| it.at(&inside)));
+            reals.any(|real| {
+                real.means_the_same(node)
+                    || matches!(real.items(), [only] if only.means_the_same(node))
+            })
         };
         let is_already_on = |(path, node): &(ValuePath, Node)| {
             meant.is_none()
@@ -49,7 +57,7 @@ impl Unread {
         self.repeats_defaults
             || self.leaves.iter().all(is_already_on)
             || self.leaves.iter().all(|(_, node)| is_blank(node))
-            || matches!(&self.leaves[..], [only] if is_moot(only))
+            || self.leaves.iter().all(is_moot)
     }
 }
 

@@ -150,9 +150,13 @@ impl<'a> Search<'a> {
 
     /// The object of that name in another namespace, if no link of this sort gets there.
     fn misplaced(&self, link: &'a Link<'a>) -> Option<Made<'a>> {
-        link.namespace.as_ref().filter(|_| !is_supplied(&link.name))?;
+        let wanted = link.namespace.as_ref().filter(|_| !is_supplied(&link.name))?;
         let namesake =
             self.made.iter().find(|it| it.kind == link.kind && *it.name.text() == link.name)?;
+        // A namespace from the values says where a chart that has none yet will be installed.
+        if self.objects.namespace_of(namesake.by) == "default" && is_supplied(wanted) {
+            return None;
+        }
         let gets_there = |other: &'a Link<'a>| {
             std::ptr::eq(other.from, link.from)
                 && other.name == link.name

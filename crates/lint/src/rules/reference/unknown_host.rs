@@ -155,7 +155,7 @@ fn is_host(text: &Text, word: &Range<usize>, title: impl Fn() -> String) -> bool
         let ends_in = |it: &&str| {
             key.len().checked_sub(it.len()).map(|at| key[at..].eq_ignore_ascii_case(it.as_bytes()))
         };
-        HOST_KEYS.iter().any(|it| ends_in(&it) == Some(true))
+        HOST_KEYS.iter().any(|it| ends_in(it) == Some(true))
     };
     let is_setting = || before[key.len()..].iter().any(|it| b"=:".contains(it)) && names_host(key);
     memmem::find(&bytes[word.clone()], b".svc").is_some()
