@@ -36,7 +36,8 @@ fn what_is_fetched_renders_as_in_helm() {
         let base = format!("oci://{}/team", registry.host);
         let desk = umbrella(&[
             "name: web, version: ^1, repository: 'SERVER', alias: old",
-            "name: web, version: '*', repository: '@here', alias: new",
+            // Of two archives that fit a range, Helm takes one at random.
+            "name: web, version: '>=2', repository: '@here', alias: new",
             &format!("name: db, version: 1.x, repository: '{base}'"),
         ]);
         let helm = Helm(&desk, major);

@@ -180,9 +180,8 @@ fn a_variable_from_a_secret_is_hidden_under_any_name() {
         format!(
             "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: apps, namespace: a}}\n\
              spec:\n  path: ./apps\n  sourceRef: {{kind: GitRepository, name: flux-system, namespace: flux-system}}\n  \
-             postBuild: {{substituteFrom: [{{kind: Secret, name: vars}}]}}\n"
-        ) + &format!(
-            "---\napiVersion: v1\nkind: Secret\nmetadata: {{name: vars, namespace: a}}\nstringData: {{A: {WORD}{version}}}\n"
+             postBuild: {{substituteFrom: [{{kind: Secret, name: vars}}]}}\n\
+             ---\napiVersion: v1\nkind: Secret\nmetadata: {{name: vars, namespace: a}}\nstringData: {{A: {WORD}{version}}}\n"
         )
     };
     sandbox.write("root.yaml", root(1));
