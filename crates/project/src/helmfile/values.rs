@@ -9,8 +9,9 @@ use crate::problem::Problem;
 use crate::reader::{documents_in, with_last_break};
 use crate::release::{Release, ValuesSource};
 use crate::set_argument::{escaped, set_content};
+use helmloupe_formats::yaml;
 use helmloupe_helm::chart::SetFlag;
-use helmloupe_text::data::Node;
+use helmloupe_text::data::{Node, Scalar};
 use helmloupe_text::{Text, text};
 
 pub struct Values<'a> {
@@ -102,7 +103,21 @@ impl Values<'_> {
 }
 
 fn inline(maps: impl IntoIterator<Item = Node>) -> Vec<ValuesSource> {
-    maps.into_iter().map(|map| ValuesSource::Inline(without_references(&map))).collect()
+    let source = |map: Node| ValuesSource::Inline(with_times(without_references(&map)));
+    maps.into_iter().map(source).collect()
+}
+
+/// helmfile reads a bare date as a time, and writes that out in full.
+fn with_times(map: Node) -> Node {
+    let in_full = |scalar: &Scalar| {
+        let time = yaml::time_in_v3(scalar)?;
+        let text = match time.strip_prefix(&*scalar.text.to_str()) {
+            Some(rest) => text![&scalar.text, rest],
+            None => time.into(),
+        };
+        Some(Scalar { text, ..*scalar })
+    };
+    map.map_scalars(&in_full).unwrap_or(map)
 }
 
 /// helmfile leaves backslashes for Helm to read.

@@ -10,7 +10,8 @@ use super::tree::{map_of, mentions};
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::{ChartRef, Declaration, DeclaredBy, Release, RemoteChart, ValuesSource};
-use helmloupe_text::data::Node;
+use helmloupe_formats::yaml;
+use helmloupe_text::data::{Node, Style, Type};
 use helmloupe_text::{Text, text};
 
 pub const FIELDS: &str = "name version repo releaseName namespace additionalValuesFiles valuesFile \
@@ -122,8 +123,16 @@ impl Entry<'_> {
                 return Err(Problem::refused(message, it.get("valuesMerge").and_then(Node::place)));
             }
         };
-        // kustomize merges the two itself, and a null then only uncovers the chart's default.
-        let merged = merge(None, under, over)?.filter(|_| mentions(over, &Node::is_null));
+        // kustomize merges the two itself. A null then only uncovers the chart's default, and a
+        // `yes` in the file is a string.
+        let is_bool_to_helm = |it: &Node| {
+            it.as_scalar().is_some_and(|it| {
+                (it.kind, it.style) == (Type::String, Style::Plain)
+                    && matches!(yaml::plain_type(it.text.as_bytes()), Type::Bool(_))
+            })
+        };
+        let differs = mentions(over, &Node::is_null) || mentions(&in_file, &is_bool_to_helm);
+        let merged = merge(None, under, over)?.filter(|_| differs);
         Ok(merged.map_or(layers, |merged| vec![ValuesSource::Inline(merged)]))
     }
 
