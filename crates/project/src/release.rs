@@ -40,7 +40,7 @@ pub struct Release {
     pub reads: Reads,
     /// Whether something other than the flags says what it is called, or where it is installed.
     pub is_configured: bool,
-    /// Whether it is a HelmRelease that nothing applies, and that is checked as it stands.
+    /// Whether nothing in the repository applies what declares it, so that it is checked as it stands.
     pub is_unreached: bool,
     /// Whether a search found its chart, as against somebody naming it.
     pub was_found: bool,

@@ -117,3 +117,28 @@ fn a_release_that_is_unlisted_or_deleted_is_removed() {
     assert_eq!(changes(&["--only", "other"]), ["other removed"]);
     assert_eq!(sandbox.run(&["diff", "--before-ref", "main", "--only", "nobody"]).status, 2);
 }
+
+#[test]
+fn an_application_that_its_parent_no_longer_lists_is_removed() {
+    let application = |name: &str, path: &str| {
+        format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}}}\nspec:\n  \
+             project: default\n  destination: {{name: in-cluster, namespace: shop}}\n  \
+             source: {{repoURL: 'https://git.invalid/deploy.git', path: {path}}}\n"
+        )
+    };
+    let sandbox = committed(&[
+        ("root.yaml", &application("root", "apps")),
+        ("apps/a.yaml", &application("a", "own")),
+        ("apps/b.yaml", &application("b", "own")),
+        ("apps/kustomization.yaml", "resources: [a.yaml, b.yaml]\n"),
+        ("own/Chart.yaml", "{apiVersion: v2, name: own, version: 1.0.0}"),
+        (
+            "own/templates/a.yaml",
+            "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}\n",
+        ),
+    ]);
+    sandbox.write("apps/kustomization.yaml", "resources: [a.yaml]\n");
+    let outcome = sandbox.run(&["diff", "--before-ref", "main"]);
+    assert!(outcome.stdout.contains("ConfigMap/b removed"), "{outcome:?}");
+}

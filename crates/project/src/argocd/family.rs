@@ -106,6 +106,9 @@ pub fn releases(roots: Vec<Root>, cluster_files: Vec<PathBuf>) -> Vec<Release> {
     let reached: FxHashSet<_> = children.map(|at| family.members[*at].root.place()).collect();
     let (inner, outer): (Vec<_>, Vec<_>) =
         in_files.into_iter().partition(|at| reached.contains(&family.members[*at].root.place()));
+    for at in &outer {
+        family.members[*at].releases.iter_mut().for_each(|it| it.is_unreached = true);
+    }
     let mut walk = Walk::default();
     deployed.into_iter().for_each(|at| walk.start(&family, at));
     // What is left of `inner` deploys itself, as the Application that bootstraps a cluster may.
