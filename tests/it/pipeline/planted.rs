@@ -230,3 +230,19 @@ fn a_fatal_error_shows_none() {
         assert_none("", &[leaks_in("stderr", &outcome.stderr)]);
     }
 }
+
+#[test]
+fn a_secret_in_a_slip_of_a_template_is_not_shown() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    image: a:1\n";
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n";
+    for template in [
+        format!("{pod}    env:\n    - name: DB_PASSWORD\n      vaule: {WORD}1a"),
+        format!("{pod}    env:\n    - name: API_TOKEN\n      valueFrom: {WORD}1a"),
+        format!("{pod}    args:\n    - --dsn=postgres://{{{{ .Values.user }}}}:{WORD}1a@db/x"),
+        format!("{secret}stringData: {{'bad key': {WORD}1a, ok: {WORD}2a}}"),
+        format!("{secret}stringData:\nconn: {WORD}1a"),
+    ] {
+        let outcome = chart(&template).run(&["--check", "a"]);
+        assert!(outcome.status == 1 && !outcome.stdout.contains(WORD), "{outcome:?}");
+    }
+}

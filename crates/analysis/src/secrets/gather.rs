@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::names::{self, Name};
 use super::origins::name_of;
-use super::{Secrets, landing, look, tree};
+use super::{Secrets, forms, landing, look, tree};
 use crate::Analysis;
 use crate::consumer::{Config, Slot};
 use helmloupe_formats::{Reading, yaml};
@@ -28,6 +28,7 @@ impl Secrets {
         landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
         analysis.settings().secrets.iter().for_each(|text| secrets.landed.add_text(text));
         analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
+        analysis.resources.iter().for_each(|resource| secrets.note_misplaced(&resource.node));
         if analysis.rendered.is_none() {
             analysis.input.kept_secret.iter().for_each(|text| secrets.landed.add_text(text));
             analysis.resources.iter().for_each(|resource| secrets.note_stored(&resource.node));
@@ -104,6 +105,37 @@ impl Secrets {
     fn note_stored(&mut self, object: &Node) {
         let entries = landing::data_of(object).flat_map(Node::entries).map(|entry| &entry.value);
         entries.chain(object.at(&APPLIED)).for_each(|entry| self.landed.add_text(entry.text()));
+    }
+
+    /// What a slip has put beside the place of a secret: anywhere in the body of a Secret, or under
+    /// another key than `value` of a variable.
+    fn note_misplaced(&mut self, object: &Node) {
+        const OPEN: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
+        let is_secret = object.get("kind").and_then(Node::as_str) == Some("Secret");
+        let body = object.entries().iter().filter(|_| is_secret);
+        for entry in body.filter(|it| !OPEN.iter().any(|open| it.name() == *open)) {
+            entry.value.walk(&mut |_, node| {
+                let text = node.text();
+                let is_word = tree::is_literal(node)
+                    && !text.as_bytes().contains(&b'\n')
+                    && !forms::is_setting(text.as_bytes());
+                if is_word && !text.origins().any(Origin::carries_value) {
+                    self.landed.add_text(text);
+                }
+            });
+        }
+        object.walk(&mut |key, node| {
+            let variables = key.filter(|key| key.text() == "env").map_or(&[][..], |_| node.items());
+            for variable in variables {
+                let others = variable.entries().iter();
+                for entry in others.filter(|it| it.name() != "name" && it.name() != "value") {
+                    let (name, text) = (tree::name_of_value(variable), entry.value.text());
+                    if tree::is_literal(&entry.value) && name.secret_in(text.as_bytes()).is_some() {
+                        self.named.add_text(text);
+                    }
+                }
+            }
+        });
     }
 
     /// Plain manifests have no values, so their secrets are told by where they stand.

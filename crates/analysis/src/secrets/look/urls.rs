@@ -55,7 +55,10 @@ pub fn search(found: &mut Found<'_>) {
 /// `user:password@` or `token@`. Passwords that nobody escaped hold `/`, `#`, `@` and spaces.
 fn login(found: &mut Found<'_>, scheme: &[u8], rest: Range<usize>) {
     let text = &found.bytes[rest.clone()];
-    let Some(end) = text.iter().position(|byte| b":/?# \"'[".contains(byte)) else {
+    // In a template, the user may be an action.
+    let action = memmem::find(text, b"}}").filter(|_| text.starts_with(b"{{")).unwrap_or(0);
+    let end = text[action..].iter().position(|byte| b":/?# \"'[".contains(byte));
+    let Some(end) = end.map(|end| action + end) else {
         return token(found, scheme, rest);
     };
     if text[end] != b':' {
