@@ -1,6 +1,7 @@
 //! The security contexts of a pod and of its containers.
 
 use super::pod::containers;
+use crate::Reason;
 use crate::Syntax::{DnsName, RelativePath, Sysctl};
 use crate::field::Field;
 
@@ -41,7 +42,11 @@ pub fn pod(pod: Field<'_>) {
 
 pub fn container(context: Field<'_>, spec: Field<'_>) {
     shared(context, spec);
-    context.get("procMount").filled().one_of("Default Unmasked");
+    let (mount, users) = (context.get("procMount"), spec.get("hostUsers"));
+    mount.filled().one_of("Default Unmasked");
+    if mount.text() == "Unmasked" && mount.minor() >= 33 && !users.is_false() {
+        users.because(mount).refuse(Reason::Excluded);
+    }
     let escalation = context.get("allowPrivilegeEscalation");
     let admin = context.each("capabilities.add").filter(|it| it.text() == "CAP_SYS_ADMIN");
     let privileged = [context.get("privileged")].into_iter().filter(|it| it.is_true());

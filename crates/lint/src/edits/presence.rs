@@ -11,20 +11,16 @@ pub fn tested(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let path = fault.finding.value.as_ref()?;
     let test = Test::of_default(span).or_else(|| Test::of_block(span))?;
     let operand = test.operand();
-    let is_null = fault.default_of(path).is_some_and(|node| node.is_null());
-    let has_key = operand.rsplit_once('.').filter(|_| !is_null).map(|(map, key)| {
-        ("hasKey", format!("hasKey {} \"{key}\"", if map.is_empty() { "." } else { map }))
-    });
-    // A chart's own `key:` or `key: ""` is there for `hasKey`, and yet means that it is not set.
-    let others = [
+    // Unlike `hasKey`, these leave the stand-in for `key:`, and the first also for `key: ""`.
+    let tests = [
+        ("toString", format!("not (has (toString {operand}) (list \"\" \"<nil>\"))")),
         ("kindIs", format!("not (kindIs \"invalid\" {operand})")),
-        ("toString", format!("ne (toString {operand}) \"\"")),
     ];
     let propose = |(function, is_set): (&str, String)| {
         let title = format!("ask with `{function}` whether it is set");
         Proposal::new(title, test.rewritten(span, &is_set), Aim::Values(vec![path.clone()]))
     };
-    Some(has_key.into_iter().chain(others).map(propose).collect())
+    Some(tests.into_iter().map(propose).collect())
 }
 
 enum Test {

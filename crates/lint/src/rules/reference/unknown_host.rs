@@ -261,9 +261,11 @@ impl<'a> Search<'a> {
 fn likeness(host: &Host<'_>, service: &str, release: &str) -> Option<u8> {
     let name = host.service;
     let extends = |long: &str, short: &str| {
-        long.strip_prefix(short)
-            .and_then(|it| it.strip_prefix('-'))
-            .is_some_and(|it| ENDINGS.contains(&it))
+        long.strip_prefix(short).is_some_and(|more| match more.strip_prefix('-') {
+            Some(ending) => ENDINGS.contains(&ending),
+            // `postgres` and `postgresql`, `mongo` and `mongodb`
+            None => more.len() == 2 && more.bytes().all(|it| it.is_ascii_lowercase()),
+        })
     };
     let own_part = name.strip_prefix(release).filter(|it| it.starts_with('-'));
     let own_part = own_part.or_else(|| host.after_override());
