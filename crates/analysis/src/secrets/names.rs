@@ -123,6 +123,8 @@ impl Name {
             _ if is_among(last, HOSTS) && has_one => leaf(Hint::Doubtful),
             // `maxTokens: 4096`
             "token" if has("max min num") => Self::default(),
+            // Grafana's `secureJsonData` and `secure_settings`
+            "data" | "setting" if has("secure") => Self::LIKELY,
             "authorization" => leaf(Hint::Likely),
             "cookie" | "salt" => leaf(Hint::Sure),
             "pin" | "pat" => leaf(Hint::Likely),
@@ -288,7 +290,7 @@ mod tests {
             imagePullPassword,passwordHash,token2,pasword,passwords admin,passwords user,\
             password value,secrets db login,Authorization,X-Api-Key,secret_id,credentials.json,\
             extraSecretEnv FOO,existingPassword,requirepass,ldap bindpw,erlangCookie,creds,\
-            passwords api,TOKEN_BACKEND";
+            passwords api,TOKEN_BACKEND,secureJsonData httpHeaderValue1";
         for path in paths.split(',') {
             assert!(hides(path, "maple"), "{path}");
         }
