@@ -119,7 +119,11 @@ impl Secrets {
                 let is_word = tree::is_literal(node)
                     && !text.as_bytes().contains(&b'\n')
                     && !forms::is_setting(text.as_bytes());
-                if is_word && !text.origins().any(Origin::carries_value) {
+                // What an action made is judged by the values in it.
+                let is_typed = text.origins().all(|it| {
+                    !it.carries_value() && it.wrapped().is_none() && it.values().is_empty()
+                });
+                if is_word && is_typed {
                     self.landed.add_text(text);
                 }
             });
