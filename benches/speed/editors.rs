@@ -19,19 +19,22 @@ const FILE: &str = "values-typed.yaml";
 
 pub fn run() -> anyhow::Result<()> {
     let generated = generated::chart(Size::ORDINARY)?;
-    let chart =
+    let original =
         env::var_os("CHART").map_or(generated.path().into(), PathBuf::from).canonicalize()?;
     let setting = env::var("SETTING").unwrap_or_else(|_| "upstream: app@".into());
     let text = |count: usize| setting.replace('@', &count.to_string());
     let folder = tempfile::tempdir()?;
     env::set_current_dir(folder.path())?;
+    // The configuration speaks only of the charts below it.
+    let chart = Path::new("chart");
+    copy(&original, chart)?;
     fs::write(FILE, text(0))?;
     let entry = json!({"charts": [{"path": chart, "environments": {"typed": {"values": [FILE]}}}]});
     fs::write(".helmloupe.yaml", entry.to_string())?;
     let links = helmloupe_helm::chart::Links::Anywhere;
     let request = Request { links, environment: Some("typed".into()), ..Request::default() };
 
-    let tui = milliseconds(in_workbench(&chart, request.clone(), &text)?)?;
+    let tui = milliseconds(in_workbench(chart, request.clone(), &text)?)?;
     let mut edit = in_server(request, &text)?;
     let server = milliseconds(&mut edit)?;
     println!("{:<36}{tui:>10.2} ms", "a keystroke in the TUI, undrawn");
@@ -41,6 +44,17 @@ pub fn run() -> anyhow::Result<()> {
         println!("{:<36}{:>10.1} MB", format!("peak after {count} more edits"), peak_megabytes());
     }
     Ok(())
+}
+
+fn copy(from: &Path, to: &Path) -> std::io::Result<()> {
+    if !from.is_dir() {
+        return fs::copy(from, to).map(drop);
+    }
+    fs::create_dir(to)?;
+    fs::read_dir(from)?.try_for_each(|entry| {
+        let name = entry?.file_name();
+        copy(&from.join(&name), &to.join(&name))
+    })
 }
 
 fn in_workbench(
