@@ -18,6 +18,8 @@ pub(crate) struct Settings {
     faults: Vec<SettingFault>,
     /// The values that their programs treat as secret.
     pub secrets: Vec<Text>,
+    pub plain: Vec<Text>,
+    pub unknown: Vec<(Text, Option<String>)>,
 }
 
 impl Analysis {
@@ -54,6 +56,8 @@ impl Settings {
     fn add(&mut self, analysis: &Analysis, config: ConfigId, by: &Recognized, root: &Node) {
         let examined = by.examine(&analysis.configs[config].text, root);
         self.secrets.extend(examined.secrets);
+        self.plain.extend(examined.plain);
+        self.unknown.extend(examined.unknown);
         for mut fault in examined.faults {
             let is_absence =
                 matches!(fault.problem, Problem::Missing { .. } | Problem::Undefined { .. });

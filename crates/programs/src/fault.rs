@@ -107,4 +107,8 @@ pub struct Examined {
     pub faults: Vec<Fault>,
     /// The values of the settings that the program itself treats as secret.
     pub secrets: Vec<Text>,
+    /// Those that it does not, if it tells the two apart.
+    pub plain: Vec<Text>,
+    /// The values of unknown settings, each with the name that may be meant.
+    pub unknown: Vec<(Text, Option<String>)>,
 }

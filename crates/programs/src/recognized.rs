@@ -153,9 +153,10 @@ impl Recognized {
     /// What the program would refuse or ignore under `root`, which was parsed from `text`.
     pub fn examine(&self, text: &Text, root: &Node) -> Examined {
         match &self.reader.settings {
-            Some(Settings::Schema(schema)) => {
-                Examined { faults: taught::faults(&self.reader, schema, root), secrets: Vec::new() }
-            }
+            Some(Settings::Schema(schema)) => Examined {
+                faults: taught::faults(&self.reader, schema, root),
+                ..Examined::default()
+            },
             _ if !self.knows(root) => Examined::default(),
             _ => Checker::new(self, text, root).map(Checker::run).unwrap_or_default(),
         }

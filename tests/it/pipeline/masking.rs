@@ -34,6 +34,54 @@ fn a_duration_a_size_a_switch_or_a_host_in_a_secret_is_shown() {
 }
 
 #[test]
+fn a_setting_that_its_program_declares_as_plain_is_shown() {
+    let sandbox = chart("  alertmanager.yml: |\n    {{- toYaml .Values.config | nindent 4 }}\n");
+    let values = |name: &str| {
+        format!(
+            "config:\n  route: {{receiver: {name}-team}}\n  receivers:\n  - name: {name}-team\n    \
+             opsgenie_configs: [{{api_key: {name}-a, note: {name}-Zq7xKv9w, details: {{b: {name}-b}}}}]\n"
+        )
+    };
+    sandbox.write("old.yaml", values("maple"));
+    sandbox.write("new.yaml", values("cedar"));
+    let report =
+        sandbox.run(&["diff", "a", "-f", "new.yaml", "--before-values", "old.yaml"]).stdout;
+    assert!(report.contains("maple-team -> cedar-team"), "{report}");
+    assert!(["cedar-a", "cedar-b", "Zq7x"].iter().all(|it| !report.contains(it)), "{report}");
+}
+
+#[test]
+fn a_secret_under_a_misspelt_setting_is_hidden() {
+    let pagerduty =
+        "route: {receiver: a}\nreceivers:\n- name: a\n  pagerduty_configs:\n  - routing_kye: maple";
+    let grafana = "[server]\nhttp_port = 80\n[auth.github]\nclient_secert = maple";
+    let redis = "port 1\ndir /a\nrequirepas maple\nmasterauht maple";
+    for (file, config) in
+        [("alertmanager.yml", pagerduty), ("grafana.ini", grafana), ("redis.conf", redis)]
+    {
+        let sandbox = repository(&[("a", "")]);
+        let head = SECRET.replace("Secret", "ConfigMap").replace("stringData", "data");
+        let entry = format!("  {file}: |\n    {{{{- .Values.config | nindent 4 }}}}\n");
+        sandbox.write("a/templates/config.yaml", head + &entry);
+        sandbox.write("prod.yaml", format!("config: |\n  {}\n", config.replace('\n', "\n  ")));
+        for format in ["human", "json", "html"] {
+            let report =
+                sandbox.run(&["--check", "a", "-f", "prod.yaml", "-v", "--format", format]);
+            let report = report.stdout;
+            assert!(report.contains("did you mean") && !report.contains("maple"), "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_config_in_a_secret_keeps_its_keys_in_a_finding() {
+    let sandbox = chart("  rabbitmq.conf: |\n    {{- .Values.config | nindent 4 }}\n");
+    sandbox.write("prod.yaml", "config: |\n  consumer_timeout = 30m\n");
+    let report = sandbox.run(&["--check", "a", "-f", "prod.yaml"]).stdout;
+    assert!(report.contains("consumer_timeout = 30m") && !report.contains("***"), "{report}");
+}
+
+#[test]
 fn no_finding_compares_one_mask_with_another() {
     let sandbox =
         chart("  a: {{ .Values.password | quote }}\n  b: {{ .Values.token | int | quote }}\n");

@@ -67,6 +67,25 @@ pub fn looks_made_up(value: &[u8]) -> bool {
         && (is_mixed || is_jumbled)
 }
 
+/// One word that is no port, path, variable, pair or JSON.
+pub fn may_be_password(value: &[u8]) -> bool {
+    let is_in_port = |byte: &u8| byte.is_ascii_digit() || b":.,".contains(byte);
+    let has_pair = value
+        .trim_ascii_end()
+        .split_last()
+        .is_some_and(|(last, before)| *last != b'=' && before.contains(&b'='));
+    value.first().is_some_and(|first| !b"$./~{[-".contains(first))
+        && !value.iter().any(|byte| byte.is_ascii_whitespace() || *byte == b'/')
+        && !value.iter().all(is_in_port)
+        && !has_pair
+        && !is_setting(value)
+}
+
+/// `nats-server`, `config.yaml`, `tcp`.
+pub fn is_name(value: &[u8]) -> bool {
+    value.iter().all(|byte| byte.is_ascii_lowercase() || b"-_.".contains(byte))
+}
+
 /// Where the credential starts in `Bearer abc`.
 pub fn after_scheme(value: &[u8]) -> usize {
     let starts = |scheme: &&&str| {

@@ -27,6 +27,9 @@ impl Secrets {
         }
         landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
         analysis.settings().secrets.iter().for_each(|text| secrets.landed.add_text(text));
+        for (value, meant) in &analysis.settings().unknown {
+            secrets.note_unknown(value, meant.as_deref());
+        }
         analysis.input.options.cluster.iter().for_each(|object| secrets.note_stored(object));
         analysis.resources.iter().for_each(|resource| secrets.note_misplaced(&resource.node));
         if analysis.rendered.is_none() {
@@ -97,8 +100,21 @@ impl Secrets {
     }
 
     fn note_landed(&mut self, value: &ValueOrigin) {
-        self.landed.add_span(value.span.clone());
+        for part in look::in_doubt(value.typed.as_bytes()) {
+            let is_as_typed = part.len() < value.typed.len() && value.role == Role::String;
+            let exact = is_as_typed.then(|| value.typed.spelt_at(part)).flatten();
+            self.landed.add_span(exact.or_else(|| value.span.clone()));
+        }
         self.paths.insert(value.path.clone());
+    }
+
+    /// The value of a setting that its program does not know. A misspelt name gives nothing away,
+    /// and the finding quotes that very line.
+    fn note_unknown(&mut self, value: &Text, meant: Option<&str>) {
+        let name = meant.map(|it| Name::of(it.as_bytes())).unwrap_or_default().max(Name::DOUBTFUL);
+        if name.secret_in(value.as_bytes()).is_some() && !forms::is_reference(value.as_bytes()) {
+            self.landed.add_text(value);
+        }
     }
 
     /// The data of a Secret as a cluster or a file has it, and kubectl's copy of any object.

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
-use super::{look, names};
+use super::{forms, look, names};
 use crate::Analysis;
 use crate::consumer::Config;
 use helmloupe_text::data::Node;
@@ -14,12 +15,15 @@ use helmloupe_text::{Layer, Origin, Role, Text, ValueOrigin, ValuePath, joined, 
 struct Landings<'a> {
     secret: Vec<&'a ValueOrigin>,
     in_the_open: FxHashSet<&'a ValuePath>,
+    /// For these, landing in a Secret tells nothing.
+    plain: FxHashSet<&'a ValuePath>,
 }
 
 /// The values that land only where a secret would: under a credential's name, in the login of a
-/// URL, or as an entry of a Secret. For the user's own values, any place in a Secret counts.
+/// URL, or as an entry of a Secret. For the user's own values, any place in a Secret counts, but
+/// for a setting that its program declares as plain.
 pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
-    let mut landings = Landings::default();
+    let mut landings = Landings { plain: plain_settings(analysis), ..Landings::default() };
     for (_, manifest) in analysis.manifests() {
         landings.add(&manifest.text, &secret_data(manifest));
     }
@@ -30,9 +34,23 @@ pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
             landings.secret.extend(values.filter(|value| value.layer == Layer::User));
         }
     }
-    let Landings { mut secret, mut in_the_open } = landings;
+    let Landings { mut secret, mut in_the_open, .. } = landings;
     secret.retain(|value| may_be_secret(value) && in_the_open.insert(&value.path));
     secret
+}
+
+/// Programs declare too little, so a value that may hold a token is left in doubt.
+fn plain_settings(analysis: &Analysis) -> FxHashSet<&ValuePath> {
+    let values = analysis.settings().plain.iter().flat_map(|setting| {
+        let is_whole =
+            |it: &&ValueOrigin| memmem::find(setting.as_bytes(), it.typed.as_bytes()).is_some();
+        setting.origins().filter_map(Origin::value).filter(is_whole)
+    });
+    let may_hold_token = |typed: &[u8]| {
+        let mut words = typed.split(|byte| b" /=\"".contains(byte));
+        words.any(forms::looks_made_up) || forms::path_of_public_url(typed).is_some()
+    };
+    values.filter(|it| !may_hold_token(it.typed.as_bytes())).map(|it| &it.path).collect()
 }
 
 /// The values that manifests use to refer to a Secret.
@@ -77,9 +95,9 @@ impl<'a> Landings<'a> {
             let is_hidden = covers(hidden, bytes, range);
             run.origin.each_source(&mut |source| match source.value() {
                 Some(value) if value.role == Role::Key => {}
-                Some(value) if is_hidden || (is_in_data && value.layer == Layer::User) => {
-                    self.secret.push(value);
-                }
+                Some(value) if is_hidden => self.secret.push(value),
+                Some(value) if is_in_data && self.plain.contains(&value.path) => {}
+                Some(value) if is_in_data && value.layer == Layer::User => self.secret.push(value),
                 Some(value) => _ = self.in_the_open.insert(&value.path),
                 None => {}
             });

@@ -53,6 +53,8 @@ enum Hint {
     Webhook,
     /// A credential if it looks made up: `stripeKey`.
     Doubtful,
+    /// After `-p`, which takes a password as often as a port or a path.
+    Flagged,
     /// A credential unless it is plainly a setting: `secretKeyBase`, `passwords.admin`.
     Likely,
     Sure,
@@ -69,6 +71,8 @@ pub struct Name {
 impl Name {
     pub const SURE: Self = Self { hint: Hint::Sure, is_parent: true };
     pub const LIKELY: Self = Self { hint: Hint::Likely, is_parent: true };
+    pub const DOUBTFUL: Self = Self { hint: Hint::Doubtful, is_parent: false };
+    pub const FLAGGED: Self = Self { hint: Hint::Flagged, is_parent: false };
 
     pub fn of(name: &[u8]) -> Self {
         Self::default().child(name)
@@ -95,9 +99,7 @@ impl Name {
             // These also name the parts of a system, each with its own password.
             Some("api" | "backend") => Self::LIKELY,
             Some(last) if is_among(last, PLAIN) && is_reference(&words) => own,
-            Some(last) if is_among(last, PLAIN) => {
-                own.max(Self { hint: Hint::Doubtful, is_parent: false })
-            }
+            Some(last) if is_among(last, PLAIN) => own.max(Self::DOUBTFUL),
             // `{name: db, key: password}` points into a Secret.
             Some("key") if own.hint == Hint::Doubtful => own,
             _ if is_reference(&words) || matches!(key, "envs" | "valueFrom" | "metadata") => own,
@@ -127,6 +129,8 @@ impl Name {
             "data" | "setting" if has("secure") => Self::LIKELY,
             "authorization" => leaf(Hint::Likely),
             "cookie" | "salt" => leaf(Hint::Sure),
+            // Redis' `masterauth`
+            "masterauth" => Self::SURE,
             "pin" | "pat" => leaf(Hint::Likely),
             "community" if has("snmp") => leaf(Hint::Sure),
             _ if ends_in_one && is_plural => Self::LIKELY,
@@ -159,6 +163,7 @@ impl Name {
             Hint::None => false,
             Hint::Webhook => return forms::path_of_public_url(value),
             Hint::Doubtful => forms::looks_made_up(value),
+            Hint::Flagged => forms::may_be_password(value) && !forms::is_name(value),
             Hint::Likely => !forms::is_setting(value) && !forms::is_file_path(value),
             Hint::Sure => !forms::is_switch(value),
         };

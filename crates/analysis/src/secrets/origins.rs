@@ -62,7 +62,12 @@ impl Secrets {
     pub(super) fn hidden_in_value(&self, value: &ValueOrigin) -> Vec<Range<usize>> {
         let is_scalar = matches!(value.role, Role::String | Role::Number);
         let is_noted = is_scalar && self.paths.contains(&value.path);
-        let noted = if is_noted { look::in_doubt(value.typed.as_bytes()) } else { Vec::new() };
+        let mut noted = if is_noted { look::in_doubt(value.typed.as_bytes()) } else { Vec::new() };
+        // A program may have told of one setting inside it.
+        for run in value.typed.runs().iter().filter(|_| is_scalar && value.layer == Layer::User) {
+            let landed = run.origin.file().map_or(&[][..], |file| self.landed.in_file(file));
+            noted.extend(moved(landed, in_origin(run), run.range().start));
+        }
         joined([noted, self.named_in(value)].concat())
     }
 

@@ -1,6 +1,6 @@
 //! Secrets told by their names in a parsed tree.
 
-use super::forms::is_reference;
+use super::forms::{is_reference, may_be_password};
 use super::names::Name;
 use helmloupe_text::data::{Node, Type};
 
@@ -12,7 +12,16 @@ pub fn flag_name(word: &[u8]) -> Name {
     let is_in_flag = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
     let is_flag = word.starts_with(b"-") && word.iter().all(is_in_flag);
     let is_switch = word.starts_with(b"--no-") || word.ends_with(b"-stdin");
-    if is_flag && !is_switch { Name::of(word) } else { Name::default() }
+    match word {
+        b"-p" | b"-P" => Name::FLAGGED,
+        _ if is_flag && !is_switch => Name::of(word),
+        _ => Name::default(),
+    }
+}
+
+/// Beside one of these, `-p` takes a password.
+pub fn is_flag_for_user(word: &[u8]) -> bool {
+    matches!(word, b"-u" | b"-U" | b"--user" | b"--username")
 }
 
 /// What the rest of a map says of its entry `value`.
@@ -23,9 +32,13 @@ pub fn name_of_value(map: &Node) -> Name {
 
 /// What the item before it says of an item of a list.
 pub fn name_of_item(items: &[Node], at: usize) -> Name {
-    let is_flag = items[at].text().as_bytes().starts_with(b"-");
-    let before = at.checked_sub(1).filter(|_| !is_flag);
-    before.map(|before| flag_name(items[before].text().as_bytes())).unwrap_or_default()
+    const NEAR: usize = 6;
+    let word = |at: usize| items[at].text().as_bytes();
+    let before = at.checked_sub(1).filter(|_| !word(at).starts_with(b"-"));
+    let name = before.map(|before| flag_name(word(before))).unwrap_or_default();
+    let mut near = at.saturating_sub(NEAR)..items.len().min(at + NEAR);
+    let is_login = name == Name::FLAGGED && near.any(|at| is_flag_for_user(word(at)));
+    if is_login && may_be_password(word(at)) { Name::LIKELY } else { name }
 }
 
 /// Whether it is a string or a number that holds something itself, unlike `${PASSWORD}`.

@@ -5,13 +5,15 @@ use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 /// Up to here, looking for each word in turn is quicker than building an automaton.
 const FEW: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Words {
-    all: Vec<String>,
+    /// Without repeats, each of which would be found at every place of the others.
+    all: FxHashSet<String>,
     automaton: OnceLock<Option<AhoCorasick>>,
 }
 
@@ -19,8 +21,7 @@ impl Words {
     /// Replacing a common word wherever it stands would garble messages, and give the word away.
     pub fn add_if_distinct(&mut self, word: &str) {
         let is_common = word.len() < 14 && word.chars().skip(1).all(char::is_lowercase);
-        if word.len() >= 6 && !is_common {
-            self.all.push(word.into());
+        if word.len() >= 6 && !is_common && self.all.insert(word.into()) {
             self.automaton.take();
         }
     }
@@ -43,6 +44,13 @@ impl Words {
 mod tests {
     use super::{FEW, Words};
     use helmloupe_text::joined;
+
+    #[test]
+    fn a_word_that_is_added_often_is_found_once() {
+        let mut words = Words::default();
+        (0..2 * FEW).for_each(|_| words.add_if_distinct("pass-1"));
+        assert_eq!(words.places_in(b"pass-1 pass-1"), [0..6, 7..13]);
+    }
 
     #[test]
     fn a_word_is_found_among_few_and_among_many() {

@@ -77,7 +77,11 @@ impl<'a> Checker<'a> {
         for &member in members {
             let fields = self.look_up(&types, member.name());
             if fields.iter().any(|field| field.is_secret) {
-                self.secrets.push(member.value.text().clone());
+                self.noted.secrets.push(member.value.text().clone());
+            } else if self.table.tells_secrets() && fields.iter().any(|field| !field.is_pattern) {
+                let scalars = member.value.items().iter().chain([member.value]);
+                let scalars = scalars.filter(|it| it.as_scalar().is_some());
+                self.noted.plain.extend(scalars.map(|it| it.text().clone()));
             }
             match &fields[..] {
                 [] => self.unknown_setting(name, member),

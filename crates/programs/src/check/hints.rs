@@ -46,6 +46,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let (hint, is_near) = self.hint(within, setting.name(), true);
+        self.note_unknown_value(within, setting, hint.as_ref());
         // A table of what a program ignores is never known to be whole.
         let is_open = self.style.has_plugins || outcome == Outcome::Ignored;
         let certainty = match hint {
@@ -59,6 +60,21 @@ impl<'a> Checker<'a> {
         };
         let problem = Problem::Unknown { noun: "setting", name: setting.key.text().clone(), hint };
         self.add(setting.key.range(), problem, outcome, certainty);
+    }
+
+    fn note_unknown_value(&mut self, within: &str, setting: Setting<'_>, hint: Option<&Hint>) {
+        let meant = match hint {
+            Some(Hint::Meant(name)) => Some(name.clone()),
+            _ => None,
+        };
+        let fields = self.look_up(&self.with_parts(within, true), meant.as_deref().unwrap_or(""));
+        let arguments = setting.value.items().iter().skip(usize::from(self.has_statements()));
+        for word in arguments.chain([setting.value]).map(|it| it.text().clone()) {
+            match fields.iter().any(|field| field.is_secret) {
+                true => self.noted.secrets.push(word),
+                false => self.noted.unknown.push((word, meant.clone())),
+            }
+        }
     }
 
     /// For a name that only a pattern of the present type took.

@@ -33,7 +33,8 @@ pub struct Checker<'a> {
     /// The types of the maps around the present one, and its own.
     way: Vec<&'static str>,
     faults: Vec<Fault>,
-    secrets: Vec<Text>,
+    /// All but the faults.
+    noted: Examined,
 }
 
 impl<'a> Checker<'a> {
@@ -52,7 +53,7 @@ impl<'a> Checker<'a> {
             covered: program.covered,
             way: Vec::new(),
             faults: Vec::new(),
-            secrets: Vec::new(),
+            noted: Examined::default(),
         })
     }
 
@@ -66,7 +67,7 @@ impl<'a> Checker<'a> {
         self.faults.sort_by_key(|fault| fault.range.start);
         // An alias repeats a fault, and a check may find what the table found.
         self.faults.dedup_by(|a, b| a.range == b.range && faults::are_alike(a, b));
-        Examined { faults: self.faults, secrets: self.secrets }
+        Examined { faults: self.faults, ..self.noted }
     }
 
     /// Whether the version is known to be older than `first`, such as `3.0`.

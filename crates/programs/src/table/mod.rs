@@ -63,7 +63,10 @@ struct Source {
 }
 
 #[derive(Debug)]
-pub struct Table(FxHashMap<&'static str, Source>);
+pub struct Table {
+    types: FxHashMap<&'static str, Source>,
+    tells_secrets: bool,
+}
 
 impl Table {
     pub fn of(text: &'static str) -> Self {
@@ -80,18 +83,24 @@ impl Table {
                 if is_new { &mut source.bodies } else { &mut source.refinements }.push(body);
             }
         }
-        Self(types)
+        let is_marked = |line: &str| line.split(' ').skip(2).any(|word| word == "secret");
+        Self { types, tells_secrets: text.contains(" secret") && lines(text).any(is_marked) }
+    }
+
+    /// Whether the program marks its secret settings, so that the others are known to be plain.
+    pub fn tells_secrets(&self) -> bool {
+        self.tells_secrets
     }
 
     pub fn get(&self, name: &str) -> Option<&Type> {
-        let source = self.0.get(name)?;
+        let source = self.types.get(name)?;
         let parse =
             || source.parse().unwrap_or_else(|error| panic!("a test reads {name}: {error}"));
         Some(source.parsed.get_or_init(parse))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.0.keys().copied()
+        self.types.keys().copied()
     }
 }
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::found::{Found, is_in_name, unquoted};
-use crate::secrets::forms::quoted_length;
+use crate::secrets::forms::{may_be_password, quoted_length};
 use crate::secrets::names::Name;
-use crate::secrets::tree::flag_name;
+use crate::secrets::tree::{flag_name, is_flag_for_user};
 
 /// Programs that take a password after a flag of one letter.
 const SHORT_FLAGS: &[(&str, &str)] = &[
@@ -81,6 +81,7 @@ fn command(found: &mut Found<'_>, words: &[Range<usize>]) {
     let bytes = found.bytes;
     let text = |at: usize| words.get(at).map_or(&[][..], |word| &bytes[word.clone()]);
     let (mut short_flag, is_comment) = (None, text(0).starts_with(b"#"));
+    let has_user = (0..words.len()).any(|at| is_flag_for_user(text(at)));
     for (at, range) in words.iter().enumerate() {
         let (word, next) = (text(at), text(at + 1));
         let is = |known: &str| word.eq_ignore_ascii_case(known.as_bytes());
@@ -111,6 +112,9 @@ fn command(found: &mut Found<'_>, words: &[Range<usize>]) {
             let password = colon.map(|colon| following.start + colon + 1..following.end);
             let is_id = |it: &Range<usize>| bytes[it.clone()].iter().all(u8::is_ascii_digit);
             found.value(Name::SURE, password.filter(|it| !is_id(it)).unwrap_or_default());
+        } else if flag_name(word) == Name::FLAGGED && has_user {
+            let is_password = may_be_password(unquoted(&bytes[following.clone()]));
+            found.value(Name::LIKELY, if is_password { following } else { 0..0 });
         } else if !is_comment {
             found.value(flag_name(word), following);
         }

@@ -166,16 +166,30 @@ impl Search<'_, '_> {
 pub fn all_values(found: &mut Found<'_>) {
     for (line, _) in found.lines() {
         let start = found.end_of(line.start, |byte| b"- ".contains(&byte)).min(line.end);
-        let text = &found.bytes[start..line.end];
-        // Base64 may end in `=`.
-        let pair = setting(text).filter(|_| !text.ends_with(b"="));
-        let (key, at) = pair.unwrap_or_default();
-        let value = &text[at..];
-        let is_open = is_nothing(value)
-            || opens_block(value)
-            || is_plain_value(&String::from_utf8_lossy(key), unquoted(value));
-        found.hide(if is_open { 0..0 } else { start + at..line.end });
+        value_of_setting(found, start..line.end, true);
     }
+}
+
+fn value_of_setting(found: &mut Found<'_>, range: Range<usize>, is_line: bool) {
+    let text = &found.bytes[range.clone()];
+    // Base64 may end in `=`.
+    let pair = setting(text).filter(|_| !text.ends_with(b"="));
+    let (key, at) = pair.unwrap_or_default();
+    let (value, start) = (&text[at..], range.start + at);
+    if is_line && value.starts_with(b"{") && value.ends_with(b"}") {
+        let commas = memmem::find_iter(value, ", ").map(|comma| start + comma);
+        let mut from = start + 1;
+        for end in commas.chain([range.end - 1]) {
+            let entry = found.end_of(from, |byte| byte == b' ').min(end)..end;
+            value_of_setting(found, entry, false);
+            from = end + 1;
+        }
+        return;
+    }
+    let is_open = is_nothing(value)
+        || opens_block(value)
+        || is_plain_value(&String::from_utf8_lossy(key), unquoted(value));
+    found.hide(if is_open { 0..0 } else { start..range.end });
 }
 
 /// The key of `key: value`, `key = value` or `export KEY=value`, and where the value starts.

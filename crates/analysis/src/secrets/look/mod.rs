@@ -18,6 +18,7 @@ mod urls;
 use std::ops::Range;
 
 use data_encoding::BASE64_NOPAD;
+use memchr::memmem;
 
 use self::found::{Found, is_in_name};
 use helmloupe_text::joined;
@@ -33,7 +34,9 @@ pub fn in_document(bytes: &[u8]) -> Vec<Range<usize>> {
 /// What may be secret in a text that is kept with secrets. Of a config, that leaves its keys.
 pub fn in_doubt(bytes: &[u8]) -> Vec<Range<usize>> {
     let mut found = Found::new(bytes);
-    match bytes.trim_ascii().contains(&b'\n') {
+    let has_sign =
+        || [" = ", ": "].iter().any(|sign| memmem::find(bytes, sign.as_bytes()).is_some());
+    match bytes.trim_ascii().contains(&b'\n') || (bytes.contains(&b'\n') && has_sign()) {
         true => lines::all_values(&mut found),
         false => found.hide(0..bytes.len()),
     }
