@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use crate::problem::Problem;
 use crate::project::{Project, SETTINGS_NAMES};
-use crate::release::{DeclaredBy, Release, ValuesSource};
+use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::request::{Configuration, Request};
 use crate::scan::Scan;
 use helmloupe_helm::chart::LoadError;
-use helmloupe_text::Text;
+use helmloupe_text::{SourceFile, Text};
 
 pub struct Bystander {
     /// With no flags that give values, and with the configuration that declares the release.
@@ -40,6 +41,22 @@ fn values_of(release: &Release) -> Vec<Text> {
     };
     let given = release.given.iter().map(|file| file.name().into());
     release.values.iter().filter_map(name).chain(given).collect()
+}
+
+impl Release {
+    /// Whether its declaration could not be worked out, and has the name of this file, of its folder
+    /// or of its chart somewhere.
+    pub fn may_name(&self, file: &SourceFile) -> bool {
+        let problems = self.problems.iter().filter(|_| matches!(self.chart, ChartRef::Unknown));
+        let places =
+            problems.filter(|it| it.stops()).flat_map(|it| [&it.span, &self.declared.span]);
+        let parts = || Path::new(file.name()).iter().rev();
+        let chart = || parts().skip_while(|part| *part != "templates").nth(1);
+        places.flatten().any(|place| {
+            let mut names = parts().take(2).chain(chart()).filter(|it| *it != "." && *it != "..");
+            names.any(|name| memmem::find(place.file.bytes(), name.as_encoded_bytes()).is_some())
+        })
+    }
 }
 
 impl Project {

@@ -126,7 +126,10 @@ impl Releases for Readers<'_> {
     fn readers(&self, file: &SourceFile) -> Option<Vec<usize>> {
         let Some(id) = file.disk_path().and_then(FileId::of) else { return Some(Vec::new()) };
         let all = self.everything()?.files.iter().enumerate();
-        Some(all.filter(|(_, files)| files.contains(&id)).map(|(number, _)| number).collect())
+        let reads = |(number, files): &(usize, &FxHashSet<FileId>)| {
+            files.contains(&id) || self.release(*number).is_some_and(|it| it.may_name(file))
+        };
+        Some(all.filter(reads).map(|(number, _)| number).collect())
     }
 
     fn findings(&self, _: usize, analysis: &Analysis) -> Vec<Finding> {

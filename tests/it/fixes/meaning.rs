@@ -77,3 +77,17 @@ fn quotes_do_not_turn_a_switch_on() {
         );
     }
 }
+
+#[test]
+fn a_variable_that_a_program_expands_is_not_escaped() {
+    let data = "data:\n  datasources.yaml: |\n    apiVersion: 1\n    datasources:\n    \
+                {{- toYaml .Values.sources | nindent 4 }}\n";
+    let template = format!("{HEAD}a\n{data}");
+    let sandbox = generated_chart();
+    sandbox.write("c/templates/a.yaml", &template);
+    let values = "sources:\n- name: a\n  secureJsonData:\n    password: Pa$sw0rd\n- name: b\n  url: ${URL}\n";
+    assert!(is_fixed(&sandbox, ("prod.yaml", values), &["c", "-f", "prod.yaml"]));
+    let read = |path| fs::read_to_string(sandbox.path(path)).unwrap();
+    assert_eq!(read("c/templates/a.yaml"), template);
+    assert!(read("prod.yaml").contains("Pa$$sw0rd") && read("prod.yaml").contains(" ${URL}"));
+}

@@ -81,6 +81,13 @@ fn a_chart_that_does_not_show_what_it_reads_keeps_its_key() {
 }
 
 #[test]
+fn a_helmfile_that_does_not_parse_keeps_the_files_that_it_names() {
+    let broken = |file| format!("releases:\n- {{name: worker, chart: ./worker, values: [{file}\n");
+    assert!(!is_renamed("a: b", ("helmfile.yaml", &broken("shared.yaml"))));
+    assert!(is_renamed("a: b", ("helmfile.yaml", &broken("other.yaml"))));
+}
+
+#[test]
 fn a_key_for_another_chart_does_not_hinder_a_fix_above_it() {
     let files = [("shared.yaml", "tag: 1.10\nloglevel: error\n"), (".helmloupe.yaml", BOTH)];
     let fixed = edited(&repository(READS_OLD_KEY, &files), SHARED.0, &["api"]);

@@ -9,21 +9,19 @@ use crate::edits::Aim;
 use crate::finding::Mark;
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};
+use helmloupe_formats::Expansion;
 use helmloupe_text::data::{Node, Type};
 use helmloupe_text::{Event, Origin, Span, Text, joined, overlaps};
 
 /// One scalar as its consumer reads it, or one line of a file that nobody is known to read.
+#[derive(PartialEq)]
 struct Leaf {
     /// A digest of the keys on its way, and of whether it starts its list or statement.
     place: u64,
     kind: Option<Type>,
     text: Text,
-}
-
-impl PartialEq for Leaf {
-    fn eq(&self, other: &Self) -> bool {
-        (self.place, self.kind, &self.text) == (other.place, other.kind, &other.text)
-    }
+    /// How many variables its consumer expands in it. One keeps its spelling, so `text` cannot tell.
+    variables: usize,
 }
 
 /// What was wrong before, and so may be read otherwise after.
@@ -155,7 +153,8 @@ fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> b
     if config.dialect().is_none() && analysis.children(id).next().is_none() {
         let starts = memchr::memchr_iter(b'\n', config.text.as_bytes()).map(|at| at + 1);
         let lines = std::iter::once(0).chain(starts).map(|at| config.text.line_around(at));
-        let line = |range| Leaf { place: 0, kind: None, text: config.text.slice(range) };
+        let line =
+            |range| Leaf { place: 0, kind: None, text: config.text.slice(range), variables: 0 };
         return lines
             .filter(|range| !range.is_empty() && !skipped(range.clone()))
             .map(line)
@@ -163,18 +162,25 @@ fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> b
     }
     let holders =
         analysis.children(id).filter_map(|(_, child)| Some(child.holder.as_ref()?.range()));
-    let mut walk = Walk { holders: holders.collect(), skipped, leaves: Vec::new() };
+    let expansions = &config.reading.expansions;
+    let mut walk = Walk { holders: holders.collect(), expansions, skipped, leaves: Vec::new() };
     config.reading.documents.iter().for_each(|root| walk.node(root, 0));
     walk.leaves
 }
 
 struct Walk<'a> {
     holders: FxHashSet<Range<usize>>,
+    expansions: &'a [Expansion],
     skipped: &'a dyn Fn(Range<usize>) -> bool,
     leaves: Vec<Leaf>,
 }
 
 impl Walk<'_> {
+    fn variables_in(&self, range: Range<usize>) -> usize {
+        let before = |at| self.expansions.partition_point(|it| it.range.start < at);
+        before(range.end).saturating_sub(before(range.start))
+    }
+
     fn node(&mut self, node: &Node, place: u64) {
         if let Some(scalar) = node.as_scalar() {
             let is_own = !self.holders.contains(&node.range()) && !is_digest(&scalar.text);
@@ -183,13 +189,14 @@ impl Walk<'_> {
                     place,
                     kind: Some(scalar.kind),
                     text: scalar.text.clone(),
+                    variables: self.variables_in(node.range()),
                 });
             }
         }
         if node.as_scalar().is_none() && node.items().is_empty() && node.entries().is_empty() {
             // `emptyDir: {}` says something.
             let text = Text::from(if node.is_map() { "{}" } else { "[]" });
-            let leaf = Leaf { place, kind: None, text };
+            let leaf = Leaf { place, kind: None, text, variables: 0 };
             self.leaves.extend((!(self.skipped)(node.range())).then_some(leaf));
         }
         for (at, item) in node.items().iter().enumerate() {
