@@ -16,6 +16,17 @@ pub fn text(name: &str, replaced: &Text) -> Text {
     spelt(word.trim_end_matches('-'), replaced)
 }
 
+/// As [`text`], with a digest of what it replaces, so that a changed secret shows as a change.
+pub fn changing(name: &str, replaced: &Text) -> Text {
+    let digest = HEXLOWER.encode(&digest::<3>(replaced));
+    spelt(&format!("{}-{digest}", text(name, &Text::EMPTY).to_str()), replaced)
+}
+
+pub fn digest<const N: usize>(text: &Text) -> [u8; N] {
+    let whole = Sha256::digest(text.as_bytes());
+    std::array::from_fn(|at| whole[at])
+}
+
 /// A stand-in that has to be spelt so, such as a number.
 pub fn spelt(spelling: &str, replaced: &Text) -> Text {
     let mut text = TextBuilder::new();
@@ -58,12 +69,7 @@ fn without_ciphertext(node: &Node, name: &str) -> Node {
                 Some("int") => (spelt("1", &scalar.text), Type::Int(1)),
                 Some("float") => (spelt("1.5", &scalar.text), Type::Float(1.5)),
                 Some("bool") => (spelt("true", &scalar.text), Type::Bool(true)),
-                // With a digest of the ciphertext, so that a changed secret shows as a change.
-                Some(_) => {
-                    let digest = HEXLOWER.encode(&Sha256::digest(scalar.text.as_bytes())[..3]);
-                    let word = format!("{}-{digest}", text(name, &Text::EMPTY).to_str());
-                    (spelt(&word, &scalar.text), Type::String)
-                }
+                Some(_) => (changing(name, &scalar.text), Type::String),
             };
             Content::Scalar(Scalar { text, kind, style: Style::Plain })
         }

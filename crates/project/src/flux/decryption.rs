@@ -44,6 +44,6 @@ fn decrypted_file(name: &Text, file: &Text) -> Option<Text> {
             json::emit(&stand_in::decrypted(document), Layout::PRETTY).ok()?
         }
         Some(document) => yaml::emit(&stand_in::decrypted(document)),
-        None => stand_in::text(&name.to_str(), file),
+        None => stand_in::changing(&name.to_str(), file),
     })
 }

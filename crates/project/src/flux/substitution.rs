@@ -81,18 +81,24 @@ impl Substitution {
     }
 }
 
-/// A stand-in of the shape that the name suggests, since charts and schemas may look at it.
+/// A stand-in of the shape that the name suggests, since charts and schemas may look at it. For an
+/// encrypted value, `written` is a stand-in that changes with it, and this one changes too.
 fn hidden(name: &str, written: &Text) -> Text {
+    let is_encrypted = written.has_stand_in();
+    let [a, b] = if is_encrypted { stand_in::digest(written) } else { [0, 0] };
     let lower = name.to_ascii_lowercase();
     let spelling = match lower.rsplit('_').next().unwrap_or_default() {
-        "ip" | "ips" | "addr" | "vip" => "192.0.2.1",
-        "cidr" | "subnet" => "192.0.2.0/24",
-        "port" | "uid" | "gid" | "puid" | "pgid" => "1024",
-        "replicas" | "count" => "1",
-        "enabled" => "true",
+        "ip" | "ips" | "addr" | "vip" => format!("198.18.{a}.{b}"),
+        "cidr" | "subnet" => format!("198.18.{a}.{b}/32"),
+        "port" | "uid" | "gid" | "puid" | "pgid" => {
+            (1024 + u16::from_be_bytes([a, b]) / 2).to_string()
+        }
+        "replicas" | "count" => "1".into(),
+        "enabled" => "true".into(),
+        _ if is_encrypted => return stand_in::changing(name, written),
         _ => return stand_in::text(name, written),
     };
-    stand_in::spelt(spelling, written)
+    stand_in::spelt(&spelling, written)
 }
 
 struct Pass<'a> {
