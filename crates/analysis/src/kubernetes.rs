@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use super::neighbours::Offer;
 use helmloupe_helm::chart::{Asset, Chart};
-use helmloupe_helm::render::Manifest;
+use helmloupe_helm::render::{ErrorKind, Manifest, Rendered};
 use helmloupe_kube::schema::{self, Misfit, Schema};
 use helmloupe_kube::{Basis, Objects, Refusal, Resource, Server, Verdict};
 use helmloupe_text::data::Node;
@@ -115,7 +115,11 @@ impl Analysis {
     /// Whether the resources are all there and as they were meant, so that a reference which leads
     /// nowhere is a fault of its own and not the effect of another.
     pub fn is_whole(&self) -> bool {
-        self.renders() && !self.misfits().any(|(_, misfit)| misfit.is_astray())
+        let is_patched =
+            |it: &Rendered| it.errors.iter().all(|it| it.kind != ErrorKind::PostRender);
+        self.rendered.iter().all(|it| it.ran_to_the_end() && is_patched(it))
+            && self.manifests().all(|(_, manifest)| manifest.reading.error.is_none())
+            && !self.misfits().any(|(_, misfit)| misfit.is_astray())
     }
 
     fn validate(&self) -> Validation {

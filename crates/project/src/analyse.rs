@@ -45,6 +45,7 @@ impl Release {
                 is_about_stand_in(error, &rendered.values)
                     || (lacks_secrets && is_about_nothing(error, &rendered.values))
             }
+            ErrorKind::PostRender => error.message.has_stand_in(),
             _ => false,
         };
         let lack =

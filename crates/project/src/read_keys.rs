@@ -14,7 +14,7 @@ use helmloupe_text::{Layer, Origin, Role, Segment, SourceFile, Span, Text, Value
 impl Release {
     /// For a release that renders no others.
     pub fn keys_read(&self, analysis: Option<&Analysis>) -> Vec<Span> {
-        let is_whole = |it: &&Analysis| it.rendered.iter().all(|it| it.errors.is_empty());
+        let is_whole = |it: &&Analysis| it.rendered.iter().all(|it| it.ran_to_the_end());
         analysis.filter(is_whole).map_or_else(|| all_of(self), |it| of_render(it, false))
     }
 }

@@ -169,7 +169,7 @@ impl Project {
             let children = discover::follow(&objects, release, &survey.surroundings, &reader);
             sight.children = children.into_iter().flat_map(|child| self.deployed(child)).collect();
         }
-        sight.keys = match analysis.rendered.iter().all(|it| it.errors.is_empty()) {
+        sight.keys = match analysis.rendered.iter().all(|it| it.ran_to_the_end()) {
             true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),
         };

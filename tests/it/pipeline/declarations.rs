@@ -119,6 +119,39 @@ fn a_release_that_is_unlisted_or_deleted_is_removed() {
 }
 
 #[test]
+fn a_changed_encrypted_variable_is_a_change() {
+    for name in ["WORD", "DB_IP", "DB_PORT"] {
+        let root =
+            format!("{ROOT}  postBuild: {{substituteFrom: [{{kind: Secret, name: kept}}]}}\n");
+        let secret = |data: &str| {
+            format!(
+                "apiVersion: v1\nkind: Secret\nmetadata: {{name: kept, namespace: flux-system}}\n\
+                 stringData: {{{name}: 'ENC[AES256_GCM,data:{data},type:str]'}}\nsops: {{mac: a}}\n"
+            )
+        };
+        let release = RELEASE.replace("inline", &format!("'a${{{name}}}'"));
+        let files =
+            [("root.yaml", &*root), ("kept.yaml", &secret("AA")), ("apps/a.yaml", &release)];
+        let sandbox = committed(&files);
+        sandbox.write("kept.yaml", secret("BB"));
+        let outcome = sandbox.run(&["diff", "--before-ref", "main", "--format", "json"]);
+        let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let changes = rows(&report["targets"], &["release", "change"]);
+        assert!(changes.contains(&"shop changed".into()), "{name}: {changes:?}");
+    }
+}
+
+#[test]
+fn a_patch_that_fails_does_not_hide_an_unused_value() {
+    let patch = "  postRenderers:\n  - kustomize:\n      patches:\n      - target: {kind: ConfigMap}\n        \
+                 patch: '- {op: remove, path: /a/b}'\n";
+    let release = RELEASE.replace("name: inline", "nmae: inline") + patch;
+    let sandbox = committed(&[("root.yaml", ROOT), ("apps/a.yaml", &release)]);
+    let report = sandbox.run(&["--check"]).stdout;
+    assert!(report.contains("cannot be patched") && report.contains("`nmae` has no"), "{report}");
+}
+
+#[test]
 fn an_application_that_its_parent_no_longer_lists_is_removed() {
     let application = |name: &str, path: &str| {
         format!(

@@ -24,6 +24,8 @@ pub enum ErrorKind {
     MissingDependency,
     /// A library chart cannot be rendered by itself.
     Library,
+    /// A deployment tool's patches cannot be applied to the output.
+    PostRender,
 }
 
 #[derive(Clone, Debug)]

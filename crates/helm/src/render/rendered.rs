@@ -6,14 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::memory::Memory;
 use super::templates::{Plan, parse};
-use super::{Manifest, Options, Purpose, RenderError, order, preconditions};
+use super::{ErrorKind, Manifest, Options, Purpose, RenderError, order, preconditions};
 use crate::chart::{
     Chart, Dependencies, Enabled, Resolved, UserValues, Warning, WarningKind, resolve,
 };
 use helmloupe_template::{Reached, Traces};
 use helmloupe_text::cores::beside;
 use helmloupe_text::data::Node;
-use helmloupe_text::{SourceFile, Text};
+use helmloupe_text::{SourceFile, Text, ValuePath};
 
 #[derive(Debug)]
 pub struct Rendered {
@@ -145,6 +145,19 @@ impl Rendered {
     pub fn outputs(&self) -> impl Iterator<Item = (&str, &Text)> {
         let files = self.memory.iter().flat_map(Memory::files);
         files.filter_map(|file| Some((file.template.name.as_str(), file.output()?)))
+    }
+
+    /// Whether every template ran to its end, though Helm may refuse the release all the same.
+    pub fn ran_to_the_end(&self) -> bool {
+        use ErrorKind::{KubeVersion, PostRender, Schema};
+        self.errors.iter().all(|error| matches!(error.kind, Schema | KubeVersion | PostRender))
+    }
+
+    /// Whether the schema refuses the value at this path, or one around or inside it.
+    pub fn schema_refuses(&self, path: &ValuePath) -> bool {
+        let errors = self.errors.iter().filter(|it| it.kind == ErrorKind::Schema);
+        let mut refused = errors.filter(|it| !it.is_for_absence).filter_map(|it| it.value.as_ref());
+        refused.any(|it| path.starts_with(it) || it.starts_with(path))
     }
 
     /// Every reason that Helm has to refuse the release, broken YAML included.

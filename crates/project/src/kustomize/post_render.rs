@@ -37,7 +37,7 @@ impl PostRenderer for Kustomize {
         for (steps, chart) in &self.builds {
             after = self.build(steps, *chart, &after).map_err(|problem| {
                 let is_refused = problem.kind == ProblemKind::Refused;
-                let kind = if is_refused { ErrorKind::Failed } else { ErrorKind::Limit };
+                let kind = if is_refused { ErrorKind::PostRender } else { ErrorKind::Limit };
                 RenderError::new(kind, problem.message, problem.span)
             })?;
         }

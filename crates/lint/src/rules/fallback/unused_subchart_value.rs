@@ -49,7 +49,7 @@ rule! {
 
 impl Rule for UnusedSubchartValue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
-        let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
+        let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.ran_to_the_end());
         let Some(((rendered, top), own)) =
             rendered.zip(analysis.input.chart()).zip(own_defaults(analysis))
         else {
@@ -68,6 +68,7 @@ impl Rule for UnusedSubchartValue {
             .flat_map(|(prefix, node)| unread::inside(analysis, node, prefix, &repeats_default))
             .collect();
         all.retain(|it| !it.is_copied && !it.asks_for_nothing_new(analysis, None));
+        all.retain(|it| !rendered.schema_refuses(&it.key.path));
         if all.is_empty() {
             return;
         }

@@ -72,10 +72,11 @@ impl UnusedValue {
 impl Rule for UnusedValue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         // After a failure, the rest of a template has read nothing.
-        let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
+        let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.ran_to_the_end());
         let (Some(rendered), Some(chart)) = (rendered, analysis.input.chart()) else { return };
         let mut all = unread::all(analysis);
         all.retain(|it| RetypedKey::all(analysis).all(|(.., key)| key.path != it.key.path));
+        all.retain(|it| !rendered.schema_refuses(&it.key.path));
         if all.is_empty() {
             return;
         }
