@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Args, CommandFactory};
+use clap::{Arg, Args, Command};
 use clap_complete::Shell;
 
 use super::console;
@@ -22,13 +22,12 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+pub fn run(arguments: &Arguments, program: Command) -> anyhow::Result<Status> {
     let pages = rules::pages();
     let names = pages.iter().flat_map(|page| [page.family(), page.name]);
     let names = Vec::from_iter(BTreeSet::from_iter(names));
     let offer = |rule: Arg| rule.value_parser(PossibleValuesParser::new(&names));
-    let mut command = super::Arguments::command()
-        .mut_subcommand("explain", |explain| explain.mut_arg("rule", offer));
+    let mut command = program.mut_subcommand("explain", |explain| explain.mut_arg("rule", offer));
     // clap_complete panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "helmloupe", &mut script);

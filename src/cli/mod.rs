@@ -129,7 +129,7 @@ fn masked(error: &anyhow::Error) -> String {
 impl Command {
     fn run(self) -> anyhow::Result<Status> {
         match self {
-            Self::Completions(arguments) => completions::run(&arguments),
+            Self::Completions(arguments) => completions::run(&arguments, Arguments::command()),
             Self::Diff(arguments) => diff::run(&arguments),
             Self::Snapshot(arguments) => snapshot::run(&arguments),
             Self::Test(arguments) => test::run(&arguments),

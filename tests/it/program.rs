@@ -64,6 +64,18 @@ impl Sandbox {
         sandbox
     }
 
+    pub fn copy_of(folder: &Path) -> Self {
+        let (sandbox, mut waiting) = (Self::with(&[]), vec![folder.to_owned()]);
+        while let Some(path) = waiting.pop() {
+            let inside = path.strip_prefix(folder).unwrap().to_str().unwrap();
+            match fs::read_dir(&path) {
+                Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => sandbox.write(inside, fs::read(&path).unwrap()),
+            }
+        }
+        sandbox
+    }
+
     pub fn path(&self, inside: &str) -> PathBuf {
         self.0.path().join(inside)
     }

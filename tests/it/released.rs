@@ -1,27 +1,15 @@
 //! What earlier releases wrote still opens: it accepts what it accepted, and sees what it saw.
 
 use std::fs;
-use std::path::Path;
 
 use crate::program::{Sandbox, project};
 use crate::snapshots::with_key;
 
 const KEY: &str = "0123456789abcdef0123456789abcdef";
 
-fn copy(from: &Path, sandbox: &Sandbox, inside: &str) {
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let inside = Path::new(inside).join(entry.file_name()).display().to_string();
-        match entry.path().is_dir() {
-            true => copy(&entry.path(), sandbox, &inside),
-            false => sandbox.write(&inside, fs::read(entry.path()).unwrap()),
-        }
-    }
-}
-
 /// A folder of `tests/data/released`, with the snapshots that were written under `key`.
 fn written_by(release: &str, key: &str) -> Sandbox {
-    let sandbox = Sandbox::with(&[]);
-    copy(&project("tests/data/released").join(release), &sandbox, "");
+    let sandbox = Sandbox::copy_of(&project("tests/data/released").join(release));
     if !key.is_empty() {
         fs::remove_dir_all(sandbox.path("snapshots")).unwrap();
         fs::rename(sandbox.path("keyed-snapshots"), sandbox.path("snapshots")).unwrap();

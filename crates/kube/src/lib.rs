@@ -3,6 +3,7 @@
 
 mod address;
 mod apply;
+mod basis;
 mod custom;
 mod field;
 mod layout;
@@ -10,6 +11,7 @@ mod objects;
 mod pod;
 mod quantity;
 pub mod refusal;
+mod regex;
 mod resource;
 pub mod schedule;
 pub mod schema;
@@ -20,6 +22,7 @@ mod syntax;
 mod validation;
 mod verdict;
 
+pub use basis::Basis;
 pub use objects::Objects;
 pub use pod::{Container, Mounted, Pod, Reference, Stage};
 pub use refusal::{Reason, Refusal};
@@ -27,4 +30,4 @@ pub use resource::Resource;
 pub use selector::{Requirement, Selector};
 pub use server::{Apply, Server};
 pub use syntax::{Syntax, base64};
-pub use verdict::{Basis, Verdict};
+pub use verdict::Verdict;

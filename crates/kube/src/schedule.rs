@@ -1,6 +1,6 @@
 //! The schedule of a CronJob.
 
-use crate::syntax::matches;
+use crate::regex::matches;
 
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
 const DAYS: &str = "sun mon tue wed thu fri sat";

@@ -1,6 +1,7 @@
 //! Which Kubernetes 1.x serves which built-in API version.
 
 use crate::custom::table;
+pub use crate::schema::Unserved;
 use crate::schema::{self, NEWEST};
 
 /// A cluster lists these subresources under another API version than their own.
@@ -22,16 +23,6 @@ pub fn served_apis(minor: u64) -> Vec<String> {
     apis.sort();
     apis.dedup();
     apis
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unserved {
-    /// Since this minor version.
-    Removed(u64),
-    /// Until this minor version.
-    NotYet(u64),
-    /// The kind belongs to another API version, or one of the two is misspelt.
-    Never,
 }
 
 fn group_of(api_version: &str) -> &str {

@@ -2,8 +2,8 @@
 
 use std::net::Ipv6Addr;
 
+use crate::regex::matches;
 use crate::{address, schedule};
-use helmloupe_template::pattern::Pattern;
 use helmloupe_text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +48,6 @@ pub enum Syntax {
     Date,
     DateTime,
     Duration,
-}
-
-pub(crate) fn matches(pattern: &str, text: &str) -> bool {
-    Pattern::compile(pattern.as_bytes()).is_ok_and(|it| it.is_match(&Text::plain(text)))
 }
 
 fn is_lower(byte: &u8) -> bool {

@@ -1,44 +1,8 @@
 //! All that an API server would say of one object.
 
 use crate::field::Review;
-use crate::schema::{self, Misfit, Schema};
-use crate::{Refusal, Resource, Server, Syntax, apply, custom, validation};
-use helmloupe_text::data::Node;
-
-/// What an object is judged by.
-#[derive(Clone, Debug)]
-pub enum Basis {
-    BuiltIn,
-    /// The schema in its CustomResourceDefinition.
-    Definition(Node),
-    /// The schema that helmloupe has for this kind. The cluster may have another version of it.
-    Table(Node),
-    /// Its definition serves only these API versions.
-    Unserved(Vec<String>),
-    /// Nothing but its metadata can be checked.
-    Unknown,
-}
-
-impl Basis {
-    /// Of `definitions`, which are CustomResourceDefinitions, the first that applies counts.
-    pub fn of<'a>(resource: &Resource, definitions: impl IntoIterator<Item = &'a Node>) -> Self {
-        if Schema::built_in(resource).is_some() {
-            return Self::BuiltIn;
-        }
-        custom::basis(resource, definitions)
-    }
-
-    pub fn custom_schema(&self) -> Option<&Node> {
-        match self {
-            Self::Definition(schema) | Self::Table(schema) => Some(schema),
-            _ => None,
-        }
-    }
-
-    pub fn schema(&self, resource: &Resource) -> Schema<'_> {
-        Schema::built_in(resource).unwrap_or(Schema::Resource(self.custom_schema()))
-    }
-}
+use crate::schema::{self, Misfit};
+use crate::{Basis, Refusal, Resource, Server, Syntax, apply, custom, validation};
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {

@@ -6,6 +6,7 @@
 mod baseline;
 mod changes;
 mod comparison;
+mod document;
 mod escape;
 mod essence;
 mod fingerprint;
@@ -26,11 +27,11 @@ pub use escape::{json, markdown_block, markdown_code, markdown_prose, markup, wi
 pub use formats::{Format, Look, UserTemplate, render};
 pub use line_diff::DiffLine;
 pub use mask::{Mask, inert, masked_part};
-pub use model::Report;
+pub use model::{Approval, Report};
 pub use output::ShownDocument;
 pub use place::Place;
 pub use shown::{ShownConfig, ShownFinding};
-pub use summary::{Approval, configs_sentence};
+pub use summary::configs_sentence;
 pub use target::{Declared, ProbeCoverage, Status, Target};
 
 /// `1 chart`, `2 charts`.

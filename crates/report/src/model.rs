@@ -1,15 +1,10 @@
 //! The report that every format renders.
 
 use indexmap::{IndexMap, IndexSet};
-use serde::Serialize;
 
-use super::summary::{Approval, Summary, headline};
 use super::{Comparison, Place, ShownConfig, ShownFinding, Status, Target, fingerprint};
 use helmloupe_lint::check::Root;
 use helmloupe_lint::finding::Severity;
-
-/// Of the JSON document, which is also what report templates see.
-const VERSION: u32 = 1;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -128,30 +123,12 @@ impl Report {
             Some(all)
         })
     }
+}
 
-    /// As JSON and report templates have it.
-    pub(super) fn document(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Document<'a> {
-            version: u32,
-            findings: &'a [ShownFinding],
-            #[serde(flatten)]
-            comparison: Option<Comparison>,
-            fixed: &'a [ShownFinding],
-            configs: &'a [ShownConfig],
-            targets: &'a [Target],
-            summary: Summary,
-            headline: String,
-        }
-        Document {
-            version: VERSION,
-            findings: &self.findings,
-            comparison: self.comparison(),
-            fixed: &self.fixed,
-            configs: &self.configs,
-            targets: &self.targets,
-            summary: Summary::of(self),
-            headline: headline(self),
-        }
-    }
+/// What `snapshot --update` did to each file.
+#[derive(Clone, Debug, Default)]
+pub struct Approval {
+    pub written: Vec<String>,
+    pub unchanged: Vec<String>,
+    pub deleted: Vec<String>,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{ChangeKind, Comparison, Report, ShownFinding, Status, counted};
+use super::{Approval, ChangeKind, Comparison, Report, ShownFinding, Status, counted};
 use helmloupe_analysis::consumer::Depth;
 use helmloupe_lint::finding::Severity;
 use helmloupe_lint::rules::DiffersEveryUpgrade;
@@ -192,14 +192,6 @@ fn changes(report: &Report, comparison: &Comparison) -> String {
         0 => format!("{changes}; nothing restarts."),
         _ => format!("{changes}; {restarts}."),
     }
-}
-
-/// What `snapshot --update` did to each file.
-#[derive(Clone, Debug, Default)]
-pub struct Approval {
-    pub written: Vec<String>,
-    pub unchanged: Vec<String>,
-    pub deleted: Vec<String>,
 }
 
 impl fmt::Display for Approval {

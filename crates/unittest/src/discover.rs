@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::glob;
+use crate::options::Options;
 use crate::render::{TestHarness, ValuesFiles};
-use crate::run::Options;
 use crate::suite::{Setup, Source, Suite, read_suites};
 use helmloupe_helm::chart::{Chart, Dependency, Helm, LoadError, UserValues};
 use helmloupe_helm::render::{self, Purpose};

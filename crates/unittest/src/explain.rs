@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::assert::Miss;
+use crate::miss::Miss;
 use crate::render::Document;
 use crate::results::{FailedAssertion, Failure, Note, Source};
 use crate::suite::Assertion;

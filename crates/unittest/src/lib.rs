@@ -5,12 +5,16 @@
 //! strings that have been masked.
 
 mod assert;
+mod batch;
 mod bench;
 mod case;
 pub mod coverage;
 mod discover;
 mod explain;
 mod glob;
+mod judging;
+mod miss;
+mod options;
 mod path;
 mod render;
 pub mod report;
@@ -22,6 +26,7 @@ mod stream;
 mod suite;
 mod xml;
 
+pub use options::Options;
 pub use results::Results;
-pub use run::{Options, run};
+pub use run::run;
 pub use snapshot::SnapshotMode;

@@ -4,46 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::bench::{Bench, Kubernetes};
+use crate::batch::Kubernetes;
+use crate::bench::Bench;
 use crate::coverage::Tally;
 use crate::discover::{Found, Search, read_all};
-use crate::explain::Explainer;
 use crate::glob;
+use crate::options::Options;
 use crate::render::ValuesFiles;
-use crate::results::{ChartResult, Note, Results, SuiteResult};
+use crate::results::{ChartResult, Results, SuiteResult};
 use crate::schema_files::with_schema_files;
-use crate::snapshot::SnapshotMode;
-use helmloupe_analysis::{Input, Secrets, Subject};
+use helmloupe_analysis::{Input, Subject};
 use helmloupe_helm::chart::{Chart, Fence, Helm, UserValues};
 use helmloupe_project::{Aim, Problem, ProblemKind, Project, Release};
 use helmloupe_text::{Disk, Files};
-
-pub struct Options {
-    /// For the files of suites, from a chart's folder.
-    pub patterns: Vec<String>,
-    /// Patterns for values files that every test takes.
-    pub values: Vec<String>,
-    /// The folder, inside a chart, of a chart that renders suites.
-    pub suites_chart: Option<PathBuf>,
-    pub with_subcharts: bool,
-    pub is_strict: bool,
-    pub fails_fast: bool,
-    pub skips_schema_validation: bool,
-    pub runs_post_renderers: bool,
-    pub snapshots: SnapshotMode,
-    /// Where each template's last output is written.
-    pub debug_folder: Option<PathBuf>,
-    pub measures_coverage: bool,
-    pub shows_secrets: bool,
-}
-
-impl Options {
-    /// For a problem that no render has a part in.
-    pub(crate) fn note(&self, problem: &Problem) -> Note {
-        let secrets = if self.shows_secrets { Secrets::shown() } else { Secrets::default() };
-        Explainer(&secrets).note(problem)
-    }
-}
 
 struct Run<'a> {
     project: &'a Project,

@@ -21,18 +21,7 @@ fn chart(template: &str, suite: &str) -> Sandbox {
 
 /// A copy of the chart that has a test of every kind.
 fn shop() -> Sandbox {
-    fn copy(from: &std::path::Path, inside: &str, sandbox: &Sandbox) {
-        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
-            let name = format!("{inside}/{}", entry.file_name().display());
-            match entry.path().is_dir() {
-                true => copy(&entry.path(), &name, sandbox),
-                false => sandbox.write(&name, std::fs::read(entry.path()).unwrap()),
-            }
-        }
-    }
-    let sandbox = Sandbox::with(&[]);
-    copy(&project("tests/data/unittest/shop"), ".", &sandbox);
-    sandbox
+    Sandbox::copy_of(&project("tests/data/unittest/shop"))
 }
 
 fn test(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{is_set, parts, with_defaults};
+use super::shape::{is_set, parts, with_defaults};
 use crate::field::{Field, Review, distinct_by, identity};
 use crate::refusal::{Bound, Measure, Reason};
 use crate::schema::Schema;

@@ -10,7 +10,7 @@ use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{Context, ExecutionError, IdedExpr, Value, functions};
 use rustc_hash::FxHashMap;
 
-use super::{parts, schema_under, with_defaults};
+use super::shape::{parts, schema_under, with_defaults};
 use crate::field::Field;
 use crate::refusal::Reason;
 use crate::syntax::base64;

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Expected;
 use crate::Resource;
-use crate::served::Unserved;
 use helmloupe_text::data::{Node, Type};
 
 include!("table.rs");
@@ -158,4 +157,14 @@ impl<'a> Schema<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unserved {
+    /// Since this minor version.
+    Removed(u64),
+    /// Until this minor version.
+    NotYet(u64),
+    /// The kind belongs to another API version, or one of the two is misspelt.
+    Never,
 }

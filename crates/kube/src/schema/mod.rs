@@ -10,7 +10,7 @@ mod merge_keys;
 mod validate;
 
 pub use cause::Cause;
-pub use definition::{Definition, NEWEST, Schema, versions_of};
+pub use definition::{Definition, NEWEST, Schema, Unserved, versions_of};
 pub(crate) use definition::{kinds, outside};
 pub use expected::Expected;
 pub(crate) use validate::validate;

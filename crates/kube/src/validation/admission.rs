@@ -1,6 +1,7 @@
 //! The kinds that extend the API server: webhooks, admission policies and aggregated APIs.
 
-use super::{is_beta, metadata};
+use super::defaults::is_beta;
+use super::metadata;
 use crate::Syntax::{AbsolutePath, Base64, DnsName, HttpsUrl, LabelKey, ServiceName};
 use crate::field::{Field, distinct};
 

@@ -1,6 +1,7 @@
 //! A container: its ports, environment, mounts and probes.
 
-use super::{protocol, resources, security};
+use super::defaults::protocol;
+use super::{resources, security};
 use crate::Syntax::{
     AnnotationKey, DataKey, DnsLabel, DnsName, HeaderName, LabelKey, PathWithoutParent, PortName,
     RelativePath, RelaxedVariableName, VariableName,

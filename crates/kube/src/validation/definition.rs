@@ -1,6 +1,7 @@
 //! CustomResourceDefinitions themselves.
 
-use super::{admission, is_beta};
+use super::admission;
+use super::defaults::is_beta;
 use crate::Syntax::{DnsName, ServiceName};
 use crate::field::Field;
 use crate::refusal::Reason;

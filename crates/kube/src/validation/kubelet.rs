@@ -3,7 +3,7 @@
 use super::container::PROBES;
 use crate::field::{Field, is_made_up};
 use crate::refusal::{Certainty, Reason, Unexpanded};
-use crate::syntax::matches;
+use crate::regex::matches;
 use helmloupe_text::Text;
 
 /// `[HOST[:PORT]/]PATH[:TAG][@DIGEST]`.

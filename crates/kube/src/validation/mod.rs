@@ -7,6 +7,7 @@ mod admission;
 mod autoscaling;
 mod container;
 mod data;
+mod defaults;
 mod definition;
 mod jobs;
 mod kubelet;
@@ -19,6 +20,7 @@ mod resources;
 mod scheduling;
 mod security;
 mod service;
+mod sources;
 mod storage;
 mod volumes;
 mod workloads;
@@ -81,13 +83,4 @@ pub fn built_in(resource: &Resource, object: Field<'_>) {
     let (name, check) = demands(resource.kind(), object.minor());
     metadata::of_object(object, name);
     check(object);
-}
-
-/// Retired API versions gave more fields a default.
-fn is_beta(object: Field<'_>) -> bool {
-    object.get("apiVersion").text().contains("beta")
-}
-
-fn protocol(port: Field<'_>) -> &str {
-    port.get("protocol").one_of("TCP UDP SCTP").text_or("TCP")
 }

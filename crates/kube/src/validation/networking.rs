@@ -1,6 +1,7 @@
 //! Ingresses and network policies.
 
-use super::{is_beta, metadata, protocol};
+use super::defaults::{is_beta, protocol};
+use super::metadata;
 use crate::Syntax::{
     self, AbsolutePath, DnsLabel, DnsName, DomainPath, Host, Ip, PathSegment, PortName, ServiceName,
 };

@@ -1,5 +1,6 @@
 //! A pod, and the template of one.
 
+use super::security::containers;
 use super::{container, kubelet, metadata, resources, scheduling, security, volumes};
 use crate::Syntax::{DnsLabel, DnsName, Ip, LabelKey, SearchDomain};
 use crate::field::{Field, distinct, distinct_by};
@@ -12,11 +13,6 @@ pub fn alone(pod: Field<'_>) {
 pub fn template(template: Field<'_>) {
     metadata::labels_and_annotations(template.get("metadata"));
     check(template, Certainty::Later);
-}
-
-/// Init containers first.
-pub fn containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> {
-    spec.each("initContainers").chain(spec.each("containers"))
 }
 
 /// Some demands are made of a pod only, and not of its template: they get `of_pods`.

@@ -1,6 +1,5 @@
 //! The security contexts of a pod and of its containers.
 
-use super::pod::containers;
 use crate::Reason;
 use crate::Syntax::{DnsName, RelativePath, Sysctl};
 use crate::field::Field;
@@ -76,4 +75,9 @@ fn shared(context: Field<'_>, spec: Field<'_>) {
         "windows" => context.all(LINUX_ONLY).for_each(|it| it.excluded_by(system)),
         _ => {}
     }
+}
+
+/// Init containers first.
+pub fn containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> {
+    spec.each("initContainers").chain(spec.each("containers"))
 }

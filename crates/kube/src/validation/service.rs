@@ -2,7 +2,8 @@
 
 use std::net::IpAddr;
 
-use super::{metadata, protocol};
+use super::defaults::protocol;
+use super::metadata;
 use crate::Syntax::{Cidr, DnsLabel, DnsName, Ip, Ipv4, Ipv6, LabelKey};
 use crate::address;
 use crate::field::{Field, distinct, distinct_by};

@@ -1,6 +1,6 @@
 //! Claims, the volumes that they bind, and their classes and drivers.
 
-use super::{metadata, scheduling, volumes};
+use super::{metadata, scheduling, sources};
 use crate::Syntax::{AnnotationKey, DnsName, LabelKey, PathWithoutParent};
 use crate::field::{Field, distinct, distinct_by, identity};
 use crate::refusal::{Bound, Measure, Reason};
@@ -49,7 +49,7 @@ pub fn volume(object: Field<'_>) {
     size(spec.get("capacity").required().get("storage"));
     spec.get("capacity").entries().for_each(|(name, _)| _ = name.one_of("storage"));
     spec.get("persistentVolumeReclaimPolicy").one_of("Retain Delete Recycle");
-    volumes::sources(spec, SETTINGS);
+    sources::sources(spec, SETTINGS);
     let has_source = spec.entries().any(|(_, it)| it.is_given() && !SETTINGS.contains(it.name));
     spec.only_if(!has_source).at_least_one("csi nfs local hostPath");
     spec.get("csi").needs("volumeHandle");
@@ -75,11 +75,6 @@ pub fn class(class: Field<'_>) {
         expression.get("key").required().is(LabelKey);
         distinct(expression.get("values").required().items());
     }
-}
-
-pub fn driver_name(name: Field<'_>) {
-    let is_name = DnsName.has_form(&name.text().to_lowercase());
-    name.longest(63).check(is_name, || Reason::Malformed(DnsName));
 }
 
 pub fn driver(driver: Field<'_>) {

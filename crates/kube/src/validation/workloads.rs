@@ -1,6 +1,7 @@
 //! The kinds that keep pods running.
 
-use super::{is_beta, metadata, pod, storage};
+use super::defaults::is_beta;
+use super::{metadata, pod, storage};
 use crate::Syntax::{DnsLabel, Percentage};
 use crate::field::Field;
 use crate::refusal::{Certainty, Reason};

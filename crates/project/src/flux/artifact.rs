@@ -180,7 +180,7 @@ impl<'a> Copying<'a> {
 }
 
 /// Where the folder `path` of an artifact is copied from.
-pub fn tree(
+fn tree(
     copies: &[Copying<'_>],
     path: &str,
     lookup: Lookup<'_>,
@@ -221,4 +221,28 @@ pub fn tree(
     let tree = found.ok_or_else(|| Problem::not_checked(lacking, None))?;
     let copied = copies.iter().map(|it| rules("", it.patterns().iter().map(String::as_str)));
     Ok(Tree { copied: Some(copied.collect()), ..tree })
+}
+
+/// Whether the answer for a Kustomization's source does not wait on more of the cluster.
+pub fn is_settled(reference: Reference<'_>, lookup: Lookup<'_>) -> bool {
+    match reference.kind {
+        KIND => is_declared(reference, lookup),
+        _ => reference.name == source::BOOTSTRAP || lookup.cluster.find(reference).is_some(),
+    }
+}
+
+/// The folder that a Kustomization builds.
+pub fn tree_to_build(
+    reference: Reference<'_>,
+    path: &str,
+    lookup: Lookup<'_>,
+    reader: &Reader,
+) -> Result<Tree, Problem> {
+    let generated = (reference.kind == KIND).then(|| find(reference, lookup, reader));
+    match generated.transpose()?.flatten() {
+        Some((generator, copies)) => {
+            tree(&copies, path, lookup, &reader.after([&reader.reads(), &generator.reads]))
+        }
+        None => source::tree_of(reference, path, lookup, reader),
+    }
 }

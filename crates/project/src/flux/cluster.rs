@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::kustomization::{Built, source_of};
 use super::objects::{Applied, Elsewhere, Lookup, Objects, is_helm_release, is_kustomization};
 use super::resource_set::{self, is_resource_set};
-use super::{helm_release, source};
+use super::{artifact, helm_release};
 use crate::kustomize::tree::word;
 use crate::problem::Problem;
 use crate::reader::Reader;
@@ -128,7 +128,7 @@ impl<'a> Cluster<'a> {
     fn build_ready(&mut self, stops_waiting: bool) -> bool {
         let lookup = Lookup { cluster: &self.objects, elsewhere: self.elsewhere };
         let is_ready = |(it, _): &mut (Applied, usize)| {
-            stops_waiting || source_of(it).is_none_or(|it| source::is_settled(it, lookup))
+            stops_waiting || source_of(it).is_none_or(|it| artifact::is_settled(it, lookup))
         };
         let ready = self.pending.extract_if(.., is_ready).zip(self.batches + 1..);
         let built = cores::map_long(ready, |((it, depth), batch)| {

@@ -3,7 +3,7 @@
 use super::decryption::decrypted;
 use super::objects::{Applied, Lookup, Objects, Reference};
 use super::substitution::{Others, Substitution};
-use super::{folder, overlay, resource_set, source};
+use super::{artifact, folder, overlay, resource_set};
 use crate::kustomize::tree::{is_true, items, with, word};
 use crate::kustomize::{self, Build};
 use crate::problem::Problem;
@@ -148,7 +148,7 @@ fn build(
     let lacking = || Problem::refused("a Kustomization needs a `sourceRef`", kustomization.span());
     let reference = source_of(kustomization).ok_or_else(lacking)?;
     let spec = kustomization.node.get("spec").unwrap_or(&kustomization.node);
-    let tree = source::tree(reference, name, lookup, reader)?;
+    let tree = artifact::tree_to_build(reference, name, lookup, reader)?;
     let folder = &tree.folder;
     *reader = tree.reader.clone();
     if !reader.is_folder(folder) {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
 
-use super::artifact;
 use super::objects::{Applied, Lookup, Reference};
 use crate::kustomize::tree::{is_true, word};
 use crate::problem::Problem;
@@ -31,14 +30,6 @@ pub fn unsupported(reference: Reference<'_>) -> Problem {
     )
 }
 
-/// Whether the answer for a Kustomization's source does not wait on more of the cluster.
-pub fn is_settled(reference: Reference<'_>, lookup: Lookup<'_>) -> bool {
-    match reference.kind {
-        artifact::KIND => artifact::is_declared(reference, lookup),
-        _ => reference.name == BOOTSTRAP || lookup.cluster.find(reference).is_some(),
-    }
-}
-
 /// A path in a source.
 pub struct Tree {
     pub reader: Reader,
@@ -55,26 +46,6 @@ impl Tree {
         let path = Path::new("/").join(self.reader.relative(file));
         let matches = |it: &Gitignore| it.matched_path_or_any_parents(&path, false).is_ignore();
         self.copied.as_ref().is_none_or(|all| all.iter().any(matches))
-    }
-}
-
-/// The folder that a Kustomization builds.
-pub fn tree(
-    reference: Reference<'_>,
-    path: &str,
-    lookup: Lookup<'_>,
-    reader: &Reader,
-) -> Result<Tree, Problem> {
-    let generated =
-        (reference.kind == artifact::KIND).then(|| artifact::find(reference, lookup, reader));
-    match generated.transpose()?.flatten() {
-        Some((generator, copies)) => artifact::tree(
-            &copies,
-            path,
-            lookup,
-            &reader.after([&reader.reads(), &generator.reads]),
-        ),
-        None => tree_of(reference, path, lookup, reader),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod document;
 mod environment;
+mod error;
 mod ordered;
 mod programs;
 mod reading;

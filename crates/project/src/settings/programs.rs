@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::reading::SettingsError;
+use super::error::SettingsError;
 use crate::problem::Problem;
 use helmloupe_analysis::consumer::Choice;
 use helmloupe_formats::Dialect;

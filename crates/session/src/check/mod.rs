@@ -5,6 +5,8 @@ mod ignores;
 mod narrow;
 mod options;
 mod pass;
+mod plan;
+mod widen;
 
 use std::path::PathBuf;
 
@@ -12,51 +14,22 @@ pub use baseline::BaselineUse;
 pub use options::{Options, Shard, Watcher};
 
 use crate::fixing::{Readers, relisted};
-use crate::selection::surveyed_by;
 use crate::snapshot::Snapshots;
 use baseline::Accepted;
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::fix;
-use helmloupe_project::{Problem, Project, Release, Survey};
+use helmloupe_project::{Problem, Project, Release};
 use helmloupe_report::{Mask, Report, ShownFinding, Status};
 use ignores::Tally;
 use narrow::Narrowing;
 use pass::Pass;
+use plan::Plan;
 
 pub struct Checked {
     pub report: Report,
     /// Lines for standard error.
     pub remarks: Vec<String>,
-}
-
-/// The releases of a run, and what else it has to judge.
-struct Plan {
-    survey: Survey,
-    /// What the configuration declares in vain.
-    problems: Vec<Problem>,
-    /// Whether the inputs are all that the configuration could be about.
-    covers_all: bool,
-    /// Whether, on top of that, nothing narrows the run.
-    is_whole: bool,
-    /// Those that a change does not touch.
-    untouched: Vec<Release>,
-}
-
-impl Plan {
-    fn of(
-        project: &Project,
-        inputs: &[PathBuf],
-        narrowing: &Narrowing<'_>,
-    ) -> Result<Self, Problem> {
-        let mut listing = project.list(inputs)?;
-        let (problems, covers_all) = (std::mem::take(&mut listing.problems), listing.is_whole);
-        let mut survey = surveyed_by(project, listing, Project::survey_and_keep)?;
-        let count = survey.releases.len();
-        let untouched = narrowing.apply(project, &mut survey.releases);
-        let is_whole = covers_all && survey.releases.len() == count;
-        Ok(Self { survey, problems, covers_all, is_whole, untouched })
-    }
 }
 
 pub fn run(

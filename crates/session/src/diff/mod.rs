@@ -11,6 +11,7 @@ use crate::target::View;
 use helmloupe_project::{Aim, ChartRef, Problem, Project, Release, Request, Survey};
 use helmloupe_report::Report;
 pub(crate) use pair::Pair;
+use pair::in_state_before;
 
 /// The parts in which the state before differs from the state after.
 #[derive(Clone, Debug, Default)]
@@ -52,10 +53,6 @@ pub fn run(
         || Some((&release, Examination::of(project, &survey, &release, Aim::Install))),
     );
     Ok(Report::of(Vec::from_iter(target)))
-}
-
-fn in_state_before(problem: Problem) -> Problem {
-    Problem { message: helmloupe_text::text!["the state before: ", problem.message], ..problem }
 }
 
 impl Before {

@@ -134,3 +134,7 @@ pub fn refusal(state: &Examination) -> Option<Problem> {
         })
     })
 }
+
+pub fn in_state_before(problem: Problem) -> Problem {
+    Problem { message: helmloupe_text::text!["the state before: ", problem.message], ..problem }
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::pair::{Pair, refusal};
+use super::pair::{Pair, in_state_before, refusal};
 use crate::examination::Examination;
 use crate::selection::{select, surveyed};
 use crate::target::{View, target_of};
@@ -68,7 +68,7 @@ pub fn compare(
     let unnarrowed = Request { only: Vec::new(), environment: None, ..project.request().clone() };
     let past = past.with_request(unnarrowed);
     let mut survey = match past.has(input) {
-        true => surveyed(&past, past.list(&inputs).map_err(super::in_state_before)?)?,
+        true => surveyed(&past, past.list(&inputs).map_err(in_state_before)?)?,
         false => Survey::default(),
     };
     let wanted = &project.request().environment;

@@ -185,7 +185,9 @@ impl Header {
             Some(Ok(1..=VERSION)) => {
                 serde_yaml::from_str(&head).map_err(|it| damaged(it.to_string()))
             }
-            Some(Ok(version)) if version > VERSION => Err(SnapshotError::Newer { path, version }),
+            Some(Ok(version)) if version > VERSION => {
+                Err(SnapshotError::Newer { path, version, newest: VERSION })
+            }
             Some(_) => Err(damaged(format!("`{MARK}` is not a format version"))),
         }
     }

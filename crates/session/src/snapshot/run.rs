@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::store::{Approved, Store, Verdict};
+use super::Approved;
+use super::store::{Store, Verdict};
 use super::{Header, KEY_VARIABLE, Key, SnapshotError};
 use crate::examination::Examination;
 use crate::selection::select;

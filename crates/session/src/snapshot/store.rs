@@ -1,17 +1,17 @@
 //! The folder of snapshots: which file is whose, and reading and writing them.
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::contents::{Masking, Tags};
-use super::{Drift, Header, Key, SnapshotError, key, repository};
+use super::error::failed;
+use super::{Approved, Drift, Header, Key, SnapshotError, key, repository};
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{Drifted, Missing, NotCompared};
 use helmloupe_project::Release;
-use helmloupe_text::{SourceFile, Span, typed_name, write_atomically};
+use helmloupe_text::{Span, typed_name, write_atomically};
 
 const FOLDER: &str = "snapshots";
 
@@ -23,44 +23,11 @@ pub struct Store {
     key: Option<Key>,
 }
 
-/// A snapshot on disk.
-pub struct Approved {
-    pub path: PathBuf,
-    pub header: Header,
-    pub(super) file: Arc<SourceFile>,
-}
-
 /// What came of comparing a render with its snapshot.
 #[derive(Default)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
     pub drift: Option<Drift>,
-}
-
-fn failed(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> SnapshotError {
-    let path = typed_name(path);
-    move |cause| SnapshotError::Disk { verb, path: path.clone(), cause }
-}
-
-impl Approved {
-    pub(super) fn read(path: &Path) -> Result<Option<Self>, SnapshotError> {
-        let file = match SourceFile::read(path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(None);
-            }
-            file => file.map_err(failed("read", path))?,
-        };
-        Ok(Some(Self { path: path.into(), header: Header::read(&file)?, file }))
-    }
-
-    /// The line of the header that has a field.
-    pub(super) fn line_of(&self, field: &str) -> Span {
-        let at = memchr::memmem::find(self.file.bytes(), format!("\n{field}:").as_bytes());
-        let line = self.file.position(at.map_or(0, |at| at + 1)).line;
-        Span::new(&self.file, self.file.line_range(line))
-    }
 }
 
 impl Store {

@@ -1,32 +1,23 @@
 //! Which lines and branches of the templates some renders ran, and which values none of them set.
 
 mod formats;
+mod tally;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use formats::CoverageFormat;
+pub use tally::Tally;
 
 use crate::results::{Results, one_line};
-use helmloupe_helm::chart::{Chart, Helm, TemplateFile, UserValues};
+use helmloupe_helm::chart::{Helm, TemplateFile};
 use helmloupe_helm::render::{self, Purpose};
 use helmloupe_project::{Aim, Problem, Project};
 use helmloupe_template::{PointKind, Reached};
-use helmloupe_text::data::Node;
 use helmloupe_text::{ValuePath, cores};
-
-/// The renders of one chart, added up.
-pub struct Tally {
-    chart: Arc<Chart>,
-    with_subcharts: bool,
-    reached: Reached,
-    /// Each path that was set, or that leads to one.
-    touched: FxHashSet<ValuePath>,
-}
 
 #[derive(Default, Serialize)]
 pub struct Coverage {
@@ -72,46 +63,6 @@ impl Share {
     }
 }
 
-impl Tally {
-    pub(crate) fn new(chart: &Arc<Chart>, with_subcharts: bool) -> Self {
-        let (reached, touched) = Default::default();
-        Self { chart: Arc::clone(chart), with_subcharts, reached, touched }
-    }
-
-    pub(crate) fn add(&mut self, reached: &Reached, values: &UserValues) {
-        self.reached.add(reached);
-        for layer in values.layers() {
-            layer.tree(Helm::V3).walk(&mut |_, node| {
-                self.touched.extend(node.origin().and_then(|it| it.path()).cloned());
-            });
-        }
-    }
-
-    /// Packed dependencies are somebody else's to test.
-    fn templates(&self) -> impl Iterator<Item = &Arc<TemplateFile>> {
-        let own = |(at, chart): &(usize, &Chart)| {
-            let is_wanted = self.with_subcharts || chart.metadata().is_library();
-            *at == 0 || (is_wanted && chart.chart_file().disk_path().is_some())
-        };
-        self.chart
-            .all()
-            .into_iter()
-            .enumerate()
-            .filter(own)
-            .flat_map(|(_, chart)| chart.templates())
-    }
-
-    fn unset(&self, defaults: &Node, path: &ValuePath, found: &mut Vec<String>) {
-        for entry in defaults.effective_entries() {
-            let path = path.key(&entry.name().to_str());
-            match self.touched.contains(&path) {
-                true => self.unset(&entry.value, &path, found),
-                false => found.push(one_line(&path.to_string())),
-            }
-        }
-    }
-}
-
 impl Coverage {
     pub fn of_tests(results: &Results) -> Self {
         Self::of(results.charts.iter().filter_map(|chart| chart.coverage.as_ref()))
@@ -151,8 +102,10 @@ impl Coverage {
         }
         coverage.files.retain(|_, file| !file.lines.is_empty());
         for (name, all) in by_chart.into_iter().filter_map(|(name, all)| Some((name?, all))) {
-            let unset = coverage.unset_values.entry(name).or_default();
-            all.unset(all.chart.defaults(Helm::V3), &ValuePath::default(), unset);
+            let mut unset = Vec::new();
+            all.unset(all.chart.defaults(Helm::V3), &ValuePath::default(), &mut unset);
+            let unset = unset.iter().map(|path| one_line(&path.to_string()));
+            coverage.unset_values.insert(name, unset.collect());
         }
         coverage
     }

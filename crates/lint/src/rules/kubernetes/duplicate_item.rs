@@ -1,3 +1,4 @@
+use super::refusal::{Class, report_all};
 use crate::finding::Report;
 use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
@@ -38,6 +39,6 @@ rule! {
 
 impl Rule for DuplicateItem {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
-        super::refusal::report_all(Self::PAGE, analysis, report);
+        report_all(Class::DuplicateItem, analysis, report);
     }
 }

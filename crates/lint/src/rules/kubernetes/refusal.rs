@@ -1,10 +1,7 @@
 //! Turns each refusal into a finding of one of this family's rules.
 
-use super::{
-    ConflictingFields, DuplicateItem, InvalidValue, PodCannotStart, RequiredField, ServerSideApply,
-};
 use crate::check::did_you_mean;
-use crate::finding::{Draft, Page, Report, Severity};
+use crate::finding::{Draft, Report, Severity};
 use crate::rules::{manifest, wording};
 use helmloupe_analysis::{Analysis, Subject};
 use helmloupe_kube::refusal::{Bound, Certainty, Measure, Place, Role, Unexpanded};
@@ -12,24 +9,35 @@ use helmloupe_kube::{Basis, Reason, Refusal, Resource};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Site, Text, text};
 
-fn page_of(refusal: &Refusal) -> &'static Page {
+/// Each has a rule of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    PodCannotStart,
+    RequiredField,
+    InvalidValue,
+    DuplicateItem,
+    ConflictingFields,
+    ServerSideApply,
+}
+
+fn class_of(refusal: &Refusal) -> Class {
     use Reason::*;
     match refusal.reason {
-        _ if refusal.certainty == Certainty::Later => PodCannotStart::PAGE,
-        Unexpanded(..) => PodCannotStart::PAGE,
-        Lacks(_) | Empty => RequiredField::PAGE,
+        _ if refusal.certainty == Certainty::Later => Class::PodCannotStart,
+        Unexpanded(..) => Class::PodCannotStart,
+        Lacks(_) | Empty => Class::RequiredField,
         NotOneOf(_) | Malformed(_) | Unmatched(_) | OutOfRange(..) | Invalid(_) => {
-            InvalidValue::PAGE
+            Class::InvalidValue
         }
-        Duplicate => DuplicateItem::PAGE,
-        Excluded | Conflict(_) | Rule { .. } => ConflictingFields::PAGE,
-        SameKey | Null | Unnamed => ServerSideApply::PAGE,
+        Duplicate => Class::DuplicateItem,
+        Excluded | Conflict(_) | Rule { .. } => Class::ConflictingFields,
+        SameKey | Null | Unnamed => Class::ServerSideApply,
     }
 }
 
 /// Reports the refusals that belong to one rule.
-pub fn report_all(page: &Page, analysis: &Analysis, report: &mut Report<'_>) {
-    for (resource, refusal) in analysis.refusals().filter(|(_, it)| page_of(it) == page) {
+pub fn report_all(class: Class, analysis: &Analysis, report: &mut Report<'_>) {
+    for (resource, refusal) in analysis.refusals().filter(|(_, it)| class_of(it) == class) {
         // `render/invalid-manifest` has told of it.
         if resource.kind().is_empty() && matches!(analysis.input.subject, Subject::Manifests(_)) {
             continue;
@@ -38,7 +46,7 @@ pub fn report_all(page: &Page, analysis: &Analysis, report: &mut Report<'_>) {
         let (message, help) = words(resource, refusal);
         let severity = match basis {
             _ if manifest::is_for_a_tool(refusal.place.node.text()) => Severity::Note,
-            _ if analysis.input.lacks_values && page == RequiredField::PAGE => Severity::Note,
+            _ if analysis.input.lacks_values && class == Class::RequiredField => Severity::Note,
             Basis::Table(_) if is_other_kind(refusal) => Severity::Note,
             Basis::Table(_) => Severity::Warning,
             _ if refusal.certainty == Certainty::Always => Severity::Error,

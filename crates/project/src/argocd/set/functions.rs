@@ -1,6 +1,6 @@
 //! What an ApplicationSet's Go templates can call beside Sprig's functions.
 
-use super::clusters::depends_on_the_cluster;
+use super::unknown::depends_on_the_cluster;
 use crate::templating::{from_json, is_computed_from_stand_in, no_such_key};
 use helmloupe_formats::yaml;
 use helmloupe_template::{Call, Fault, Host, HostFunctions, Outcome, Value};

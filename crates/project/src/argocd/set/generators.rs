@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use super::clusters::check_known;
 use super::template::Syntax;
-use super::{clusters, git};
+use super::unknown::check_known;
+use super::{clusters, git, unknown};
 use crate::fields::{Fields, combined, empty_map, merged, string};
 use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
@@ -47,8 +47,8 @@ impl Generators<'_> {
         }
         check_count(sets.len())?;
         if let Some(selector) = generator.field("selector") {
-            if sets.iter().any(clusters::is_unknown) {
-                return Err(clusters::depends_on_the_cluster().or_at(selector.place()));
+            if sets.iter().any(unknown::is_unknown) {
+                return Err(unknown::depends_on_the_cluster().or_at(selector.place()));
             }
             sets.retain(|parameters| selects(selector, parameters));
         }
@@ -138,8 +138,8 @@ impl Generators<'_> {
     fn by_keys(&self, generator: &Node, keys: &[String]) -> Result<IndexMap<Key, Node>, Problem> {
         let mut sets = IndexMap::new();
         for set in self.parameters(generator)? {
-            if clusters::is_unknown(&set) {
-                return Err(clusters::depends_on_the_cluster().or_at(generator.place()));
+            if unknown::is_unknown(&set) {
+                return Err(unknown::depends_on_the_cluster().or_at(generator.place()));
             }
             let leaves = |value: &Node| {
                 let flat = flattened(value);

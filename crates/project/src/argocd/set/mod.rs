@@ -5,12 +5,13 @@ mod functions;
 mod generators;
 mod git;
 mod template;
+mod unknown;
 
 use std::path::PathBuf;
 
-pub use self::clusters::SECRET_TYPE;
 use self::generators::Generators;
 use self::template::Syntax;
+pub use self::unknown::SECRET_TYPE;
 use crate::fields::{Fields, combined, empty_map, patched};
 use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
@@ -66,7 +67,7 @@ fn application(
         }
     }
     let sources = ["source", "sources", "sourceHydrator"].map(|key| application.at(&["spec", key]));
-    sources.into_iter().flatten().try_for_each(clusters::check_known)?;
+    sources.into_iter().flatten().try_for_each(unknown::check_known)?;
     Ok(application)
 }
 

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem;
 
-use super::clusters;
 use super::functions::Functions;
+use super::unknown;
 use crate::fields::Fields;
 use crate::problem::Problem;
 use crate::templating::{self, as_values, has_action};
@@ -48,7 +48,7 @@ impl Syntax {
 
     pub fn filler(self, parameters: &Node) -> Filler {
         static NO_FILES: LazyLock<TemplateSet> = LazyLock::new(|| TemplateSet::new([]));
-        let lacks_cluster = clusters::is_unknown(parameters);
+        let lacks_cluster = unknown::is_unknown(parameters);
         let Self::Go { refuses_missing_keys } = self else {
             return Filler { engine: Engine::Plain(parameters.clone()), lacks_cluster };
         };
@@ -76,7 +76,7 @@ impl Filler {
             && let Some(tag) =
                 tags(text).find(|it| text.slice(it.clone()).to_str().contains("metadata"))
         {
-            return Err(clusters::depends_on_the_cluster().or_at(text.spelt_at(tag)));
+            return Err(unknown::depends_on_the_cluster().or_at(text.spelt_at(tag)));
         }
         match &mut self.engine {
             _ if !has_action(text) => Ok(text.clone()),

@@ -1,0 +1,36 @@
+//! What a run is about.
+
+use std::path::PathBuf;
+
+use super::narrow::Narrowing;
+use crate::selection::surveyed_by;
+use helmloupe_project::{Problem, Project, Release, Survey};
+
+/// The releases of a run, and what else it has to judge.
+pub struct Plan {
+    pub survey: Survey,
+    /// What the configuration declares in vain.
+    pub problems: Vec<Problem>,
+    /// Whether the inputs are all that the configuration could be about.
+    pub covers_all: bool,
+    /// Whether, on top of that, nothing narrows the run.
+    pub is_whole: bool,
+    /// Those that a change does not touch.
+    pub untouched: Vec<Release>,
+}
+
+impl Plan {
+    pub fn of(
+        project: &Project,
+        inputs: &[PathBuf],
+        narrowing: &Narrowing<'_>,
+    ) -> Result<Self, Problem> {
+        let mut listing = project.list(inputs)?;
+        let (problems, covers_all) = (std::mem::take(&mut listing.problems), listing.is_whole);
+        let mut survey = surveyed_by(project, listing, Project::survey_and_keep)?;
+        let count = survey.releases.len();
+        let untouched = narrowing.apply(project, &mut survey.releases);
+        let is_whole = covers_all && survey.releases.len() == count;
+        Ok(Self { survey, problems, covers_all, is_whole, untouched })
+    }
+}
