@@ -1,6 +1,7 @@
 """Seeded generators of awkward configs, each paired with the real parser of a dialect."""
 
 from . import (
+    databases,
     emitters,
     go_libraries,
     own_formats,
@@ -13,6 +14,7 @@ from . import (
 from .frame import Comparison
 
 ALL: list[Comparison] = [
+    *databases.COMPARISONS,
     *emitters.COMPARISONS,
     *go_libraries.COMPARISONS,
     *own_formats.COMPARISONS,

@@ -26,8 +26,8 @@ def around_a_value(frames: list[str], special: list[str]) -> Callable[[Random], 
     return generate
 
 
-def run(*command: str | Path) -> tuple[bool, str, str]:
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+def run(*command: str | Path, given: bytes = b"") -> tuple[bool, str, str]:
+    done = subprocess.run(command, input=given, capture_output=True, check=False)
     output, log = (it.decode(errors="replace") for it in (done.stdout, done.stderr))
     return done.returncode == 0, output, log
 

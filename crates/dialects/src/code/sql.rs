@@ -1,6 +1,7 @@
 //! SQL scripts: strings, quoted names, comments and parentheses.
 
 use super::scanner::{self, Outcome, Scanner, is_in_name, octal};
+use helmloupe_formats::backslash::hexadecimal;
 use helmloupe_formats::decoded::{Decoded, control_character, style_of};
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_formats::{Dialect, Escaping, Notation, Respelling, Shape, Spelling};
@@ -112,6 +113,7 @@ fn quoted(from: Stretch, prefix: usize, escapes: Option<Flavor>) -> Outcome<Node
     loop {
         let unterminated = || from.take(prefix + 1).error("unterminated quoted string");
         let byte = rest.first().ok_or_else(unterminated)?;
+        let hex = |digits| hexadecimal(rest.skip(2).bytes(), digits);
         let (meant, width) = match (byte, rest.get(1), escapes) {
             (_, next, _) if Some(byte) == quote && next == quote => (byte, 2),
             _ if Some(byte) == quote => {
@@ -127,7 +129,22 @@ fn quoted(from: Stretch, prefix: usize, escapes: Option<Flavor>) -> Outcome<Node
                 let (code, digits) = octal(rest.skip(1));
                 (code as u8, 1 + digits)
             }
-            (b'\\', Some(b'x'), Some(_)) if let Some(byte) = rest.skip(2).hex_byte() => (byte, 4),
+            (b'\\', Some(b'x'), Some(_))
+                if let Some((code, digits)) =
+                    [2, 1].into_iter().find_map(|it| Some((hex(it)?, it))) =>
+            {
+                (code as u8, 2 + digits)
+            }
+            (b'\\', Some(letter @ (b'u' | b'U')), Some(_)) => {
+                let digits = if letter == b'u' { 4 } else { 8 };
+                let code =
+                    hex(digits).ok_or_else(|| rest.take(2).error("invalid Unicode escape"))?;
+                // Half of a surrogate pair is no character.
+                let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                value.put(character.to_string(), rest.start + 1);
+                rest = rest.skip(2 + digits);
+                continue;
+            }
             (b'\\', Some(letter), Some(_)) => {
                 (control_character(letter, b"btnfr").unwrap_or(letter), 2)
             }

@@ -108,24 +108,27 @@ fn quoted(from: Stretch) -> Option<Node> {
     }
 }
 
-/// What follows the password is ignored.
+/// Quotes may span lines. What stands between the two fields, or after them, is ignored.
 fn read_users(text: &Text) -> Reading {
     let (mut reading, mut entries) = (Reading::default(), Vec::new());
-    let field = |from: Stretch| quoted(from).filter(|_| from.starts_with("\""));
-    for line in Stretch::whole(text).lines().map(|it| it.trim(|c| c.is_ascii_whitespace())) {
-        let user = |name: Node| {
-            let password = field(line.skip(name.range().len()).skip_while(|byte| byte != b'"'))?;
-            Some(Entry::new(name, password))
-        };
-        match (line.first(), field(line).and_then(user)) {
-            (None, _) => {}
-            (Some(b';'), _) => reading.comments.push(line.range()),
-            (_, Some(entry)) => entries.push(entry),
-            (_, None) => {
-                reading.error = Some(line.error("broken auth file"));
-                break;
-            }
+    let mut rest = Stretch::whole(text).skip_while(is_space);
+    while !rest.is_empty() {
+        if rest.starts_with(";") {
+            reading.comments.push(rest.first_line().range());
+        } else if let Some(entry) = user(rest) {
+            rest = rest.skip(entry.value.range().end - rest.start);
+            entries.push(entry);
+        } else {
+            reading.error = Some(rest.first_line().error("broken auth file"));
+            break;
         }
+        rest = rest.after(rest.until(b"\n")).skip_while(is_space);
     }
     Reading { documents: vec![Node::map(entries, 0..text.len())], ..reading }
+}
+
+fn user(from: Stretch) -> Option<Entry> {
+    let name = quoted(from).filter(|_| from.starts_with("\""))?;
+    let password = quoted(from.skip(name.range().len()).skip_while(|byte| byte != b'"'))?;
+    Some(Entry::new(name, password))
 }

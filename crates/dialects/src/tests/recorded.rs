@@ -81,10 +81,10 @@ fn read(dialect: &Dialect, text: &Text) -> Answer {
     Ok(settings.iter().map(|setting| (setting.json_path(), setting.json_value())).collect())
 }
 
-fn read_by_program(program: &OsStr, dialect: &Dialect, text: &Text) -> Answer {
+fn read_by_program(program: &OsStr, dialect: &str, text: &Text) -> Answer {
     let mut input = tempfile::NamedTempFile::new().unwrap();
     input.write_all(text.as_bytes()).unwrap();
-    let flags = ["read", "--format", "json", "--show-secrets", "--as", dialect.name];
+    let flags = ["read", "--format", "json", "--show-secrets", "--as", dialect];
     let output = Command::new(program).args(flags).arg(input.path()).output().unwrap();
     let listing: Value = serde_json::from_slice(&output.stdout).unwrap();
     let error = listing["error"]["message"].as_str();
@@ -123,7 +123,7 @@ enum Difference {
 fn difference(sample: &Sample, header: &Header) -> Option<Difference> {
     let text = sample.input.text();
     let answer = match (crate::named(&header.dialect), env::var_os("DIALECT_PROGRAM")) {
-        (Some(dialect), Some(program)) => read_by_program(&program, dialect, &text),
+        (Some(_), Some(program)) => read_by_program(&program, &header.dialect, &text),
         (Some(dialect), None) => read(dialect, &text),
         (None, _) => write(&header.dialect, &text),
     };
