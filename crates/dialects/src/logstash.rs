@@ -7,7 +7,7 @@ use helmloupe_formats::decoded::style_of;
 use helmloupe_formats::statements::is_name_byte;
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_formats::{
-    Dialect, Escaping, Notation, ParseError, Reading, Respelling, Shape, Spelling,
+    Dialect, Escaping, Expansion, Notation, ParseError, Reading, Respelling, Shape, Spelling,
 };
 use helmloupe_text::Text;
 use helmloupe_text::data::{DEEPEST_NESTING, Entry, Node};
@@ -158,7 +158,8 @@ impl<'a> Parser<'a> {
         let is_valid = match from.take(word.range().len()).bytes() {
             [b'"' | b'\'', ..] => true,
             [b'-' | b'0'..=b'9', rest @ ..] => {
-                rest.iter().all(|it| it.is_ascii_digit() || *it == b'.')
+                let mut others = rest.iter().filter(|it| !it.is_ascii_digit());
+                matches!((others.next(), others.next()), (None | Some(b'.'), None))
             }
             bare => bare.len() > 1 && !bare.contains(&b'-'),
         };
@@ -174,7 +175,12 @@ impl<'a> Parser<'a> {
         if let quote @ Some(b'"' | b'\'') = self.rest.first() {
             let spelling = self.take(self.delimited()?);
             let inside = spelling.skip(1).drop_last(1);
-            self.reading.expansions.extend(enclosed(inside, "${", "}"));
+            let names_a_variable = |it: &Expansion| {
+                let name = Stretch::new(inside.source, it.range.clone()).skip(2).until(b":}");
+                name.first().is_some_and(|first| !first.is_ascii_digit())
+                    && name.bytes().iter().all(|byte| is_name_byte(*byte) || *byte == b'.')
+            };
+            self.reading.expansions.extend(enclosed(inside, "${", "}").filter(names_a_variable));
             return Ok(Node::string(inside.text(), style_of(quote), spelling.range()));
         }
         let is_number = matches!(self.rest.first(), Some(b'-' | b'0'..=b'9'));

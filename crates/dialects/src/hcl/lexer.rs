@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::strings;
 use super::syntax::{Syntax, refusal};
-use helmloupe_formats::ParseError;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_text::Text;
-use helmloupe_text::data::{Node, Style, Type};
+use helmloupe_formats::{ParseError, Reading};
+use helmloupe_text::data::{DEEPEST_NESTING, Node, Style, Type};
+use helmloupe_text::{Text, text};
 
 #[derive(Clone)]
 pub enum Kind {
@@ -30,14 +30,16 @@ pub struct Lexer<'a> {
     syntax: Syntax,
     pub token: Token<'a>,
     /// Where the token before this one ends.
-    pub last_end: usize,
-    pub comments: Vec<Range<usize>>,
+    last_end: usize,
+    comments: Vec<Range<usize>>,
     pub error: Option<ParseError>,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a Text, syntax: Syntax) -> Self {
-        let rest = Stretch::whole(text);
+        let whole = Stretch::whole(text);
+        let rest =
+            whole.strip_prefix("\u{feff}").filter(|_| syntax == Syntax::Alloy).unwrap_or(whole);
         let token = Token { kind: Kind::End, spelling: rest.take(0), starts_line: true };
         let mut lexer =
             Self { rest, syntax, token, last_end: 0, comments: Vec::new(), error: None };
@@ -58,6 +60,32 @@ impl<'a> Lexer<'a> {
             self.advance();
         }
         found
+    }
+
+    pub fn at_end(&self) -> bool {
+        matches!(self.token.kind, Kind::End)
+    }
+
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.last_end.max(start)
+    }
+
+    pub fn unexpected(&mut self, problem: &str) {
+        let found = self.token.spelling.first_line();
+        let name = if self.at_end() { "EOF".into() } else { found.text() };
+        self.fail(found, text![problem, name]);
+    }
+
+    pub fn deeper(&mut self, depth: usize) -> usize {
+        if depth >= DEEPEST_NESTING {
+            self.fail(self.token.spelling, format!("nested more than {DEEPEST_NESTING} deep"));
+        }
+        depth + 1
+    }
+
+    pub fn finish(self, root: Node) -> Reading {
+        let Self { comments, error, .. } = self;
+        Reading { documents: vec![root], comments, expansions: Vec::new(), error }
     }
 
     pub fn fail(&mut self, place: Stretch, problem: impl Into<Text>) {
@@ -94,7 +122,7 @@ impl<'a> Lexer<'a> {
             [sign, ..] if has_expressions && b"():.?!+-*/%^<>&|".contains(sign) => {
                 (1, Kind::Sign(*sign))
             }
-            _ => (word(rest)?.len(), Kind::Word),
+            _ => (word(rest, self.syntax)?.len(), Kind::Word),
         };
         let starts_line = from.before(rest).bytes().contains(&b'\n');
         Ok(Token { kind, spelling: rest.take(length), starts_line })
@@ -119,11 +147,11 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn word(rest: Stretch<'_>) -> Result<Stretch<'_>, ParseError> {
+fn word(rest: Stretch<'_>, syntax: Syntax) -> Result<Stretch<'_>, ParseError> {
     match rest.first_char() {
         Some((first, _)) if first.is_alphabetic() || first == '_' => {
-            Ok(rest
-                .before(rest.trim_start(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'))))
+            let signs = if syntax == Syntax::Alloy { "_." } else { "_-." };
+            Ok(rest.before(rest.trim_start(|c| c.is_alphanumeric() || signs.contains(c))))
         }
         other => Err(refusal(rest.take(other.map_or(0, |(_, width)| width)), "illegal char")),
     }

@@ -1,24 +1,20 @@
 //! HCL's grammar.
 
-use std::ops::Range;
-
 use super::lexer::{Kind, Lexer};
 use super::syntax::Syntax;
 use helmloupe_formats::Reading;
 use helmloupe_formats::stretch::Stretch;
 use helmloupe_text::Text;
-use helmloupe_text::data::{DEEPEST_NESTING, Entry, Node, Style, Type};
+use helmloupe_text::data::{Entry, Node, Style, Type};
 use helmloupe_text::text;
 
 pub fn read(text: &Text, syntax: Syntax) -> Reading {
     let mut parser = Parser { lexer: Lexer::new(text, syntax), syntax };
-    let entries = parser.body(1, false);
-    if !matches!(parser.lexer.token.kind, Kind::End) {
-        parser.unexpected("expected: IDENT | STRING | ASSIGN | LBRACE got: ");
+    let entries = parser.body(1);
+    if !parser.lexer.at_end() {
+        parser.lexer.unexpected("expected: IDENT | STRING | ASSIGN | LBRACE got: ");
     }
-    let Lexer { comments, error, .. } = parser.lexer;
-    let documents = vec![Node::map(entries, 0..text.len())];
-    Reading { documents, comments, expansions: Vec::new(), error }
+    parser.lexer.finish(Node::map(entries, 0..text.len()))
 }
 
 struct Parser<'a> {
@@ -31,54 +27,13 @@ impl Parser<'_> {
         self.syntax != Syntax::Literals
     }
 
-    fn at_end(&self) -> bool {
-        matches!(self.lexer.token.kind, Kind::End)
-    }
-
-    fn since(&self, start: usize) -> Range<usize> {
-        start..self.lexer.last_end.max(start)
-    }
-
-    fn unexpected(&mut self, problem: &str) {
-        let found = self.lexer.token.spelling.first_line();
-        let name = if self.at_end() { "EOF".into() } else { found.text() };
-        self.lexer.fail(found, text![problem, name]);
-    }
-
-    fn deeper(&mut self, depth: usize) -> usize {
-        if depth >= DEEPEST_NESTING {
-            let place = self.lexer.token.spelling;
-            self.lexer.fail(place, format!("nested more than {DEEPEST_NESTING} deep"));
-        }
-        depth + 1
-    }
-
-    fn body(&mut self, depth: usize, is_value: bool) -> Vec<Entry> {
+    fn body(&mut self, depth: usize) -> Vec<Entry> {
         let mut entries = Vec::new();
         while let Some(key) = self.key(depth) {
             entries.push(self.item(key, depth));
-            self.check_separator(is_value);
             self.lexer.eat(b',');
         }
         entries
-    }
-
-    /// Alloy ends a statement at a line break, even in a list or an object, which needs a comma.
-    fn check_separator(&mut self, needs_comma: bool) {
-        let token = &self.lexer.token;
-        let (is_fine, problem) = match (needs_comma, self.lexer.sign()) {
-            (true, sign) => (
-                !token.starts_line && matches!(sign, Some(b',' | b']' | b'}')),
-                "missing ',' before ",
-            ),
-            (false, sign) => (
-                token.starts_line || self.at_end() || sign == Some(b'}'),
-                "expected TERMINATOR, got ",
-            ),
-        };
-        if self.syntax == Syntax::Alloy && !is_fine {
-            self.unexpected(problem);
-        }
     }
 
     fn key(&mut self, depth: usize) -> Option<Node> {
@@ -91,9 +46,9 @@ impl Parser<'_> {
                 self.group(b')', depth);
                 let source = self.lexer.token.spelling.source;
                 return Some(Node::string(
-                    source.slice(self.since(start)),
+                    source.slice(self.lexer.since(start)),
                     Style::Plain,
-                    self.since(start),
+                    self.lexer.since(start),
                 ));
             }
             _ => return None,
@@ -112,9 +67,9 @@ impl Parser<'_> {
     fn block(&mut self, name: &Node, depth: usize) -> Node {
         let start = self.lexer.token.spelling.start;
         if self.lexer.sign() == Some(b'{') {
-            return self.object(depth, false);
+            return self.object(depth);
         }
-        let depth = self.deeper(depth);
+        let depth = self.lexer.deeper(depth);
         let Some(label) = self.key(1) else {
             let place = Stretch::new(self.lexer.token.spelling.source, name.range());
             let problem = "' expected start of object ('{') or assignment ('=')";
@@ -122,24 +77,24 @@ impl Parser<'_> {
             return Node::null(start..start);
         };
         let body = self.block(&label, depth);
-        Node::map(vec![Entry::new(label, body)], self.since(start))
+        Node::map(vec![Entry::new(label, body)], self.lexer.since(start))
     }
 
-    fn object(&mut self, depth: usize, is_value: bool) -> Node {
-        let (start, depth) = (self.lexer.token.spelling.start, self.deeper(depth));
+    fn object(&mut self, depth: usize) -> Node {
+        let (start, depth) = (self.lexer.token.spelling.start, self.lexer.deeper(depth));
         self.lexer.advance();
         if self.at_comprehension() {
             return self.operands(start, b'}', depth);
         }
-        let entries = self.body(depth, is_value);
+        let entries = self.body(depth);
         if !self.lexer.eat(b'}') {
-            self.unexpected("object expected closing RBRACE got: ");
+            self.lexer.unexpected("object expected closing RBRACE got: ");
         }
-        Node::map(entries, self.since(start))
+        Node::map(entries, self.lexer.since(start))
     }
 
     fn list(&mut self, depth: usize) -> Node {
-        let (start, depth) = (self.lexer.token.spelling.start, self.deeper(depth));
+        let (start, depth) = (self.lexer.token.spelling.start, self.lexer.deeper(depth));
         self.lexer.advance();
         if self.at_comprehension() {
             return self.operands(start, b']', depth);
@@ -150,12 +105,11 @@ impl Parser<'_> {
                 continue;
             }
             items.push(self.expression(depth));
-            self.check_separator(true);
             if !matches!(self.lexer.sign(), Some(b',' | b']')) {
-                self.unexpected("error parsing list, expected comma or list end, got: ");
+                self.lexer.unexpected("error parsing list, expected comma or list end, got: ");
             }
         }
-        Node::list(items, self.since(start))
+        Node::list(items, self.lexer.since(start))
     }
 
     /// Whether this is the `for` of `[for x in …]`, and not a key.
@@ -168,7 +122,7 @@ impl Parser<'_> {
     }
 
     fn group(&mut self, close: u8, depth: usize) -> Node {
-        let (start, depth) = (self.lexer.token.spelling.start, self.deeper(depth));
+        let (start, depth) = (self.lexer.token.spelling.start, self.lexer.deeper(depth));
         self.lexer.advance();
         self.operands(start, close, depth)
     }
@@ -182,7 +136,7 @@ impl Parser<'_> {
                 _ => operands.push(self.operand(depth)),
             }
         }
-        Node::list(operands, self.since(start))
+        Node::list(operands, self.lexer.since(start))
     }
 
     fn expression(&mut self, depth: usize) -> Node {
@@ -202,7 +156,7 @@ impl Parser<'_> {
         }
         match operands.as_slice() {
             [only] if only.range().start == start => only.clone(),
-            _ => Node::list(operands, self.since(start)),
+            _ => Node::list(operands, self.lexer.since(start)),
         }
     }
 
@@ -228,7 +182,7 @@ impl Parser<'_> {
         let spelling = self.lexer.token.spelling;
         let word = |kind| Node::scalar(spelling.text(), kind, Style::Plain, spelling.range());
         let node = match (&self.lexer.token.kind, spelling.bytes()) {
-            (Kind::Sign(b'{'), _) => return self.object(depth, true),
+            (Kind::Sign(b'{'), _) => return self.object(depth),
             (Kind::Sign(b'['), _) => return self.list(depth),
             (Kind::Sign(b'('), _) => return self.group(b')', depth),
             (Kind::Literal(node), [b'"' | b'<' | b'`', ..]) => node.clone(),
@@ -238,7 +192,7 @@ impl Parser<'_> {
             (Kind::Word, b"null") if self.has_expressions() => word(Type::Null),
             (Kind::Word | Kind::Literal(_), _) if self.has_expressions() => spelling.node(),
             _ => {
-                self.unexpected("Unknown token: ");
+                self.lexer.unexpected("Unknown token: ");
                 Node::null(spelling.range())
             }
         };

@@ -3,7 +3,7 @@
 use crate::sections::Sections;
 use helmloupe_formats::decoded::style_of;
 use helmloupe_formats::stretch::Stretch;
-use helmloupe_formats::{Dialect, Escaping, Expansion, Notation, Reading, Shape};
+use helmloupe_formats::{Dialect, Escaping, Expansion, Notation, Reading, Shape, Spelling};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
@@ -15,7 +15,7 @@ pub static BEEGO: Dialect = Dialect {
     escaping: Escaping {
         advice: "keep it unquoted and on one line, or pass it in a variable and write `${NAME}`",
         special: &["a\\b", "a\"b", "\"a"],
-        in_template: &[],
+        in_template: &[Spelling::Wrap("\"")],
         in_values: &[],
     },
     read,

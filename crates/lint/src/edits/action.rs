@@ -151,7 +151,7 @@ impl Action {
     pub fn without_quotes(&self) -> Option<Vec<Edit>> {
         let (bytes, Range { start, end }) = (self.span.file.bytes(), self.span.range());
         let mark = *bytes.get(start.checked_sub(1)?)?;
-        (b"\"'".contains(&mark) && bytes.get(end) == Some(&mark)).then(|| {
+        (b"\"'`".contains(&mark) && bytes.get(end) == Some(&mark)).then(|| {
             vec![edit(&self.span, start - 1..start, ""), edit(&self.span, end..end + 1, "")]
         })
     }
