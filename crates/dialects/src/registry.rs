@@ -59,6 +59,7 @@ pub const VARIANTS: &[(&str, &Dialect)] = &[
     ("go-ini+gitea", &crate::ini::GITEA_INI),
     ("go-ini+bare-keys", &crate::ini::GO_INI_WITH_BARE_KEYS),
     ("go-ini+no-inline-comments", &crate::ini::GO_INI_WITHOUT_COMMENTS),
+    ("go-ini+frp", &crate::ini::FRP_INI),
     ("go-ini+mysqld-exporter", &crate::ini::MYSQLD_EXPORTER_INI),
     ("configparser+supervisor", &crate::ini::SUPERVISOR),
     ("properties+latin-1", &crate::properties::LATIN_1_PROPERTIES),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::catalog::{Habit, Parsing, Program, Settings, first_duplicate};
+use crate::catalog::{Habit, Parsing, Program, Settings};
 use crate::check::Checker;
 use crate::pattern::{fits_image, name_and_tag};
 use crate::{Examined, Mount, Reader, Versions, taught};
@@ -117,16 +117,19 @@ impl Recognized {
         self.parsing().any(|it| matches!(it.habit, Habit::KeepsSpelling) && it.scope.holds(path))
     }
 
+    /// Whether two maps of the same name both count.
+    pub fn merges_maps(&self) -> bool {
+        self.parsing().any(|it| matches!(it.habit, Habit::RefusesDuplicatePaths))
+    }
+
     /// Reads with `dialect` and the program's own options.
     pub fn read(&self, dialect: &Dialect, text: &Text) -> Reading {
         let mut reading = match self.expansion() {
             Some((expander, parsing)) => expander.read(text, &parsing.scope, dialect.read),
             None => (dialect.read)(text),
         };
-        if reading.error.is_none()
-            && self.parsing().any(|it| matches!(it.habit, Habit::RefusesDuplicates))
-        {
-            reading.error = first_duplicate(dialect, &reading);
+        if let Some(root) = reading.root().filter(|_| reading.error.is_none()) {
+            reading.error = self.parsing().find_map(|it| it.habit.refusal(dialect, root));
         }
         reading
     }

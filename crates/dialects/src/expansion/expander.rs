@@ -17,6 +17,8 @@ pub enum Stage {
     Text,
     /// On each value, whatever its quoting.
     Values,
+    /// The same, but a value that starts with `$` refers to something else as a whole.
+    ValuesButReferences,
 }
 
 #[derive(Debug)]
@@ -47,7 +49,7 @@ impl Expander {
         }
         let mut reading = match self.stage {
             Stage::Text => self.in_text(text, parse),
-            Stage::Values => {
+            Stage::Values | Stage::ValuesButReferences => {
                 let mut reading = parse(text);
                 let mut values = Values {
                     by: self,
@@ -73,6 +75,11 @@ impl Expander {
         holds(&"$") || self.escapes.iter().any(holds)
     }
 
+    /// Whether `$$` is a way to write `$`.
+    pub fn has_doubling(&self) -> bool {
+        self.escapes.contains(&"$$")
+    }
+
     /// `text` with the escapes undone.
     pub fn unescaped(&self, text: &Text) -> Text {
         without(text, &self.find(text.as_bytes()).dropped)
@@ -80,8 +87,8 @@ impl Expander {
 
     fn find(&self, bytes: &[u8]) -> Found {
         let compile = || {
-            let mut all: Vec<_> = self.escapes.iter().map(|it| regex::escape(it)).collect();
-            all.push(self.variable.into());
+            let escapes = self.escapes.iter().map(|it| regex::escape(it));
+            let all: Vec<_> = [self.variable.into()].into_iter().chain(escapes).collect();
             Regex::new(&format!("(?-u){}", all.join("|"))).expect("a fixed pattern")
         };
         let mut found = Found::default();
@@ -155,11 +162,14 @@ impl Values<'_> {
         expanded
     }
 
+    fn applies_to(&self, value: &[u8]) -> bool {
+        let is_reference = self.by.stage == Stage::ValuesButReferences && value.starts_with(b"$");
+        self.by.has_work_in(value) && !is_reference && self.scope.holds(&self.path)
+    }
+
     fn node(&mut self, node: &Node) -> Node {
         node.with_content(match node.content() {
-            Content::Scalar(scalar)
-                if self.by.has_work_in(scalar.text.as_bytes()) && self.scope.holds(&self.path) =>
-            {
+            Content::Scalar(scalar) if self.applies_to(scalar.text.as_bytes()) => {
                 Content::Scalar(Scalar { text: self.scalar(node), ..scalar.clone() })
             }
             Content::Scalar(_) => return node.clone(),

@@ -34,10 +34,11 @@ const fn expander(
 }
 
 /// A name in braces, one of the shell's special signs, or a bare name.
-const GO: &str = r"\$(\{[^{}]*\}|[-*#$@!?{0-9]|\w+)";
+const GO: &str = r"\$(\{[^{}\n]*\}|[-*#$@!?{0-9]|\w+)";
 
 /// Go's `os.ExpandEnv`, in which even `$$` is a variable.
 static GO_ENV: Expander = expander("go", Stage::Values, &[], GO);
+static GO_IN_TEXT: Expander = expander("go-in-text", Stage::Text, &[], GO);
 static GO_DOUBLED: Expander = expander("go-doubled", Stage::Values, &["$$"], GO);
 static BRACES: Expander = expander("braces", Stage::Values, &[], r"\$\{[^{}]+\}");
 static BRACES_DOUBLED: Expander =
@@ -45,9 +46,13 @@ static BRACES_DOUBLED: Expander =
 static PARENTHESES: Expander = expander("parentheses", Stage::Values, &[], r"\$\(\w+\)");
 
 /// Argo CD first replaces a value that is `$key` from its Secret, and hands the rest to Dex.
-static ARGO_DEX: Expander =
-    expander("go-after-start", Stage::Values, &[], r"\b\$(\{[^{}]*\}|[-*#$@!?{0-9]|\w+)");
+static ARGO_CD: Expander = expander("argo-cd", Stage::ValuesButReferences, &[], GO);
+/// It doubles each `$`, and Dex then drops both.
+static ARGO_CD_ESCAPED: Expander =
+    expander("argo-cd-escaped", Stage::ValuesButReferences, &[], r"\$");
 
+static GRAFANA_BRACES: Expander =
+    expander("grafana-braces", Stage::Text, &[], r"\$(__env|__file|__vault)?\{[^}]+\}");
 static GRAFANA: Expander =
     expander("grafana", Stage::Values, &["$$"], r"\$((__\w+)?\{[^{}]*\}|[-*#@!?{0-9]|\w+)");
 
@@ -71,7 +76,14 @@ static DRONE: Expander = Expander {
 };
 
 static A8M: Expander =
-    expander("a8m-envsubst", Stage::Text, &["$$"], r"\$(\{[^{}\n]*\}|[A-Za-z_]\w*)");
+    expander("a8m-envsubst", Stage::Text, &["$$"], r"\$(\{[^{}\n]*\}?|[[:alnum:]]\w*|_\w+)");
+/// To spare a rewrite's `$1`, it turns any `$` with digits into `$$1` first, also after a `$`.
+static OAUTH2_PROXY: Expander = expander(
+    "oauth2-proxy",
+    Stage::Text,
+    &["$$"],
+    r"\$(\{[^{}\n]*\}?|[[:alpha:]]\w*|_\w+|[02-9]\d*|1\d+|\$\d\w*)",
+);
 static VECTOR: Expander =
     expander("vector", Stage::Text, &["$$"], r"\$([\w.]+|\{[\w.]+(:?[-?][^{}]*)?\})");
 
@@ -85,7 +97,11 @@ pub fn expander_named(name: &str) -> Option<&'static Expander> {
         &BRACES,
         &BRACES_DOUBLED,
         &PARENTHESES,
-        &ARGO_DEX,
+        &GO_IN_TEXT,
+        &ARGO_CD,
+        &ARGO_CD_ESCAPED,
+        &GRAFANA_BRACES,
+        &OAUTH2_PROXY,
         &GRAFANA,
         &DRONE,
         &A8M,

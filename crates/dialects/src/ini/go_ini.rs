@@ -36,6 +36,11 @@ pub static GO_INI_WITH_BARE_KEYS: Dialect =
 pub static GO_INI_WITHOUT_COMMENTS: Dialect =
     Dialect { read: |text| read(text, Options { has_inline_comments: false, ..USUAL }), ..GO_INI };
 
+pub static FRP_INI: Dialect = Dialect {
+    read: |text| read(text, Options { has_bare_keys: true, has_inline_comments: false, ..USUAL }),
+    ..GO_INI
+};
+
 /// From version 0.18.
 pub static MYSQLD_EXPORTER_INI: Dialect = Dialect {
     read: |text| {

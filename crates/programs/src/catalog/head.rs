@@ -104,6 +104,7 @@ fn matching(conditions: &'static str) -> Option<Match> {
             "images" => all.images = alternatives(),
             "flags" => all.flags = alternatives(),
             "holds" if !value.contains(char::is_uppercase) => all.holds = alternatives(),
+            "until" => all.versions = Some(Versions::ALL.until(Versions::of_tag(value)?)),
             "rank" => all.rank = value.parse().ok()?,
             _ => return None,
         }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use crate::pattern::{any_fits, fits, fits_image};
+use crate::Versions;
+use crate::pattern::{any_fits, fits, fits_image, name_and_tag};
 
 /// One way in which a config reaches a container.
 pub trait Mount {
@@ -53,6 +54,8 @@ pub struct Match {
     pub images: Alternatives,
     pub flags: Alternatives,
     pub holds: Alternatives,
+    /// Those that the image's tag must be among. A tag that is no version counts as the newest.
+    pub versions: Option<Versions>,
     /// Lower ones are tried first.
     pub rank: u8,
 }
@@ -63,6 +66,10 @@ impl Match {
         let by_mount = |mount: &&dyn Mount| {
             (by_key || mount.path().is_some_and(|path| self.names_file(path)))
                 && (self.images.is_empty() || fits_image(&self.images, mount.image()))
+                && self.versions.is_none_or(|wanted| {
+                    let own = Versions::of_tag(name_and_tag(mount.image()).1);
+                    wanted.covers(own.unwrap_or(Versions::ALL))
+                })
                 && (self.flags.is_empty()
                     || mount.named_by().iter().any(|flag| any_fits(&self.flags, flag)))
         };

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use matching::{Entry, Match, Mount};
 pub use options::{Names, Scalars, Style};
-pub use parsing::{Habit, Parsing, first_duplicate};
+pub use parsing::{Habit, Parsing};
 
 use crate::table::Table;
 use crate::taught::Described;

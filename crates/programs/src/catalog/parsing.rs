@@ -4,13 +4,15 @@ use rustc_hash::FxHashSet;
 
 use crate::{Mount, Versions};
 use helmloupe_dialects::{Expander, Scope};
-use helmloupe_formats::{Dialect, ParseError, Reading};
+use helmloupe_formats::{Dialect, ParseError};
 use helmloupe_text::data::{Entry, Node};
-use helmloupe_text::{Text, text};
+use helmloupe_text::text;
 
 #[derive(Debug)]
 pub enum Habit {
     RefusesDuplicates,
+    /// Maps of the same name are merged, but no value may be given twice.
+    RefusesDuplicatePaths,
     Expands(&'static Expander),
     /// A scalar goes into a string as it is spelt, though it looks like a number or a bool.
     KeepsSpelling,
@@ -40,6 +42,7 @@ impl Parsing {
         let mut words = rest.split(' ');
         let habit = match (key, words.next()?) {
             ("duplicates", "refused") => Habit::RefusesDuplicates,
+            ("duplicates", "refused-by-path") => Habit::RefusesDuplicatePaths,
             ("spelling", "kept") => Habit::KeepsSpelling,
             ("expands", name) => Habit::Expands(helmloupe_dialects::expander_named(name)?),
             _ => return None,
@@ -96,17 +99,42 @@ fn is_true(value: &str) -> bool {
     ["true", "t", "1"].iter().any(|it| value.eq_ignore_ascii_case(it))
 }
 
+impl Habit {
+    /// Why it makes the program refuse what the parser accepts.
+    pub fn refusal(&self, dialect: &Dialect, root: &Node) -> Option<ParseError> {
+        let repeated = match self {
+            Self::RefusesDuplicates => first_duplicate(dialect, root),
+            Self::RefusesDuplicatePaths => first_duplicate_path(root, &[], &mut Paths::default()),
+            Self::Expands(_) | Self::KeepsSpelling => None,
+        }?;
+        let message = text!["key \"", repeated.name(), "\" already set"];
+        Some(ParseError::new(message, repeated.key.range()))
+    }
+}
+
 /// Where keys may repeat, only blocks do so on purpose.
-pub fn first_duplicate(dialect: &Dialect, reading: &Reading) -> Option<ParseError> {
+fn first_duplicate<'a>(dialect: &Dialect, root: &'a Node) -> Option<&'a Entry> {
     let mut first = None;
     let counts = |it: &&Entry| !(it.merged || dialect.keys_repeat && it.value.is_map());
-    reading.root()?.walk(&mut |_, node: &Node| {
+    root.walk(&mut |_, node: &Node| {
         if first.is_none() && node.repeats_a_key() {
             let mut seen = FxHashSet::default();
             first =
                 node.entries().iter().filter(counts).find(|it| !seen.insert(it.name().as_bytes()));
         }
     });
-    let message = |name: &Text| text!["key \"", name, "\" already set"];
-    first.map(|it| ParseError::new(message(it.name()), it.key.range()))
+    first
+}
+
+type Paths = FxHashSet<Vec<u8>>;
+
+/// Paths are joined by dots, so `net.port` is also `port` under `net`.
+fn first_duplicate_path<'a>(node: &'a Node, above: &[u8], seen: &mut Paths) -> Option<&'a Entry> {
+    node.entries().iter().find_map(|entry| {
+        let path = [above, b".", entry.name().as_bytes()].concat();
+        match entry.value.is_map() {
+            true => first_duplicate_path(&entry.value, &path, seen),
+            false => (!entry.value.is_null() && !seen.insert(path)).then_some(entry),
+        }
+    })
 }

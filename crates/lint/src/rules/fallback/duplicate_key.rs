@@ -63,9 +63,11 @@ impl Rule for DuplicateKey {
         }
         for (id, config) in analysis.configs().filter(|(_, config)| config.reading.error.is_none())
         {
-            if config
-                .dialect()
-                .is_some_and(|d| !d.keys_repeat && matches!(d.shape, Shape::Tree | Shape::Settings))
+            let known = config.consumer.as_ref().and_then(|it| it.known.as_ref());
+            if !known.is_some_and(|it| it.merges_maps())
+                && config.dialect().is_some_and(|d| {
+                    !d.keys_repeat && matches!(d.shape, Shape::Tree | Shape::Settings)
+                })
             {
                 for root in &config.reading.documents {
                     root.walk(&mut |_, node| {
