@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::intent;
 use super::place::{Fate, Place};
 use super::scalars::{Piece, Scalars};
+use super::{embedded, intent};
 use crate::consumer::Config;
 use helmloupe_dialects as dialects;
 use helmloupe_formats::Shape;
@@ -21,11 +21,23 @@ pub struct Arrival {
     /// What the consumer gets of it, at the place where it starts.
     pub read: Text,
     pub fate: Fate,
+    /// Set if the value is config text, and this is about one password in it.
+    pub embedded: Option<Embedded>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Embedded {
+    /// Of the password's setting.
+    pub name: Text,
+    pub written: Text,
 }
 
 impl Arrival {
     /// The value as the template meant to deliver it: its last stage outside any encoding.
     pub fn expected(&self) -> Text {
+        if let Some(embedded) = &self.embedded {
+            return embedded.written.clone();
+        }
         let stages = self.origin.stages();
         let plain = stages.iter().rfind(|(_, encodings)| *encodings == 0);
         Text::with_origin(plain.map_or(&[][..], |(bytes, _)| bytes), Some(self.origin.clone()))
@@ -86,14 +98,33 @@ pub fn arrivals(
             (Fate::Expanded(_), Some(piece)) => place.expanded(&piece.text),
             (_, piece) => piece.map(|piece| piece.text.clone()).unwrap_or_default(),
         };
-        Some(Arrival { origin: origin.clone(), range: place.range, read, fate })
+        Some(Arrival { origin: origin.clone(), range: place.range, read, fate, embedded: None })
     };
-    config
-        .text
-        .placements()
-        .filter(|placement| wanted(config, placement))
-        .filter_map(judge)
-        .collect()
+    let placements = || config.text.placements().filter(|placement| wanted(config, placement));
+    let mut all: Vec<_> = placements().filter_map(judge).collect();
+    let mut passwords = embedded::spoilt_passwords(config);
+    passwords.retain(|password| {
+        let overlaps =
+            |it: &Range<usize>| it.start < password.range.end && password.range.start < it.end;
+        placements().any(|it| overlaps(&it.range()))
+            && !all.iter().any(|it| it.fate.is_damage() && overlaps(&it.range))
+    });
+    all.extend(passwords);
+    all
+}
+
+/// `read` with nothing in the place of each of these variables.
+pub(super) fn without_variables<'a>(read: &Text, unset: impl Iterator<Item = &'a [u8]>) -> Text {
+    let (mut result, mut done) = (TextBuilder::new(), 0);
+    // A `%(name)s` that is still there names nothing, and stays.
+    for spelling in unset.filter(|it| !it.starts_with(b"%")) {
+        if let Some(offset) = memchr::memmem::find(&read.as_bytes()[done..], spelling) {
+            result.push_slice(read, done..done + offset);
+            done += offset + spelling.len();
+        }
+    }
+    result.push_slice(read, done..read.len());
+    result.finish()
 }
 
 /// Equal, but for the line breaks at the end, which block scalars add and remove.
@@ -121,22 +152,14 @@ impl Place<'_> {
 
     /// `read` without the variables that nobody meant, and that are therefore not set.
     fn expanded(&self, read: &Text) -> Text {
-        let (mut result, mut done) = (TextBuilder::new(), 0);
         // The kubelet expands only the variables that are set.
         let is_unset = |range: &&&Range<usize>| {
             *self.dialect != dialects::KUBELET && !intent::is_placeholder(self, range)
         };
-        for range in self.expansions.iter().filter(is_unset) {
-            let spelling = &self.config.text.as_bytes()[range.start..range.end.min(self.range.end)];
-            let found = memchr::memmem::find(&read.as_bytes()[done..], spelling);
-            // A `%(name)s` that is still there names nothing, and stays.
-            if let Some(offset) = found.filter(|_| !spelling.starts_with(b"%")) {
-                result.push_slice(read, done..done + offset);
-                done += offset + spelling.len();
-            }
-        }
-        result.push_slice(read, done..read.len());
-        result.finish()
+        let spelling = |range: &&Range<usize>| {
+            &self.config.text.as_bytes()[range.start..range.end.min(self.range.end)]
+        };
+        without_variables(read, self.expansions.iter().filter(is_unset).map(spelling))
     }
 
     fn comments(&self) -> impl Iterator<Item = &Range<usize>> {

@@ -65,11 +65,11 @@ fn is_named_as_variable(spelling: &[u8]) -> bool {
     is_bracketed(spelling) || is_in_capitals(spelling)
 }
 
-fn is_bracketed(spelling: &[u8]) -> bool {
+pub(super) fn is_bracketed(spelling: &[u8]) -> bool {
     matches!(spelling, [_, .., b'}' | b')'] | [_, b'(', ..])
 }
 
-fn is_in_capitals(spelling: &[u8]) -> bool {
+pub(super) fn is_in_capitals(spelling: &[u8]) -> bool {
     matches!(spelling, [_, b'A'..=b'Z', rest @ ..] if !rest.iter().any(u8::is_ascii_lowercase))
 }
 

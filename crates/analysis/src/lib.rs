@@ -6,6 +6,7 @@
 mod arrival;
 pub mod consumer;
 pub mod diff;
+mod embedded;
 mod experiment;
 mod input;
 mod intent;
@@ -19,7 +20,7 @@ mod usage;
 
 use std::sync::{Arc, OnceLock};
 
-pub use arrival::{Arrival, arrivals};
+pub use arrival::{Arrival, Embedded, arrivals};
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
 pub use neighbours::{Neighbours, Offer};

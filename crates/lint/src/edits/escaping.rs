@@ -1,5 +1,7 @@
 //! Quoting or escaping a value as its consumer needs.
 
+use std::ops::Range;
+
 use super::operand::{piped, piped_after, reads};
 use super::{Action, Aim, Fault, Proposal, QUOTERS, edit, first_of, insertion};
 use crate::finding::Edit;
@@ -143,4 +145,23 @@ pub fn in_values(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     };
     let all = escapings(config).flat_map(|it| it.in_values).map(|way| (way, way.of(text)));
     Some(all.filter(|(_, spelt)| spelt != text).map(propose).collect())
+}
+
+/// For a password at `range` of the config, in config text that the user gives as one value. With
+/// `$$` or `${` in it, there is no telling which signs are its own.
+pub fn dollars_doubled(fault: Fault<'_>, range: Range<usize>) -> Option<Vec<Proposal>> {
+    let (text, value) =
+        (&fault.config()?.text, fault.value().filter(|it| it.layer == Layer::User)?);
+    let spelling = &text.as_bytes()[range.clone()];
+    if spelling.windows(2).any(|pair| matches!(pair, b"$$" | b"${")) {
+        return None;
+    }
+    let doubled = |offset: usize| {
+        let at = range.start + offset;
+        let span = text.spelt_at(at..at + 1).filter(|it| it.source() == "$")?;
+        Some(insertion(&span, span.range().start, "$"))
+    };
+    let edits = memchr::memchr_iter(b'$', spelling).map(doubled).collect::<Option<_>>()?;
+    let aim = Aim::Values(vec![value.path.clone()]);
+    Some(vec![Proposal::new("double each `$` of the password", edits, aim)])
 }

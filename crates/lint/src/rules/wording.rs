@@ -52,12 +52,15 @@ pub fn quoted(text: &Text) -> Text {
 pub fn misreading(analysis: &Analysis, config: &Config, arrival: &Arrival) -> Text {
     let (reader, expected) = (reader(config), arrival.expected());
     let what = match arrival.origin.value() {
+        Some(value) if let Some(embedded) = &arrival.embedded => {
+            format!("`{}` in `{}`", embedded.name.to_str(), value.path)
+        }
         Some(value) if value.role == Role::Key => format!("the key of `{}`", value.path),
         Some(value) => format!("`{}`", value.path),
         None => "a value".into(),
     };
     let [read, written] = [&arrival.read, &expected].map(|text| text.to_str().chars().count());
-    let is_secret = analysis.secrets().hides(&arrival.origin);
+    let is_secret = arrival.embedded.is_some() || analysis.secrets().hides(&arrival.origin);
     let is_long = expected.len() > LONGEST_QUOTE || expected.as_bytes().contains(&b'\n');
     match &arrival.fate {
         Fate::Expanded(_) if is_secret => text![format!("{reader} expands part of {what}")],
@@ -98,7 +101,9 @@ pub fn certainty(config: &Config, also_fails: impl Fn(&Config) -> bool) -> Sever
 /// [`certainty`] that a value is spoilt.
 pub fn certainty_of_damage(analysis: &Analysis, id: ConfigId, arrival: &Arrival) -> Severity {
     certainty(&analysis.configs[id], |other| {
-        let same_place = |_: &Config, placement: &Placement<'_>| placement.range() == arrival.range;
+        let same_place = |_: &Config, placement: &Placement<'_>| {
+            placement.range().contains(&arrival.range.start)
+        };
         other.reading.error.is_some()
             || arrivals(other, analysis.passed_on(id), same_place)
                 .iter()
@@ -120,9 +125,13 @@ pub fn report_damage<'r>(
     arrival: &Arrival,
 ) -> Draft<'r> {
     let severity = certainty_of_damage(analysis, id, arrival);
-    let message = misreading(analysis, &analysis.configs[id], arrival);
+    let (config, range) = (&analysis.configs[id], arrival.range.clone());
+    // The action that prints a whole config says nothing of one line in it.
+    let typed = arrival.embedded.as_ref().and_then(|_| typed_at(config, range.clone()));
+    let span = typed.or_else(|| config.text.written_at(range.clone()));
     report
-        .in_config(severity, id, arrival.range.clone(), message)
+        .add(severity, span, misreading(analysis, config, arrival))
+        .config(id, range)
         .origin(&arrival.origin)
         .compared(arrival.expected(), &arrival.read)
 }

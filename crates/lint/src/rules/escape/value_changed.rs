@@ -14,7 +14,8 @@ rule! {
     ///
     /// Not reported: config text placed where statements go, a value that its user already quoted
     /// or escaped for the consumer, and placeholders such as `${NAME}`. A password-like value is
-    /// always literal, unless it is wholly quoted or wholly a placeholder.
+    /// always literal, unless it is wholly quoted or wholly a placeholder. In config text, a
+    /// password is reported if a `$name` or a comment starts in the middle of it.
     ///
     /// ## Bad
     ///
@@ -62,6 +63,8 @@ impl Rule for ValueChanged {
                 finding
                     .label("`urlquery` writes a space as `+`, which only a URL's query undoes")
                     .help("add `| replace \"+\" \"%20\"` after `urlquery`");
+            } else if can_be_doubled(config, arrival) {
+                finding.label(label).help("write each `$` of the password as `$$`");
             } else {
                 finding.label(label).help(advice);
             }
@@ -69,11 +72,26 @@ impl Rule for ValueChanged {
     }
 
     fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
+        let mark = fault.finding.marks.first()?;
+        let mut damage = fault.analysis.damage().iter();
+        if let Some((_, password)) = damage
+            .find(|(id, it)| *id == mark.config && it.range == mark.range && it.embedded.is_some())
+        {
+            let is_fixable = can_be_doubled(fault.config()?, password);
+            return is_fixable.then(|| escaping::dollars_doubled(fault, password.range.clone()))?;
+        }
         let has_lines = fault.value()?.typed.as_bytes().contains(&b'\n');
         let span = fault.finding.span.as_ref().filter(|_| has_lines);
         let unfolded = span.and_then(|span| layout::unfolded(span, Aim::Delivery));
         first_of([unfolded.map(|it| vec![it]), escaping::anywhere(fault)])
     }
+}
+
+/// In config text, a password's own `$` can be escaped without touching the variables around it.
+fn can_be_doubled(config: &Config, arrival: &Arrival) -> bool {
+    arrival.embedded.is_some()
+        && matches!(arrival.fate, Fate::Expanded(_))
+        && config.expander().is_some_and(|it| it.has_doubling())
 }
 
 /// `urlquery` writes a real `+` as `%2B`, so a bare one was a space.
