@@ -1,6 +1,7 @@
 //! A finding's main place is in a file that the user can edit.
 
 use crate::finding::{Finding, Related, Relation};
+use crate::rules::TemplateFailed;
 use helmloupe_text::{Span, text};
 
 /// Moves a finding out of a fetched chart: to where the user set the value, or else to `declared`,
@@ -24,6 +25,11 @@ pub fn move_to_users_file(finding: &mut Finding, declared: Option<&Span>) {
         finding.label.take().map_or("in the chart".into(), |it| text!["in the chart: ", it]);
     finding.related.insert(0, Related { span, relation: Relation::Context, message });
     let own = match (&finding.value, setting) {
+        // The chart's own `fail`, whose help is about the values already.
+        (None, _) if finding.page == TemplateFailed::PAGE && finding.help.is_some() => return,
+        (None, None) if finding.page == TemplateFailed::PAGE => {
+            "check the values that this template reads, or try another version of the chart".into()
+        }
         (Some(value), Some(_)) => format!("change `{value}` here"),
         (Some(value), None) => format!("set `{value}` in your values"),
         (None, Some(_)) => "change this value".into(),

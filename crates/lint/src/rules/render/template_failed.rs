@@ -2,9 +2,12 @@ use crate::check::did_you_mean;
 use crate::finding::{Finding, Related, Relation, Report, Severity};
 use crate::rules::{Rule, definitions};
 use helmloupe_analysis::Analysis;
-use helmloupe_helm::render::RenderError;
-use helmloupe_template::Lack;
-use helmloupe_text::text;
+use helmloupe_helm::render::{ErrorKind, RenderError};
+use helmloupe_template::{Branch, Lack};
+use helmloupe_text::{Layer, Origin, text};
+
+/// A condition in a loop may ask about hundreds.
+const MOST_VALUES: usize = 3;
 
 rule! {
     /// The chart does not render.
@@ -60,9 +63,30 @@ impl Rule for TemplateFailed {
             if let Some(suggestion) = nearest_definition(analysis, error) {
                 finding.message = text![&finding.message, suggestion];
             }
+            if error.kind == ErrorKind::Refused && error.value.is_none() {
+                finding.help =
+                    Some("the chart rejects these values: change them as it says".into());
+                finding.related.splice(..0, conditions_of(rendered.trace.branches(), error));
+            }
             report.push(finding).set_at(set_at);
         }
     }
+}
+
+/// Where the user set the values that the nearest condition around a `fail` asks about.
+fn conditions_of(branches: &[Branch], error: &RenderError) -> Vec<Related> {
+    let start_around = |branch: &Branch| {
+        let (opening, failure) = (branch.site.span()?, error.span.as_ref()?);
+        let body = opening.range().start..branch.end as usize;
+        (opening.file.name() == failure.file.name() && body.contains(&failure.range().start))
+            .then_some(body.start)
+    };
+    let around = branches.iter().filter_map(|branch| Some((start_around(branch)?, branch)));
+    let nearest = around.max_by_key(|(start, _)| *start);
+    let values =
+        nearest.iter().flat_map(|(_, branch)| &branch.depends_on).filter_map(Origin::value);
+    let yours = values.filter(|value| value.layer == Layer::User);
+    yours.filter_map(|value| value.span.clone()).take(MOST_VALUES).map(Related::setting).collect()
 }
 
 /// For a call of a template that is not defined.
