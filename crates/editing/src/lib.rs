@@ -12,5 +12,5 @@ mod yaml_line;
 pub use catalog::{Candidate, Catalog, Note};
 pub use cursor::{Holding, Wanted, commentable_line};
 pub use landing::{Landing, landings};
-pub use settings::{ProgramSetting, program_settings};
+pub use settings::{ProgramSetting, program_paths, program_setting};
 pub use yaml_line::{YamlLine, enclosing_path};

@@ -4,38 +4,51 @@ use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_formats::Shape;
 use helmloupe_text::data::Node;
-use helmloupe_text::{Role, Run, ValuePath};
+use helmloupe_text::{Role, Run, Segment, ValuePath};
 
 pub struct ProgramSetting {
-    pub path: ValuePath,
     /// `a duration such as 30s`.
     pub takes: String,
+    pub choices: Vec<String>,
     pub has_keys: bool,
 }
 
-/// Those in each section of an INI file, and in each map that the values already have.
-pub fn program_settings(analysis: &Analysis) -> Vec<ProgramSetting> {
+/// The setting that a value is, if a known program gets it as it stands.
+pub fn program_setting(analysis: &Analysis, path: &ValuePath) -> Option<ProgramSetting> {
+    let Some(Segment::Key(name)) = path.last() else { return None };
+    analysis.configs.iter().find_map(|config| {
+        let program = config.consumer.as_ref()?.known.as_ref()?;
+        let root = copied_map(config).filter(|root| path.starts_with(root))?;
+        let mut keys = Vec::from_iter(path.keys());
+        keys.reverse();
+        let keys = &keys[root.keys().count()..];
+        let offers = program.settings_under(keys.split_last()?.1);
+        let offer = offers.into_iter().find(|it| it.name == **name)?;
+        let has_keys = !program.settings_under(keys).is_empty();
+        Some(ProgramSetting { takes: offer.takes, choices: offer.choices, has_keys })
+    })
+}
+
+/// The settings in each section of an INI file, and in each map that the values already have.
+pub fn program_paths(analysis: &Analysis) -> Vec<ValuePath> {
     let Some(rendered) = &analysis.rendered else { return Vec::new() };
-    let mut all = Vec::<ProgramSetting>::new();
+    let mut all = Vec::<ValuePath>::new();
     for config in &analysis.configs {
         let Some(program) = config.consumer.as_ref().and_then(|it| it.known.as_ref()) else {
             continue;
         };
-        let is_new = |root: &ValuePath| all.iter().all(|it| it.path.parent() != Some(root));
+        let is_new = |root: &ValuePath| all.iter().all(|it| it.parent() != Some(root));
         let Some(root) = copied_map(config).filter(is_new) else { continue };
         let has_sections = config.dialect().is_some_and(|it| it.shape == Shape::Settings);
         let mut maps = vec![(root, Vec::<String>::new())];
         while let Some((map, keys)) = maps.pop() {
-            let outer = Vec::from_iter(keys.iter().map(String::as_str));
-            for offer in program.settings_under(&outer) {
+            for offer in program.settings_under(&Vec::from_iter(keys.iter().map(String::as_str))) {
                 let path = map.key(&offer.name);
-                let has_keys =
-                    !program.settings_under(&[&outer[..], &[&offer.name]].concat()).is_empty();
                 let is_map = rendered.values.at_path(&path).is_some_and(Node::is_map);
-                if has_keys && (is_map || (has_sections && keys.is_empty())) {
+                if is_map || (has_sections && keys.is_empty()) {
                     maps.push((path.clone(), [&keys[..], &[offer.name]].concat()));
                 }
-                all.push(ProgramSetting { path, takes: offer.takes, has_keys });
+                all.push(path);
             }
         }
     }

@@ -13,6 +13,8 @@ pub struct Offer {
     pub name: String,
     /// `a duration such as 30s`.
     pub takes: String,
+    /// The words that it takes, if it takes only a few.
+    pub choices: Vec<String>,
     pub is_required: bool,
 }
 
@@ -48,10 +50,22 @@ fn offers(checker: &Checker<'_>, kind: &Kind, path: &[&str]) -> Vec<Offer> {
                 .map(|field| Offer {
                     name: field.name.into(),
                     takes: field.kind.description(),
+                    choices: choices(&field.kind),
                     is_required: field.is_required,
                 })
                 .collect()
         }
+        _ => Vec::new(),
+    }
+}
+
+fn choices(kind: &Kind) -> Vec<String> {
+    match kind {
+        Kind::Bool => vec!["true".into(), "false".into()],
+        Kind::OneOf { words, .. } => {
+            words.split(',').filter(|it| !it.is_empty()).map(Into::into).collect()
+        }
+        Kind::Either(both) => both.iter().flat_map(choices).collect(),
         _ => Vec::new(),
     }
 }

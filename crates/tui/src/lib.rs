@@ -6,6 +6,7 @@
 
 mod action;
 mod app;
+mod cached;
 mod keys;
 mod model;
 mod overlays;

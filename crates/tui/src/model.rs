@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::paint::{BULLETS, by_line, on_one_line, with_bullets};
 use super::sandbox::{Role, Sandbox};
 use super::scene::{Culprits, Landing, Scene, Spot, ancestors, projected};
-use helmloupe_analysis::Secrets;
-use helmloupe_editing::{Holding, ProgramSetting};
+use helmloupe_analysis::{Analysis, Secrets};
+use helmloupe_editing::{Holding, ProgramSetting, program_setting};
 use helmloupe_formats::yaml::plain_type;
 use helmloupe_lint::finding::{Finding, Mark, Related, Relation};
 use helmloupe_lint::rules::ValueCutShort;
@@ -52,8 +52,10 @@ pub struct Model {
     pub traced: Option<(ValuePath, Vec<Landing>)>,
     /// Where a deployment tool declares the release.
     pub declared: Option<Span>,
-    /// As they were when the last search for a value began.
-    pub settings: Vec<ProgramSetting>,
+    /// Those of known programs, as they were when the last search for a value began.
+    pub settings: Vec<ValuePath>,
+    /// The newest analysis that has values, if it is not the scene's.
+    failed: Option<Arc<Analysis>>,
     /// What the names of the chart's files start with.
     chart_prefix: String,
     secrets: Arc<Secrets>,
@@ -77,6 +79,7 @@ impl Model {
             traced: None,
             declared: None,
             settings: Vec::new(),
+            failed: None,
             chart_prefix: format!("{}/", chart.trim_end_matches('/')),
             secrets: Arc::default(),
             culprits: Culprits::default(),
@@ -104,10 +107,14 @@ impl Model {
         self.sandbox.buffers.iter_mut().for_each(|buffer| buffer.vet(&secrets, is_complete));
         let buffers = self.sandbox.buffers.iter();
         self.quoted = buffers.map(|it| (Arc::clone(it.file()), it.hidden().to_vec())).collect();
+        let has_values = |it: &&Arc<Scene>| it.values().is_some_and(|it| !it.entries().is_empty());
+        if let Some(scene) = new.as_ref().filter(has_values) {
+            self.failed = Some(Arc::clone(&scene.analysis));
+        }
         let new = new.filter(|_| is_complete || !has_good_one);
         self.is_stale = new.is_none() && !self.scene.outline.is_empty();
         if let Some(scene) = new {
-            (self.scene, self.secrets) = (scene, secrets);
+            (self.scene, self.secrets, self.failed) = (scene, secrets, None);
         } else {
             findings.iter_mut().for_each(|finding| finding.marks.clear());
             let mut secrets = secrets.and(self.scene.analysis.secrets());
@@ -126,6 +133,7 @@ impl Model {
         (self.is_stale, self.has_rendered, self.traced) = (false, false, None);
         self.query.clear();
         self.settings.clear();
+        self.failed = None;
         self.revision += 1;
     }
 
@@ -140,7 +148,7 @@ impl Model {
 
     /// Whether it is a note that none of the user's values causes.
     pub fn is_charts_note(&self, finding: &Finding) -> bool {
-        let value = || self.scene.values()?.at_path(finding.value.as_ref()?);
+        let value = || self.values()?.at_path(finding.value.as_ref()?);
         let is_set = |it: &Related| {
             it.relation == Relation::Setting && self.sandbox.has_values_file(it.span.file.name())
         };
@@ -173,7 +181,7 @@ impl Model {
 
     /// What the user typed for a value, masked, if Helm loads something else from it.
     pub fn typed_otherwise(&self, path: &ValuePath) -> Option<String> {
-        let node = self.scene.values()?.at_path(path)?;
+        let node = self.values()?.at_path(path)?;
         let value = node.origin()?.value().filter(|it| it.layer == Layer::User)?;
         let span = value.span.as_ref()?;
         let is_cut = |it: &Finding| {
@@ -194,13 +202,32 @@ impl Model {
         })
     }
 
-    pub fn setting(&self, path: &ValuePath) -> Option<&ProgramSetting> {
-        self.settings.iter().find(|setting| setting.path == *path)
+    /// The newest that has values. A template may have failed in it.
+    pub fn analysis(&self) -> &Analysis {
+        self.failed.as_ref().unwrap_or(&self.scene.analysis)
+    }
+
+    /// The merged values, also where they stop the render.
+    pub fn values(&self) -> Option<&Node> {
+        self.analysis().rendered.as_ref().map(|rendered| &rendered.values)
+    }
+
+    /// Whether a render that ran to its end read nothing of a node of the values.
+    pub fn is_unused(&self, node: &Node) -> bool {
+        !self.is_stale && self.scene.is_complete() && !self.scene.is_used(node)
+    }
+
+    pub fn setting(&self, path: &ValuePath) -> Option<ProgramSetting> {
+        program_setting(&self.scene.analysis, path)
+    }
+
+    pub fn choices(&self, path: &ValuePath) -> Vec<String> {
+        self.scene.catalog.choices(path, &self.scene.analysis)
     }
 
     /// Whether the user has given it any content.
     pub fn is_filled_in(&self, path: &ValuePath) -> bool {
-        let node = self.scene.values().and_then(|values| values.at_path(path));
+        let node = self.values().and_then(|values| values.at_path(path));
         let is_empty = |it: &Node| {
             it.is_null()
                 || (it.text().is_empty() && it.entries().is_empty() && it.items().is_empty())
@@ -295,6 +322,11 @@ impl Model {
         on_one_line(&self.secrets().show(&Text::plain(name.to_string())))
     }
 
+    /// A path as a user would say it, masked.
+    pub fn value_name(&self, path: &ValuePath) -> String {
+        self.name(spelt(path))
+    }
+
     /// A node of the values in a few words, masked.
     pub fn summary(&self, node: &Node) -> String {
         match node.content() {
@@ -336,29 +368,13 @@ impl Model {
     }
 }
 
+/// With no backslash before the dots of a key.
+pub fn spelt(path: &ValuePath) -> String {
+    path.to_string().replace("\\.", ".")
+}
+
 /// Whether the user set it, or something in it.
 pub fn is_yours(node: &Node) -> bool {
     let own = node.origin().and_then(Origin::value).is_some_and(|value| value.layer == Layer::User);
     own || node.entries().iter().any(|entry| is_yours(&entry.value))
-}
-
-/// Something worked out from a key, kept until the key changes.
-pub struct Cached<K, V>(Option<(K, V)>);
-
-impl<K, V> Default for Cached<K, V> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<K: PartialEq, V> Cached<K, V> {
-    pub fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &V {
-        self.0.take_if(|(known, _)| *known != key);
-        &self.0.get_or_insert_with(|| (key, make())).1
-    }
-
-    /// What was last worked out.
-    pub fn known(&self) -> Option<&(K, V)> {
-        self.0.as_ref()
-    }
 }

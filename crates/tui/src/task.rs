@@ -14,6 +14,7 @@ use helmloupe_report::{Comparison, Mask, ShownFinding};
 use helmloupe_session::{Buffers, Verdict, Workbench};
 use helmloupe_text::{SourceFile, Text, ValuePath};
 
+#[derive(Clone)]
 pub enum Request {
     Evaluate(String),
     Probe(ValuePath, Vec<Finding>),
@@ -27,6 +28,7 @@ pub enum Request {
 }
 
 /// The state that the editor is compared with.
+#[derive(Clone)]
 pub enum Before {
     Saved(Buffers),
     /// The same values with the chart that the release names.

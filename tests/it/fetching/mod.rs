@@ -4,6 +4,7 @@ mod beside_helm;
 mod dependencies;
 mod named;
 mod releases;
+mod tui;
 
 use std::process::Command;
 

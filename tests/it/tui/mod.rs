@@ -1,7 +1,7 @@
 //! The TUI from end to end: editing, watching, saving and quitting.
 #![cfg(unix)]
 
-mod terminal;
+pub mod terminal;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 pub use notes::Note;
 
+use crate::settings::program_setting;
 use crate::template::named_values;
 use helmloupe_analysis::Analysis;
 use helmloupe_helm::chart::{Chart, Helm};
@@ -128,8 +129,20 @@ impl Catalog {
         all.split_off(1)
     }
 
-    /// The values that the chart knows for a path, as YAML spells them.
-    pub fn choices(&self, path: &ValuePath) -> Vec<String> {
+    /// The values that the chart knows for a path, or else the program that gets it, as YAML
+    /// spells them.
+    pub fn choices(&self, path: &ValuePath, analysis: &Analysis) -> Vec<String> {
+        let own = self.own_choices(path);
+        let setting = own.is_empty().then(|| program_setting(analysis, path)).flatten();
+        let spelt = |word: String| match is_bare_word(&word) || ["true", "false"].contains(&&*word)
+        {
+            true => word,
+            false => Value::from(word).to_string(),
+        };
+        setting.map_or(own, |setting| setting.choices.into_iter().map(spelt).collect())
+    }
+
+    fn own_choices(&self, path: &ValuePath) -> Vec<String> {
         let (known, path) = (self.known(), in_first_items(path));
         let mut all = known.schemas.choices(&path);
         let compared = known.compared.get(&path).filter(|_| all.is_empty());

@@ -60,7 +60,7 @@ fn in_values(cursor: &Cursor<'_>) -> Option<Vec<CompletionItem>> {
         }
         Wanted::Value(path, range) => {
             let gap = if cursor.file.bytes()[..range.start].ends_with(b":") { " " } else { "" };
-            let choices = catalog.choices(&under(&prefix, &path)).into_iter();
+            let choices = catalog.choices(&under(&prefix, &path), cursor.analysis).into_iter();
             choices
                 .map(|it| item(cursor, &range, &it, format!("{gap}{it}"), Kind::EnumMember))
                 .collect()

@@ -1,25 +1,26 @@
 //! Releases under edits that have not been saved: all that the TUI does but drawing.
 
 mod opening;
+mod saved;
 mod verdict;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use verdict::Verdict;
 
-use self::opening::{chart_around, files_of, name_of, releases_of, with_new_files};
+use self::opening::{chart_around, declared_releases, files_of, releases_of, with_new_files};
+use self::saved::Saved;
 use crate::examination::{Examination, move_to_users_files};
 use crate::fixing::{Readers, relisted};
 use crate::selection::has_many;
-use crate::target::target_of;
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::check::Policy;
 use helmloupe_lint::finding::{Finding, Fix};
 use helmloupe_lint::fix;
 use helmloupe_project::{
-    Aim, ChartRef, DeclaredBy, Problem, ProblemKind, Project, Release, Survey, ValuesSource,
+    Aim, ChartRef, DeclaredBy, Problem, ProblemKind, Project, Release, ValuesSource,
 };
 use helmloupe_report::Target;
 use helmloupe_text::data::{Content, Entry, Node};
@@ -50,61 +51,69 @@ impl Buffers {
 /// The releases of one input, by number. The first is the one to start with.
 pub struct Workbench {
     input: PathBuf,
-    names: Vec<String>,
-    /// For a folder that was searched, each release as reports show it.
-    listed: Vec<Target>,
-    identities: Vec<String>,
+    has_list: bool,
     saved: Mutex<Arc<Saved>>,
-}
-
-/// As the disk has it.
-struct Saved {
-    project: Project,
-    /// One for each name, unless it is gone.
-    releases: Vec<Option<Release>>,
-    survey: Survey,
 }
 
 impl Workbench {
     /// What Helm would refuse too is no error here, as it can be put right while the editor runs.
+    /// For a repository it fetches and renders no chart yet; [`survey`](Self::survey) does that.
     pub fn open(project: Project, input: &Path) -> Result<Self, Problem> {
         let (project, mut input) = (with_new_files(&project), input.to_owned());
-        let (releases, survey) = releases_of(&project, &input).or_else(|problem| {
-            input = chart_around(&input).ok_or(problem)?;
-            releases_of(&project, &input)
-        })?;
-        let mut listed = Vec::new();
-        if has_many(&project, &input) && releases.len() > 1 {
-            listed.extend(releases.iter().map(|release| target_of(&project, release, None)));
-        } else {
+        let (releases, survey) = match declared_releases(&project, &input) {
+            Some(releases) => (releases, None),
+            None => {
+                let (releases, survey) = releases_of(&project, &input).or_else(|problem| {
+                    input = chart_around(&input).ok_or(problem)?;
+                    releases_of(&project, &input)
+                })?;
+                (releases, Some(survey))
+            }
+        };
+        let has_list = has_many(&project, &input) && releases.len() > 1;
+        if !has_list {
             let problems = project.load(&releases[0], Aim::Install).problems;
             if let Some(problem) = problems.into_iter().find(|it| it.kind == ProblemKind::Unusable)
             {
                 return Err(problem);
             }
         }
-        let names = releases.iter().map(|release| name_of(&project, &input, release)).collect();
-        let identities = releases.iter().map(|release| project.identity(release)).collect();
-        let saved = Saved { project, releases: releases.into_iter().map(Some).collect(), survey };
-        Ok(Self { input, names, listed, identities, saved: Mutex::new(Arc::new(saved)) })
+        let saved = Saved::new(project, &input, releases, survey);
+        Ok(Self { input, has_list, saved: Mutex::new(Arc::new(saved)) })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Arc<Saved>> {
+        self.saved.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn saved(&self) -> Arc<Saved> {
-        Arc::clone(&self.saved.lock().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&self.lock())
+    }
+
+    /// Until it is, the releases that others render are missing, and a finding that depends on
+    /// another release may be wrong.
+    pub fn is_surveyed(&self) -> bool {
+        self.saved().is_surveyed
+    }
+
+    /// Fetches the charts, and learns how the releases bear on each other.
+    pub fn survey(&self) -> Result<(), Problem> {
+        let project = self.saved().project.clone();
+        let (releases, survey) = releases_of(&project, &self.input)?;
+        let mut saved = self.lock();
+        // A reload that ended meanwhile has seen newer files.
+        if !saved.is_surveyed {
+            *saved = Arc::new(saved.renewed(project, &self.input, releases, survey, self.has_list));
+        }
+        Ok(())
     }
 
     /// Reads the charts and the configuration as they are on disk now.
     pub fn reload(&self) -> Result<(), Problem> {
         let project = with_new_files(&self.saved().project.reloaded()?);
-        let (all, survey) = releases_of(&project, &self.input)?;
-        let found = |(name, identity): (&String, &String)| {
-            let same = all.iter().find(|it| project.identity(it) == *identity);
-            let named = || all.iter().find(|it| name_of(&project, &self.input, it) == *name);
-            same.or_else(|| named().filter(|_| self.listed.is_empty())).cloned()
-        };
-        let releases = self.names.iter().zip(&self.identities).map(found).collect();
-        *self.saved.lock().unwrap_or_else(PoisonError::into_inner) =
-            Arc::new(Saved { project, releases, survey });
+        let (releases, survey) = releases_of(&project, &self.input)?;
+        let mut saved = self.lock();
+        *saved = Arc::new(saved.renewed(project, &self.input, releases, survey, self.has_list));
         Ok(())
     }
 
@@ -117,20 +126,26 @@ impl Workbench {
         self.saved().project.settings().file()?.disk_path().map(Into::into)
     }
 
-    /// Never empty.
-    pub fn names(&self) -> &[String] {
-        &self.names
+    /// By number, and never empty.
+    pub fn names(&self) -> Vec<String> {
+        self.saved().entries.iter().map(|entry| entry.name.clone()).collect()
     }
 
-    /// The releases to choose from. Empty for one release, and for the environments of one chart.
-    pub fn listed(&self) -> &[Target] {
-        &self.listed
+    /// Not so for one release, nor for the environments of one chart.
+    pub fn has_list(&self) -> bool {
+        self.has_list
+    }
+
+    /// The releases to choose from, each with its number and as reports show it.
+    pub fn listed(&self) -> Vec<(usize, Target)> {
+        self.saved().listed.clone()
     }
 
     /// Where a deployment tool's release is declared, and by which kind of object.
     pub fn declaration(&self, number: usize) -> Option<(Span, DeclaredBy)> {
         let saved = self.saved();
-        let declared = &saved.releases[number].as_ref().filter(|it| it.is_deployed())?.declared;
+        let declared =
+            &saved.entries[number].release.as_ref().filter(|it| it.is_deployed())?.declared;
         Some((declared.span.clone()?, declared.kind))
     }
 
@@ -139,14 +154,9 @@ impl Workbench {
         Arc::clone(self.saved().project.policy())
     }
 
-    fn release(&self, saved: &Saved, number: usize) -> Result<Release, Problem> {
-        let gone = || Problem::unusable(format!("`{}` is no longer declared", self.names[number]));
-        saved.releases[number].clone().ok_or_else(gone)
-    }
-
     /// The user's files that a release has values in, lowest precedence first.
     pub fn values_files(&self, number: usize) -> Result<Vec<Arc<SourceFile>>, Problem> {
-        let release = self.release(&self.saved(), number)?;
+        let release = self.saved().release(number)?;
         if let Some(problem) = release.problems.iter().find(|it| it.kind == ProblemKind::Unusable) {
             return Err(problem.clone());
         }
@@ -158,7 +168,7 @@ impl Workbench {
         let saved = self.saved();
         let buffers = Buffers { values: vec![Arc::clone(file)], ..Buffers::default() };
         let (project, release) =
-            self.edited(&saved.project, self.release(&saved, number).ok()?, &buffers).ok()?;
+            self.edited(&saved.project, saved.release(number).ok()?, &buffers).ok()?;
         let input = project.load(&release, Aim::Install).input?;
         let layer = input
             .values()?
@@ -215,7 +225,7 @@ impl Workbench {
         cancel: &Arc<AtomicBool>,
     ) -> Result<(Analysis, Vec<Finding>), Problem> {
         let saved = self.saved();
-        let original = self.release(&saved, number)?;
+        let original = saved.release(number)?;
         let (project, release) = self.edited(&saved.project, original.clone(), buffers)?;
         let mut loaded = project.load(&release, Aim::Install);
         project.introduce(&saved.survey, &original, &mut loaded);
@@ -240,7 +250,8 @@ impl Workbench {
         let saved = self.saved();
         let mut findings = saved.project.policy().check(analysis);
         findings.splice(..0, saved.project.policy().apply(known).findings);
-        if let Some(release) = saved.releases[number].as_ref().filter(|it| it.is_deployed()) {
+        if let Some(release) = saved.entries[number].release.as_ref().filter(|it| it.is_deployed())
+        {
             move_to_users_files(release, Some(analysis), &mut findings);
         }
         findings
@@ -259,7 +270,7 @@ impl Workbench {
         };
         let saved = self.saved();
         let (now, past) =
-            (self.release(&saved, number)?, saved.project.at_revision(&self.input, revision)?);
+            (saved.release(number)?, saved.project.at_revision(&self.input, revision)?);
         let all = releases_of(&past, &self.input).map(|(all, _)| all).unwrap_or_default();
         let Some(release) = all.iter().find(|it| it.description() == now.description()) else {
             return Ok(None);
@@ -278,7 +289,7 @@ impl Workbench {
     ) -> Option<Fix> {
         let saved = self.saved();
         let (project, release) =
-            self.edited(&saved.project, self.release(&saved, number).ok()?, buffers).ok()?;
+            self.edited(&saved.project, saved.release(number).ok()?, buffers).ok()?;
         let relist = |project: &Project, release: &Release| {
             with_version(self.relisted(project, release)?, buffers).ok()
         };

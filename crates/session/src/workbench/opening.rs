@@ -8,6 +8,15 @@ use crate::selection::{has_many, select};
 use helmloupe_project::{Problem, Project, Release, Survey, ValuesSource};
 use helmloupe_text::SourceFile;
 
+/// The releases that a repository's own files declare, if they make a list. It takes no render.
+pub fn declared_releases(project: &Project, input: &Path) -> Option<Vec<Release>> {
+    // `--only` may name a release that another renders.
+    (project.is_searched(input) && project.request().only.is_empty()).then_some(())?;
+    let mut releases = project.list(&[input.into()]).ok()?.releases;
+    releases.retain(|release| !release.is_plain());
+    (releases.len() > 1).then_some(releases)
+}
+
 pub fn releases_of(project: &Project, input: &Path) -> Result<(Vec<Release>, Survey), Problem> {
     if !has_many(project, input) {
         let releases = project.releases_of(input)?;
@@ -27,7 +36,7 @@ pub fn releases_of(project: &Project, input: &Path) -> Result<(Vec<Release>, Sur
 }
 
 pub fn name_of(project: &Project, input: &Path, release: &Release) -> String {
-    let unnamed = if project.request().values.is_empty() { "defaults" } else { "as given" };
+    let unnamed = if project.request().values.is_empty() { "defaults" } else { "your values" };
     match has_many(project, input) {
         true => release.description(),
         false => release.label().unwrap_or(unnamed.into()),

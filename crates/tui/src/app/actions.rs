@@ -173,7 +173,7 @@ impl App {
     }
 
     fn pick_dialect(&mut self) {
-        let own = (Line::from("its own consumer"), Some(Action::TryDialect(None)));
+        let own = (Line::from("its own parser"), Some(Action::TryDialect(None)));
         let row = |it: &&'static Dialect| (it.name.into(), Some(Action::TryDialect(Some(it))));
         let rows = std::iter::once(own).chain(helmloupe_dialects::ALL.iter().map(row));
         self.overlay = Some(Overlay::Picker(Picker::new("Read it as", rows.collect(), 0)));

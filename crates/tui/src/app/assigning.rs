@@ -53,11 +53,11 @@ impl App {
     }
 
     pub(super) fn start_assigning(&mut self, path: ValuePath, node: Option<&Node>) {
-        let Some(merged) = self.model.scene.values().cloned() else { return };
+        let Some(merged) = self.model.values().cloned() else { return };
         if !self.open_layer_for(&path) {
             return;
         }
-        let secrets = self.model.scene.analysis.secrets();
+        let secrets = self.model.analysis().secrets();
         let stays_string = match node {
             Some(node) => node.kind() == Some(Type::String),
             None => secrets.expects_secret_at(&path),
@@ -75,15 +75,18 @@ impl App {
         if let Some(node) = node.filter(|_| text.contains('\n') || is_in_patch()) {
             return self.edit_in_file(&path, node, &merged);
         }
-        let choices = self.model.scene.catalog.choices(&path);
+        let choices = self.model.choices(&path);
         let is_secret = secrets.expects_secret_at(&path)
             || node
                 .and_then(Node::origin)
                 .and_then(Origin::value)
                 .is_some_and(|it| it.password_like)
             || node.is_some_and(|node| secrets.show_config(node.text()).contains(MASK));
-        let label =
-            if node.is_some() { String::new() } else { format!(" {}: ", self.model.name(&path)) };
+        let label = if node.is_some() {
+            String::new()
+        } else {
+            format!(" {}: ", self.model.value_name(&path))
+        };
         let before = Arc::clone(self.model.sandbox.buffer().file());
         self.prompt(
             label,

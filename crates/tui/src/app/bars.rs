@@ -25,7 +25,8 @@ impl App {
             canvas.row(row, 0, Span::styled(format!(" {} ", self.model.name(name)), theme::BOLD));
         if names.len() > 1 && !self.panes.shows_releases {
             let (key, room) = if self.has_list() { ("  R ", 40) } else { ("  E ", 24) };
-            let name = tail(&self.model.name(&names[self.job.environment]), room);
+            let title = self.panes.releases.name_of(self.job.environment);
+            let name = tail(&self.model.name(title.unwrap_or(&names[self.job.environment])), room);
             let line = vec![Span::styled(key, theme::ACCENT.bold()), name.into()];
             canvas.button(row, line, Action::Environments);
         }
@@ -43,11 +44,16 @@ impl App {
             .map(|it| format!("trying {}", tail(&model.name(it), 16)));
         let flags = [
             (self.progress == Progress::Slow, "rendering…", theme::DIM),
+            (self.is_surveying, "loading charts…", theme::DIM),
             (is_open && model.is_stale, "stale", theme::CAUTION.bold()),
             (is_open && trying.is_some(), trying.as_deref().unwrap_or_default(), theme::CAUTION),
             (model.look.reveals_secrets, "secrets shown", theme::CAUTION.bold()),
             (self.has_unsaved(), "* unsaved", theme::CAUTION),
-            (is_open && model.has_rendered && own.is_empty(), "✓ no problems", theme::GOOD),
+            (
+                is_open && !self.is_surveying && model.has_rendered && own.is_empty(),
+                "✓ no problems",
+                theme::GOOD,
+            ),
         ];
         for (_, text, style) in flags.into_iter().filter(|(is_set, ..)| *is_set) {
             line.push_span(Span::styled(format!(" {text} "), style));
@@ -121,6 +127,12 @@ impl App {
                 !matches!(&self.overlay, Some(Overlay::Prompt(it, _)) if !it.can_complete())
             }
             Action::CycleFocus(_) => self.overlay.is_none(),
+            Action::Reveal => match &self.overlay {
+                Some(Overlay::Prompt(_, purpose)) => {
+                    purpose.is_secret() && !self.model.look.reveals_secrets
+                }
+                _ => true,
+            },
             Action::Accept => {
                 !matches!(&self.overlay, Some(Overlay::Picker(it)) if it.chosen().is_none())
             }
@@ -136,7 +148,11 @@ fn rank(binding: &Binding) -> u8 {
     match binding.action {
         _ if ["Enter", "Esc"].contains(&binding.first_key()) => 0,
         Action::Fix | Action::InsertExample | Action::Append => 1,
-        Action::FindValue | Action::CycleFocus(_) | Action::Diff | Action::Releases => 2,
+        Action::Editing(Editing::Complete)
+        | Action::FindValue
+        | Action::CycleFocus(_)
+        | Action::Diff
+        | Action::Releases => 2,
         _ => 3,
     }
 }

@@ -19,7 +19,9 @@ impl App {
             return self.complain("The findings are not up to date yet. Try again in a moment.");
         }
         match self.finding_to_fix() {
-            _ if !self.has_current_render() => self.complain("The chart must render first."),
+            _ if !self.has_current_render() => {
+                self.complain("The chart does not render. Fix that first.")
+            }
             None => self.complain("Move to a finding first; n does that."),
             Some(at) if self.background.offers.contains_key(&at) => self.preview_fix(at),
             at => {

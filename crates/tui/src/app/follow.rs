@@ -25,7 +25,7 @@ impl App {
             self.model.add_latent(probed);
         }
         if self.panes.shows_releases {
-            return;
+            return self.relist();
         } else if self.has_current_render() {
             let start = || Arc::clone(&self.model.scene.analysis);
             self.starts.entry(self.job.environment).or_insert_with(start);
@@ -109,6 +109,8 @@ impl App {
         match (finding.span.clone().filter(in_sandbox), finding.value.clone()) {
             _ if !moves_values || self.panes.editor.is_editing || self.overlay.is_some() => {}
             (_, Some(path)) => self.point_at_value(&path),
+            // A finding with no better place is put at the release's name, which is not the fix.
+            (Some(span), None) if self.model.declared.as_ref() == Some(&span) => {}
             (Some(span), None) => self.point_at(&span),
             (None, None) => {}
         }
@@ -144,6 +146,12 @@ impl App {
             Target::Finding(at) => Some(*at),
             Target::Byte(spot) => self.model.finding_at(spot.config, Some(spot.at)),
             Target::Config(config) => self.model.finding_at(*config, None),
+            // Whoever looks up another value may be looking for the way out.
+            Target::Value(path)
+                if has_failed && self.panes.shows_tree && !self.model.is_filled_in(path) =>
+            {
+                findings.iter().position(|it| it.value.as_ref() == Some(path))
+            }
             _ if has_failed => first,
             Target::Value(path) => {
                 findings.iter().position(|it| it.value.as_ref() == Some(path)).or_else(on_line)
@@ -198,7 +206,7 @@ impl App {
 
     /// Where the value that wins was set, and by whom.
     pub(super) fn set_at(&self, path: &ValuePath) -> Option<(Span, Layer)> {
-        let value = self.model.scene.values()?.at_path(path)?.origin()?.value()?;
+        let value = self.model.values()?.at_path(path)?.origin()?.value()?;
         let is_scalar = !value.typed.is_empty();
         let span = if is_scalar {
             value.span.as_ref()
@@ -233,14 +241,14 @@ impl App {
         let Some(path) = self.target_value() else { return self.go_to_template() };
         self.point_at_value(&path);
         self.focus_on(Slot::Values);
-        if self.model.scene.values().is_some_and(|values| values.at_path(&path).is_none()) {
+        if self.model.values().is_some_and(|values| values.at_path(&path).is_none()) {
             self.start_assigning(path, None);
         }
     }
 
     pub(super) fn go_to_template(&mut self) {
         let Some(span) = self.target_template() else {
-            return self.complain("No template line leads here.");
+            return self.complain("This does not come from a template.");
         };
         self.point_at(&span);
         self.focus_on(Slot::Values);

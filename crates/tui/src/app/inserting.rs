@@ -14,7 +14,7 @@ use helmloupe_text::{SourceFile, Text, ValuePath};
 impl App {
     pub(super) fn target_node(&self) -> Option<(ValuePath, Node)> {
         let path = self.target_value()?;
-        let node = self.model.scene.values()?.at_path(&path)?.clone();
+        let node = self.model.values()?.at_path(&path)?.clone();
         Some((path, node))
     }
 
@@ -103,7 +103,7 @@ impl App {
 
     /// Opens the file that a value belongs in, and gives its text with the value set.
     fn with_value(&mut self, path: &ValuePath, value: &Node) -> Option<String> {
-        let merged = self.model.scene.values().cloned()?;
+        let merged = self.model.values().cloned()?;
         self.open_layer_for(path).then_some(())?;
         let text = self.assign(self.model.sandbox.buffer().file(), path, value, &merged);
         if text.is_none() {

@@ -10,6 +10,7 @@ mod fixing;
 mod follow;
 mod inserting;
 mod layout;
+mod preparing;
 mod prompts;
 mod purpose;
 mod saving;
@@ -54,6 +55,8 @@ pub enum Event {
     Rendered(Rendering),
     /// With the serial of the render that it is about.
     Answered(u64, Box<Answer>),
+    /// The charts of all releases were fetched and rendered once.
+    Surveyed,
     DiskChanged,
     /// The render has taken long enough for a person to notice.
     Slow,
@@ -62,6 +65,7 @@ pub enum Event {
 
 pub enum Effect {
     Render(Job),
+    Survey,
     Ask(Task),
     /// As `Ask`, for what nobody is waiting for.
     Prepare(Task),
@@ -127,8 +131,12 @@ pub struct App {
     /// The newest.
     job: Job,
     progress: Progress,
+    /// Until [`Event::Surveyed`].
+    is_surveying: bool,
     /// To be asked once the render under way is there.
     postponed: Option<(Request, String)>,
+    /// What the user is waiting for an answer to.
+    asked: Option<(Request, String)>,
     background: Background,
     /// The first render of each release that was opened.
     starts: FxHashMap<usize, Arc<Analysis>>,
@@ -160,11 +168,12 @@ impl Panes {
 impl App {
     pub fn new(workbench: Arc<Workbench>, reveals_secrets: bool) -> Self {
         let look = Look { reveals_secrets, ..Look::default() };
-        let panes = Panes { releases: Releases::of(workbench.listed()), ..Panes::default() };
+
         let mut app = Self {
             model: Model::new(Sandbox::new(Vec::new()), &typed_name(workbench.path()), look),
+            is_surveying: !workbench.is_surveyed(),
             workbench,
-            panes,
+            panes: Panes::default(),
             details: Details::default(),
             focus: Slot::Values,
             is_zoomed: false,
@@ -175,6 +184,7 @@ impl App {
             job: Job::default(),
             progress: Progress::Idle,
             postponed: None,
+            asked: None,
             background: Background::default(),
             starts: FxHashMap::default(),
             split: Split::default(),
@@ -194,10 +204,12 @@ impl App {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Rendered(outcome) if outcome.serial == self.job.serial => self.accept(outcome),
             Event::Answered(serial, answer) if serial == self.job.serial => self.answer(*answer),
+            Event::Surveyed => self.take_survey(),
             Event::DiskChanged => self.reload(),
             Event::Slow if self.progress == Progress::Rendering => self.progress = Progress::Slow,
             Event::Failed(reason) => {
                 self.progress = Progress::Idle;
+                self.asked = None;
                 self.give_up_background();
                 self.complain(reason);
             }
@@ -235,11 +247,18 @@ impl App {
         let sandbox = &self.model.sandbox;
         (self.job.files, self.job.steps) = (sandbox.files(), sandbox.steps());
         self.job.serial += 1;
+        self.asked = None;
         self.background.forget();
         self.effects.push(Effect::Render(self.job.clone()));
         if self.progress == Progress::Idle {
             self.progress = Progress::Rendering;
         }
+    }
+
+    /// For a change that the user did not make here, which must not cost them their answer.
+    fn render_again(&mut self) {
+        self.postponed = self.postponed.take().or(self.asked.take());
+        self.render();
     }
 
     fn notify(&mut self, text: impl Into<String>) {

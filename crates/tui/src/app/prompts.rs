@@ -9,7 +9,7 @@ use crate::action::{Action, Direction, Editing, Slot};
 use crate::overlays::Prompt;
 use crate::sandbox::{Burst, text_of, typed_value};
 use crate::task::{Before, Request};
-use helmloupe_editing::program_settings;
+use helmloupe_editing::program_paths;
 use helmloupe_editing::template::words_at;
 use helmloupe_text::SourceFile;
 
@@ -30,6 +30,9 @@ impl App {
         match action {
             Action::Accept => self.finish_prompt(prompt.text(), purpose),
             Action::Back => self.cancel_prompt(purpose),
+            Action::Editing(Editing::Complete) if !prompt.can_complete() => {
+                self.overlay = Some(Overlay::Prompt(prompt, purpose));
+            }
             Action::Undo | Action::Editing(Editing::Complete) => {
                 if action == Action::Undo {
                     prompt.clear()
@@ -118,7 +121,7 @@ impl App {
 
     fn list_settings(&mut self) {
         if self.focus == Slot::Values && self.panes.shows_tree && !self.panes.shows_releases {
-            self.model.settings = program_settings(&self.model.scene.analysis);
+            self.model.settings = program_paths(&self.model.scene.analysis);
         }
     }
 

@@ -18,6 +18,12 @@ pub enum Purpose {
     Version,
 }
 
+impl Purpose {
+    pub fn is_secret(&self) -> bool {
+        matches!(self, Self::Assign(assignment) if assignment.is_secret)
+    }
+}
+
 /// A value that is being edited in place. Each key sets it anew in the file as it was.
 pub struct Assignment {
     pub path: ValuePath,

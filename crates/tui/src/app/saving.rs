@@ -38,7 +38,7 @@ impl App {
             ));
         }
         self.job.disk_changes += 1;
-        self.render();
+        self.render_again();
     }
 
     /// Saves one file after another, until one needs an answer.
@@ -132,7 +132,7 @@ impl App {
         let (file, line) = match &span {
             _ if self.is_in_editor() => (buffer.file(), buffer.line()),
             Some(span) => (&span.file, span.start().line),
-            None => return self.complain("There is no file behind this."),
+            None => return self.complain("This does not come from a file."),
         };
         match file.disk_path() {
             Some(path) => self.effects.push(Effect::Edit(path.into(), line)),

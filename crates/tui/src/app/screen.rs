@@ -14,6 +14,7 @@ use crate::paint::{Canvas, Tab, on_one_line};
 
 /// Beside a prompt.
 const HINTS_WIDTH: usize = 24;
+const MORE_HINTS_WIDTH: usize = 40;
 
 impl App {
     pub fn draw(&mut self, frame: &mut Frame<'_>, has_colour: bool) {
@@ -97,9 +98,7 @@ impl App {
                 question.draw(canvas, body);
             }
             Overlay::Prompt(prompt, purpose) => {
-                let is_secret =
-                    matches!(purpose, Purpose::Assign(assignment) if assignment.is_secret);
-                let is_masked = is_secret && !self.model.look.reveals_secrets;
+                let is_masked = purpose.is_secret() && !self.model.look.reveals_secrets;
                 if prompt.label.is_empty() {
                     let rest = self.panes.tree.draw_key_to_edit(canvas, &self.model);
                     prompt.draw(canvas, rest, is_masked);
@@ -108,7 +107,9 @@ impl App {
                 if let Purpose::Expression(result) = purpose {
                     evaluation::draw(canvas, body, result.as_ref(), prompt.words(), &self.model);
                 }
-                let room = self.notice.as_ref().map_or(HINTS_WIDTH, |notice| notice.width() + 2);
+                let hints =
+                    if is_masked || prompt.can_complete() { MORE_HINTS_WIDTH } else { HINTS_WIDTH };
+                let room = self.notice.as_ref().map_or(hints, |notice| notice.width() + 2);
                 let room = u16::try_from(room).unwrap_or(u16::MAX).min(footer.width * 2 / 3);
                 let [input, rest] =
                     Layout::horizontal([Constraint::Fill(1), Constraint::Length(room)])

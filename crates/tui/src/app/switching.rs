@@ -3,25 +3,48 @@
 use std::sync::Arc;
 
 use super::purpose::Purpose;
-use super::{App, Overlay, Panes};
+use super::{App, Effect, Overlay, Panes};
 use crate::action::{Action, Slot};
 use crate::overlays::Picker;
+use crate::panes::editor::Editor;
 use crate::sandbox::SCRATCH;
 use crate::task::Before;
+use helmloupe_editing::Holding;
 use helmloupe_session::Buffers;
 use helmloupe_text::SourceFile;
 
 impl App {
     pub(super) fn has_list(&self) -> bool {
-        !self.workbench.listed().is_empty()
+        self.workbench.has_list()
     }
 
     pub(super) fn start(&mut self) {
         if self.has_list() {
             self.panes.shows_releases = true;
+            self.panes.releases.list(self.workbench.listed());
+            self.effects.extend(self.is_surveying.then_some(Effect::Survey));
             self.watch();
         } else {
             self.use_environment(0);
+        }
+    }
+
+    /// Takes in the releases that have come and gone.
+    pub(super) fn relist(&mut self) {
+        if self.has_list() {
+            self.panes.releases.list(self.workbench.listed());
+        }
+    }
+
+    /// What was rendered until now knew nothing of the other releases.
+    pub(super) fn take_survey(&mut self) {
+        self.is_surveying = false;
+        self.relist();
+        if !self.has_unsaved() && self.job.disk_changes == 0 {
+            self.starts.clear();
+        }
+        if !self.panes.shows_releases {
+            self.render_again();
         }
     }
 
@@ -33,6 +56,7 @@ impl App {
         self.panes.editor.stop_editing(&mut self.model);
         self.model.query.clear();
         self.panes.shows_releases = true;
+        self.relist();
     }
 
     pub(super) fn pick_environment(&mut self) {
@@ -75,17 +99,26 @@ impl App {
         self.render();
     }
 
-    /// A declaration may hold much besides its values.
+    /// A declaration holds much besides its values, and its file may hold other declarations.
     fn go_to_values(&mut self) {
-        let Some(declared) = self.model.declared.clone() else { return };
-        let (holding, buffer) = (self.model.holding(), self.model.sandbox.buffer_mut());
+        let is_inline = self.model.holding() == Some(Holding::Inline);
+        let buffer = self.model.sandbox.buffer_mut();
         let file = Arc::clone(buffer.file());
-        if file.name() == declared.file.name() && buffer.cursor() == 0 {
-            let mut lines = declared.start().line..=buffer.lines();
-            let first =
-                lines.find(|line| holding.is_some_and(|it| it.value_at(&file, *line).is_some()));
-            buffer.move_to(file.line_range(first.unwrap_or(declared.start().line)).start);
+        let declared = self.model.declared.as_ref().filter(|it| it.file.name() == file.name());
+        if !is_inline || buffer.is_edited() {
+            return;
         }
+        let named = declared.map(|span| span.start().line);
+        let starts_document =
+            |line: &usize| file.bytes()[file.line_range(*line)].starts_with(b"---");
+        let is_value = |line: &usize| Holding::Inline.value_at(&file, *line).is_some();
+        let mut below = (named.unwrap_or(1)..=buffer.lines())
+            .take_while(|it| named.is_none() || !starts_document(it));
+        // `kubectl get` and kustomize put the name first, but people need not.
+        let above = (1..named.unwrap_or(1)).rev().take_while(|it| !starts_document(it));
+        let first = below.find(is_value).or_else(|| above.filter(is_value).last());
+        buffer.move_to(file.line_range(first.or(named).unwrap_or(1)).start);
+        Editor::go_to_value(buffer, false);
     }
 
     pub(super) fn ask_for_version(&mut self) {

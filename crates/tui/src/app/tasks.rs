@@ -37,9 +37,10 @@ impl App {
         if self.progress != Progress::Idle {
             self.postponed = Some((request, activity.clone()));
         } else if self.has_current_render() {
+            self.asked = Some((request.clone(), activity.clone()));
             self.ask(request);
         } else {
-            return self.complain("The chart must render first.");
+            return self.complain("The chart does not render. Fix that first.");
         }
         self.say(activity, theme::DIM);
     }
@@ -67,7 +68,7 @@ impl App {
     pub(super) fn diff_with_start(&mut self) {
         match self.starts.get(&self.job.environment) {
             Some(start) => self.compare(Before::Start(Arc::clone(start))),
-            None => self.complain("The chart must render first."),
+            None => self.complain("The chart does not render. Fix that first."),
         }
     }
 
@@ -85,7 +86,7 @@ impl App {
 
     pub(super) fn answer(&mut self, answer: Answer) {
         if !matches!(answer, Answer::Checked(..) | Answer::Fixed(..) | Answer::ProbedAgain(_)) {
-            self.notice = None;
+            (self.notice, self.asked) = (None, None);
         }
         match answer {
             Answer::Checked(release, verdict) => self.take_verdict(release, verdict),
@@ -136,7 +137,7 @@ impl App {
     pub(super) fn try_counterexample(&mut self) {
         let Target::Finding(at) = self.target else { return };
         let (Some(Counterexample { value, settings, .. }), Some(merged)) =
-            (self.model.findings[at].counterexample.clone(), self.model.scene.values().cloned())
+            (self.model.findings[at].counterexample.clone(), self.model.values().cloned())
         else {
             return;
         };

@@ -19,7 +19,7 @@ pub const PROMPTING: Keymap = Keymap {
         key("↓", Action::SearchAgain(Direction::Forward), "Next match of a search"),
         key("↑", Action::SearchAgain(Direction::Backward), "Previous match of a search"),
         key("Ctrl-U", Action::Undo, "Clear the line"),
-        key("Ctrl-R", Action::Reveal, "Reveal or mask secrets"),
+        key("Ctrl-R", Action::Reveal, "Reveal or mask secrets").hint("show it"),
     ],
 };
 

@@ -25,9 +25,13 @@ const CONFLICT: Keymap = Keymap {
         key(
             "k",
             Action::Resolve(Resolution::KeepMine),
-            "Keep yours: save it, and set the disk's aside",
+            "Save yours, and keep a copy of the one on disk",
         ),
-        key("t", Action::Resolve(Resolution::TakeDisk), "Take the disk's; undo brings yours back"),
+        key(
+            "t",
+            Action::Resolve(Resolution::TakeDisk),
+            "Load the one on disk; undo brings yours back",
+        ),
         key("Esc c", Action::Back, "Decide later").hint("cancel"),
     ],
 };

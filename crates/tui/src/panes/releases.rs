@@ -2,6 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span};
+use rustc_hash::FxHashMap;
 
 use super::Pane;
 use crate::action::{Action, Direction, Motion};
@@ -17,7 +18,7 @@ pub const KEYS: Keymap = Keymap {
     title: "The list of releases",
     bindings: &[
         key("Enter → l", Action::Accept, "Open the release").hint("open"),
-        key("/", Action::Search, "Filter by name, chart or file").hint("filter"),
+        key("/", Action::Search, "Filter by name, environment, chart or file").hint("filter"),
         key("↓ j", Action::Move(Motion::Down), "Down"),
         key("↑ k", Action::Move(Motion::Up), "Up"),
         key("PgDn Ctrl-D", Action::Move(Motion::PageDown), "A page down"),
@@ -42,7 +43,11 @@ const DETAIL_ROWS: u16 = 4;
 const STATE_WIDTH: u16 = 23;
 
 struct Row {
+    /// The workbench's.
+    number: usize,
+    /// With its environment, if another release has the same name.
     name: String,
+    environment: String,
     chart: String,
     declared: String,
     /// With the serial of the render that it dates from.
@@ -60,53 +65,72 @@ pub struct Releases {
 }
 
 impl Releases {
-    pub fn of(targets: &[helmloupe_report::Target]) -> Self {
-        let labels_differ = targets.iter().any(|it| it.environment != targets[0].environment);
-        let row = |target: &helmloupe_report::Target| {
+    /// The cursor, the filter and the verdicts stay with their releases.
+    pub fn list(&mut self, listed: Vec<(usize, helmloupe_report::Target)>) {
+        let chosen = self.chosen();
+        let mut counts = FxHashMap::<String, usize>::default();
+        listed.iter().for_each(|(_, it)| *counts.entry(it.title.clone()).or_default() += 1);
+        let mut verdicts =
+            FxHashMap::from_iter(self.rows.drain(..).map(|it| (it.number, it.verdict)));
+        for (number, target) in listed {
             let label = target
                 .environment
                 .as_ref()
-                .filter(|_| labels_differ)
-                .map(|it| format!(" ({it})"))
-                .unwrap_or_default();
-            let chart = target.chart.iter().chain(&target.version).map(String::as_str);
-            let declared = target.declared.as_ref().and_then(|it| it.file.as_deref());
-            Row {
-                name: on_one_line(&format!("{}{label}", target.title)),
+                .filter(|_| counts[&target.title] > 1)
+                .map(|it| format!(" ({it})"));
+            let chart = target.chart.into_iter().chain(target.version);
+            self.rows.push(Row {
+                number,
+                name: on_one_line(&format!("{}{}", target.title, label.unwrap_or_default())),
+                environment: on_one_line(&target.environment.unwrap_or_default()),
                 chart: on_one_line(&Vec::from_iter(chart).join(" ")),
-                declared: on_one_line(declared.unwrap_or_default()),
-                verdict: None,
-            }
-        };
-        let rows = targets.iter().map(row).collect();
-        Self { rows, shown: (0..targets.len()).collect(), ..Self::default() }
+                declared: on_one_line(&target.declared.and_then(|it| it.file).unwrap_or_default()),
+                verdict: verdicts.remove(&number).flatten(),
+            });
+        }
+        self.apply_filter(chosen);
+    }
+
+    fn chosen_row(&self) -> Option<&Row> {
+        self.shown.get(self.scroller.at).map(|at| &self.rows[*at])
     }
 
     pub fn chosen(&self) -> Option<usize> {
-        self.shown.get(self.scroller.at).copied()
+        self.chosen_row().map(|row| row.number)
+    }
+
+    pub fn name_of(&self, release: usize) -> Option<&String> {
+        self.rows.iter().find(|row| row.number == release).map(|row| &row.name)
     }
 
     /// The next release to check, from the cursor on.
     pub fn unchecked(&self, serial: u64) -> Option<usize> {
-        let near =
-            Direction::Here.round(self.scroller.at, self.shown.len()).map(|at| self.shown[at]);
-        let is_due = |at: &usize| self.rows[*at].verdict.as_ref().is_none_or(|it| it.0 != serial);
-        near.chain(0..self.rows.len()).find(is_due)
+        let near = Direction::Here.round(self.scroller.at, self.shown.len());
+        let mut rows = near.map(|at| &self.rows[self.shown[at]]).chain(&self.rows);
+        rows.find(|row| row.verdict.as_ref().is_none_or(|it| it.0 != serial)).map(|row| row.number)
     }
 
     pub fn set_verdict(&mut self, release: usize, serial: u64, verdict: Verdict) {
-        self.rows[release].verdict = Some((serial, verdict));
+        if let Some(row) = self.rows.iter_mut().find(|row| row.number == release) {
+            row.verdict = Some((serial, verdict));
+        }
     }
 
     fn set_filter(&mut self, filter: String) {
-        let chosen = self.chosen();
+        self.filter = filter;
+        self.apply_filter(self.chosen());
+    }
+
+    fn apply_filter(&mut self, chosen: Option<usize>) {
         let fits = |at: &usize| {
-            let Row { name, chart, declared, .. } = &self.rows[*at];
-            filter.split(' ').all(|word| search::is_in(word, &format!("{name} {chart} {declared}")))
+            let Row { name, environment, chart, declared, .. } = &self.rows[*at];
+            self.filter.split(' ').all(|word| {
+                search::is_in(word, &format!("{name} {environment} {chart} {declared}"))
+            })
         };
         self.shown = (0..self.rows.len()).filter(fits).collect();
-        self.scroller.at = self.shown.iter().position(|at| Some(*at) == chosen).unwrap_or(0);
-        self.filter = filter;
+        self.scroller.at =
+            self.shown.iter().position(|at| Some(self.rows[*at].number) == chosen).unwrap_or(0);
     }
 
     fn cells(&self, row: Rect) -> [Rect; 5] {
@@ -191,7 +215,7 @@ impl Pane for Releases {
                 canvas.select(line, 0, true);
             }
         }
-        match self.chosen().map(|at| &self.rows[at]) {
+        match self.chosen_row() {
             Some(row) => {
                 let worst = row.worst().map(|it| {
                     wrapped(vec![" ".into(), on_one_line(it).into()], area.width.into(), 1)

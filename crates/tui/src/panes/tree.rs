@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pane;
 use crate::action::{Action, Direction, Motion};
+use crate::cached::Cached;
 use crate::keys::{Keymap, key};
-use crate::model::{Cached, Model, Target, Version, is_yours};
+use crate::model::{Model, Target, Version, is_yours, spelt};
 use crate::paint::theme::{self, Mark, Provenance};
 use crate::paint::{Canvas, Heading, Scroller, on_one_line, tail};
 use crate::search;
@@ -77,7 +78,7 @@ impl Tree {
         }
         let chosen = self.rows.get(self.scroller.at).map(|row| row.path.clone());
         self.rows.clear();
-        if let Some(values) = model.scene.values() {
+        if let Some(values) = model.values() {
             let mut nodes = 0;
             values.walk(&mut |_, _| nodes += 1);
             self.add_children(values, &ValuePath::default(), nodes <= SMALL);
@@ -104,24 +105,14 @@ impl Tree {
                 .split(' ')
                 .all(|word| search::is_in(word, name) || search::is_in(word, text))
         });
-        let settings = model.settings.iter().map(|it| &it.path).filter(|it| fits(&self.filter, it));
+        let settings = model.settings.iter().filter(|it| fits(&self.filter, it));
         for path in named.map(|(path, ..)| path).chain(settings) {
             if listed.insert(path.clone()) {
                 let node = values.at_path(path).cloned();
                 self.rows.push(Row { path: path.clone(), node, depth: 0, is_unfolded: false });
             }
         }
-        let last = self.filter.trim().rsplit([' ', '.']).next().unwrap_or_default();
-        self.rows.sort_by_cached_key(|row| {
-            let key = row.path.keys().next().unwrap_or_default();
-            let depth = row.path.ancestors().count();
-            (
-                !fits(&self.filter, &row.path),
-                !key.eq_ignore_ascii_case(last),
-                !search::is_in(last, key),
-                depth,
-            )
-        });
+        self.rows.sort_by_cached_key(|row| distance(&self.filter, &row.path));
     }
 
     fn add_children(&mut self, parent: &Node, path: &ValuePath, is_small: bool) {
@@ -196,7 +187,7 @@ impl Tree {
         };
         let (indent, name) = match row.path.last() {
             _ if !self.filter.is_empty() => {
-                (String::new(), tail(&model.name(spelt(&row.path)), width * 2 / 3))
+                (String::new(), tail(&model.value_name(&row.path), width * 2 / 3))
             }
             Some(Segment::Index(index)) => {
                 (format!("{:1$}{arrow} ", "", 2 * row.depth), format!("[{index}]"))
@@ -222,7 +213,7 @@ impl Tree {
             canvas.row(value_area, 0, Span::styled("not set", theme::DIM.italic()));
             return;
         };
-        let (is_used, is_leaf) = (model.scene.is_used(node), !has_children(node));
+        let (is_used, is_leaf) = (!model.is_unused(node), !has_children(node));
         let set_at =
             node.origin().and_then(Origin::value).filter(|it| is_leaf && it.layer == Layer::User);
         let source = set_at.and_then(|it| it.span.as_ref()?.file.name().rsplit('/').next());
@@ -252,7 +243,7 @@ impl Tree {
         let Some(row) = self.rows.get(self.scroller.at) else { return area };
         let mut key = self.key(row, model, width);
         if key.width() > width / 2 {
-            let name = tail(&model.name(&row.path), (width / 2).saturating_sub(3));
+            let name = tail(&model.value_name(&row.path), (width / 2).saturating_sub(3));
             let name = Span::styled(format!(" {name}"), theme::KEY);
             key = vec![name, Span::styled(": ", theme::DIM)].into();
         }
@@ -261,14 +252,23 @@ impl Tree {
     }
 }
 
-/// As a user would type it, with no backslash before the dots of a key.
-fn spelt(path: &ValuePath) -> String {
-    path.to_string().replace("\\.", ".")
-}
-
 fn fits(filter: &str, path: &ValuePath) -> bool {
     let path = spelt(path);
     filter.split(' ').all(|word| search::is_in(word, &path))
+}
+
+/// Least for the best match: a path whose keys are the words, above all its last key.
+fn distance(filter: &str, path: &ValuePath) -> impl Ord + use<> {
+    let words = || filter.split([' ', '.']).filter(|word| !word.is_empty());
+    let is_key = |word: &&str| path.keys().any(|key| key.eq_ignore_ascii_case(word));
+    let own = path.keys().next().unwrap_or_default();
+    (
+        !fits(filter, path),
+        !words().any(|word| own.eq_ignore_ascii_case(word)),
+        words().filter(|word| !is_key(word)).count(),
+        !words().next_back().is_some_and(|word| search::is_in(word, own)),
+        path.ancestors().count(),
+    )
 }
 
 fn has_children(node: &Node) -> bool {
@@ -366,7 +366,7 @@ impl Pane for Tree {
     fn copy(&mut self, model: &Model, all: bool) -> Option<String> {
         if all {
             return Some(
-                model.secrets().show_config(&helmloupe_formats::yaml::emit(model.scene.values()?)),
+                model.secrets().show_config(&helmloupe_formats::yaml::emit(model.values()?)),
             );
         }
         let row = self.rows.get(self.scroller.at)?;

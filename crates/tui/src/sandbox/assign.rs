@@ -267,6 +267,12 @@ fn string(text: &str, style: Style) -> String {
             format!("'{}'", text.replace('\'', "''"))
         }
         Style::Plain if is_word && reads_back() => text.into(),
+        Style::Plain
+            if text.contains(['"', '\\'])
+                && !text.contains(|it: char| it == '\'' || it.is_control()) =>
+        {
+            format!("'{text}'")
+        }
         _ => serde_json::Value::from(text).to_string(),
     }
 }
@@ -321,6 +327,7 @@ mod tests {
         for (before, typed, after) in [
             ("a: x", "host:25", "a: host:25"),
             ("a: x", "*x #y", "a: \"*x #y\""),
+            ("a: x", "team = \"db\"", "a: 'team = \"db\"'"),
             ("a: x", "0123", "a: \"0123\""),
             ("a: x", "", "a: \"\""),
             ("", "one\n\n two\n", "a: |\n  one\n\n   two\n"),

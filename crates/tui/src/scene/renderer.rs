@@ -66,7 +66,7 @@ impl Renderer {
             self.disk_changes = job.disk_changes;
         }
         let is_other = |(last, _): &(Job, _)| last.environment != job.environment;
-        if !self.workbench.listed().is_empty() && self.complete.as_ref().is_some_and(is_other) {
+        if self.workbench.has_list() && self.complete.as_ref().is_some_and(is_other) {
             (self.complete, self.before_edit) = (None, None);
         }
         let earlier = self.complete.as_ref().map(|(_, scene)| &*scene.analysis);

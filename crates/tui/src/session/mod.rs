@@ -57,6 +57,7 @@ struct Session {
     renders: Lane<Job>,
     tasks: Lane<Task>,
     background: Lane<Task>,
+    survey: Lane<()>,
     watch: Watch,
     /// When the app is told that it is slow.
     deadline: Option<Instant>,
@@ -67,6 +68,14 @@ impl Session {
         let ((sender, messages), is_away) = (channel(), Arc::<AtomicBool>::default());
         input::catch_signals(sender.clone(), Arc::clone(&is_away))?;
         let mut renderer = Renderer::new(Arc::clone(&workbench));
+        let surveyed = Arc::clone(&workbench);
+        let survey = move |(), _: &_| {
+            Some(
+                surveyed
+                    .survey()
+                    .map_or_else(|it| Event::Failed(it.to_string()), |()| Event::Surveyed),
+            )
+        };
         let answer = move |task: Task, cancel: &_| {
             Some(Event::Answered(task.serial, Box::new(task.run(&workbench, cancel))))
         };
@@ -76,6 +85,7 @@ impl Session {
             renders: Lane::spawn(sender.clone(), render)?,
             tasks: Lane::spawn(sender.clone(), answer.clone())?,
             background: Lane::spawn(sender.clone(), answer)?,
+            survey: Lane::spawn(sender.clone(), survey)?,
             watch: watch(sender.clone())?,
             read_on: input::read_terminal(sender)?,
             messages,
@@ -132,6 +142,7 @@ impl Session {
                     self.background.cancel();
                     self.renders.submit(job);
                 }
+                Effect::Survey => self.survey.submit(()),
                 Effect::Ask(task) => self.tasks.submit(task),
                 Effect::Prepare(task) => self.background.submit(task),
                 Effect::Watch(paths) => self.watch.renew(Some(paths)),

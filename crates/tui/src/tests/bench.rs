@@ -47,6 +47,14 @@ impl Bench {
     }
 
     pub fn open(input: &Path, request: Request) -> Self {
+        let mut bench = Self::open_busy(input, request);
+        bench.is_busy = false;
+        bench.settle();
+        bench
+    }
+
+    /// With nothing rendered yet.
+    pub fn open_busy(input: &Path, request: Request) -> Self {
         let project = Arc::new(Workbench::open(Project::open(request).unwrap(), input).unwrap());
         let mut bench = Self {
             app: App::new(project.clone(), false),
@@ -54,7 +62,7 @@ impl Bench {
             project,
             terminal: Terminal::new(TestBackend::new(120, 36)).unwrap(),
             has_colour: true,
-            is_busy: false,
+            is_busy: true,
             copied: None,
             has_quit: false,
         };
@@ -74,6 +82,10 @@ impl Bench {
                         task.serial,
                         Box::new(task.run(&self.project, &Arc::default())),
                     ));
+                }
+                Effect::Survey => {
+                    self.project.survey().unwrap();
+                    self.app.handle(Event::Surveyed);
                 }
                 Effect::Copy(text) => self.copied = Some(text),
                 Effect::Quit => self.has_quit = true,

@@ -105,3 +105,44 @@ fn adding_to_a_default_list_keeps_its_items() {
     let expected = "debug: loud\nalerting:\n  receivers:\n    - name: nobody\n    - name: \n";
     assert_eq!(bench.text(), expected);
 }
+
+#[test]
+fn the_values_of_a_programs_setting_are_completed() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench.press("F").type_text("route.continue").press("Enter Enter Tab Enter");
+    assert_eq!(bench.text(), "alerting:\n  route:\n    continue: true\n");
+    let mut bench = folder.board("");
+    bench.paste("alerting:\n  route:\n    routes:\n    - continue: ").type_text("f").press("Tab");
+    assert!(bench.shows("true or false").text().ends_with("continue: false"), "{}", bench.text());
+}
+
+#[test]
+fn tab_sets_nothing_where_there_is_no_choice() {
+    let folder = Folder::new();
+    assert_eq!(folder.board("").press("F").type_text("motto").press("Enter Enter Tab").text(), "");
+}
+
+#[test]
+fn a_path_whose_keys_are_the_words_is_found_first_in_any_order() {
+    let folder = Folder::new();
+    folder.write(
+        "board/values.yaml",
+        "external: {databaseIndex: 0}\ndatabase: {external: {coreDatabase: x}}\n",
+    );
+    folder.board("").press("F").type_text("external database").shows("▌ database.external: ");
+}
+
+#[test]
+fn the_choices_of_a_schema_are_offered() {
+    let folder = Folder::new();
+    folder.write(
+        "board/values.schema.json",
+        r#"{"properties": {"tone": {"enum": ["calm", "loud"]}}}"#,
+    );
+    let mut bench = folder.board("");
+    assert_eq!(
+        bench.press("F").type_text("tone").press("Enter Enter Tab Tab").text(),
+        "tone: loud\n"
+    );
+}

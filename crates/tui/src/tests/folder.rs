@@ -67,6 +67,7 @@ data:
   board.yaml: |
     owner: {{ .Values.adminUser }}
     contact: {{ .Values.adminUser }}
+{{- if .Values.legacy }}{{ fail `legacy mode is gone` }}{{ end }}
 ";
 
 pub struct Folder(tempfile::TempDir);

@@ -25,7 +25,11 @@ fn written_is_what_the_user_typed() {
         assert!(left.contains(typed) && right.contains(read), "{row}");
     }
     let folder = Folder::new();
-    folder.board("adminUsr: me\n").shows("written   adminUsr").shows("read      adminUser");
+    folder
+        .board("adminUsr: me\n")
+        .shows("written   adminUsr")
+        .shows("known key adminUser")
+        .hides("read   ");
 }
 
 #[test]
@@ -94,4 +98,24 @@ fn keys_and_the_mouse_move_the_borders() {
     bench.mouse(down, Position::new(x + 4, 5)).mouse(drag, Position::new(30, 6));
     bench.mouse(down, Position::new(3, y - 2)).mouse(drag, Position::new(3, 10));
     assert_eq!(corner(&bench), Position::new(30, 10));
+}
+
+#[test]
+fn a_value_that_stops_the_render_is_in_the_merged_values_and_others_can_be_looked_up() {
+    let folder = Folder::new();
+    let mut bench = folder.board("");
+    bench.press("F").type_text("legacy").press("Enter Enter").type_text("always").press("Enter");
+    bench.shows("stale").shows("legacy: always").hides("not set").hides("unused");
+    bench.press("Ctrl-S").notice_disk().shows("legacy: always").shows("legacy mode is gone");
+    bench.press("F").type_text("sources").shows("One file for each kind.");
+    folder.board("legacy: always\n").press("F").type_text("legacy").shows("legacy: always");
+}
+
+#[test]
+fn a_value_that_the_schema_refuses_is_in_the_merged_values() {
+    let folder = Folder::new();
+    folder.write("board/values.schema.json", r#"{"properties": {"motto": {"type": "string"}}}"#);
+    let mut bench = folder.board("");
+    bench.paste("motto: 7").press("Esc F").type_text("motto").shows("1 error").shows("motto: 7");
+    folder.board("motto: 7\n").press("F").type_text("motto").shows("1 error").shows("motto: 7");
 }

@@ -196,3 +196,82 @@ fn a_value_that_a_patch_sets_is_edited_in_the_patch() {
         .shows("[patch.yaml]")
         .shows("editing");
 }
+
+#[test]
+fn the_list_shows_before_any_chart_is_loaded_and_follows_the_disk() {
+    let folder = flux();
+    let mut bench = Bench::open_busy(&folder.path("apps"), folder.request(&[]));
+    bench.shows("loading charts").shows("0 of 3 checked").press("j").shows("▌  web/good");
+    bench.is_busy = false;
+    bench.settle().hides("loading charts").shows("▌✓ web/good");
+    folder.write("apps/added.yaml", &helm_release("added", ""));
+    std::fs::remove_file(folder.path("apps/bare.yaml")).unwrap();
+    bench.notice_disk().shows("✓ web/added").hides("web/bare").shows("▌✓ web/good");
+    bench.press("k Enter").shows("[added.yaml]");
+}
+
+#[test]
+fn a_release_that_another_renders_joins_the_list() {
+    let folder = flux();
+    folder.write("parent/Chart.yaml", "apiVersion: v2\nname: parent\nversion: 1.0.0\n");
+    folder.write("parent/templates/child.yaml", &helm_release("child", ""));
+    let mut request = folder.request(&[]);
+    request.follow = true;
+    let mut bench = Bench::open_busy(&folder.path(""), request);
+    bench.shows("web/good").hides("web/child").is_busy = false;
+    bench.settle().shows("web/child");
+}
+
+#[test]
+fn a_release_opens_at_its_own_values() {
+    let folder = flux();
+    let [one, two, none] = [
+        ("one", "  values:\n    motto: One\n"),
+        ("two", "  values:\n    debug: two\n"),
+        ("none", ""),
+    ]
+    .map(|(name, values)| helm_release(name, values));
+    folder.write("apps/all.yaml", &[none, one.clone(), two].join("---\n"));
+    let mut bench = folder.open("apps", &[]);
+    for (name, line) in [("web/one", 25), ("web/two", 39), ("web/none", 4)] {
+        open(&mut bench, name);
+        bench.shows(&format!("line {line} of 40")).press("R Esc");
+    }
+    folder.board(&one).shows("line 13 of 14").shows("╭ motto");
+}
+
+#[test]
+fn a_fetched_charts_fail_leads_to_the_value_behind_it() {
+    let folder = flux();
+    folder.write(
+        "apps/old.yaml",
+        &helm_release("old", "  values:\n    motto: Go\n    legacy: true\n"),
+    );
+    let mut bench = folder.open("apps", &[]);
+    open(&mut bench, "web/old");
+    bench.shows("line 14 of 15").shows("the chart rejects these values").hides("another version");
+}
+
+#[test]
+fn a_comparison_outlives_a_change_on_disk() {
+    let folder = Folder::new();
+    let mut bench = folder.board("debug: loud\n");
+    bench.press("a").type_text("er").press("Esc").is_busy = true;
+    bench.press("d").notice_disk().is_busy = false;
+    bench.settle().shows("+ louder");
+}
+
+#[test]
+fn the_list_names_an_environment_only_to_tell_releases_apart() {
+    let folder = Folder::new();
+    folder.write("board/ci/loud-values.yaml", "debug: loud\n");
+    folder.write("other/Chart.yaml", "apiVersion: v2\nname: other\nversion: 1.0.0\n");
+    let mut bench = folder.open("", &[]);
+    bench
+        .shows("3 releases")
+        .hides("other (")
+        .press("/")
+        .type_text("loud")
+        .shows("1 of 1")
+        .shows("board (");
+}

@@ -14,7 +14,7 @@ const CHANGING: &str = "Enter Enter Enter i a x F u U E / : Backspace Delete Hom
                         Shift-→ Shift-Tab Ctrl-A Ctrl-X Ctrl-V Ctrl-Z Ctrl-K Ctrl-W Ctrl-Space Ctrl-F Ctrl-M Ctrl-T";
 
 #[derive(Clone, Debug)]
-enum Deed {
+enum Input {
     Press(&'static str),
     Mouse(MouseEventKind, u16, u16),
     Resize(u16, u16),
@@ -23,7 +23,7 @@ enum Deed {
     Lag,
 }
 
-fn deeds(keys: &[&'static str]) -> impl Strategy<Value = Vec<Deed>> + use<> {
+fn inputs(keys: &[&'static str]) -> impl Strategy<Value = Vec<Input>> + use<> {
     let keys = Vec::from_iter(keys.iter().flat_map(|keys| keys.split_whitespace()));
     let mouse = [
         MouseEventKind::Down(MouseButton::Left),
@@ -31,26 +31,26 @@ fn deeds(keys: &[&'static str]) -> impl Strategy<Value = Vec<Deed>> + use<> {
         MouseEventKind::ScrollDown,
     ];
     // The last row is left out: a click there could save.
-    let deed = prop_oneof![
-        24 => proptest::sample::select(keys).prop_map(Deed::Press),
-        3 => (proptest::sample::select(mouse.to_vec()), 0..90u16, 0..26u16).prop_map(|(kind, x, y)| Deed::Mouse(kind, x, y)),
-        2 => (0..100u16, 0..28u16).prop_map(|(width, height)| Deed::Resize(width, height)),
-        1 => Just(Deed::Paste),
-        1 => Just(Deed::Lag),
+    let input = prop_oneof![
+        24 => proptest::sample::select(keys).prop_map(Input::Press),
+        3 => (proptest::sample::select(mouse.to_vec()), 0..90u16, 0..26u16).prop_map(|(kind, x, y)| Input::Mouse(kind, x, y)),
+        2 => (0..100u16, 0..28u16).prop_map(|(width, height)| Input::Resize(width, height)),
+        1 => Just(Input::Paste),
+        1 => Just(Input::Lag),
     ];
-    proptest::collection::vec(deed, 60)
+    proptest::collection::vec(input, 60)
 }
 
-fn carry_out(bench: &mut Bench, deed: &Deed) {
-    match *deed {
-        Deed::Press(key) => _ = bench.press(key),
+fn carry_out(bench: &mut Bench, input: &Input) {
+    match *input {
+        Input::Press(key) => _ = bench.press(key),
         // The footer and the help have buttons that save and that reveal secrets.
-        Deed::Mouse(_, _, y)
+        Input::Mouse(_, _, y)
             if y + 1 >= bench.cells().area.height || bench.app.overlay.is_some() => {}
-        Deed::Mouse(kind, x, y) => _ = bench.mouse(kind, Position::new(x, y)),
-        Deed::Resize(width, height) => _ = bench.resize(width, height),
-        Deed::Paste => _ = bench.paste("日\u{301}\t\x1b: é\r\n  - x"),
-        Deed::Lag => bench.is_busy ^= true,
+        Input::Mouse(kind, x, y) => _ = bench.mouse(kind, Position::new(x, y)),
+        Input::Resize(width, height) => _ = bench.resize(width, height),
+        Input::Paste => _ = bench.paste("日\u{301}\t\x1b: é\r\n  - x"),
+        Input::Lag => bench.is_busy ^= true,
     }
 }
 
@@ -58,21 +58,21 @@ proptest! {
     #![proptest_config(Config { cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn looking_around_never_shows_a_secret(deeds in deeds(&[LOOKING])) {
+    fn looking_around_never_shows_a_secret(inputs in inputs(&[LOOKING])) {
         let mut bench = Bench::with_values_file();
         bench.resize(90, 26).press("j j i").type_text("*").press("Esc");
-        for deed in deeds.iter().filter(|deed| !matches!(deed, Deed::Paste)) {
-            carry_out(&mut bench, deed);
+        for input in inputs.iter().filter(|input| !matches!(input, Input::Paste)) {
+            carry_out(&mut bench, input);
             let seen = bench.screen() + bench.copied.as_deref().unwrap_or_default();
             prop_assert!(!["Rain7", "orchard", "KlJhaW4"].iter().any(|it| seen.contains(it)), "{seen}");
         }
     }
 
     #[test]
-    fn whatever_is_edited_can_be_undone(deeds in deeds(&[&LOOKING[..LOOKING.len() - 4], CHANGING, CHANGING])) {
+    fn whatever_is_edited_can_be_undone(inputs in inputs(&[&LOOKING[..LOOKING.len() - 4], CHANGING, CHANGING])) {
         let mut bench = Bench::with_values_file();
         bench.resize(90, 26);
-        deeds.iter().for_each(|deed| carry_out(&mut bench, deed));
+        inputs.iter().for_each(|input| carry_out(&mut bench, input));
         for buffer in &mut bench.app.model.sandbox.buffers {
             while buffer.undo() {}
             prop_assert!(!buffer.is_edited());

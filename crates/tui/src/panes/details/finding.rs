@@ -53,10 +53,10 @@ fn compared(finding: &Finding, model: &Model) -> Vec<(&'static str, String)> {
         [&finding.expected, &finding.actual].map(|it| it.as_ref().map(|it| model.shown(it)));
     let value = finding.value.as_ref().filter(|_| finding.counterexample.is_none());
     let sides = match finding.page.family {
-        _ if finding.meant_key.is_some() => [("written", actual), ("read", expected)],
+        _ if finding.meant_key.is_some() => [("written", actual), ("known key", expected)],
         Family::Comment | Family::Escape | Family::Latent | Family::Type => {
             let typed = value.and_then(|path| model.typed_otherwise(path));
-            let loaded = || Some(model.summary(model.scene.values()?.at_path(value?)?));
+            let loaded = || Some(model.summary(model.values()?.at_path(value?)?));
             let read = actual.or_else(|| typed.as_ref().and_then(|_| loaded()));
             [("written", typed.or(expected)), ("read", read)]
         }

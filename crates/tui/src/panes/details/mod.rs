@@ -9,7 +9,8 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use self::writer::Writer;
-use crate::model::{Cached, Model, Target, Version};
+use crate::cached::Cached;
+use crate::model::{Model, Target, Version};
 use crate::paint::theme::{self, Mark};
 use crate::paint::{Canvas, Heading};
 use helmloupe_analysis::consumer::ConfigId;
@@ -87,7 +88,7 @@ fn config(writer: &mut Writer<'_>, id: ConfigId) -> Line<'static> {
             writer.field("read by", vec![Span::styled(consumer.dialect.name, theme::BOLD), basis]);
         }
         None if config.is_file() => {
-            writer.field("read by", vec!["nobody known, so it is not checked".into()])
+            writer.field("read by", vec!["an unknown program, so it is not checked".into()])
         }
         None => {}
     }

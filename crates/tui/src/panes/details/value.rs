@@ -13,10 +13,10 @@ const MOST_PLACES: usize = 6;
 
 pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
     let model = writer.model;
-    let input = &model.scene.analysis.input;
+    let input = &model.analysis().input;
     let supplied = input.chart().zip(input.values());
     let supplied = supplied.map(|(chart, user)| chart.supplied(user, path, input.options.helm));
-    let merged = model.scene.values().and_then(|values| values.at_path(path));
+    let merged = model.values().and_then(|values| values.at_path(path));
     let is_merged =
         |node: &&Node| merged.is_some_and(|it| it.is_map() || it.origin() == node.origin());
     if let Some(node) = merged {
@@ -35,15 +35,16 @@ pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
     if merged.is_none() && supplied.iter().all(Vec::is_empty) {
         writer.field("value", vec![Span::styled("not set", theme::DIM.italic())]);
     }
-    let (note, choices) = (model.scene.catalog.note(path), model.scene.catalog.choices(path));
-    if !choices.is_empty() && choices != ["false", "true"] {
+    let setting = model.setting(path);
+    let (note, choices) = (model.scene.catalog.note(path), model.choices(path));
+    if !choices.is_empty() && choices != ["false", "true"] && setting.is_none() {
         writer.field("choices", vec![model.name(choices.join(", ")).into()]);
     }
     if !note.text.is_empty() {
         writer.prose(vec![Span::styled(model.documentation(&note.text), Style::new().italic())]);
     }
-    if let Some(setting) = model.setting(path) {
-        writer.field("takes", vec![setting.takes.clone().into()]);
+    if let Some(setting) = setting {
+        writer.field("takes", vec![setting.takes.into()]);
     }
     let is_filled_in = model.is_filled_in(path);
     if is_filled_in {
@@ -59,7 +60,7 @@ pub fn describe(writer: &mut Writer<'_>, path: &ValuePath) -> Line<'static> {
     if !is_filled_in {
         effects(writer, path, merged);
     }
-    model.name(path).into()
+    model.value_name(path).into()
 }
 
 fn source(writer: &mut Writer<'_>, name: &str, node: &Node, has_one_source: bool) {
@@ -73,7 +74,9 @@ fn source(writer: &mut Writer<'_>, name: &str, node: &Node, has_one_source: bool
         .origin()
         .and_then(Origin::value)
         .and_then(|it| it.key_span.as_ref().or(it.span.as_ref()));
-    let place = span.filter(|_| has_one_source).map(|span| format!("  {}", model.place(span)));
+    let place = span
+        .filter(|_| has_one_source)
+        .map(|span| format!("  {}", writer.fitted(&model.place(span))));
     let style = if is_yours { Provenance::Yours.style() } else { theme::PLAIN };
     writer.field(
         name,
@@ -87,7 +90,7 @@ fn effects(writer: &mut Writer<'_>, path: &ValuePath, merged: Option<&Node>) {
     let by_config = Vec::from_iter(landings.chunk_by(|a, b| a.config == b.config));
     for (nth, landings) in by_config.iter().take(MOST_PLACES).enumerate() {
         let how = match landings {
-            [first, ..] if first.is_derived() => " (a digest)".into(),
+            [first, ..] if first.is_derived() => " (in a checksum)".into(),
             [_] => String::new(),
             many => format!(" ×{}", many.len()),
         };
@@ -102,7 +105,7 @@ fn effects(writer: &mut Writer<'_>, path: &ValuePath, merged: Option<&Node>) {
     for (nth, span) in decided.filter_map(|site| site.span()).take(MOST_PLACES).enumerate() {
         writer.place(if nth == 0 { "decides" } else { "" }, &model.place(&span));
     }
-    if merged.is_some_and(|node| !scene.is_used(node)) {
+    if merged.is_some_and(|node| model.is_unused(node)) {
         writer.field(
             "unused",
             vec![Span::styled("with these values, no template reads it", theme::CAUTION)],

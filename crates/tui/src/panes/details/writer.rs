@@ -60,8 +60,12 @@ impl<'a> Writer<'a> {
 
     /// A field that names a place, on one row.
     pub fn place(&mut self, name: &str, place: &str) {
-        let place = tail(place, self.width.saturating_sub(NAME_WIDTH));
-        self.field(name, vec![place.into()]);
+        self.field(name, vec![self.fitted(place).into()]);
+    }
+
+    /// As much of the end of a place as one row of a field holds.
+    pub fn fitted(&self, place: &str) -> String {
+        tail(place, self.width.saturating_sub(NAME_WIDTH))
     }
 
     /// The lines around a span, with its bytes in `style`. They are cut, never wrapped.

@@ -5,7 +5,6 @@ use std::ops::Range;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
-use super::Editor;
 use crate::action::{Action, Motion};
 use crate::keys::{Keymap, key};
 use crate::model::Model;
@@ -22,7 +21,7 @@ const WIDTH: u16 = 60;
 pub const COMPLETING: Keymap = Keymap {
     title: "While completing",
     bindings: &[
-        key("Tab Enter", Action::Accept, "Take the entry").hint("take"),
+        key("Tab Enter", Action::Accept, "Insert the entry").hint("insert"),
         key("↓", Action::Move(Motion::Down), "Next entry").hint("next"),
         key("↑", Action::Move(Motion::Up), "Previous entry"),
         key("Esc", Action::Back, "Close the list").hint("close"),
@@ -60,7 +59,7 @@ impl Completion {
         let all = match earlier.filter(|it| it.owner == owner && it.is_key == is_key) {
             Some(earlier) => earlier.all,
             None if is_key => catalog.keys(&owner, analysis),
-            None => catalog.choices(&owner).into_iter().map(choice).collect(),
+            None => catalog.choices(&owner, analysis).into_iter().map(choice).collect(),
         };
         let typed = String::from_utf8_lossy(&file.bytes()[range.clone()]).into_owned();
         let found = |at: usize| {
@@ -107,66 +106,47 @@ impl Completion {
         let y = if is_above { cursor.y - height } else { cursor.y + 1 };
         Rect::new(cursor.x.saturating_sub(typed + 2), y, WIDTH, height).clamp(screen)
     }
-}
 
-impl Editor {
-    /// Carries out an action if the list of keys is open and has a use for it.
-    pub fn complete(&mut self, action: Action, model: &mut Model) -> bool {
-        let Some(mut completion) = self.completion.take() else { return false };
-        match action {
-            Action::Move(motion) => {
-                completion.scroller.step(motion, completion.fitting.len());
-                self.completion = Some(completion);
-            }
-            Action::Accept | Action::InsertExample => {
-                let (Candidate { name, default, is_map, .. }, buffer) =
-                    (completion.chosen(), model.sandbox.buffer_mut());
-                let line = YamlLine::of(buffer.file(), buffer.line());
-                let below = format!(":\n{:1$}", "", line.content_column() + 2);
-                let rest = match default {
-                    _ if !completion.is_key => String::new(),
-                    _ if action == Action::InsertExample => ":".into(),
-                    _ if *is_map => below,
-                    Some(default) if default.is_list() => below + "- ",
-                    _ => ": ".into(),
-                };
-                buffer.move_to(completion.range.start);
-                buffer.select_to(completion.range.end);
-                buffer.change(Burst::Single, |area| area.insert_str(format!("{name}{rest}")));
-                let goes_on = completion.is_key && action == Action::Accept;
-                self.completion = goes_on.then(|| Completion::at_cursor(model, None)).flatten();
-                return action == Action::Accept;
-            }
-            _ => return action == Action::Back,
-        }
-        true
+    pub fn step(&mut self, motion: Motion) {
+        self.scroller.step(motion, self.fitting.len());
     }
 
-    pub fn draw_completion(&mut self, canvas: &mut Canvas<'_>, screen: Rect, model: &Model) {
-        let Some((completion, cursor)) = self.completion.as_mut().zip(canvas.cursor) else {
-            return;
+    /// Writes the chosen entry in the file, and tells whether it is a key. One that `is_bare` gets
+    /// nothing after its colon.
+    pub fn write(&self, is_bare: bool, model: &mut Model) -> bool {
+        let (Candidate { name, default, is_map, .. }, buffer) =
+            (self.chosen(), model.sandbox.buffer_mut());
+        let line = YamlLine::of(buffer.file(), buffer.line());
+        let below = format!(":\n{:1$}", "", line.content_column() + 2);
+        let rest = match default {
+            _ if !self.is_key => String::new(),
+            _ if is_bare => ":".into(),
+            _ if *is_map => below,
+            Some(default) if default.is_list() => below + "- ",
+            _ => ": ".into(),
         };
-        let comment = model.documentation(&completion.chosen().note.text);
+        buffer.move_to(self.range.start);
+        buffer.select_to(self.range.end);
+        buffer.change(Burst::Single, |area| area.insert_str(format!("{name}{rest}")));
+        self.is_key
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, screen: Rect, model: &Model) {
+        let Some(cursor) = canvas.cursor else { return };
+        let comment = model.documentation(&self.chosen().note.text);
         let comment = Span::styled(comment.replace('\n', " "), theme::DIM.italic());
         let mut comment = wrapped(
             vec![" ".into(), comment],
             usize::from(WIDTH.min(screen.width)).saturating_sub(3),
             1,
         );
-        comment.truncate(if completion.chosen().note.text.is_empty() {
-            0
-        } else {
-            MOST_COMMENT_ROWS
-        });
-        let rows = u16::try_from(completion.fitting.len()).unwrap_or(u16::MAX).min(MOST_ROWS);
-        let area = completion.area(
-            screen,
-            cursor,
-            rows + 2 + u16::try_from(comment.len()).unwrap_or_default(),
-        );
-        let window = completion.scroller.window(completion.fitting.len(), rows);
+        comment.truncate(if self.chosen().note.text.is_empty() { 0 } else { MOST_COMMENT_ROWS });
+        let rows = u16::try_from(self.fitting.len()).unwrap_or(u16::MAX).min(MOST_ROWS);
+        let area =
+            self.area(screen, cursor, rows + 2 + u16::try_from(comment.len()).unwrap_or_default());
+        let window = self.scroller.window(self.fitting.len(), rows);
         let row = |at: &usize| {
-            let Candidate { name, default, .. } = &completion.all[*at];
+            let Candidate { name, default, .. } = &self.all[*at];
             let default = default.as_ref().map(|node| model.summary(node)).unwrap_or_default();
             Line::from(vec![
                 Span::styled(format!(" {}  ", model.name(name)), theme::KEY),
@@ -176,13 +156,16 @@ impl Editor {
         canvas.clear(area);
         canvas.rows(
             Canvas::inside(area),
-            completion.fitting[window.clone()].iter().map(row).chain(comment),
+            self.fitting[window.clone()].iter().map(row).chain(comment),
         );
-        canvas.select(Canvas::inside(area), completion.scroller.at - window.start, true);
-        let place = completion.scroller.place(completion.fitting.len());
+        canvas.select(Canvas::inside(area), self.scroller.at - window.start, true);
+        let place = self.scroller.place(self.fitting.len());
         canvas.border(
             area,
-            Heading { place, ..Heading::titled(model.name(&completion.owner)) },
+            Heading {
+                place,
+                ..Heading::titled(model.value_name(&self.owner).replace("[0]", "[]"))
+            },
             false,
         );
     }

@@ -2,6 +2,7 @@
 
 mod completion;
 mod highlight;
+mod state;
 mod typing;
 
 use std::ops::Range;
@@ -10,15 +11,15 @@ use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
 pub use completion::COMPLETING;
+pub use state::Editor;
 pub use typing::TYPING;
 
-use self::completion::Completion;
 use super::Pane;
 use crate::action::{Action, Direction, Motion};
 use crate::keys::{Keymap, key};
 use crate::model::{Model, Target};
 use crate::paint::theme::{self, Mark};
-use crate::paint::{Canvas, Heading, Scroller, Spelling, by_line};
+use crate::paint::{Canvas, Heading, Spelling, by_line};
 use crate::sandbox::Buffer;
 use crate::search;
 use helmloupe_editing::{Holding, YamlLine, commentable_line};
@@ -37,28 +38,11 @@ pub const KEYS: Keymap = Keymap {
     ],
 };
 
-#[derive(Default)]
-pub struct Editor {
-    pub is_editing: bool,
-    scroller: Scroller,
-    bookmark: (Scroller, usize),
-    /// The first column on the screen.
-    left: usize,
-    /// Where the user last sent the cursor along a line. Outside editing, only that scrolls sideways.
-    sought: Option<usize>,
-    completion: Option<Completion>,
-    clipboard: String,
-}
-
 impl Editor {
     /// Puts the cursor where the value on its line starts, or ends.
     pub fn go_to_value(buffer: &mut Buffer, at_end: bool) {
         let value = YamlLine::of(buffer.file(), buffer.line()).inside_quotes(buffer.file());
         buffer.move_to(if at_end { value.end } else { value.start });
-    }
-
-    pub fn is_completing(&self) -> bool {
-        self.completion.is_some()
     }
 
     fn gutter_width(buffer: &Buffer) -> usize {

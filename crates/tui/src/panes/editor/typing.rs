@@ -3,8 +3,8 @@
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui_textarea::{CursorMove, TextArea};
 
-use super::Editor;
 use super::completion::Completion;
+use super::state::Editor;
 use crate::action::{Action, Editing, Motion};
 use crate::keys::{Keymap, key};
 use crate::model::Model;

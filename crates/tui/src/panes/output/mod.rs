@@ -11,8 +11,9 @@ use ratatui::text::{Line, Span};
 use self::page::{Page, PageKey};
 use super::Pane;
 use crate::action::{Action, Direction, Motion};
+use crate::cached::Cached;
 use crate::keys::{Keymap, key};
-use crate::model::{Cached, Model, Target};
+use crate::model::{Model, Target};
 use crate::paint::theme::{self, Mark, Provenance};
 use crate::paint::{Canvas, Heading, Scroller, tail};
 use crate::scene::{Landing, Scene, Spot, ancestors, manifest_of};
@@ -25,11 +26,11 @@ pub const KEYS: Keymap = Keymap {
     bindings: &[
         key("Enter", Action::GoToValue, "Go to the value that wrote this").hint("go to value"),
         key("t", Action::GoToTemplate, "Open the template line in the editor").hint("template"),
-        key("→ l", Action::Move(Motion::Right), "Next piece of the line that has another origin"),
+        key("→ l", Action::Move(Motion::Right), "Next part of the line that comes from elsewhere"),
         key("← h", Action::Move(Motion::Left), "Previous piece of the line"),
         key("v", Action::CycleTab(Direction::Forward), "Manifest, file or reading").hint("view"),
         key("/", Action::Search, "Search all the output").hint("search"),
-        key("c", Action::Dialects, "Try another consumer's dialect on this config").hint("dialect"),
+        key("c", Action::Dialects, "Try another parser on this config").hint("parser"),
     ],
 };
 

@@ -87,7 +87,7 @@ impl Page {
     ) -> Rect {
         match &self.table {
             Some(_) if self.dialect.is_none() => {
-                canvas.placeholder(area, "Nobody is known to parse this, so it is not checked. In this pane, c tries a dialect on it.");
+                canvas.placeholder(area, "It is not known which program reads this, so it is not checked. In this pane, c tries a parser on it.");
             }
             Some(table) => {
                 let rows = table.draw_head(canvas, area, model);
