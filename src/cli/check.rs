@@ -23,19 +23,19 @@ pub struct CheckFlags {
     /// Also test values with special characters, such as `#`, `$` and `"`, to find what would break
     #[arg(long, requires = "check")]
     probe: bool,
-    /// The most renders that --probe makes of one release
+    /// Limit --probe to this many renders for each release
     #[arg(long, value_name = "RENDERS", default_value_t = probe::DEFAULT_BUDGET, requires = "probe")]
     probe_budget: usize,
-    /// Apply the fixes that were proven by rendering again
+    /// Apply the safe fixes; each is verified by rendering again
     #[arg(long, requires = "check")]
     fix: bool,
-    /// Only the releases that changes since the branch left this git revision may affect
+    /// Only the releases affected by this branch's changes since this git revision
     #[arg(long, value_name = "REF", requires = "check")]
     changed_since: Option<String>,
-    /// Only the releases that the INPUT files, or deletions staged in git, may affect
+    /// Only the releases affected by the INPUT files, or by deletions staged in git
     #[arg(long, requires = "check", conflicts_with = "changed_since")]
     changed_files: bool,
-    /// Only the I-th of N equal shares of the charts and releases, counted from 1
+    /// Split the charts and releases into N parts, and check part I: 1/4 to 4/4
     #[arg(long, value_name = "I/N", requires = "check")]
     shard: Option<Shard>,
     /// Report only the findings that are not in this file

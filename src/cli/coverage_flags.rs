@@ -22,7 +22,7 @@ pub struct CoverageFlags {
     /// Exit 1 if less than this share of the templates' lines was run
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     min_coverage: Option<f64>,
-    /// The same for the two ways of each `if`, `with` and `range`
+    /// The same for branches: each `if`, `with` and `range` has two
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     min_branch_coverage: Option<f64>,
 }

@@ -19,7 +19,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("before").required(true).multiple(true))]
 pub struct Arguments {
-    /// The state after: a folder of releases, a chart, or a file of manifests
+    /// What to compare, after the change: a folder of releases, a chart, or a file of manifests
     #[arg(default_value = ".")]
     input: PathBuf,
     /// The values before, in place of -f and --set; /dev/null for the chart's defaults
@@ -28,10 +28,10 @@ pub struct Arguments {
     /// The chart before
     #[arg(long, value_name = "PATH", group = "before")]
     before_chart: Option<PathBuf>,
-    /// The version before, of a chart that is fetched
+    /// The chart's version before, for a chart from a repository or registry
     #[arg(long, value_name = "VERSION", group = "before", conflicts_with = "before_chart")]
     before_version: Option<String>,
-    /// The git revision that has the state before
+    /// The git revision to compare with
     #[arg(long, value_name = "GIT_REF", group = "before")]
     before_ref: Option<String>,
     /// The manifests before, as `helm get manifest` prints them; - for standard input

@@ -14,7 +14,7 @@ pub struct FetchFlags {
     /// Open no connection, and use only the cache and --chart-dir [env: HELMLOUPE_OFFLINE]
     #[arg(long)]
     offline: bool,
-    /// A folder of NAME-VERSION.tgz, looked in before the cache and the network
+    /// A folder of charts as NAME-VERSION.tgz, searched before the cache and the network
     #[arg(long, value_name = "FOLDER")]
     chart_dir: Vec<PathBuf>,
     /// The URL of the repository that has the chart
@@ -23,10 +23,10 @@ pub struct FetchFlags {
     /// The chart's version, or a range; alone, prints helmloupe's own [default: the newest]
     #[arg(long = "version", id = "chart_version", value_name = "VERSION")]
     pub version: Option<Option<String>>,
-    /// Where no version is given, take a prerelease too
+    /// If no version is given, allow prereleases
     #[arg(long, go_switch())]
     devel: bool,
-    /// Speak to a registry without TLS
+    /// Use HTTP instead of HTTPS for a registry
     #[arg(long, go_switch())]
     plain_http: bool,
     /// The login for the repository or the registry that the command line names

@@ -37,8 +37,8 @@ use project_flags::AnalysisFlags;
 use report_flags::ReportFlags;
 use status::Status;
 
-/// A sandbox for Helm values: renders a chart as Helm does, reads each generated config as its
-/// consumer would, and shows what did not arrive intact.
+/// A sandbox for Helm values: renders a chart as Helm does, reads each generated config as the
+/// program that uses it would, and shows what did not arrive intact.
 #[derive(Parser)]
 #[command(
     name = "helmloupe",
@@ -84,9 +84,9 @@ enum Command {
     Fetch(Box<fetch::Arguments>),
     /// Run a language server on standard input and output, for findings in your editor
     Lsp(Box<lsp::Arguments>),
-    /// Print what a consumer reads from one config file
+    /// Print the settings of one config file, as a program's parser reads them
     Read(Box<read::Arguments>),
-    /// Print a rule's page, or list the rules
+    /// Explain a rule with examples, or list the rules
     Explain(explain::Arguments),
     /// Print a script that completes helmloupe's arguments in a shell
     Completions(completions::Arguments),

@@ -19,7 +19,7 @@ pub struct ProjectFlags {
     /// Only this environment of .helmloupe.yaml or of a helmfile, or this file of the chart's ci/
     #[arg(short, long, value_name = "NAME")]
     environment: Option<String>,
-    /// Also take the HelmReleases and Applications that a chart renders
+    /// Also include the HelmReleases and Applications that a chart renders
     #[arg(long)]
     follow: bool,
     #[command(flatten)]
@@ -54,10 +54,10 @@ impl ConfigFlags {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Analysis")]
 pub struct AnalysisFlags {
-    /// Who reads a config: app.conf=go-ini, or ConfigMap/web:*.conf=nginx; `none` leaves it alone
+    /// Choose the parser for a config: app.conf=go-ini, or ConfigMap/web:*.conf=nginx; `none` skips it
     #[arg(long, value_name = "[KIND/NAME:]KEY=DIALECT")]
     consumer: Vec<Choice>,
-    /// The cluster's DNS domain, where the values do not say
+    /// The cluster's DNS domain, if the values do not give it
     #[arg(long, value_name = "NAME")]
     cluster_domain: Option<String>,
     #[command(flatten)]

@@ -27,7 +27,7 @@ use helmloupe_text::{SourceFile, Span, Text, write_atomically};
   helmloupe render demo oci://registry.example.com/charts/demo --version 1.0.0
   helmloupe render --only monitoring/grafana")]
 pub struct Arguments {
-    /// The release's name if there are two, and the chart; or with --only, a folder of releases
+    /// The release's name, if you give one, and the chart; with --only, a folder of releases
     #[arg(value_names = ["NAME", "CHART"], num_args = 1..=2, required_unless_present = "only")]
     positional: Vec<PathBuf>,
     /// Write one file for each template into this folder

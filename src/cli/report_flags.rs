@@ -27,16 +27,16 @@ pub struct ReportFlags {
     /// Also write the report to a file, in another format: sarif=helmloupe.sarif
     #[arg(long, value_name = "FORMAT=FILE")]
     report: Vec<ReportFile>,
-    /// The least severity that makes the exit status 1 [default: warning]
+    /// Exit 1 on findings of this severity or worse [default: warning]
     #[arg(long, value_enum, value_name = "LEVEL", overrides_with = "fail_on")]
     fail_on: Option<FailOn>,
-    /// List notes too, and each config with its consumer
+    /// Also list notes, and which program reads each config
     #[arg(short, long)]
     verbose: bool,
     /// Print secret values, which are otherwise masked
     #[arg(long)]
     pub show_secrets: bool,
-    /// When to use colour; `auto` heeds NO_COLOR
+    /// When to use colour; `auto` respects NO_COLOR
     #[arg(long, value_enum, value_name = "WHEN", default_value_t)]
     color: ColorChoice,
 }

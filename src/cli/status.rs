@@ -5,6 +5,6 @@ pub enum Status {
     Success = 0,
     /// There are findings, or the chart does not render.
     Failure = 1,
-    /// helmloupe could not do its job. Any `Err` from a command ends so.
+    /// helmloupe could not run: a bad flag, a missing file, a limit. Any `Err` from a command ends so.
     Trouble = 2,
 }

@@ -30,10 +30,10 @@ pub struct Arguments {
     /// A pattern for the files of suites, from the chart's folder; `**` stands for any folders
     #[arg(short, long, value_name = "PATTERN", default_value = "tests/*_test.yaml")]
     file: Vec<String>,
-    /// Values files for every test, above its suite's and below its own
+    /// Values files for every test; they override the suite's, and the test's override them
     #[arg(short, long, value_name = "PATTERN")]
     values: Vec<String>,
-    /// Accept what differs from the snapshots, and remove those of tests that are gone
+    /// Update the snapshots that differ, and remove those of tests that are gone
     #[arg(short, long, go_switch())]
     update_snapshot: bool,
     /// Also run the suites of the subcharts in charts/; --with-subchart=false leaves them out
@@ -66,7 +66,7 @@ pub struct Arguments {
     /// Run again whenever a chart, a suite or a values file changes
     #[arg(short, long, conflicts_with_all = ["output_file", "coverage_report", "debug_plugin", "update_snapshot"])]
     watch: bool,
-    /// Who reads a config: app.conf=go-ini, or ConfigMap/web:*.conf=nginx
+    /// Choose the parser for a config: app.conf=go-ini, or ConfigMap/web:*.conf=nginx
     #[arg(long, value_name = "[KIND/NAME:]KEY=DIALECT")]
     consumer: Vec<Choice>,
     #[command(flatten)]

@@ -10,8 +10,9 @@ use crate::error::{Error, ErrorKind};
 /// An `http` or `https` URL.
 pub fn parse(text: &str) -> Result<Url, Error> {
     let shown = without_credentials(text);
-    let url = Url::parse(text)
-        .map_err(|cause| Error::new(ErrorKind::Invalid, format!("{shown} is no URL: {cause}")))?;
+    let url = Url::parse(text).map_err(|cause| {
+        Error::new(ErrorKind::Invalid, format!("{shown} is not a URL: {cause}"))
+    })?;
     match url.scheme() {
         "http" | "https" => Ok(url),
         scheme => {

@@ -42,7 +42,10 @@ impl Error {
     }
 
     pub(crate) fn offline(what: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Offline, format!("{what} is not at hand, and this run is offline"))
+        Self::new(
+            ErrorKind::Offline,
+            format!("{what} is not in the cache, and this run is offline"),
+        )
     }
 
     pub(crate) fn file(path: &Path, cause: io::Error) -> Self {
@@ -62,7 +65,7 @@ impl Error {
                  chart's NAME-VERSION.tgz in a folder and pass --chart-dir"
             }
             ErrorKind::Unreachable => {
-                "check the connection and HTTPS_PROXY, or pass --offline to use only what is at hand"
+                "check the connection and HTTPS_PROXY, or pass --offline to use only the cache"
             }
             ErrorKind::Tls => {
                 "pass --ca-file for a private authority, or --plain-http for a registry without TLS"

@@ -115,7 +115,7 @@ impl OciReference {
             layer_media_type: chart.layer_media_type.clone().filter(|it| !it.is_empty()),
             is_for_flux: chart.is_for_flux,
             tag_filter: tag_filter
-                .map_err(|_| invalid("its tag filter is no regular expression"))?,
+                .map_err(|_| invalid("its tag filter is not a regular expression"))?,
         })
     }
 

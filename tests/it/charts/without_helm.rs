@@ -51,7 +51,7 @@ fn a_remote_part_of_a_schema_that_is_not_at_hand_is_skipped_with_a_warning() {
         "a": {"$ref": "https://schemas.invalid/a.json"}, "b": {"type": "string"}}}"#;
     let files = [("c/values.schema.json", schema)];
     let skipped = render(&files, &["--set", "a=1"]);
-    assert!(skipped.status == 0 && skipped.stderr.contains("is not at hand"), "{skipped:?}");
+    assert!(skipped.status == 0 && skipped.stderr.contains("is not in the cache"), "{skipped:?}");
     assert_eq!(render(&files, &["--set", "b=1"]).status, 1);
 }
 

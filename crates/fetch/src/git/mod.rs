@@ -45,7 +45,7 @@ impl GitRepositories {
             GitReference::Commit(_) if id.is_none() => {
                 return Err(Error::new(
                     ErrorKind::Invalid,
-                    format!("{what}: that is no commit's ID"),
+                    format!("{what}: that is not a commit ID"),
                 ));
             }
             _ => {}

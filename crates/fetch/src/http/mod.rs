@@ -260,7 +260,7 @@ fn unreachable(shown: &str, cause: &str) -> Error {
 
 fn redirected(from: &Url, location: &str, shown: &str) -> Result<Url, Error> {
     let url = from.join(location).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let message = || format!("{shown} redirects to something that is no HTTP URL");
+    let message = || format!("{shown} redirects to something that is not an HTTP URL");
     url.as_ref()
         .map(address::without_login)
         .ok_or_else(|| Error::new(ErrorKind::Forbidden, message()))
@@ -290,7 +290,7 @@ fn failure(cause: ureq::Error, request: &Request, dialled: Option<&Url>, shown: 
         },
         ureq::Error::Timeout(_) => silent("it took too long".into()),
         ureq::Error::HostNotFound => silent("its host's name is not known".into()),
-        ureq::Error::ConnectionFailed => silent("its server takes no connection".into()),
+        ureq::Error::ConnectionFailed => silent("its server refuses the connection".into()),
         ureq::Error::ConnectProxyFailed(_) => silent("the proxy refuses it".into()),
         ureq::Error::Http(_) | ureq::Error::BadUri(_) => {
             last(ErrorKind::Invalid, "cannot be asked for: its URL or its login is malformed")

@@ -25,7 +25,7 @@ pub fn as_other_end(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     };
     let propose = |spelling: &String| {
         let edits = vec![edit(span, own.range(), spelling)];
-        Proposal::new("spell the name as its other end does", edits, Aim::Marks)
+        Proposal::new("use the name of what it refers to", edits, Aim::Marks)
     };
     Some(spellings.iter().map(propose).collect())
 }

@@ -17,7 +17,7 @@ pub fn tested(fault: Fault<'_>) -> Option<Vec<Proposal>> {
         ("kindIs", format!("not (kindIs \"invalid\" {operand})")),
     ];
     let propose = |(function, is_set): (&str, String)| {
-        let title = format!("ask with `{function}` whether it is set");
+        let title = format!("test with `{function}` whether it is set");
         Proposal::new(title, test.rewritten(span, &is_set), Aim::Values(vec![path.clone()]))
     };
     Some(tests.into_iter().map(propose).collect())

@@ -78,7 +78,7 @@ pub fn misreading(analysis: &Analysis, config: &Config, arrival: &Arrival) -> Te
         _ if read < written => {
             text![format!("{reader} reads {what} as {read} of its {written} characters")]
         }
-        _ => text![format!("{reader} reads {what} as another text")],
+        _ => text![format!("{reader} reads {what} as a different value")],
     }
 }
 

@@ -25,7 +25,7 @@ pub fn missing(reference: Reference<'_>) -> Problem {
 
 pub fn unsupported(reference: Reference<'_>) -> Problem {
     Problem::not_checked(
-        format!("the files of {} are not at hand", reference.label()),
+        format!("the files of {} are not available", reference.label()),
         reference.written.place(),
     )
 }

@@ -37,7 +37,7 @@ impl Chartify<'_> {
                 if reader.is_folder(path) && !reader.is_file(&path.join("Chart.yaml")) =>
             {
                 if !release.values.is_empty() {
-                    let message = "values for a folder that is no chart are not supported";
+                    let message = "values for a folder that is not a chart are not supported";
                     return Err(Problem::not_checked(message, None));
                 }
                 let objects = self.objects(path, &edits)?.into();

@@ -63,7 +63,8 @@ fn as_json(node: &Node) -> Result<Node, Problem> {
 
 fn entry_as_json(entry: &Entry) -> Result<Entry, Problem> {
     if entry.key.kind() != Some(Type::String) {
-        let message = text!["kustomize refuses the key `", entry.name(), "`, which is no string"];
+        let message =
+            text!["kustomize refuses the key `", entry.name(), "`, which is not a string"];
         return Err(Problem::refused(message, entry.key.place()).with_help("put it in quotes"));
     }
     Ok(Entry::new(entry.key.clone(), as_json(&entry.value)?))

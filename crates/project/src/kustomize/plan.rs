@@ -37,7 +37,7 @@ pub enum Reach {
 }
 
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct PlanOutput {
     pub objects: Vec<Object>,
     /// Each once, whether or not it is also the doubt of some objects.
     pub problems: Vec<Problem>,
@@ -46,8 +46,8 @@ pub struct Outcome {
 }
 
 /// `output` is that of one chart, with its number.
-pub fn run(steps: &[Step], output: Option<(usize, &[Object])>) -> Outcome {
-    let mut run = Run { output, outcome: Outcome::default(), late_doubts: Vec::new() };
+pub fn run(steps: &[Step], output: Option<(usize, &[Object])>) -> PlanOutput {
+    let mut run = Run { output, outcome: PlanOutput::default(), late_doubts: Vec::new() };
     let mut scope = run.scope(steps);
     for (problem, reach) in std::mem::take(&mut run.late_doubts) {
         run.doubt(&mut scope, problem, reach);
@@ -59,12 +59,12 @@ pub fn run(steps: &[Step], output: Option<(usize, &[Object])>) -> Outcome {
     }
     scope.objects.retain(|it| !is_local(it.node()));
     scope.objects.iter_mut().for_each(|it| it.set(with_plain_annotations(it.node())));
-    Outcome { objects: scope.objects, ..run.outcome }
+    PlanOutput { objects: scope.objects, ..run.outcome }
 }
 
 struct Run<'a> {
     output: Option<(usize, &'a [Object])>,
-    outcome: Outcome,
+    outcome: PlanOutput,
     /// Those about `vars`, which are filled in once everything is gathered.
     late_doubts: Vec<(&'a Problem, &'a Reach)>,
 }

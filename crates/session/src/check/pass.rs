@@ -26,14 +26,14 @@ pub struct Pass<'a> {
     pub inputs: &'a [PathBuf],
 }
 
-pub struct Outcome {
+pub struct CheckedRelease {
     pub target: Target,
     pub ignores: IgnoreUse,
 }
 
 impl Pass<'_> {
     /// The outcomes come back in the order of the releases, whichever ends first.
-    pub fn run(&self, releases: &[Release]) -> Vec<Outcome> {
+    pub fn run(&self, releases: &[Release]) -> Vec<CheckedRelease> {
         if let [only] = releases {
             return vec![self.check(only, releases)];
         }
@@ -46,7 +46,7 @@ impl Pass<'_> {
         })
     }
 
-    fn check(&self, release: &Release, all: &[Release]) -> Outcome {
+    fn check(&self, release: &Release, all: &[Release]) -> CheckedRelease {
         let Self { project, options, .. } = *self;
         let mut examination = Examination::of(project, self.survey, release, Aim::Install);
         let mut findings = std::mem::take(&mut examination.findings);
@@ -97,7 +97,7 @@ impl Pass<'_> {
             // The process ends now, and freeing its trees would be wasted time.
             std::mem::forget(examination);
         }
-        Outcome { target, ignores }
+        CheckedRelease { target, ignores }
     }
 
     /// Whether these are the bare defaults of a chart that its `ci/` files give values to.

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::narrow::Narrowing;
-use super::pass::{Outcome, Pass};
+use super::pass::{CheckedRelease, Pass};
 use super::plan::Plan;
 use crate::selection::select;
 use helmloupe_lint::finding::Severity;
@@ -17,7 +17,7 @@ impl Narrowing<'_> {
     /// release refers to, or the last use of a shared key or an ignore. Where that may be, the rest
     /// is checked too, for the findings that it did not have before. Tells whether the run has then
     /// seen every release.
-    pub fn widen(&self, pass: &Pass<'_>, plan: &Plan, outcomes: &mut Vec<Outcome>) -> bool {
+    pub fn widen(&self, pass: &Pass<'_>, plan: &Plan, outcomes: &mut Vec<CheckedRelease>) -> bool {
         let Some(changes) = &self.options.changes else { return false };
         let Some(base) = changes.base().filter(|_| !plan.untouched.is_empty()) else {
             return false;
@@ -40,7 +40,8 @@ impl Narrowing<'_> {
         };
         if plan.survey.is_empty() && past.as_ref().is_some_and(|(survey, _)| survey.is_empty()) {
             let before = check_before(&|project, all| self.touched(project, changes, all));
-            let idle = |all: &[Outcome]| super::ignores::state(all.iter().map(|it| &it.ignores));
+            let idle =
+                |all: &[CheckedRelease]| super::ignores::state(all.iter().map(|it| &it.ignores));
             let ((needed_before, idle_before), (needed, idle_now)) =
                 (idle(&before), idle(outcomes));
             if needed_before.is_subset(&needed) && idle_now.is_subset(&idle_before) {
@@ -58,7 +59,7 @@ impl Narrowing<'_> {
             it.target.findings.iter().map(|finding| key(&it.target.identity, finding))
         });
         let known: FxHashSet<_> = known.collect();
-        for Outcome { target, .. } in &mut rest {
+        for CheckedRelease { target, .. } in &mut rest {
             let identity = &target.identity;
             target.findings.retain(|it| is_loud(it) && !known.contains(&key(identity, it)));
             target.is_bystander = true;

@@ -26,7 +26,7 @@ pub struct Snapshots {
 }
 
 /// What became of one release.
-struct Outcome {
+struct ReleaseSnapshot {
     target: Target,
     /// Its snapshot, if it got that far.
     path: Option<PathBuf>,
@@ -223,7 +223,13 @@ impl Snapshots {
         Ok(all)
     }
 
-    fn visit(&self, project: &Project, release: &Release, update: bool, view: View) -> Outcome {
+    fn visit(
+        &self,
+        project: &Project,
+        release: &Release,
+        update: bool,
+        view: View,
+    ) -> ReleaseSnapshot {
         let mut examination = Examination::of(project, &Survey::default(), release, Aim::Template);
         let mut findings = std::mem::take(&mut examination.findings);
         let mask = view.mask(examination.analysis.as_ref());
@@ -261,7 +267,7 @@ impl Snapshots {
             }
         }
         let target = target.with_findings(&project.policy().apply(findings).findings, &mask);
-        Outcome { target, path, was_written }
+        ReleaseSnapshot { target, path, was_written }
     }
 }
 

@@ -22,7 +22,7 @@ pub enum XmlFormat {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
+enum CaseStatus {
     Passed,
     Skipped,
     Failed,
@@ -31,7 +31,7 @@ enum Outcome {
 
 struct Case {
     name: String,
-    outcome: Outcome,
+    outcome: CaseStatus,
     details: String,
     duration: Duration,
 }
@@ -46,10 +46,10 @@ struct Group<'a> {
 impl Case {
     fn of(test: &TestResult, file: &str) -> Self {
         let outcome = match test.status {
-            Status::Passed if test.reason.is_none() => Outcome::Passed,
-            Status::Passed | Status::Skipped => Outcome::Skipped,
-            Status::Failed if test.is_error() => Outcome::Error,
-            Status::Failed => Outcome::Failed,
+            Status::Passed if test.reason.is_none() => CaseStatus::Passed,
+            Status::Passed | Status::Skipped => CaseStatus::Skipped,
+            Status::Failed if test.is_error() => CaseStatus::Error,
+            Status::Failed => CaseStatus::Failed,
         };
         let details = test.reason.clone().unwrap_or_else(|| details(test, file));
         Self { name: test.name.clone(), outcome, details, duration: test.duration }
@@ -58,23 +58,23 @@ impl Case {
     fn error(name: &str, error: &impl ToString) -> Self {
         Self {
             name: name.into(),
-            outcome: Outcome::Error,
+            outcome: CaseStatus::Error,
             details: error.to_string(),
             duration: Duration::ZERO,
         }
     }
 
     fn is_bad(&self) -> bool {
-        matches!(self.outcome, Outcome::Failed | Outcome::Error)
+        matches!(self.outcome, CaseStatus::Failed | CaseStatus::Error)
     }
 
     /// The element that says why it did not pass, in JUnit and in Sonar.
     fn verdict(&self) -> Option<Element> {
         let (name, message) = match self.outcome {
-            Outcome::Passed => return None,
-            Outcome::Skipped => ("skipped", self.details.as_str()),
-            Outcome::Failed => ("failure", "Failed"),
-            Outcome::Error => ("error", "Error"),
+            CaseStatus::Passed => return None,
+            CaseStatus::Skipped => ("skipped", self.details.as_str()),
+            CaseStatus::Failed => ("failure", "Failed"),
+            CaseStatus::Error => ("error", "Error"),
         };
         Some(Element::new(name).with("message", message).text(&self.details))
     }
@@ -87,7 +87,7 @@ impl<'a> Group<'a> {
         Self { name: &suite.name, file: &suite.file, cases: cases.collect() }
     }
 
-    fn count(&self, outcome: Outcome) -> usize {
+    fn count(&self, outcome: CaseStatus) -> usize {
         self.cases.iter().filter(|case| case.outcome == outcome).count()
     }
 
@@ -142,8 +142,8 @@ fn junit(id: usize, group: &Group<'_>, now: DateTime) -> Element {
     Element::new("testsuite")
         .with("id", id)
         .with("tests", group.cases.len())
-        .with("failures", group.count(Outcome::Failed))
-        .with("errors", group.count(Outcome::Error))
+        .with("failures", group.count(CaseStatus::Failed))
+        .with("errors", group.count(CaseStatus::Error))
         .with("package", "")
         .with("time", group.time())
         .with("name", group.name)
@@ -169,7 +169,7 @@ fn failure(case: &Case) -> Option<Element> {
 
 fn nunit(groups: &[Group<'_>], now: DateTime) -> Element {
     let judged = |element: Element, cases: &[Case], time: String| {
-        let is_skipped = cases.iter().all(|it| it.outcome == Outcome::Skipped);
+        let is_skipped = cases.iter().all(|it| it.outcome == CaseStatus::Skipped);
         let has_failed = cases.iter().any(Case::is_bad);
         let result = if is_skipped {
             "Skipped"
@@ -185,7 +185,7 @@ fn nunit(groups: &[Group<'_>], now: DateTime) -> Element {
         let case = |it: &Case| {
             let message = Element::new("message").text(&it.details);
             let reason =
-                (it.outcome == Outcome::Skipped).then(|| Element::new("reason").child(message));
+                (it.outcome == CaseStatus::Skipped).then(|| Element::new("reason").child(message));
             let element = Element::new("test-case").with("name", &it.name);
             let element = element.with("description", format!("{}.{}", group.class(), it.name));
             judged(element, std::slice::from_ref(it), seconds(it.duration))
@@ -203,9 +203,9 @@ fn nunit(groups: &[Group<'_>], now: DateTime) -> Element {
     let root = Element::new("test-results")
         .with("name", FRAMEWORK)
         .with("total", groups.iter().map(|group| group.cases.len()).sum::<usize>())
-        .with("errors", count(Outcome::Error))
-        .with("failures", count(Outcome::Failed))
-        .with("skipped", count(Outcome::Skipped));
+        .with("errors", count(CaseStatus::Error))
+        .with("failures", count(CaseStatus::Failed))
+        .with("skipped", count(CaseStatus::Skipped));
     (["inconclusive", "not-run", "ignored", "invalid"]
         .into_iter()
         .fold(root, |root, name| root.with(name, 0)))
@@ -221,10 +221,10 @@ fn nunit(groups: &[Group<'_>], now: DateTime) -> Element {
 fn xunit(group: &Group<'_>, now: DateTime) -> Element {
     let case = |it: &Case| {
         let (result, kind) = match it.outcome {
-            Outcome::Passed => ("Pass", ""),
-            Outcome::Skipped => ("Skip", ""),
-            Outcome::Failed => ("Fail", ""),
-            Outcome::Error => ("Fail", "-Error"),
+            CaseStatus::Passed => ("Pass", ""),
+            CaseStatus::Skipped => ("Skip", ""),
+            CaseStatus::Failed => ("Fail", ""),
+            CaseStatus::Error => ("Fail", "-Error"),
         };
         Element::new("test")
             .with("name", &it.name)
@@ -234,15 +234,16 @@ fn xunit(group: &Group<'_>, now: DateTime) -> Element {
             .with("result", result)
             .children(failure(it).map(|it| it.with("exception-type", format!("{METHOD}{kind}"))))
             .children(
-                (it.outcome == Outcome::Skipped).then(|| Element::new("reason").text(&it.details)),
+                (it.outcome == CaseStatus::Skipped)
+                    .then(|| Element::new("reason").text(&it.details)),
             )
     };
     let counted = |element: Element| {
         let element = element.with("time", group.time()).with("total", group.cases.len());
         let counts = [
-            ("passed", Outcome::Passed),
-            ("failed", Outcome::Failed),
-            ("skipped", Outcome::Skipped),
+            ("passed", CaseStatus::Passed),
+            ("failed", CaseStatus::Failed),
+            ("skipped", CaseStatus::Skipped),
         ];
         counts
             .into_iter()
@@ -255,7 +256,7 @@ fn xunit(group: &Group<'_>, now: DateTime) -> Element {
         .with("run-date", now.date())
         .with("run-time", now.strftime("%T"));
     counted(assembly)
-        .with("errors", group.count(Outcome::Error))
+        .with("errors", group.count(CaseStatus::Error))
         .child(Element::new("environment").text(platform()))
         .child(
             counted(Element::new("collection").with("name", group.name))

@@ -7,7 +7,7 @@ use helmloupe_text::text;
 rule! {
     /// A pod restarts, or a credential is replaced, on every upgrade, because of a random value.
     ///
-    /// `randAlphaNum`, `genCA` and their kin give something new at each render. Unless `lookup`
+    /// `randAlphaNum`, `genCA` and the like give something new at each render. Unless `lookup`
     /// brings back the stored value, each upgrade replaces the Secret, and restarts every pod that
     /// has a checksum of it. To tell, the chart is rendered once more, as an upgrade in a cluster
     /// that holds its own output. Argo CD and `helm template` never answer `lookup`.

@@ -9,7 +9,7 @@ rule! {
     /// A value was changed, and no manifest differs because of it.
     ///
     /// The key is misspelt, or belongs to a feature that is switched off, or another value wins
-    /// over it. Each changed value is undone in the state after and made in the state before, and
+    /// over it. Each changed value is tried alone, on the old state and on the new, and
     /// is reported only if neither render differs.
     ///
     /// Not reported: a value that was removed, or set to what it already was. A changed default of
@@ -64,13 +64,13 @@ impl ChangeRule for NoEffect {
                 continue;
             };
             let severity = if edit.by_user { Severity::Warning } else { Severity::Note };
-            let message = format!("`{}` was changed, but no manifest differs for it", edit.path);
+            let message = format!("`{}` was changed, but that changes no manifest", edit.path);
             let draft = report.add(severity, value.span.clone(), message).path(&edit.path);
             let is_it = |path: &ValuePath, whole| {
                 *path == edit.path || (whole && edit.path.starts_with(path))
             };
             match rendered.trace.reads().iter().find(|it| it.origin.path().is_some_and(|path| is_it(path, it.whole))) {
-                Some(read) => draft.related(read.site.span(), "read here").help("it is read, but with these values it makes no difference"),
+                Some(read) => draft.related(read.site.span(), "read here").help("a template reads it, but with your other values it makes no difference"),
                 None => draft.help("no template reads it with these values: check its spelling, and what switches it on"),
             };
         }

@@ -16,7 +16,7 @@ rule! {
     /// A host, a domain, a name or a port changed in one place, and another still has the old one.
     ///
     /// The upgrade succeeds, and something goes on pointing at what is no longer there. The finding
-    /// names the value that still supplies it, or the template that spells it out.
+    /// names the value that still supplies it, or the template in which it is hard-coded.
     ///
     /// A name counts where it stands as a host, or where one of your own values supplies it. A port
     /// counts beside the host or Service that had it, or around the pod that listened on it.
@@ -237,7 +237,7 @@ impl Remnant<'_> {
                 format!("set `{}` too, unless it is meant to stay", value.path)
             }
             Some(_) => "change it too, unless it is meant to stay".to_owned(),
-            None => "the template spells it out: let it use the value".to_owned(),
+            None => "it is hard-coded in the template: use the value there".to_owned(),
         };
         let draft = report
             .add(self.severity, span, message)

@@ -78,7 +78,7 @@ impl Rule for SwallowedSetting {
                     .related_as(
                         Relation::Comment,
                         config.text.spelt_at(comment.start..comment.start + 1),
-                        "this comment runs on into it",
+                        "this comment continues over it",
                     )
                     .help(if was_folded || is_one_value(&config.text, comment) {
                         "keep the lines apart with `|` in place of `>`"

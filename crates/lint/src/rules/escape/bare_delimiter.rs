@@ -8,7 +8,7 @@ use helmloupe_analysis::{Analysis, Scalars};
 use helmloupe_text::{Placement, Role};
 
 rule! {
-    /// A value holds the very character that ends it, in a language that is not read in full.
+    /// A value contains the quote or separator that ends it, in a language that has no parser here.
     ///
     /// CQL, Ruby, a JAAS line and the like have no dialect, but in all of them a quote ends the
     /// string that it began. That is reported for a password, for source code, and after a `=`. Also

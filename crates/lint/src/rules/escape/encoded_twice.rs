@@ -52,8 +52,7 @@ impl Rule for EncodedTwice {
                 let message = format!("the pod gets {} in base64", config.name);
                 report.in_config(severity, id, whole, message).origin(origin).help(help);
             } else if let Some(origin) = base64_from_the_start(analysis, config) {
-                let message =
-                    format!("the pod gets {} in base64, which it was in already", config.name);
+                let message = format!("the pod gets {} base64-encoded twice", config.name);
                 report
                     .in_config(Severity::Warning, id, whole, message)
                     .origin(origin)

@@ -8,7 +8,7 @@ use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Origin, ValueOrigin};
 
 rule! {
-    /// An unquoted value starts with `!` or `&`, which YAML takes for a tag or an anchor.
+    /// An unquoted value starts with `!` or `&`, which YAML reads as a tag or an anchor.
     ///
     /// Helm drops it without a word, up to the first space. A generated password is the usual
     /// victim, and arrives empty. YAML's own tags, such as `!!str`, and anchors that are used are

@@ -66,8 +66,7 @@ impl Rule for StrayWhiteSpace {
             let is_variable =
                 !matches!(string, Verbatim::Entry(_)) || is_taken_as_variable(analysis, &title);
             let severity = if is_word || is_variable { Severity::Warning } else { Severity::Note };
-            let message =
-                format!("`{}` arrives in {title} with {what} that it does not have", value.path);
+            let message = format!("`{}` arrives in {title} with {what} added", value.path);
             string
                 .report(analysis, report, severity, placement.range().start, message)
                 .compared(text.trim(), text)

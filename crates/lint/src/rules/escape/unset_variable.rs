@@ -1,6 +1,6 @@
 // The project reports this while it works out a release, so this page has no rule behind it.
 rule! {
-    /// A deployment tool takes part of a value for a variable, and puts nothing in its place.
+    /// A deployment tool reads part of a value as a variable, and replaces it with nothing.
     ///
     /// Argo CD expands `$NAME` in the value of a parameter, and Flux expands `${NAME}` in all that a
     /// Kustomization with `postBuild` applies. A name that they do not know becomes empty, before

@@ -6,7 +6,7 @@ use helmloupe_analysis::{Analysis, has_placeholder};
 use helmloupe_text::text;
 
 rule! {
-    /// A value keeps a config from parsing.
+    /// A value makes a config unreadable for its program.
     ///
     /// The config parses once the value is replaced with a harmless word, so the template does not
     /// spell it as the consumer needs. A password that starts with `*` is an alias to YAML, a bare

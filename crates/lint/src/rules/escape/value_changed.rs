@@ -7,7 +7,7 @@ use helmloupe_text::Text;
 use helmloupe_text::text;
 
 rule! {
-    /// The consumer reads another value than the one that was written.
+    /// The program reads a different value from the one that you wrote.
     ///
     /// The config parses, so nothing fails until the value is used. It arrives cut short at a
     /// comment mark, with an escape or a variable resolved, or split into several keys or words.
@@ -121,10 +121,12 @@ fn cause(config: &Config, arrival: &Arrival) -> Option<Text> {
         }
         Fate::Split | Fate::Changed => {
             match (mark(arrival.range.start + kept), written.get(kept)) {
-                (Some(mark), _) => text![format!("`{mark}` has a meaning here")],
-                (_, Some(b'\n' | b'\r')) => text!["its line break has a meaning here"],
-                (_, Some(b' ' | b'\t')) => text!["its white space has a meaning here"],
-                (_, None) => text!["the escapes written here are not undone"],
+                (Some(mark), _) => text![format!("`{mark}` is a special character here")],
+                (_, Some(b'\n' | b'\r')) => text!["its line break is special here"],
+                (_, Some(b' ' | b'\t')) => text!["its white space is special here"],
+                (_, None) => {
+                    text!["the backslashes or escapes added here are read as part of the value"]
+                }
                 _ => text!["written here"],
             }
         }

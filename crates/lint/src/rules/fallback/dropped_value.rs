@@ -74,7 +74,7 @@ const EMPTY_IS_NOT_ABSENT: &[&str] = &[
 ];
 
 const ASK_FOR_THE_KEY: &str =
-    "ask whether it is set, with `hasKey` or `kindIs \"invalid\"`, and not whether it is empty";
+    "test whether it is set, with `hasKey` or `kindIs \"invalid\"`, instead of whether it is empty";
 
 impl Rule for DroppedValue {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {

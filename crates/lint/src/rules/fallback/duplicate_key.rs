@@ -18,7 +18,7 @@ rule! {
     ///
     /// It is looked for in values files, manifests, a container's `env` and configs. It is a note
     /// if both say the same, or if it is the user's value that overrides the chart's, which is what
-    /// `extraEnv` and its kin are for. Directives that may repeat are not duplicates.
+    /// `extraEnv` and the like are for. Directives that may repeat are not duplicates.
     ///
     /// ## Bad
     ///

@@ -6,7 +6,7 @@ use helmloupe_text::{Layer, Role};
 rule! {
     /// A default that only stands for "put yours here" reaches the output. Always a note.
     ///
-    /// These are `changeme` and its kin, and addresses under `example.com`.
+    /// These are `changeme` and the like, and addresses under `example.com`.
     ///
     /// ## Bad
     ///

@@ -10,7 +10,7 @@ use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Layer, Role, ValuePath, text};
 
 rule! {
-    /// A value chooses a mode that no condition of the chart knows.
+    /// A value names a mode that the chart never checks for.
     ///
     /// Every comparison with it fails, so the chart takes its `else`, or prints nothing. It is
     /// reported if it is a misspelling of a known mode, and that one would take other branches; or
@@ -129,10 +129,10 @@ fn takes_other_branches(analysis: &Analysis, path: &ValuePath, mode: &str) -> bo
 fn describe(report: &mut Report<'_>, mode: &Mode<'_>, known: &[&str], meant: Option<&str>) {
     let path = &mode.value.path;
     let message =
-        text![format!("`{path}` is "), mode.spelt(), ", which no condition of the chart knows"];
+        text![format!("`{path}` is "), mode.spelt(), ", which the chart never checks for"];
     let help = match meant {
         Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("the chart knows `{}`", known.join("`, `")),
+        None => format!("the chart checks for `{}`", known.join("`, `")),
     };
     let compared =
         mode.constants.iter().find(|(it, _)| Some(*it) == meant).or(mode.constants.first());

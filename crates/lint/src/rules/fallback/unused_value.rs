@@ -17,7 +17,7 @@ rule! {
     /// finding suggests the nearest real key, and is confirmed by changing the value and rendering
     /// again. It is a note if the value repeats the chart's default, or if it belongs to a feature
     /// that is switched off. `global`, the holders of YAML anchors and the conditions of
-    /// dependencies are left alone. One field of a pod is no switch for another, so `tolerations`
+    /// dependencies are left alone. One field of a pod should not switch another on, so `tolerations`
     /// under `if .Values.nodeSelector` is a warning. So are the settings of a mode that the user did
     /// not choose, such as `database.external.host` with `database.type` left at `internal`.
     ///
@@ -151,7 +151,7 @@ impl Rule for UnusedValue {
         let (title, respelt) = match &to[..] {
             _ if !read.starts_with(parent) => return None,
             [name] => (format!("rename it to `{name}`"), renamed(key, name)),
-            _ => ("nest its parts".into(), nested(key, &to)?),
+            _ => ("write it as nested keys".into(), nested(key, &to)?),
         };
         let rename = ValuesEdit::Rename { key: key.clone(), to };
         Some(vec![Proposal::new(title, vec![respelt], aim).making(rename)])
@@ -232,7 +232,7 @@ fn report_dormant(analysis: &Analysis, report: &mut Report<'_>, unread: &Unread,
         .path(unread.path())
         .related(dormant.read_at, "it would be read here");
     if is_mistake {
-        finding.help(format!("let the condition around it ask for `{key}`"));
+        finding.help(format!("make the condition around it test `{key}`"));
     }
 }
 

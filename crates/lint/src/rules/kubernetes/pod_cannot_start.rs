@@ -4,7 +4,7 @@ use crate::rules::Rule;
 use helmloupe_analysis::Analysis;
 
 rule! {
-    /// The API server takes a workload, but its pods are refused, do not start or fail their probes.
+    /// The API server accepts a workload, but its pods are refused, do not start or fail their probes.
     ///
     /// The install seems to succeed. The causes are an image name that cannot be parsed, a mount on
     /// `/`, a StatefulSet's name of more than 52 characters, a bad name or label in a template of

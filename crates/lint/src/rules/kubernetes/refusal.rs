@@ -231,7 +231,7 @@ fn words(resource: &Resource, refusal: &Refusal) -> (Text, Option<Text>) {
                 Measure::Bytes => format!(" must hold {limit} bytes").into(),
                 Measure::Items => format!(" must have {limit} items").into(),
             };
-            let by_default = "only a cluster that was set up for it takes this";
+            let by_default = "only a specially configured cluster accepts this";
             (says, (*certainty == Certainty::ByDefault).then(|| by_default.into()))
         }
         Reason::Invalid(demand) => (is((*demand).into()), None),

@@ -97,7 +97,7 @@ fn message(analysis: &Analysis, cause: &Finding, example: &Counterexample, is_ke
                 Some(stand_in) => {
                     text!["the template puts ", wording::quoted(stand_in), " in its place"]
                 }
-                None => "the template takes it for unset".into(),
+                None => "the template treats it as unset".into(),
             }
         }
         _ => cause.message.clone(),

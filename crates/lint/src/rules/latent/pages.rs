@@ -40,7 +40,7 @@ rule! {
 }
 
 rule! {
-    /// A realistic value would keep a config from parsing.
+    /// A realistic value would make a config unreadable for its program.
     ///
     /// Helm would install the release, and the program that reads the config would refuse to start.
     /// `--probe` rendered the chart with that value, and gives the consumer's error.
@@ -114,7 +114,7 @@ rule! {
 }
 
 rule! {
-    /// A `false` or a `0` would be taken for no value.
+    /// A `false` or a `0` would be treated as not set.
     ///
     /// `default`, `coalesce`, `or`, `with` and `if` cannot tell them from a value that is not set, so
     /// this switch cannot be turned off, or this count cannot be zero.

@@ -12,7 +12,7 @@ use helmloupe_text::{Origin, Span};
 rule! {
     /// A block is indented too little, so it lands beside its key and leaves that empty.
     ///
-    /// No schema tells of it in a YAML config or an unknown kind of resource. The block counts as the
+    /// No schema catches it in a YAML config or an unknown kind of resource. The block counts as the
     /// key's if the action that prints it is on the key's line, is indented under it, or names it.
     ///
     /// ## Bad

@@ -12,7 +12,7 @@ use helmloupe_text::data::{Node, Style};
 use helmloupe_text::text;
 
 rule! {
-    /// A wrong `nindent` makes fields of a block's text, or text of a list's items.
+    /// A wrong `nindent` turns a block of text into fields, or joins list items into one.
     ///
     /// Both are valid YAML. Too little indentation after `|` leaves the file empty and puts its
     /// settings beside it. Too much after a list item joins the next items onto that one, so that a

@@ -11,9 +11,9 @@ use helmloupe_text::data::Node;
 use helmloupe_text::{Layer, Text, text};
 
 rule! {
-    /// A manifest names an object that the release makes under another name.
+    /// A manifest refers to an object that the release creates under a different name.
     ///
-    /// The two names agree with the chart's defaults, and part when a name or the release's name
+    /// The two names match under the chart's defaults, and differ when a name or the release's name
     /// is changed. Objects may be made outside a chart, so a name that leads nowhere is reported
     /// only if the release has an object of that kind, with a similar name, that nothing refers to.
     /// The Secret that a Certificate, an ExternalSecret or a SealedSecret makes counts as the

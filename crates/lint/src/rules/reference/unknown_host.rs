@@ -101,7 +101,7 @@ impl Rule for UnknownHost {
                 if !reported.insert(given.clone()) {
                     continue;
                 }
-                let message = text!["no Service answers to the host ", wording::quoted(&given)];
+                let message = text!["no Service has the host name ", wording::quoted(&given)];
                 let mut help = text!["the release has ", wording::quoted(name.text())];
                 if host.namespace != objects.namespace_of(meant) {
                     help =

@@ -8,7 +8,7 @@ use helmloupe_text::data::{Entry, Node};
 use helmloupe_text::text;
 
 rule! {
-    /// A variable reads another key of a Secret or ConfigMap than the one that is meant for it.
+    /// An environment variable reads the wrong key of a Secret or ConfigMap.
     ///
     /// The pod starts, and gets the database's name for its password. It is reported if the key
     /// with the variable's own name is read by nothing, or if one of the two is a password and the

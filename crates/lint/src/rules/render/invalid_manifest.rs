@@ -65,7 +65,7 @@ impl Rule for InvalidManifest {
             match culprit.as_ref().and_then(|culprit| Some((culprit, culprit.origin.value()?))) {
                 Some((culprit, value)) => {
                     let cause = match value.typed.as_bytes().starts_with(b"{{") {
-                        true => text!["YAML takes its `{{` for a map"],
+                        true => text!["YAML reads its `{{` as a map"],
                         false => error.message.clone(),
                     };
                     let message = text![format!("`{}` breaks the manifest: ", value.path), cause];
@@ -112,7 +112,7 @@ fn check_plain(analysis: &Analysis, file: &Arc<SourceFile>, report: &mut Report<
         let Some(root) = manifest.reading.root().filter(|root| root.is_map()) else { continue };
         if root.get("kind").is_none_or(|kind| kind.is_null() || kind.text().is_empty()) {
             let first = root.entries().first().map_or(root, |entry| &entry.key);
-            let message = text!["this document has no `kind`, so it is no Kubernetes object"];
+            let message = text!["this document has no `kind`, so it is not a Kubernetes object"];
             report.in_config(Severity::Error, id, first.range(), message);
         }
     }

@@ -1,6 +1,6 @@
 // The project reports this when it loads a release, so this page has no rule behind it.
 rule! {
-    /// A release names another version than the chart that it was checked with.
+    /// A release was checked with a different version of the chart from the one that it names.
     ///
     /// A HelmRelease or an Application that is given as a values file is rendered with the chart
     /// that you name. After a version bump that is no longer the chart that will be installed.

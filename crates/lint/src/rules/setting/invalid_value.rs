@@ -7,7 +7,7 @@ use helmloupe_text::Text;
 use helmloupe_text::text;
 
 rule! {
-    /// A setting has a value that its program does not take: another type, an unknown unit, a number out
+    /// A setting has a value that its program does not accept: a wrong type, an unknown unit, a number out
     /// of range, or a word that is not among the choices.
     ///
     /// Units differ between programs. Kubernetes' `512Mi` is no size to Redis, and Prometheus' `1d` is no

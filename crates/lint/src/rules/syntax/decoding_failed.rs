@@ -8,7 +8,7 @@ use helmloupe_text::text;
 use helmloupe_text::{Placement, Role, Text};
 
 rule! {
-    /// `fromYaml`, `fromJson` or one of their kin could not read its text, and the render went on.
+    /// `fromYaml`, `fromJson` or a similar function failed, and the render went on.
     ///
     /// They never fail. Their result is the message under the key `Error`, or as a list's only item,
     /// and every real setting is gone. It is reported if that message reaches the output, or if a value
@@ -74,7 +74,10 @@ impl Rule for DecodingFailed {
             }
             let place = culprit.as_ref().map(|it| it.range().start).or(*at);
             let written = place.and_then(|at| mishap.text.written_at(at..at + 1));
-            let message = text!["a text does not decode, and an error takes its place: ", error];
+            let message = text![
+                "decoding failed, and the template went on with the error as its result: ",
+                error
+            ];
             let mut finding = report
                 .add(Severity::Warning, written.or_else(|| mishap.site.span()), message)
                 .related(mishap.site.span(), "decoded here");

@@ -73,7 +73,7 @@ impl Rule for JoinedLines {
                 let finding = report
                     .add(Severity::Warning, Some(second), message)
                     .config(id, lost)
-                    .related(first, "this runs on into it")
+                    .related(first, "the line break after this is removed")
                     .help("keep the line break between them: remove the `-` of a `{{-` or `-}}`");
                 if let Some(value) = part.placements().next() {
                     finding.origin(value.origin());

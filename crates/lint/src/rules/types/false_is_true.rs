@@ -5,7 +5,7 @@ use helmloupe_template::{Mishap, MishapKind};
 use helmloupe_text::{Origin, Role, ValueOrigin};
 
 rule! {
-    /// An `if` takes the text `false` for true.
+    /// An `if` treats the string `false` as true.
     ///
     /// Only an empty string is false. A quoted `"false"`, one given with `--set-string`, and whatever
     /// `include` or `tpl` prints are strings. A block that goes on to use the text, as one does that
@@ -57,7 +57,7 @@ impl Rule for FalseIsTrue {
                 }
                 Some(value) => {
                     let message = format!(
-                        "`{}` is the string \"false\", which `if` takes for true",
+                        "`{}` is the string \"false\", which `if` treats as true",
                         value.path
                     );
                     report
@@ -69,7 +69,7 @@ impl Rule for FalseIsTrue {
                     .add(
                         Severity::Warning,
                         mishap.site.span(),
-                        "this condition is the text `false`, which `if` takes for true",
+                        "this condition is the text `false`, which `if` treats as true",
                     )
                     .related(mishap.text.written_at(0..mishap.text.len()), "printed here")
                     .help("compare it: `eq (…) \"true\"`"),

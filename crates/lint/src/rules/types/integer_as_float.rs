@@ -14,9 +14,9 @@ use helmloupe_text::{Layer, Origin, Role};
 rule! {
     /// A whole number is printed as a float: `2.62144e+07`, or `8080.0` by `toToml`.
     ///
-    /// Helm makes a float of every number in a values file, and Go prints a float of a million or
-    /// more with an exponent. The same goes for the results of `mulf`, `floor`, `round` and their
-    /// kin. A number from `--set` is an integer, so the fault often hides in tests.
+    /// Helm loads every number in a values file as a float, and Go prints a float of a million or
+    /// more with an exponent. The same goes for the results of `mulf`, `floor`, `round` and the
+    /// like. A number from `--set` is an integer, so the fault often hides in tests.
     ///
     /// A numeric field of a manifest is fine, as Kubernetes reads the number back. go-yaml
     /// takes a float for an integer setting too, so in YAML it is a note if the consumer is known to

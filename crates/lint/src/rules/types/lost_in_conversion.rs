@@ -7,7 +7,7 @@ use helmloupe_text::text;
 use helmloupe_text::{Event, Layer, Origin, Role, Text};
 
 rule! {
-    /// `int`, `int64` or `atoi` made another number of a value.
+    /// `int`, `int64` or `atoi` turned a value into a different number.
     ///
     /// They never fail. What is not a whole number, such as `10Gi`, `25%` or `"0.5"`, becomes 0, a
     /// fraction is cut off, and a string with a leading zero is read as octal. It is a note for a

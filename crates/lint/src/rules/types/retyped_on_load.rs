@@ -57,7 +57,9 @@ impl Rule for RetypedOnLoad {
             let is_secret = analysis.secrets().hides(landing.origin);
             let message = match is_secret {
                 true => {
-                    text![format!("{what} is not read as a string, and arrives spelt differently")]
+                    text![format!(
+                        "{what} is read as a number or a bool, which changes how it is spelt"
+                    )]
                 }
                 false => text![
                     format!("{what} is written "),

@@ -142,9 +142,9 @@ fn help(
         Expected::List => "write it as a list, with `- ` before each item",
         Expected::Map if node.is_list() && node.items().is_empty() => "an empty map is `{}`",
         Expected::Map => "write it as `key: value` lines, without `- `",
-        _ if would_fit() && is_in_values => "take its quotes off in the values",
+        _ if would_fit() && is_in_values => "remove its quotes in the values",
         _ if would_fit() => "print it without quotes",
-        _ => "give it such a value, or leave the field out",
+        _ => "give it a value of that type, or leave the field out",
     }
 }
 
@@ -161,5 +161,5 @@ fn typed_bare(fault: Fault<'_>) -> Option<Vec<Proposal>> {
     let is_plain = matches!(typed, "true" | "false")
         || typed.parse::<u32>().is_ok_and(|number| number.to_string() == typed);
     let edits = vec![edit(span, span.range(), typed)];
-    is_plain.then(|| vec![Proposal::new("leave its quotes out in the values", edits, Aim::Marks)])
+    is_plain.then(|| vec![Proposal::new("remove its quotes in the values", edits, Aim::Marks)])
 }
