@@ -49,7 +49,7 @@ impl App {
                 && matches!(key.code, KeyCode::Char(it) if !"bf".contains(it)) =>
             {
                 self.act(Action::Back);
-                self.on_key(key.code.into());
+                self.on_key(KeyEvent::new(key.code, key.modifiers - KeyModifiers::ALT));
             }
             (None, Some(Overlay::Prompt(prompt, _))) => {
                 if prompt.type_key(key) {

@@ -203,7 +203,12 @@ fn key_named(name: &str) -> KeyEvent {
         Up,
     ];
     let codes = (' '..='~').rev().map(KeyCode::Char).chain(special);
-    let held = [KeyModifiers::NONE, KeyModifiers::CONTROL, KeyModifiers::ALT];
+    let held = [
+        KeyModifiers::NONE,
+        KeyModifiers::CONTROL,
+        KeyModifiers::ALT,
+        KeyModifiers::CONTROL | KeyModifiers::ALT,
+    ];
     let mut all = codes.flat_map(|code| held.map(|held| KeyEvent::new(code, held)));
     all.find(|key| keys::name(*key) == name).unwrap_or_else(|| panic!("no key `{name}`"))
 }

@@ -1,6 +1,7 @@
 //! Changing values, and what follows from it.
 
 use super::bench::Bench;
+use super::folder::Folder;
 
 const BROKEN: &str = "escape/value-breaks-config";
 
@@ -173,4 +174,12 @@ fn the_only_error_is_fixed_from_anywhere() {
     let mut bench = Bench::with_values_file();
     bench.press("j j i").type_text("*").press("Esc j j").shows("1 error");
     bench.press("r Enter").shows("Done: ").hides("1 error");
+}
+
+#[test]
+fn esc_and_ctrl_s_that_arrive_as_one_key_save_and_reveal_nothing() {
+    let folder = Folder::new();
+    let mut bench = folder.board("debug: loud\n");
+    bench.press("a").type_text("er").press("Ctrl-Alt-S").hides("secrets shown").hides("editing");
+    assert_eq!(folder.read("mine.yaml"), "debug: louder\n");
 }
