@@ -37,9 +37,9 @@ def main() -> None:
     for config in given.configs or VALIDATORS:
         validator = VALIDATORS[config]
         program = Sources(Path(), given.installed).programs(validator.program)[0]
-        found = rendered_seeds(config, given.corpus, given.helmloupe) if given.corpus else None
+        found = rendered_seeds(config, given.corpus, given.helmloupe) if given.corpus else []
         seeds = []
-        for text in map(validator.prepared, own_seeds(config) if found is None else found):
+        for text in map(validator.prepared, found or own_seeds(config)):
             if complaint := validator.complaint(program, text):
                 print(f"{config}: a config is left out, since it is refused as it is: {complaint}")
             else:

@@ -29,7 +29,7 @@ def nats_block(source: str, function: str) -> dict[str, str]:
         is_plain = len(asserted) == 1 and ", ok" not in code
         kind = ASSERTED.get(asserted.pop(), "any") if is_plain else "any"
         if re.fullmatch(r"\s*\S+ = parseDuration\(.*\)\s*", code):
-            kind = "go-duration"
+            kind = "go-duration-text or int"
         fields |= dict.fromkeys(re.findall(r'"(\w+)"', names), kind)
     return fields | {"*": "nats-variable", "include": "any"}
 
@@ -47,17 +47,43 @@ def nats(sources: Sources) -> Versions:
     return versions
 
 
+DATATYPES = {
+    "integer": "int",
+    "float": "rabbitmq-float",
+    "bytesize": "rabbitmq-bytes",
+    "flag": "one-of:on,off",
+    "ip": "ip-port",
+}
+RANGES = {
+    "byte": "0..255",
+    "max_message_size": "1..536870912",
+    "port": "1..65534",
+    "positive_16_bit_unsigned_integer": "1..65535",
+    "positive_32_bit_unsigned_integer": "1..4294967295",
+    "non_zero_positive_integer": "1..",
+    "non_negative_integer": "0..",
+}
+
+
 def cuttlefish_kind(options: str) -> str:
+    options = re.sub(r"[\s']", "", options)
     found = re.search(
-        r"(?s)\{\s*datatype,\s*(\w+\s*\}|\{\s*enum,\s*\[[^\]]*\]|\[.*?\]\s*\})", options
+        r"\{datatype,(\w+|\{enum,\[[^\]]*\]\}|\[.*?\](?=\}(?:,\{(?!enum|atom)|\])))", options
     )
-    spelling = re.sub(r"[\s']", "", found[1]) if found else ""
-    if choices := re.fullmatch(r"\{enum,\[(.*)\]", spelling):
-        return f"one-of:{choices[1]}"
-    if re.fullmatch(r"\[((\{atom,\w+\}|integer),?)+\]\}", spelling) and "integer" in spelling:
-        words = ",".join(re.findall(r"atom,(\w+)", spelling))
-        return f"int or one-of:{words}" if words else "int"
-    return "int" if spelling == "integer}" else "any"
+    validators = "".join(re.findall(r"\{validators,\[(.*?)\]", options))
+    if "is_supported_information_unit" in validators:
+        return "rabbitmq-size"
+    kinds: list[str] = []
+    words: list[str] = []
+    for choices, atom, other in re.findall(
+        r"\{enum,\[(.*?)\]\}|\{atom,(\w+)\}|(\w+)", found[1] if found else "string"
+    ):
+        words += filter(None, [choices, atom])
+        kinds += [DATATYPES.get(other, "any")] * bool(other)
+    bounds = next((f":{it}" for name, it in RANGES.items() if f'"{name}"' in validators), "")
+    kinds = [it + bounds * (it == "int") for it in kinds]
+    kinds += [f"one-of:{','.join(words)}"] * bool(words)
+    return "any" if "any" in kinds else " or ".join(kinds)
 
 
 def rabbitmq(sources: Sources) -> Versions:
@@ -66,7 +92,7 @@ def rabbitmq(sources: Sources) -> Versions:
         for core in prefix.glob("lib/rabbitmq/plugins/rabbit-*"):
             schemas = "".join(it.read_text() for it in core.parent.glob("*/priv/schema/*.schema"))
             terms = re.split(
-                r"(?m)^\s*\{\s*(?=mapping|translation|validator)", re.sub(r"%.*", "", schemas)
+                r"(?m)^\s*\{\s*(?=mapping|translation|validator\s*,)", re.sub(r"%.*", "", schemas)
             )
             found = (re.match(r'(?s)mapping,\s*"([^"]+)"(.*)', term) for term in terms)
             settings = {re.sub(r"\$\w+", "*", it[1]): cuttlefish_kind(it[2]) for it in found if it}

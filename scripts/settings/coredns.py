@@ -8,15 +8,15 @@ from .table import Sources, Versions
 def coredns(sources: Sources) -> Versions:
     repository, versions = sources.repository("coredns/coredns"), {}
     for version, tag in repository.releases("v", "1.8").items():
-        plugins = re.findall(r"(?m)^(\w+):", repository.text(f"{tag}:plugin.cfg"))
-        types = {"plugins": dict.fromkeys(plugins, "any")}
+        plugins = dict(re.findall(r"(?m)^(\w+):(\S+)", repository.text(f"{tag}:plugin.cfg")))
+        setups = {it: repository.text(f"{tag}:plugin/{plugins[it]}/setup.go") for it in plugins}
+        types = {"plugins": {it: "any" + " once" * ("ErrOnce" in setups[it]) for it in plugins}}
         for plugin in ("cache", "forward", "kubernetes"):
-            cases = re.findall(r"case (.*):", repository.text(f"{tag}:plugin/{plugin}/setup.go"))
+            cases = re.findall(r"case (.*):", setups[plugin])
             names = re.findall(
                 r'"(\w+)"',
                 " ".join(cases).replace("Success", '"success"').replace("Denial", '"denial"'),
             )
             types[plugin] = dict.fromkeys([*names, "import"], "any")
-            types["plugins"][plugin] = f"words:0.. or block:0.. {plugin}"
         versions[version] = types
     return versions

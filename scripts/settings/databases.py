@@ -11,6 +11,15 @@ from .table import Sources, Versions, in_order, with_gap_filled
 QUERY = """select 'row|' || concat_ws('|', name, vartype, coalesce(unit, ''), coalesce(min_val, ''),
 coalesce(max_val, ''), coalesce(array_to_string(enumvals, ','), '')) || '|'
 from pg_settings where context <> 'internal'"""
+# The help does not tell these from whole numbers.
+DECIMALS = {
+    "innodb-max-dirty-pages-pct",
+    "innodb-max-dirty-pages-pct-lwm",
+    "innodb-segment-reserve-factor",
+    "log-slow-query-time",
+    "long-query-time",
+    "max-statement-time",
+}
 OPTION = r"(?m)^  (?:-\w, )?--([\w.-]+)(=#)?(.*(?:\n {6,}.*)*)"
 
 
@@ -56,15 +65,22 @@ def options(sources: Sources, program: str) -> Versions:
         version = re.search(r"Ver (\d+\.\d+)", said)
         if version and ("MariaDB" in said) == (program == "mariadbd"):
             number = "mysql-number" if program == "mariadbd" else "mysql-number:full"
-            kinds = {}
+            kinds, defaults = {}, dict(re.findall(r"(?m)^([a-z][\w-]+) +(\S+)$", said))
             for name, is_number, about in re.findall(OPTION, said):
                 choices = re.search(r"One of: ([\w, -]+)$", " ".join(about.split()))
                 choice = f"mysql-choice:{choices[1].replace(' ', '')}" if choices else "any"
+                if modes := re.search(r"Any combination of: ([\w, ]+)$", " ".join(about.split())):
+                    choice = f"int or some-of:{modes[1].replace(' ', '')},ALL"
                 # One that may be a switch takes more words than it lists.
                 is_switch = {"ON", "OFF"} & set(re.split("[:,]", choice.upper()))
-                kinds[name.replace("-", "_")] = (
-                    number if is_number else "any" if is_switch else choice
-                )
+                default = defaults.get(name, "")
+                if is_number:
+                    kind = "mysql-decimal" if name in DECIMALS else number
+                elif default in ("TRUE", "FALSE"):
+                    kind = "mysql-switch invalid=misread"
+                else:
+                    kind = "any" if is_switch else choice
+                kinds[name.replace("-", "_")] = kind
             versions[version[1]] = {"server-options": kinds}
     return in_order(versions)
 

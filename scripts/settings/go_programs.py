@@ -59,6 +59,7 @@ def blackbox_exporter(sources: Sources) -> Versions:
 
 def loki(sources: Sources) -> Versions:
     kinds = PROMETHEUS_KINDS | {"flagext.Secret": "string", "validation.Limits": "struct"}
+    kinds["flagext.ByteSize"] = "loki-size"
     decoder = Decoder(tagged("yaml"), kinds)
     return from_roots(sources, "grafana/loki", "2.8", decoder, "pkg/loki.Config")
 
@@ -134,7 +135,10 @@ def opentelemetry_collector(sources: Sources) -> Versions:
                 )
 
     kinds = {"time.Duration": "go-duration", "configopaque.String": "string"}
-    kinds |= dict.fromkeys(["otlpreceiver.Config", "debugexporter.Config"], "struct")
+    structs = ["otlpreceiver", "otlpexporter", "debugexporter", "queuebatch"]
+    kinds |= dict.fromkeys(
+        [*(f"{it}.Config" for it in structs), "queuebatch.BatchConfig"], "struct"
+    )
     decoder = Decoder(tagged("mapstructure"), kinds, ("Unmarshal", "UnmarshalText"))
     releases = sources.repository(name).releases("v", "0.110", "0.999")
     return walked(sources, name, releases, decoder, start, path)

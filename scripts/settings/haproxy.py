@@ -49,6 +49,8 @@ def keywords(repository: Repository, tag: str) -> Types:
         types[name] = {word: "any" if "-" in count else f"words:{count}" for word, count in found}
     actions = [name for name, _ in in_tables(files, "action_kw_list", "()")]
     types["action"] = dict.fromkeys(actions, "any")
+    fetches = in_tables(files, "(?:sample_fetch|acl)_kw_list", "()")
+    types["fetch"] = {name: "any" for name, _ in fetches}
     return types
 
 

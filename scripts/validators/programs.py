@@ -1,69 +1,16 @@
-"""How to ask each program about a config, without letting it serve."""
+"""How to ask each program about a config.
 
-import os
-import re
-import subprocess
-import tempfile
-from dataclasses import dataclass, field
+One that must be started listens on loopback, and its config names no other host.
+"""
+
 from pathlib import Path
 
-# No check of a chart can know these.
-MACHINE = (
-    "No such file|no such file|not found in upstream|host not found|could not resolve|getpwnam"
-    "|getgrnam|Can't chdir|Can't open the log|cannot load|unable to stat|bind\\(\\) to"
-)
+from .asking import Serving, Validator
+
 HOST = r"(?<=://)[\w.-]+"
-
-
-@dataclass(frozen=True)
-class Validator:
-    program: str
-    # `FILE` stands for the config's path.
-    arguments: str
-    # What makes a config of a pod valid on this machine: a pattern, and what replaces it.
-    changes: dict[str, str] = field(default_factory=dict)
-    # For one that has no check of its own: a fault that stops it after the config, and its answer.
-    stop: tuple[str, str] | None = None
-    asks_version: str = "--version"
-
-    def prepared(self, text: str) -> str:
-        for pattern, new in self.changes.items():
-            text = re.sub(f"(?m){pattern}", new, text)
-        return text.rstrip("\n") + "\n"
-
-    def version(self, program: Path) -> str:
-        done = subprocess.run(
-            [program, self.asks_version], capture_output=True, text=True, check=False
-        )
-        return str(re.findall(r"(?<=[ v=/])\d+\.\d+", done.stdout + done.stderr)[0])
-
-    def complaint(self, program: Path, text: str) -> str | None:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder).chmod(0o755)
-            Path(folder, "config").write_text(text + (self.stop[0] if self.stop else ""))
-            done = subprocess.run(
-                [program, *self.arguments.replace("FILE", "./config").split()],
-                cwd=folder,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                user="nobody" if self.program == "postgres" and os.geteuid() == 0 else None,
-                check=False,
-            )
-        said = (done.stderr or done.stdout).replace(folder, "")
-        said = " ".join(re.sub(r"/\S*/(?:s?bin|share)/|build_context=\S.*", "", said).split())
-        # MariaDB exits with 0 when it is a plugin, such as InnoDB, that refuses its options.
-        is_accepted = done.returncode == 0 and "Parsing options for plugin" not in said
-        if is_accepted or (self.stop and self.stop[1] in said):
-            return None
-        return re.sub(
-            r"ts=\S+|\d{4}[-/]\d\d[-/]\d\d[ T]+[\d:.]+\S*|\d+#\d+|[\[(]\d+[\])]", "", said
-        )[-160:]
-
-    def is_about_the_machine(self, complaint: str) -> bool:
-        return bool(re.search(MACHINE, complaint))
-
-
+CUTTLEFISH = Path(__file__).with_name("check_rabbitmq.escript")
+# It also logs an error for each listener that it closes.
+TRAEFIK_ERROR = r'(?:\bERR\b|"level":"error")(?!.*closed network connection)(.*)'
 # Redis 8 takes an unknown name for a module's, and refuses it only later: ask an older one.
 REDIS = {r"^(dir|loadmodule|include|logfile) .*": ""}
 STOP = ("stop here\n", ">>> 'stop here'")
@@ -71,6 +18,13 @@ VALIDATORS = {
     "alertmanager": Validator("amtool", "check-config FILE"),
     "blackbox-exporter": Validator(
         "prometheus-blackbox-exporter", "--config.check --config.file FILE"
+    ),
+    # Plugins are set up in a fixed order, before any listens or dials, and `sign` is the last.
+    "coredns": Validator(
+        "coredns",
+        "-conf FILE",
+        stop=("stop:1 {\n  sign\n}\n", "plugin/sign"),
+        asks_version="-version",
     ),
     "haproxy": Validator(
         "haproxy",
@@ -106,7 +60,34 @@ VALIDATORS = {
         {r"kubernetes_sd_configs:\n( *)- role: \w+\n(\1  .*\n)*": "dns_sd_configs: []\n"},
     ),
     "prometheus-rules": Validator("promtool", "check rules --lint=none FILE"),
+    "rabbitmq": Validator("escript", f"{CUTTLEFISH} FILE", asks_version=str(CUTTLEFISH)),
     "redis": Validator("redis-server", "FILE", REDIS, STOP),
+    "registry": Validator(
+        "docker-registry",
+        "serve FILE",
+        {
+            r"^redis:\n( .*\n)*": "",
+            r"(layerinfo|blobdescriptor): redis": r"\1: inmemory",
+            r"addr: \S*:(\d+)": r"addr: 127.0.0.1:\1",
+            r"(rootdirectory|path): /\S+": r"\1: ./\1",
+        },
+        serving=Serving(r"listening on", r"^(?:panic|configuration error): .*|level=fatal .*"),
+    ),
+    "traefik": Validator(
+        "traefik",
+        "--configFile=FILE",
+        serving=Serving("Starting provider|Preparing server", TRAEFIK_ERROR),
+        asks_version="version",
+        file="traefik.yml",
+    ),
+    "traefik-dynamic": Validator(
+        "traefik",
+        "--providers.file.filename=FILE --log.level=DEBUG --global.checkNewVersion=false"
+        " --entryPoints.web.address=127.0.0.1:8000 --entryPoints.db.address=127.0.0.1:5432",
+        serving=Serving("Configuration received.*providerName=\\S*file|ERR", TRAEFIK_ERROR),
+        asks_version="version",
+        file="dynamic.yml",
+    ),
     "valkey": Validator("valkey-server", "FILE", REDIS, STOP),
     "vault": Validator("vault", "server -config=FILE -config=stop", stop=("", "from stop")),
 }

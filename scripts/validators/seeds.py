@@ -23,7 +23,9 @@ RENDERED = {
     "nginx": {"bitnami/grafana-loki": "nginx.conf", "bitnami/harbor": "nginx.conf"},
     "prometheus": {"prometheus-community/prometheus": "prometheus.yml"},
     "prometheus-rules": {"prometheus-community/kube-prometheus-stack": "spec"},
+    "rabbitmq": {"bitnami/rabbitmq": "rabbitmq.conf"},
     "redis": {"DandyDeveloper/redis-ha": "redis.conf", "bitnami/redis": "redis.conf"},
+    "registry": {"goharbor/harbor": "config.yml"},
     "valkey": {"bitnami/valkey": "valkey.conf"},
     "vault": {"bitnami/vault": "config.hcl"},
 }

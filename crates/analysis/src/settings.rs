@@ -2,9 +2,9 @@
 
 use crate::Analysis;
 use crate::consumer::{ConfigId, images};
-use helmloupe_programs::{Certainty, Fault, Problem, Recognized, carried};
-use helmloupe_text::Text;
+use helmloupe_programs::{Certainty, Depth, Fault, Hint, Outcome, Problem, Recognized, carried};
 use helmloupe_text::data::Node;
+use helmloupe_text::{Layer, Text};
 
 pub struct SettingFault {
     /// A manifest, where a custom resource has the settings as fields of its own.
@@ -20,11 +20,27 @@ pub(crate) struct Settings {
     pub secrets: Vec<Text>,
     pub plain: Vec<Text>,
     pub unknown: Vec<(Text, Option<String>)>,
+    passed_over: Vec<(ConfigId, Text)>,
 }
 
 impl Analysis {
     pub fn setting_faults(&self) -> &[SettingFault] {
         &self.settings().faults
+    }
+
+    /// The names of a config's settings of which its program's table knows nothing.
+    pub fn settings_passed_over(&self, config: ConfigId) -> impl Iterator<Item = &Text> {
+        self.settings().passed_over.iter().filter(move |(id, _)| *id == config).map(|(_, it)| it)
+    }
+
+    pub fn depth_of(&self, id: ConfigId) -> Depth {
+        let config = &self.configs[id];
+        match (&config.consumer, config.settings()) {
+            (None, _) => Depth::NotChecked,
+            (_, None) => Depth::Syntax,
+            _ if self.settings_passed_over(id).next().is_some() => Depth::SomeSettings,
+            _ => Depth::Settings,
+        }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -58,11 +74,17 @@ impl Settings {
         self.secrets.extend(examined.secrets);
         self.plain.extend(examined.plain);
         self.unknown.extend(examined.unknown);
+        self.passed_over.extend(examined.passed_over.into_iter().map(|name| (config, name)));
         for mut fault in examined.faults {
             let is_absence =
                 matches!(fault.problem, Problem::Missing { .. } | Problem::Undefined { .. });
             if is_absence && analysis.input.lacks_values {
                 fault.certainty = Certainty::Possible;
+            }
+            if is_leftover(&analysis.configs[config].text, root, &fault)
+                && let Problem::Unknown { hint, .. } = &mut fault.problem
+            {
+                (*hint, fault.certainty) = (None, Certainty::Possible);
             }
             // A URL with a login is a config of its own, which other rules have judged.
             let mut broken = analysis.children(config).filter(|(_, it)| {
@@ -77,4 +99,21 @@ impl Settings {
             }
         }
     }
+}
+
+/// Whether the chart itself writes a name that is ignored, beside the one that it resembles. Then
+/// it is no slip, and nothing is lost.
+fn is_leftover(text: &Text, root: &Node, fault: &Fault) -> bool {
+    let Problem::Unknown { hint: Some(Hint::Meant(meant)), .. } = &fault.problem else {
+        return false;
+    };
+    let value = text.origin_at(fault.range.start).and_then(|it| it.value());
+    let mut is_beside = false;
+    if fault.outcome == Outcome::Ignored && value.is_none_or(|it| it.layer != Layer::User) {
+        root.walk(&mut |_, map| {
+            is_beside |= map.get(meant).is_some()
+                && map.entries().iter().any(|it| it.key.range() == fault.range);
+        });
+    }
+    is_beside
 }

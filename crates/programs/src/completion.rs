@@ -37,6 +37,7 @@ impl Recognized {
 fn offers(checker: &Checker<'_>, kind: &Kind, path: &[&str]) -> Vec<Offer> {
     match (kind, path) {
         (Kind::List(inner) | Kind::Block(_, inner), _) => offers(checker, inner, path),
+        (Kind::WithBlock(both), _) => offers(checker, &both[1], path),
         (Kind::Map(inner), [_, rest @ ..]) => offers(checker, inner, rest),
         (Kind::Either(both), _) => both.iter().flat_map(|it| offers(checker, it, path)).collect(),
         (Kind::Type(name), [key, rest @ ..]) => {

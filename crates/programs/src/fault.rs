@@ -111,4 +111,6 @@ pub struct Examined {
     pub plain: Vec<Text>,
     /// The values of unknown settings, each with the name that may be meant.
     pub unknown: Vec<(Text, Option<String>)>,
+    /// The names of the settings that were passed over, since the table lacks them or what they hold.
+    pub passed_over: Vec<Text>,
 }

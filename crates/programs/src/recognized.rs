@@ -17,6 +17,7 @@ use helmloupe_text::{Segment, Text};
 pub enum Depth {
     NotChecked,
     Syntax,
+    SomeSettings,
     Settings,
 }
 
@@ -25,6 +26,7 @@ impl std::fmt::Display for Depth {
         f.write_str(match self {
             Self::NotChecked => "not checked",
             Self::Syntax => "syntax only",
+            Self::SomeSettings => "some settings checked",
             Self::Settings => "settings checked",
         })
     }
@@ -40,6 +42,8 @@ pub struct Recognized {
     is_mounted: bool,
     /// For each of the reader's `parsing`, whether its flags and variables let it apply.
     switched_on: Vec<bool>,
+    /// The flags of the program's containers that mount it, in lower case and without dashes or values.
+    pub(crate) flags: Arc<[String]>,
 }
 
 impl Recognized {
@@ -50,6 +54,7 @@ impl Recognized {
             version: None,
             is_sure: false,
             is_mounted: false,
+            flags: Arc::default(),
             switched_on,
         }
     }
@@ -76,7 +81,11 @@ impl Recognized {
         let Some(version) = self.version_among(mounts.iter().map(|it| it.image())) else {
             return Self { switched_on, ..self };
         };
-        Self { version, is_sure: true, is_mounted: true, switched_on, ..self }
+        let own = mounts.iter().filter(|it| fits_image(&self.reader.images, it.image()));
+        let words = own.flat_map(|it| it.command_line()).flat_map(str::split_whitespace);
+        let names = words.filter_map(|it| it.strip_prefix('-')?.split('=').next());
+        let flags = names.map(|it| it.trim_start_matches('-').to_lowercase()).collect();
+        Self { version, is_sure: true, is_mounted: true, switched_on, flags, ..self }
     }
 
     /// Where no image of the program mounts the config, an operator or an init container passes it

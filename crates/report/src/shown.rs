@@ -1,5 +1,7 @@
 //! Findings and configs as a report holds them.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::essence::essence;
@@ -7,7 +9,7 @@ use super::fix::ShownFix;
 use super::place::{Excerpt, Place, place_or_nulls};
 use super::{Mask, inert};
 use helmloupe_analysis::Analysis;
-use helmloupe_analysis::consumer::{Config, Depth, Slot};
+use helmloupe_analysis::consumer::{Config, ConfigId, Depth, Slot};
 use helmloupe_lint::finding::{Finding, Related, Relation, Severity};
 use helmloupe_text::Text;
 
@@ -142,6 +144,8 @@ pub struct ShownConfig {
     pub consumer: Option<&'static str>,
     pub parses: Option<bool>,
     pub depth: Depth,
+    /// The settings that were not checked, where the others were.
+    pub passed_over: Vec<String>,
     pub program: Option<String>,
     /// From the tag of the program's image.
     pub version: Option<String>,
@@ -154,8 +158,9 @@ pub struct ShownConfig {
 
 impl ShownConfig {
     pub fn all_in(analysis: &Analysis, mask: &Mask<'_>) -> Vec<Self> {
-        let shown = |config: &Config| {
+        let shown = |(id, config): (ConfigId, &Config)| {
             let consumer = config.consumer.as_ref();
+            let names = analysis.settings_passed_over(id).map(|it| mask.name(&it.to_str()));
             Self {
                 resource: analysis.resource_of(config).map(|it| mask.name(&it.title())),
                 config: mask.name(&config.name),
@@ -163,7 +168,8 @@ impl ShownConfig {
                 slot: config.slot,
                 lines: config.lines(),
                 parses: consumer.map(|_| config.reading.error.is_none()),
-                depth: config.depth(),
+                depth: analysis.depth_of(id),
+                passed_over: names.collect::<BTreeSet<_>>().into_iter().collect(),
                 program: consumer.and_then(|it| Some(mask.name(it.program.as_ref()?))),
                 version: consumer.and_then(|it| Some(it.known.as_ref()?.version?.to_string())),
                 basis: consumer.map(|consumer| consumer.reason()),
@@ -171,7 +177,7 @@ impl ShownConfig {
                 target: 0,
             }
         };
-        analysis.configs.iter().filter(|config| config.is_file()).map(shown).collect()
+        analysis.configs().filter(|(_, config)| config.is_file()).map(shown).collect()
     }
 
     /// `ConfigMap/web, nginx.conf: nginx (a known program: nginx), settings checked`.
@@ -179,8 +185,12 @@ impl ShownConfig {
         let resource = self.resource.as_ref().map(|it| format!("{it}, ")).unwrap_or_default();
         let program =
             self.program.as_ref().map(|program| format!(": {program}")).unwrap_or_default();
+        let depth = match &self.passed_over[..] {
+            [] => self.depth.to_string(),
+            names => format!("{} (not {})", self.depth, names.join(", ")),
+        };
         let reader = match self.consumer.zip(self.basis.as_ref()) {
-            Some((consumer, basis)) => format!("{consumer} ({basis}{program}), {}", self.depth),
+            Some((consumer, basis)) => format!("{consumer} ({basis}{program}), {depth}"),
             None => "not checked (name its consumer with --consumer)".to_owned(),
         };
         format!("{resource}{}: {reader}", self.config)

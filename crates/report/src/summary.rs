@@ -36,6 +36,8 @@ pub struct Summary {
     pub configs_checked: usize,
     /// Those of `configs_checked` whose settings were not.
     pub configs_syntax_only: usize,
+    /// Those of `configs_checked` of whose settings only some were.
+    pub configs_checked_in_part: usize,
     pub configs_not_checked: usize,
     /// Custom resources without a definition, counted as configs are.
     pub resources_not_checked: usize,
@@ -75,7 +77,11 @@ impl Summary {
             targets_checked: report.with_status(Status::Checked).count(),
             targets_not_checked: report.with_status(Status::NotChecked).count(),
             targets_failed: report.with_status(Status::Failed).count(),
-            configs_checked: configs(Depth::Settings) + configs(Depth::Syntax),
+            configs_checked: [Depth::Settings, Depth::SomeSettings, Depth::Syntax]
+                .map(configs)
+                .iter()
+                .sum(),
+            configs_checked_in_part: configs(Depth::SomeSettings),
             configs_syntax_only: configs(Depth::Syntax),
             configs_not_checked: configs(Depth::NotChecked),
             resources_not_checked: resources.collect::<FxHashSet<_>>().len(),
@@ -118,8 +124,12 @@ impl fmt::Display for Summary {
                 if self.targets_checked > self.charts + self.files + checked {
                     write!(f, " ({})", counted(self.targets_checked - self.files, "render"))?;
                 }
-                let counts =
-                    [self.configs_checked, self.configs_syntax_only, self.configs_not_checked];
+                let counts = [
+                    self.configs_checked,
+                    self.configs_checked_in_part,
+                    self.configs_syntax_only,
+                    self.configs_not_checked,
+                ];
                 write!(f, ". {}", configs_sentence(counts))?;
             }
         }
@@ -127,11 +137,12 @@ impl fmt::Display for Summary {
     }
 }
 
-/// Of the configs that were checked, those of them for syntax only, and those that were not checked.
-pub fn configs_sentence([checked, syntax_only, not_checked]: [usize; 3]) -> String {
-    let syntax =
-        if syntax_only == 0 { String::new() } else { format!(" ({syntax_only} for syntax only)") };
-    format!("{} checked{syntax}, {not_checked} not checked.", counted(checked, "config"))
+/// Of the configs that were checked, those of them in part and for syntax only, and those that were not.
+pub fn configs_sentence([checked, in_part, syntax_only, not_checked]: [usize; 4]) -> String {
+    let less = [(in_part, "in part"), (syntax_only, "for syntax only")];
+    let less = listed(less, |count, how| format!("{count} {how}"));
+    let less = less.map(|it| format!(" ({it})")).unwrap_or_default();
+    format!("{} checked{less}, {not_checked} not checked.", counted(checked, "config"))
 }
 
 /// The line that ends a report.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use helmloupe_dialects::{Expander, expander_of};
 use helmloupe_formats::{Dialect, Reading};
-use helmloupe_programs::{Depth, Recognized};
+use helmloupe_programs::Recognized;
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
@@ -178,14 +178,6 @@ impl Config {
         let known =
             consumer.known.as_ref().filter(|it| it.reader.dialect == Some(consumer.dialect));
         known.zip(self.reading.root()).filter(|(known, root)| known.knows(root))
-    }
-
-    pub fn depth(&self) -> Depth {
-        match (&self.consumer, self.settings()) {
-            (None, _) => Depth::NotChecked,
-            (_, None) => Depth::Syntax,
-            _ => Depth::Settings,
-        }
     }
 
     /// Whether users would call it a config file or a script, and want it counted and listed. A

@@ -83,6 +83,7 @@ impl Config<'_> {
             ("names", "any-case") => reader.style.names = Names::AnyCase,
             ("names", "any-case-or-dash") => reader.style.names = Names::AnyCaseOrDash,
             ("scalars", "text") => reader.style.scalars = Scalars::Text,
+            ("scalars", "strict") => reader.style.scalars = Scalars::Strict,
             ("booleans", words) => reader.style.booleans = words,
             ("plugins", "yes") => reader.style.has_plugins = true,
             ("unknown", "allowed") => reader.style.unknown = None,

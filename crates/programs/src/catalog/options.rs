@@ -26,6 +26,8 @@ pub enum Scalars {
     /// A number or a bool must be one to the parser. A string takes any scalar, as it is spelt.
     #[default]
     Typed,
+    /// A string must be one too, and may stand for a list.
+    Strict,
     /// Each is parsed from its text, and one may stand for a list.
     Text,
 }

@@ -15,15 +15,15 @@ impl Checker<'_> {
         let members: Vec<_> =
             block.value.items().iter().filter_map(Setting::of_statement).collect();
         self.members_of(name, block, &members, Self::directive);
-        let types = self.with_parts(name, false);
-        let is_single = |it: &&Setting<'_>| matches!(self.look_up(&types, it.name())[..], [only] if only.is_single);
-        let single: Vec<_> = members.iter().filter(is_single).map(|it| it.key).collect();
-        self.unique("directive", single);
     }
 
     /// A kind other than `words` and `block` is that of the only argument.
     pub fn directive(&mut self, kind: &Kind, statement: Setting<'_>) {
         let block = statement.items().last().filter(|last| last.value.is_list());
+        self.directive_with(kind, statement, block);
+    }
+
+    fn directive_with(&mut self, kind: &Kind, statement: Setting<'_>, block: Option<Setting<'_>>) {
         let count = statement.words().count() as i128;
         // A variable may stand for several words, or for none.
         let is_open = || {
@@ -32,12 +32,17 @@ impl Checker<'_> {
             })
         };
         match (kind, block) {
-            (Kind::Any, _) => {}
+            (Kind::Any, Some(_)) => self.pass_over(statement),
+            (Kind::Any | Kind::Data, _) => {}
+            (Kind::WithBlock(both), _) => {
+                self.directive_with(&both[0], statement, None);
+                block.into_iter().for_each(|block| self.block(&both[1], block));
+            }
             (Kind::Either(both), _) if count != 1 || matches!(both[0], Kind::Words(..)) => {
                 self.either(&mut both.iter(), statement, Self::directive);
             }
             (Kind::Block(counts, inner), Some(block)) if counts.contains(&count) => {
-                self.value(inner, block);
+                self.block(inner, block);
             }
             (Kind::Words(counts, whole), None) if counts.contains(&count) => {
                 self.value(whole, statement);
@@ -47,6 +52,13 @@ impl Checker<'_> {
             (_, None) if count == 1 => statement.words().for_each(|word| self.value(kind, word)),
             (_, None) if is_open() => {}
             _ => self.invalid(statement, "one argument"),
+        }
+    }
+
+    fn block(&mut self, kind: &Kind, block: Setting<'_>) {
+        match kind {
+            Kind::Any => self.pass_over(block),
+            _ => self.value(kind, block),
         }
     }
 }

@@ -33,6 +33,11 @@ impl Checker<'_> {
         both.is_some_and(|(covered, version)| covered.is_before(version))
     }
 
+    pub(super) fn is_older(&self) -> bool {
+        let both = self.covered.zip(self.version);
+        both.is_some_and(|(covered, version)| version.is_before(covered))
+    }
+
     pub fn certainty(&self) -> Certainty {
         if self.is_covered() { Certainty::Certain } else { Certainty::Likely }
     }
@@ -190,6 +195,6 @@ impl Checker<'_> {
     }
 }
 
-fn is_made_up(node: &Node) -> bool {
+pub fn is_made_up(node: &Node) -> bool {
     node.text().is_unstable() || node.text().has_stand_in()
 }

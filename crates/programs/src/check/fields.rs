@@ -52,6 +52,11 @@ impl<'a> Checker<'a> {
         fitting.into_iter().filter(|it| Some(it.name.len()) == longest).collect()
     }
 
+    /// The same, within one type.
+    pub fn fields_named(&self, within: &str, name: &str) -> Vec<&'a Field> {
+        self.look_up(&self.with_parts(within, false), name)
+    }
+
     pub(super) fn fields(&mut self, name: &'static str, setting: Setting<'_>) {
         if !setting.value.is_null() || self.way.is_empty() {
             let members = self.members(setting.value);
@@ -72,12 +77,14 @@ impl<'a> Checker<'a> {
         if let Some(own) = types.first() {
             self.style.unknown = own.unknown.or(outer.unknown);
             self.style.invalid = own.invalid.unwrap_or(outer.invalid);
+            self.style.has_plugins &= !own.is_closed;
         }
         self.way.push(name);
+        let mut single = Vec::new();
         for &member in members {
             let fields = self.look_up(&types, member.name());
             if fields.iter().any(|field| field.is_secret) {
-                self.noted.secrets.push(member.value.text().clone());
+                self.keep_secret(member);
             } else if self.table.tells_secrets() && fields.iter().any(|field| !field.is_pattern) {
                 let scalars = member.value.items().iter().chain([member.value]);
                 let scalars = scalars.filter(|it| it.as_scalar().is_some());
@@ -85,15 +92,21 @@ impl<'a> Checker<'a> {
             }
             match &fields[..] {
                 [] => self.unknown_setting(name, member),
-                [field] => check(self, &field.kind, member),
+                [field] => {
+                    single.extend(field.is_single.then_some(member.key));
+                    let outcome = field.invalid.unwrap_or(self.style.invalid);
+                    self.with_outcome(outcome, |checker| check(checker, &field.kind, member));
+                }
                 fields => self.either(&mut fields.iter().map(|it| &it.kind), member, check),
             }
         }
+        self.unique(if self.has_statements() { "directive" } else { "setting" }, single);
         for part in types.iter().flat_map(|it| &it.parts) {
             if let Kind::Check(check, argument) = part.kind
                 && self.holds_in_version(part)
             {
-                check.run(self, whole, argument);
+                let outcome = part.invalid.unwrap_or(self.style.invalid);
+                self.with_outcome(outcome, |checker| check.run(checker, whole, argument));
             }
         }
         self.way.pop();
@@ -110,7 +123,8 @@ impl<'a> Checker<'a> {
         for field in self.with_parts(name, false).into_iter().flat_map(|it| &it.fields) {
             let is_it = |it: Setting<'_>| self.is_same_name(field.name, it.name()) && it.is_set();
             if field.is_required && self.holds_in_version(field) && !setting.entries().any(is_it) {
-                self.missing(setting, format!("`{}`", field.name));
+                let outcome = field.invalid.unwrap_or(self.style.invalid);
+                self.with_outcome(outcome, |it| it.missing(setting, format!("`{}`", field.name)));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Names that the table lacks, and what was probably meant.
 
 use super::{Checker, Setting};
-use crate::table::{Field, Kind};
+use crate::table::Field;
 use crate::{Certainty, Hint, Outcome, Problem};
 use helmloupe_dialects::NGINX;
 use helmloupe_text::Text;
@@ -91,10 +91,33 @@ impl<'a> Checker<'a> {
         if let (hint @ Some(Hint::Meant(_)), true) = self.hint(within, setting.name(), false)
             && let Some(outcome) = self.style.unknown
         {
+            self.note_unknown_value(within, setting, hint.as_ref());
             let problem =
                 Problem::Unknown { noun: "setting", name: setting.key.text().clone(), hint };
             self.add(setting.key.range(), problem, outcome, Certainty::Likely);
+        } else {
+            self.pass_over(setting);
         }
+    }
+
+    /// For the name of a plugin, in a table that has all that the program's own image has.
+    pub fn unknown_plugin(&mut self, within: &'static str, name: Setting<'_>) {
+        let (hint, is_near) = self.hint(within, name.text(), false);
+        if (is_near || self.is_covered()) && !self.is_opaque(name.value) {
+            let problem =
+                Problem::Unknown { noun: "plugin", name: name.value.text().clone(), hint };
+            self.add(name.value.range(), problem, self.style.invalid, Certainty::Likely);
+        } else {
+            self.pass_over(Setting { key: name.value, ..name });
+        }
+    }
+
+    /// For a name that is known to belong under another.
+    pub fn misplaced(&mut self, setting: Setting<'_>, place: &str) {
+        let (name, hint) = (setting.key.text().clone(), Some(Hint::Inside(place.into())));
+        let (problem, outcome) =
+            (Problem::Unknown { noun: "setting", name, hint }, self.style.unknown);
+        self.add(setting.key.range(), problem, outcome.unwrap_or_default(), self.certainty());
     }
 
     /// For a name inside a value, such as a function's. `within` is the type that lists them.
@@ -119,8 +142,8 @@ impl<'a> Checker<'a> {
         self.with_parts(within, true).into_iter().flat_map(|it| &it.fields)
     }
 
-    fn has_field(&self, within: &str, name: &str) -> bool {
-        self.look_up(&self.with_parts(within, false), name).iter().any(|it| !it.is_pattern)
+    pub fn has_field(&self, within: &str, name: &str) -> bool {
+        self.fields_named(within, name).iter().any(|it| !it.is_pattern)
     }
 
     /// With whether it is one slip away: of a letter, or of a level.
@@ -164,7 +187,7 @@ impl<'a> Checker<'a> {
 
     fn on_other_level(&self, within: &str, name: &str) -> Option<Hint> {
         let holds_it = |field: &&Field| {
-            matches!(field.kind, Kind::Type(inner) if self.has_field(inner, name))
+            field.kind.inner_type().is_some_and(|inner| self.has_field(inner, name))
                 && self.has_in_version(field)
         };
         let outer = self.way.iter().rev().nth(1).filter(|outer| self.has_field(outer, name));

@@ -28,6 +28,8 @@ pub struct Checker<'a> {
     pub root: &'a Node,
     root_kind: &'static str,
     pub source: &'a Text,
+    /// Those of the containers that mount it, in lower case and without dashes. None may be known.
+    pub flags: &'a [String],
     version: Option<Versions>,
     covered: Option<Versions>,
     /// The types of the maps around the present one, and its own.
@@ -49,6 +51,7 @@ impl<'a> Checker<'a> {
             root,
             root_kind,
             source,
+            flags: &by.flags,
             version: by.version,
             covered: program.covered,
             way: Vec::new(),
@@ -70,9 +73,38 @@ impl<'a> Checker<'a> {
         Examined { faults: self.faults, ..self.noted }
     }
 
+    /// Checks a part that the program hands to the code of another, whose config is `name`.
+    pub fn as_config(&mut self, name: &str, part: Setting<'_>) {
+        let by = crate::named(name).expect("a test reads every kind");
+        let examined = by.examine(self.source, part.value);
+        self.faults.extend(examined.faults);
+        self.noted.secrets.extend(examined.secrets);
+        self.noted.plain.extend(examined.plain);
+        self.noted.unknown.extend(examined.unknown);
+        self.noted.passed_over.extend(examined.passed_over);
+    }
+
+    /// Notes that nothing is known of a setting, so that the config is not said to be checked.
+    pub fn pass_over(&mut self, setting: Setting<'_>) {
+        self.noted.passed_over.push(setting.key.text().clone());
+    }
+
     /// Whether the version is known to be older than `first`, such as `3.0`.
     pub fn is_before(&self, first: &str) -> bool {
         self.version.zip(Versions::of_tag(first)).is_some_and(|(own, it)| own.is_before(it))
+    }
+
+    /// Whether the version is known to be `first` or newer.
+    pub fn is_since(&self, first: &str) -> bool {
+        self.version.is_some() && !self.is_before(first)
+    }
+
+    pub fn has_flag(&self, part: &str) -> bool {
+        self.flags.iter().any(|flag| flag.contains(part))
+    }
+
+    pub fn keep_secret(&mut self, setting: Setting<'_>) {
+        self.noted.secrets.push(setting.value.text().clone());
     }
 
     fn has_statements(&self) -> bool {
@@ -86,7 +118,8 @@ impl<'a> Checker<'a> {
         }
         let is_loose = self.style.scalars == Scalars::Text;
         match kind {
-            Kind::Any => {}
+            Kind::Any if holds_settings(node) => self.pass_over(setting),
+            Kind::Any | Kind::Data => {}
             Kind::Either(both) => self.either(&mut both.iter(), setting, Self::value),
             Kind::Type(name) if self.has_statements() => self.directives(name, setting),
             Kind::Type(name) if node.is_map() || node.is_null() => self.fields(name, setting),
@@ -95,7 +128,9 @@ impl<'a> Checker<'a> {
                     self.item(item, Setting { value, ..setting });
                 }
             }
-            Kind::List(item) if is_loose && node.as_scalar().is_some() => {
+            Kind::List(item)
+                if self.style.scalars != Scalars::Typed && node.as_scalar().is_some() =>
+            {
                 if !node.text().as_bytes().contains(&b',') && !node.text().is_empty() {
                     self.value(item, setting);
                 }
@@ -129,6 +164,7 @@ impl<'a> Checker<'a> {
         let (before, whole) = (self.faults.len(), setting.value.range());
         let (mut best, mut descriptions) = (Vec::new(), Vec::new());
         for kind in kinds {
+            let passed_over = self.noted.passed_over.len();
             check(self, kind, setting);
             let faults = self.faults.split_off(before);
             match &faults[..] {
@@ -139,6 +175,7 @@ impl<'a> Checker<'a> {
                 _ if best.is_empty() || faults.len() < best.len() => best = faults,
                 _ => {}
             }
+            self.noted.passed_over.truncate(passed_over);
         }
         descriptions.dedup();
         if best.is_empty() {
@@ -154,4 +191,8 @@ impl<'a> Checker<'a> {
             false => map.effective_positions().map(|at| Setting::of(&map.entries()[at])).collect(),
         }
     }
+}
+
+fn holds_settings(node: &Node) -> bool {
+    !node.entries().is_empty() || node.items().iter().any(|item| !item.entries().is_empty())
 }

@@ -1,7 +1,9 @@
 //! Strings, numbers, switches and choices.
 
+use super::faults::is_made_up;
 use super::{Checker, Setting, closest, is_slip};
 use crate::catalog::Scalars;
+use crate::placeholder::may_be_replaced;
 use crate::table::Kind;
 use crate::{Problem, units};
 use helmloupe_formats::GO_YAML_V3;
@@ -11,8 +13,13 @@ impl Checker<'_> {
     pub(super) fn scalar(&mut self, kind: &Kind, setting: Setting<'_>) {
         let (text, read) = (setting.text(), setting.value.kind().unwrap_or(Type::Null));
         let is_text = self.style.scalars == Scalars::Text;
+        // Programs grow stricter, so one that is older than its table may take more.
+        let is_strict = self.style.scalars == Scalars::Strict && !self.is_older();
         let is_among = |words: &str| words.split(',').any(|word| word.eq_ignore_ascii_case(text));
         let fits = match kind {
+            Kind::String if is_strict && read != Type::String => {
+                return self.invalid(setting, "a string, so this needs quotes");
+            }
             Kind::String => true,
             _ if is_text && text.is_empty() && !self.has_statements() => true,
             Kind::Bool if matches!(read, Type::Bool(_)) => true,
@@ -20,6 +27,7 @@ impl Checker<'_> {
                 let words: Vec<_> = self.style.booleans.split(',').take(2).collect();
                 return self.expect(setting, is_among(self.style.booleans), words.join(" or "));
             }
+            Kind::Bool if is_strict => false,
             // It keeps YAML 1.1's words for a field that is known to be a bool.
             Kind::Bool => self.dialect == Some(&GO_YAML_V3) && is_among("y,n,yes,no,on,off"),
             Kind::Int(range) => {
@@ -48,7 +56,15 @@ impl Checker<'_> {
     pub fn one_of(&mut self, setting: Setting<'_>, words: &'static str, any_case: bool) {
         let text = setting.text();
         let is_it = |word: &str| word == text || (any_case && word.eq_ignore_ascii_case(text));
-        if text.is_empty() || words.split(',').any(is_it) || self.is_opaque(setting.value) {
+        // Among choices such as `NO_ZERO_DATE`, a word in capitals is no mark to be replaced.
+        let has_marks = words.split(',').any(may_be_replaced);
+        let is_word = text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        let is_judged =
+            has_marks && is_word && !text.starts_with('_') && !is_made_up(setting.value);
+        if text.is_empty()
+            || words.split(',').any(is_it)
+            || (self.is_opaque(setting.value) && !is_judged)
+        {
             return;
         }
         let meant = closest(text, words.split(','));

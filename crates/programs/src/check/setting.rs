@@ -61,6 +61,30 @@ impl<'a> Setting<'a> {
         self.value.entries().iter().map(Self::of)
     }
 
+    /// The entries of a map inside it.
+    pub fn under(self, key: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        self.get(key).into_iter().flat_map(Self::entries)
+    }
+
+    /// As [`get`](Self::get), for a program that takes names in any case.
+    pub fn get_any_case(self, key: &str) -> Option<Self> {
+        self.entries().find(|it| it.name().eq_ignore_ascii_case(key) && it.is_set())
+    }
+
+    /// What is at the end of a path of keys in any case, through each item of any list on the way.
+    /// `*` is every key.
+    pub fn all_at(self, path: &str) -> Vec<Self> {
+        let spread = |it: Self| match it.value.is_list() {
+            true => it.items().collect(),
+            false => vec![it],
+        };
+        path.split('.').fold(vec![self], |level, key| {
+            let entries = level.into_iter().flat_map(Self::entries);
+            let named = entries.filter(|it| key == "*" || it.name().eq_ignore_ascii_case(key));
+            named.flat_map(spread).collect()
+        })
+    }
+
     /// A part of a plain word, as a node of its own.
     pub fn part(self, part: Range<usize>) -> Node {
         Node::string(self.value.text().slice(part), Style::Plain, self.value.range())

@@ -5,7 +5,7 @@ mod go_template;
 mod matchers;
 mod promql;
 mod regex;
-mod traefik_rule;
+pub mod traefik_rule;
 
 pub use go_template::go_template;
 pub use regex::pcre;

@@ -1,6 +1,7 @@
 //! Traefik's rules: ``Host(`shop.example.com`) && !PathPrefix(`/admin`)``. They are Go expressions.
 //!
-//! A flag of the server chooses between the matchers of version 2 and 3, so both are accepted.
+//! A flag of the server chooses between the matchers of version 2 and 3, so both are accepted
+//! unless the flags are known.
 
 use std::ops::Range;
 
@@ -12,8 +13,8 @@ type Refusal = (Range<usize>, String);
 struct Parser<'a> {
     source: &'a str,
     rest: &'a str,
-    /// Where each matcher is named.
-    names: Vec<Range<usize>>,
+    /// Where each matcher is named, and how many values it has.
+    matchers: Vec<(Range<usize>, usize)>,
 }
 
 /// `matchers` is the type that lists them.
@@ -22,15 +23,37 @@ pub fn check(checker: &mut Checker<'_>, setting: Setting<'_>, matchers: &'static
     if source.is_empty() || checker.is_opaque(setting.value) {
         return;
     }
-    let mut parser = Parser { source, rest: source, names: Vec::new() };
+    let mut parser = Parser { source, rest: source, matchers: Vec::new() };
     if let Err((part, why)) = parser.rule() {
         return checker.expression("rule", setting, part, why);
     }
     let known = checker.table.get(matchers).into_iter().flat_map(|it| &it.fields);
     let is_known = |name: &str| known.clone().any(|it| it.name.eq_ignore_ascii_case(name));
-    if let Some(part) = parser.names.into_iter().find(|part| !is_known(&source[part.clone()])) {
+    let mut names = parser.matchers.into_iter().map(|(name, _)| name);
+    if let Some(part) = names.find(|part| !is_known(&source[part.clone()])) {
         let place = checker.place_of(setting.value, part.clone());
         checker.unknown_name("matcher", matchers, setting.value.text().slice(part), place);
+    }
+}
+
+/// Reports what only the syntax of version 2 has.
+pub fn version_2(checker: &mut Checker<'_>, setting: Setting<'_>) {
+    let source = setting.text();
+    let mut parser = Parser { source, rest: source, matchers: Vec::new() };
+    if checker.is_opaque(setting.value) || parser.rule().is_err() {
+        return;
+    }
+    for (part, values) in parser.matchers {
+        let why = match &source[part.clone()] {
+            name @ ("Headers" | "HeadersRegexp" | "HostHeader") => {
+                format!("version 3 has no `{name}`")
+            }
+            name if values > 1 && !name.starts_with("Header") && !name.starts_with("Query") => {
+                format!("since version 3, `{name}` takes one value; join several with `||`")
+            }
+            _ => continue,
+        };
+        checker.expression("rule", setting, part, why);
     }
 }
 
@@ -70,7 +93,7 @@ impl Parser<'_> {
         let (name, rest) = self.rest.split_at(
             self.rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(self.rest.len()),
         );
-        self.names.push(self.at()..self.at() + name.len());
+        let (place, mut values) = (self.at()..self.at() + name.len(), 0);
         self.rest = rest;
         if name.is_empty() || !self.takes("(") {
             return self.refuse("a matcher such as Host(`example.com`) is expected");
@@ -83,7 +106,9 @@ impl Parser<'_> {
                 return Err((start..self.at(), why));
             }
             let has_more = self.takes(",");
+            values += 1;
             if self.takes(")") {
+                self.matchers.push((place, values));
                 return Ok(());
             } else if !has_more {
                 return self.refuse("`)` is expected");

@@ -27,6 +27,15 @@ pub const CHECKS: &[Check] = &[
     Check::text("weekdays", "a day, or days from Sunday on such as monday:friday", |text| {
         is_range(text, |day| WEEKDAYS.split(',').position(|it| it.eq_ignore_ascii_case(day)))
     }),
+    // Days below 0 count from the month's end.
+    Check::text("days-of-month", "a day from 1 to 31 or -1 to -31, or days such as 1:5", |text| {
+        let day =
+            |it: &str| it.parse::<i8>().ok().filter(|day| (1..=31).contains(&day.unsigned_abs()));
+        text.splitn(2, ':').all(|it| day(it).is_some())
+    }),
+    Check::text("years", "a year, or years such as 2026:2028", |text| {
+        is_range(text, |it| it.parse().ok())
+    }),
     Check::text("months", "a month, or months such as may:august", |text| {
         let named = |month: &str| MONTHS.split(',').position(|it| it.eq_ignore_ascii_case(month));
         is_range(text, |month| named(month).map(|at| at + 1).or_else(|| month.parse().ok()))

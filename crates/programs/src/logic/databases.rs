@@ -1,27 +1,13 @@
-//! The numbers, prefixes and records of Redis, PostgreSQL and MySQL.
+//! The numbers, prefixes and records of PostgreSQL and MySQL.
 
 use super::Check;
+use super::general::some_of;
 use crate::check::{Checker, Setting};
 use crate::{Outcome, units};
 
-const REDIS_SIZE: &str = "a size such as 512mb, in b, k, kb, m, mb, g or gb";
-const MYSQL_NUMBER: &str = "a number, perhaps with K, M or G";
+const MYSQL_NUMBER: &str = "a whole number, perhaps with K, M or G";
 
 pub const CHECKS: &[Check] = &[
-    Check::scalar("redis-size", REDIS_SIZE, |checker, it, more| {
-        let fits = it.text().is_empty()
-            || units::is_counted_in(it.text(), &format!("b,k,kb,m,mb,g,gb,{more}"));
-        checker.expect(it, fits, REDIS_SIZE);
-    }),
-    Check::whole("redis-save", |checker, save, _| {
-        let words: Vec<_> = save.words().flat_map(|it| it.text().split_whitespace()).collect();
-        let fits = words.len() % 2 == 0 && words.iter().all(|it| it.parse::<u64>().is_ok());
-        checker.expect(
-            save,
-            fits || save.words().any(|it| checker.is_opaque(it.value)),
-            "pairs of seconds and changes, or \"\"",
-        );
-    }),
     Check::scalar("mysql-number", MYSQL_NUMBER, mysql_number),
     // A position in the list, or the start of a word, stands for it.
     Check::scalar("mysql-choice", "one of its words", |checker, it, words| {
@@ -31,8 +17,17 @@ pub const CHECKS: &[Check] = &[
             checker.one_of(it, words, true);
         }
     }),
-    Check::text("mysql-collation", "a collation such as utf8mb4_general_ci", |text| {
-        text.contains('_') || text.eq_ignore_ascii_case("binary")
+    // Version 8 dropped modes such as NO_AUTO_CREATE_USER.
+    Check::scalar("mysql-modes", "modes, with commas between", |checker, modes, words| {
+        if !checker.is_before("8.0") && modes.text().parse::<u64>().is_err() {
+            some_of(checker, modes, words);
+        }
+    }),
+    Check::whole("mysql-charset", mysql_charset),
+    Check::text("mysql-decimal", "a number", |text| text.is_empty() || text.parse::<f64>().is_ok()),
+    // Any other word, even `yes`, is OFF.
+    Check::text("mysql-switch", "ON or OFF", |text| {
+        ["", "on", "off", "true", "false", "1", "0", "no"].contains(&&*text.to_lowercase())
     }),
     Check::whole("mysql-prefixed", mysql_prefixed),
     Check::text("postgres-bool", "on or off", |text| {
@@ -46,7 +41,7 @@ pub const CHECKS: &[Check] = &[
     Check::whole("postgres-hba", |checker, file, _| {
         for record in file.items() {
             let words: Vec<_> = record.items().map(Setting::text).collect();
-            if let Err((at, why)) = hba_record(&words)
+            if let Err((at, why)) = hba_record(checker, &words)
                 && !record.items().any(|it| checker.is_opaque(it.value))
             {
                 checker.conflict(record.value.items().get(at).unwrap_or(record.value), why);
@@ -55,7 +50,7 @@ pub const CHECKS: &[Check] = &[
     }),
     Check::scalar("postgres-hba-line", "a line of pg_hba.conf", |checker, line, _| {
         let record = line.text().split('#').next().unwrap_or_default().replace(", ", ",");
-        if let Err((_, why)) = hba_record(&Vec::from_iter(record.split_whitespace()))
+        if let Err((_, why)) = hba_record(checker, &Vec::from_iter(record.split_whitespace()))
             && !checker.is_opaque(line.value)
             && !record.contains('"')
         {
@@ -74,7 +69,41 @@ fn mysql_number(checker: &mut Checker<'_>, setting: Setting<'_>, full: &str) {
         ("", _) if has_unit => {
             checker.with_outcome(Outcome::Misread, |it| it.invalid(setting, MYSQL_NUMBER))
         }
-        _ => checker.expect(setting, unit.is_empty() || has_unit, MYSQL_NUMBER),
+        _ => {
+            let fits = (unit.is_empty() || has_unit) && !number.contains('.');
+            checker.expect(setting, fits, MYSQL_NUMBER);
+        }
+    }
+}
+
+const CHARSETS: &str = "armscii8,ascii,big5,binary,cp1250,cp1251,cp1256,cp1257,cp850,cp852,cp866,cp932,dec8,\
+    eucjpms,euckr,gb18030,gb2312,gbk,geostd8,greek,hebrew,hp8,keybcs2,koi8r,koi8u,latin1,latin2,latin5,latin7,\
+    macce,macroman,sjis,swe7,tis620,ucs2,ujis,utf16,utf16le,utf32,utf8,utf8mb3,utf8mb4";
+
+/// A collation's name begins with that of its character set, which must be the server's.
+fn mysql_charset(checker: &mut Checker<'_>, group: Setting<'_>, _: &str) {
+    let last = |name| group.entries().filter(|it| checker.is_same_name(name, it.name())).last();
+    let (charset, collation) = (last("character_set_server"), last("collation_server"));
+    let own = |text: &str| {
+        let name = text.split('_').next().unwrap_or_default().to_lowercase();
+        CHARSETS.split(',').find(|it| *it == name).map(|it| it.trim_end_matches("mb3"))
+    };
+    if let Some(charset) = charset {
+        checker.expect(charset, charset.is_set(), "a character set such as utf8mb4");
+        checker.one_of(charset, CHARSETS, true);
+    }
+    // MariaDB's newer collations serve every character set of Unicode.
+    let Some(collation) = collation.filter(|it| !it.text().starts_with("uca")) else { return };
+    let name = collation.text().to_lowercase();
+    let has_ending =
+        ["_ci", "_cs", "_bin", "_ks", "_w2", "binary"].iter().any(|it| name.ends_with(it));
+    match (own(&name).filter(|_| has_ending), charset.and_then(|it| own(it.text()))) {
+        (None, _) => checker.invalid(collation, "a collation such as utf8mb4_general_ci"),
+        (Some(one), Some(other)) if one != other => {
+            checker
+                .invalid(collation, format!("a collation of the server's character set, {other}"));
+        }
+        _ => {}
     }
 }
 
@@ -88,8 +117,9 @@ fn mysql_prefixed(checker: &mut Checker<'_>, option: Setting<'_>, abbreviated: &
     };
     let mut known =
         checker.with_parts("server-options", true).into_iter().flat_map(|it| &it.fields);
-    if !name.starts_with("loose_") && !known.any(|it| is_it(it.name) && checker.has_in_version(it))
-    {
+    if name.starts_with("loose_") {
+        checker.pass_over(option);
+    } else if !known.any(|it| is_it(it.name) && checker.has_in_version(it)) {
         checker.unknown_here(option);
     }
 }
@@ -138,7 +168,7 @@ fn postgres_number(checker: &mut Checker<'_>, setting: Setting<'_>, argument: &'
 }
 
 /// Fails with the position of the field at fault.
-fn hba_record(words: &[&str]) -> Result<(), (usize, &'static str)> {
+fn hba_record(checker: &Checker<'_>, words: &[&str]) -> Result<(), (usize, &'static str)> {
     const METHODS: &str = "trust,reject,scram-sha-256,md5,password,gss,sspi,ident,peer,ldap,radius,cert,pam,bsd,oauth";
     let is_address =
         |at: usize| words.get(at).is_some_and(|it| it.parse::<std::net::IpAddr>().is_ok());
@@ -163,6 +193,17 @@ fn hba_record(words: &[&str]) -> Result<(), (usize, &'static str)> {
         None => Err((words.len() - 1, "the record ends before its authentication method")),
         Some(word) if !METHODS.split(',').any(|it| it == *word) => {
             Err((method, "the record has no known authentication method"))
+        }
+        Some(&"peer") if words[0] != "local" => {
+            Err((method, "`peer` works only in a `local` record"))
+        }
+        Some(&"cert") if words[0] != "hostssl" => {
+            Err((method, "`cert` works only in a `hostssl` record"))
+        }
+        _ if let Some(at) = words.iter().position(|it| *it == "clientcert=1")
+            && !checker.is_before("14") =>
+        {
+            Err((at, "`clientcert` is verify-ca or verify-full"))
         }
         _ => match words.iter().skip(method + 1).position(|it| !it.contains('=')) {
             Some(at) => Err((method + 1 + at, "an option after the method must be NAME=VALUE")),

@@ -1,11 +1,14 @@
 //! The checks that several programs share.
 
 use super::Check;
+use crate::catalog::Scalars;
 use crate::check::{Checker, Setting};
-use crate::units;
+use crate::table::Kind;
+use crate::{Outcome, units};
 use helmloupe_formats::GO_YAML_V3;
 use helmloupe_formats::url::{Rules, Url};
 use helmloupe_template::Duration;
+use helmloupe_text::data::Type;
 use helmloupe_text::text;
 
 const GO_DURATION: &str = "a duration such as 30s or 1h30m, in ns, us, ms, s, m or h";
@@ -29,23 +32,74 @@ pub const CHECKS: &[Check] = &[
     Check::whole("exclusive", |checker, map, keys| {
         checker.exclusive(map, &Vec::from_iter(keys.split(',')))
     }),
+    // If the first key is set, one of the others must be.
+    Check::whole("needs-with", |checker, map, keys| {
+        if let [first, others @ ..] = &Vec::from_iter(keys.split(','))[..]
+            && map.has(first)
+        {
+            checker.needs_one(map, others);
+        }
+    }),
+    Check::scalar("some-of", "some of its words, with commas between", some_of),
     Check::whole("unique", unique),
     Check::whole("each-one-of", |checker, directive, words| {
         directive.words().for_each(|word| checker.one_of(word, words, true));
+    }),
+    Check::whole("each", |checker, directive, kinds| {
+        let kinds: Vec<_> = kinds.split(';').map(Kind::named).collect();
+        for (at, word) in directive.words().enumerate() {
+            checker.value(&kinds[at.min(kinds.len() - 1)], word);
+        }
+    }),
+    Check::whole("chosen-by", chosen_by),
+    Check::whole("config-of", |checker, part, name| checker.as_config(name, part)),
+    Check::whole("belongs-in", |checker, setting, place| checker.misplaced(setting, place)),
+    Check::scalar("quoted", "a string", |checker, setting, _| {
+        let is_string = setting.value.kind() == Some(Type::String);
+        checker.expect(setting, is_string, "a string, so this needs quotes");
     }),
     Check::whole("unless-slip", |checker, setting, _| {
         checker.unknown_if_slip(checker.here(), setting)
     }),
 ];
 
-/// A `time.Duration`. Before version 3, go-yaml also takes a number, as nanoseconds.
+/// A `time.Duration`. Only go-yaml's version 3 refuses a number. Others take it as nanoseconds,
+/// and nobody means less than a millisecond.
 fn go_duration(checker: &mut Checker<'_>, setting: Setting<'_>, _: &str) {
-    let is_number = setting.value.kind().is_some_and(|kind| kind.number().is_some());
-    let fits = match is_number {
-        true => checker.dialect != Some(&GO_YAML_V3),
-        false => Duration::parse(setting.text()).is_ok(),
-    };
-    checker.expect(setting, fits, GO_DURATION);
+    let takes_numbers =
+        checker.dialect != Some(&GO_YAML_V3) || checker.style.scalars == Scalars::Strict;
+    match setting.value.kind().and_then(Type::number) {
+        Some(number) if takes_numbers && number > 0.0 && number < 1e6 => {
+            let expected = "a duration such as 30s, since a number alone is nanoseconds";
+            checker.with_outcome(Outcome::Misread, |it| it.invalid(setting, expected));
+        }
+        Some(_) => checker.expect(setting, takes_numbers, GO_DURATION),
+        None => checker.expect(setting, Duration::parse(setting.text()).is_ok(), GO_DURATION),
+    }
+}
+
+/// `chosen-by:KEY,BODY,TYPE`: the value of `KEY`, in any case, names the field of `TYPE` that has
+/// the kind of `BODY`.
+fn chosen_by(checker: &mut Checker<'_>, map: Setting<'_>, argument: &'static str) {
+    let [key, body, choices] = Vec::from_iter(argument.split(','))[..] else { return };
+    let Some((choice, body)) = map.get(key).zip(map.get(body)) else { return };
+    match checker.fields_named(choices, &choice.text().to_lowercase()).pop() {
+        Some(chosen) => checker.value(&chosen.kind, body),
+        None => checker.pass_over(body),
+    }
+}
+
+pub fn some_of(checker: &mut Checker<'_>, list: Setting<'_>, words: &'static str) {
+    let mut start = 0;
+    for word in list.text().split(',') {
+        let at = start + word.len() - word.trim_start().len();
+        checker.one_of(
+            Setting { value: &list.part(at..at + word.trim().len()), ..list },
+            words,
+            true,
+        );
+        start += word.len() + 1;
+    }
 }
 
 /// With `schemes`, it must have one of them and a host.

@@ -5,6 +5,7 @@ use crate::check::{Checker, Setting};
 use crate::table::Kind;
 use crate::{Outcome, units};
 use helmloupe_text::data::Node;
+use helmloupe_text::text;
 
 const TIME: &str = "a time such as 30s, in us, ms, s, m, h or d";
 
@@ -33,6 +34,17 @@ pub const CHECKS: &[Check] = &[
         options(checker, line, "bind,1");
     }),
     Check::whole("haproxy-options", options),
+    Check::whole("haproxy-acl", |checker, line, _| {
+        for criterion in line.words().skip(1).take(1) {
+            let name = criterion.text().split(['(', ',']).next().unwrap_or_default();
+            if checker.fields_named("fetch", name).is_empty() {
+                checker.unknown_setting(
+                    "fetch",
+                    Setting { key: &criterion.part(0..name.len()), ..line },
+                );
+            }
+        }
+    }),
     Check::whole("haproxy-balance", |checker, line, _| {
         const ALL: &str = "roundrobin,static-rr,leastconn,first,hash,source,uri,url_param,hdr,random,rdp-cookie,log-hash,sticky";
         let mut plain = line.words().take(1).filter(|it| !it.text().contains('('));
@@ -92,7 +104,7 @@ fn file(checker: &mut Checker<'_>, file: Setting<'_>, _: &str) {
             None if section.head.name() == "global" => {
                 checker.members_of("global", section.head, &section.lines, directive);
             }
-            None => {}
+            None => checker.pass_over(section.head),
         }
     }
     let names = |kinds: &[&str]| -> Vec<_> {
@@ -119,6 +131,53 @@ fn file(checker: &mut Checker<'_>, file: Setting<'_>, _: &str) {
             used.filter(|it| !it.text().as_bytes().contains(&b'%')),
             &backends,
         );
+    }
+    if names(&["frontend", "listen"]).len().min(backends.len()) > 0 && !has_conditions {
+        let lines =
+            sections.iter().flat_map(|it| &it.lines).filter(|it| it.name().contains("server"));
+        let used =
+            lines.filter_map(|it| it.words().skip_while(|it| it.text() != "resolvers").nth(1));
+        let used = used.filter(|it| it.text() != "default").map(|it| it.value);
+        checker.defined("resolvers section", used, &names(&["resolvers"]));
+        modes(checker, &sections);
+    }
+}
+
+/// A frontend in HTTP mode cannot use a backend in TCP mode, which is the default.
+fn modes(checker: &mut Checker<'_>, sections: &[Section<'_>]) {
+    let mode = |at: usize| {
+        let defaults = sections[..at].iter().rfind(|it| it.head.name() == "defaults");
+        let own = |section: &Section<'_>| {
+            section.named_by(&["mode"]).pop().map(|it| it.text().to_str().into_owned())
+        };
+        let inherits = |it: &Section<'_>| it.head.words().any(|word| word.text() == "from");
+        let usual = defaults.filter(|it| !inherits(it) && !inherits(&sections[at]));
+        own(&sections[at]).or_else(|| usual.map(|it| own(it).unwrap_or_else(|| "tcp".into())))
+    };
+    let is_tcp = |name: &Node| {
+        let is_it = |it: &Section<'_>| {
+            it.head.name() == "backend" && it.name().is_some_and(|own| own.text() == name.text())
+        };
+        sections.iter().position(is_it).and_then(mode).is_some_and(|it| it == "tcp")
+    };
+    for (at, section) in sections.iter().enumerate().filter(|(_, it)| it.head.name() != "defaults")
+    {
+        if mode(at).is_some_and(|it| it == "http") {
+            for name in section
+                .named_by(&["default_backend", "use_backend"])
+                .into_iter()
+                .filter(|it| is_tcp(it))
+            {
+                checker.conflict(
+                    name,
+                    text![
+                        "the backend `",
+                        name.text(),
+                        "` is in TCP mode and its frontend in HTTP mode"
+                    ],
+                );
+            }
+        }
     }
 }
 

@@ -1,26 +1,38 @@
 //! What a table cannot say. A data file names a [`Check`] as a setting's kind, or after `@check`.
 
 mod alertmanager;
+mod collector;
+mod coredns;
 mod databases;
+mod fluent_bit;
 mod general;
+mod grafana;
 mod haproxy;
+mod loki;
 mod nginx;
+mod others;
 mod prometheus;
-mod routing;
-mod stores;
+mod redis;
+mod traefik;
 
 use crate::check::{Checker, Setting};
 use helmloupe_text::data::Node;
 
 const ALL: &[&[Check]] = &[
     alertmanager::CHECKS,
+    collector::CHECKS,
+    coredns::CHECKS,
     databases::CHECKS,
+    fluent_bit::CHECKS,
     general::CHECKS,
+    grafana::CHECKS,
     haproxy::CHECKS,
+    loki::CHECKS,
     nginx::CHECKS,
-    routing::CHECKS,
-    stores::CHECKS,
+    others::CHECKS,
     prometheus::CHECKS,
+    redis::CHECKS,
+    traefik::CHECKS,
     crate::languages::CHECKS,
 ];
 

@@ -54,6 +54,9 @@ fn file(checker: &mut Checker<'_>, file: Setting<'_>, _: &str) {
         && 2 * count >= file.value.items().len()
     {
         checker.directives(context, file);
+    } else {
+        let statements = file.value.items().iter().filter_map(Setting::of_statement);
+        statements.take(1).for_each(|first| checker.pass_over(first));
     }
 }
 
@@ -84,12 +87,16 @@ fn is_time(text: &str) -> bool {
 fn locations(checker: &mut Checker<'_>, block: Setting<'_>, _: &str) {
     let statements = block.value.items().iter().filter_map(Setting::of_statement);
     let (mut exact, mut prefixes) = (Vec::new(), Vec::new());
+    statements.clone().filter(|it| it.name() == "if").for_each(|it| condition(checker, it));
     for location in statements.filter(|it| it.name() == "location") {
         match Vec::from_iter(location.words())[..] {
             [modifier, path] => match modifier.text() {
                 "=" => exact.push(path.value),
                 "^~" => prefixes.push(path.value),
-                "~" | "~*" => pcre(checker, path),
+                "~" | "~*" => {
+                    pcre(checker, path);
+                    proxy_without_path(checker, location);
+                }
                 _ => checker.invalid(modifier, "one of =, ^~, ~ and ~* before its path"),
             },
             [path] if path.text().starts_with('/') => prefixes.push(path.value),
@@ -98,4 +105,31 @@ fn locations(checker: &mut Checker<'_>, block: Setting<'_>, _: &str) {
     }
     checker.unique("location", exact);
     checker.unique("location", prefixes);
+}
+
+fn condition(checker: &mut Checker<'_>, statement: Setting<'_>) {
+    let mut words = statement.words().filter(|it| !matches!(it.text(), "(" | ")"));
+    if let (Some(variable), Some(operator), Some(_)) = (words.next(), words.next(), words.next())
+        && variable.text().trim_start_matches('(').starts_with('$')
+    {
+        checker.one_of(operator, "=,!=,~,~*,!~,!~*", false);
+    }
+}
+
+/// After a regular expression, there is no prefix that a path could replace.
+fn proxy_without_path(checker: &mut Checker<'_>, location: Setting<'_>) {
+    let block = location.value.items().last().map(|it| it.items()).unwrap_or_default();
+    let passes =
+        block.iter().filter_map(Setting::of_statement).filter(|it| it.name() == "proxy_pass");
+    for url in passes
+        .flat_map(Setting::words)
+        .filter(|it| !it.text().contains('$') && !it.text().contains("unix:"))
+    {
+        let has_path = url.text().split_once("://").is_some_and(|(_, rest)| rest.contains('/'));
+        checker.expect(
+            url,
+            !has_path,
+            "a URL without a path, in a location with a regular expression",
+        );
+    }
 }

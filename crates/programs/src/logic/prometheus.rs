@@ -19,6 +19,26 @@ pub const CHECKS: &[Check] = &[
     }),
     Check::whole("prometheus-relabeling", relabeling),
     Check::whole("prometheus-rule", rule),
+    Check::whole("prometheus-dns", |checker, discovery, _| {
+        let is_address =
+            |it: Setting<'_>| ["A", "AAAA", "MX", "NS"].contains(&&*it.text().to_uppercase());
+        if discovery.get("type").is_some_and(is_address) {
+            checker.needs_one(discovery, &["port"]);
+        }
+    }),
+    Check::whole("prometheus-selectors", |checker, discovery, _| {
+        let roles = match discovery.get("role").map(Setting::text) {
+            Some("pod") => "pod,node",
+            Some("service") => "service",
+            Some("node") => "node",
+            Some("ingress") => "ingress",
+            _ => return,
+        };
+        discovery
+            .all_at("selectors.role")
+            .into_iter()
+            .for_each(|it| checker.one_of(it, roles, false));
+    }),
     Check::whole("prometheus-targets", targets),
     Check::text("prometheus-sd-file", "a file name that ends in .json, .yml or .yaml", |text| {
         [".json", ".yml", ".yaml"].iter().any(|end| text.to_lowercase().ends_with(end))

@@ -8,7 +8,10 @@ use crate::logic::{self, Check};
 
 #[derive(Clone, Debug)]
 pub enum Kind {
+    /// If it holds settings of its own, they count as not checked.
     Any,
+    /// What the program itself takes in any shape.
+    Data,
     String,
     Bool,
     Int(RangeInclusive<i128>),
@@ -26,6 +29,8 @@ pub enum Kind {
     Words(RangeInclusive<i128>, Box<Kind>),
     /// A directive with so many arguments, and then a block of directives of a kind.
     Block(RangeInclusive<i128>, Box<Kind>),
+    /// A directive of the first kind, which may also have a block of the second.
+    WithBlock(Box<[Kind; 2]>),
     Type(&'static str),
     /// With its argument.
     Check(&'static Check, &'static str),
@@ -42,8 +47,9 @@ impl Kind {
 
     pub(super) fn read(words: &mut Words) -> Option<Self> {
         let first = Self::single(words)?;
-        match words.next_if_eq(&"or") {
-            Some(_) => Some(Self::Either(Box::new([first, Self::read(words)?]))),
+        match words.next_if(|word| matches!(*word, "or" | "with")) {
+            Some("or") => Some(Self::Either(Box::new([first, Self::read(words)?]))),
+            Some(_) => Some(Self::WithBlock(Box::new([first, Self::single(words)?]))),
             None => Some(first),
         }
     }
@@ -53,6 +59,7 @@ impl Kind {
         let (name, argument) = word.split_once(':').unwrap_or((word, ""));
         Some(match name {
             "any" => Self::Any,
+            "data" => Self::Data,
             "string" => Self::String,
             "bool" => Self::Bool,
             "int" => Self::Int(range(argument)?),
@@ -70,10 +77,19 @@ impl Kind {
         })
     }
 
+    /// The type of the settings that stand directly under it.
+    pub fn inner_type(&self) -> Option<&'static str> {
+        match self {
+            Self::Type(name) => Some(name),
+            Self::WithBlock(both) => both[1].inner_type(),
+            _ => None,
+        }
+    }
+
     /// What it takes, as the object of a sentence.
     pub fn description(&self) -> String {
         match self {
-            Self::Any => "anything".into(),
+            Self::Any | Self::Data => "anything".into(),
             Self::String => "a string".into(),
             Self::Bool => "true or false".into(),
             Self::Int(range) => format!("a whole number{}", bounds(range)),
@@ -84,6 +100,7 @@ impl Kind {
             Self::Either(both) => format!("{} or {}", both[0].description(), both[1].description()),
             Self::Words(count, _) => arguments(count),
             Self::Block(count, _) => format!("{} and a block", arguments(count)),
+            Self::WithBlock(both) => both[0].description(),
             Self::Check(check, _) => check.expects.into(),
         }
     }

@@ -37,10 +37,12 @@ pub struct Field {
     pub is_pattern: bool,
     pub kind: Kind,
     pub is_required: bool,
-    /// Whether a directive may appear only once in its block.
+    /// Whether it may appear only once, in a format in which names repeat.
     pub is_single: bool,
     /// Whether the program keeps its value out of its own logs and pages.
     pub is_secret: bool,
+    /// Where it differs from its type's.
+    pub invalid: Option<Outcome>,
     pub versions: Versions,
 }
 
@@ -53,6 +55,8 @@ pub struct Type {
     /// Where it differs from the config's.
     pub unknown: Option<Outcome>,
     pub invalid: Option<Outcome>,
+    /// Whether no plugin can add to it.
+    pub is_closed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -123,6 +127,7 @@ impl Type {
         match line.split_once(' ')? {
             ("@unknown", word) => self.unknown = Some(outcome(word)?),
             ("@invalid", word) => self.invalid = Some(outcome(word)?),
+            ("@plugins", "no") => self.is_closed = true,
             ("@include" | "@check", _) => self.parts.push(field(line)?),
             (names, _) if names.contains(',') => {
                 let all = field(line)?;
@@ -151,6 +156,7 @@ impl Type {
             old.is_required = new.as_ref().is_none_or(|new| new.is_required);
             if let Some(new) = &new {
                 (old.kind, old.is_single) = (new.kind.clone(), old.is_single || new.is_single);
+                (old.invalid, old.is_secret) = (new.invalid, old.is_secret || new.is_secret);
             }
         }
         Some(())
@@ -162,13 +168,15 @@ fn field(line: &'static str) -> Option<Field> {
     let name = words.next()?;
     let kind = Kind::read(&mut words)?;
     let (is_pattern, versions) = (name.contains('*'), Versions::ALL);
-    let (is_required, is_single, is_secret) = Default::default();
-    let mut field = Field { name, is_pattern, kind, is_required, is_single, is_secret, versions };
+    let (is_required, is_single, is_secret, invalid) = Default::default();
+    let mut field =
+        Field { name, is_pattern, kind, is_required, is_single, is_secret, invalid, versions };
     for word in words {
         match word.split_once('=').unwrap_or((word, "")) {
             ("required", "") => field.is_required = true,
             ("once", "") => field.is_single = true,
             ("secret", "") => field.is_secret = true,
+            ("invalid", word) => field.invalid = Some(outcome(word)?),
             ("since", first) => field.versions = field.versions.since(Versions::of_tag(first)?),
             ("until", last) => field.versions = field.versions.until(Versions::of_tag(last)?),
             _ => return None,

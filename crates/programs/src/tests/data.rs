@@ -11,7 +11,9 @@ fn missing_type(table: &Table, kind: &Kind) -> Option<&'static str> {
         Kind::List(inner) | Kind::Map(inner) | Kind::Words(_, inner) | Kind::Block(_, inner) => {
             missing_type(table, inner)
         }
-        Kind::Either(both) => both.iter().find_map(|it| missing_type(table, it)),
+        Kind::Either(both) | Kind::WithBlock(both) => {
+            both.iter().find_map(|it| missing_type(table, it))
+        }
         Kind::Type(name) => table.get(name).is_none().then_some(name),
         _ => None,
     }

@@ -34,7 +34,8 @@ fn nine_in_ten_refusals_are_found_and_nothing_accepted_is_said_to_be_refused() {
             lines[at] = line;
             let faults = faults(&by, &(lines.join("\n") + "\n"));
             let refusal = |it: &&crate::Fault| {
-                it.certainty > Certainty::Possible && it.outcome == Outcome::Refused
+                it.certainty > Certainty::Possible
+                    && matches!(it.outcome, Outcome::Refused | Outcome::Dropped)
             };
             let ours = faults.as_ref().map_or(Some(None), |all| all.iter().find(refusal).map(Some));
             let edit = format!("{}: {:?} -> {:?}", by.reader.name, samples.lines[at], lines[at]);

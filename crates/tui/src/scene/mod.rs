@@ -36,8 +36,8 @@ pub struct Scene {
     pub outline: Vec<Branch>,
     pub fallbacks: Vec<Fallback>,
     pub catalog: Arc<Catalog>,
-    /// How many config files were checked, how many of those for syntax only, and how many were not.
-    pub checked: [usize; 3],
+    /// How many config files were checked, how many of those in part and for syntax only, and how many were not.
+    pub checked: [usize; 4],
     /// For each config, what the last edit did to it.
     pub changes: Vec<Change>,
     /// For each config, what it is known by from one render to the next.
@@ -51,13 +51,14 @@ impl Scene {
         let identities = changes::identities(&analysis);
         let outline = outline::of(&analysis);
         let landings = landings::of(&analysis, &outline);
-        let files = || analysis.configs.iter().filter(|config| config.is_file());
-        let [settings, syntax, neither] = [Depth::Settings, Depth::Syntax, Depth::NotChecked]
-            .map(|depth| files().filter(|config| config.depth() == depth).count());
+        let files = analysis.configs().filter(|(_, config)| config.is_file());
+        let depths: Vec<_> = files.map(|(id, _)| analysis.depth_of(id)).collect();
+        let [in_part, syntax, neither] = [Depth::SomeSettings, Depth::Syntax, Depth::NotChecked]
+            .map(|depth| depths.iter().filter(|it| **it == depth).count());
         // Worked out here, so that the input thread finds them ready.
         let _ = (analysis.secrets(), analysis.usage());
         Self {
-            checked: [settings + syntax, syntax, neither],
+            checked: [depths.len() - neither, in_part, syntax, neither],
             changes: changes::since(earlier, &analysis, &identities),
             fallbacks: landings::fallbacks(&landings),
             analysis,

@@ -66,7 +66,8 @@ impl Rule for ReadAsValue {
     }
 }
 
-/// Each ` # remark` that the template put after a one-word value, and that the consumer keeps.
+/// Each ` # remark` that the template, or a block of text in the values, put after a one-word
+/// value, and that the consumer keeps.
 fn remarks(config: &Config) -> Vec<Range<usize>> {
     let has_lines = |dialect: &helmloupe_formats::Dialect| {
         dialect.shape == Shape::Settings || *dialect == dialects::REDIS
@@ -87,10 +88,19 @@ fn remarks(config: &Config) -> Vec<Range<usize>> {
                 _ => None,
             };
             let at = mark.map(|mark| node.range().start + mark);
-            let at =
-                at.filter(|at| text.origin_at(*at).is_some_and(|origin| origin.file().is_some()));
+            let is_one_line = !spelling.contains(&b'\n');
+            let at = at.filter(|at| {
+                text.origin_at(*at).is_some_and(|origin| origin.file().is_some())
+                    || (is_one_line && is_in_block(config, *at))
+            });
             found.extend(at.map(|at| at..text.line_around(at).end));
         });
     }
     found
+}
+
+/// Whether the byte at `at` is from a value of several lines.
+fn is_in_block(config: &Config, at: usize) -> bool {
+    let value = config.text.origin_at(at).and_then(|origin| origin.value());
+    value.is_some_and(|value| value.typed.as_bytes().trim_ascii().contains(&b'\n'))
 }

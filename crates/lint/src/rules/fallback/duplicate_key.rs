@@ -166,7 +166,9 @@ fn severity(
 ) -> Severity {
     let is_override =
         supplier(text, kept_key).is_some() && supplier(text, lost) != Some(Layer::User);
-    let is_harmless = lost.means_the_same(kept) || is_blank(lost);
+    // `jetstream: enabled`, and then a block of its settings.
+    let is_switched_on = kept.is_map() && lost.as_str() == Some("enabled");
+    let is_harmless = lost.means_the_same(kept) || is_blank(lost) || is_switched_on;
     if is_harmless || (is_override && !loses_settings) { Severity::Note } else { Severity::Warning }
 }
 

@@ -82,8 +82,11 @@ fn config(writer: &mut Writer<'_>, id: ConfigId) -> Line<'static> {
     match &config.consumer {
         Some(consumer) => {
             let program = consumer.program.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
-            let depth =
-                if config.is_file() { format!(", {}", config.depth()) } else { String::new() };
+            let depth = if config.is_file() {
+                format!(", {}", model.scene.analysis.depth_of(id))
+            } else {
+                String::new()
+            };
             let basis = Span::styled(format!(" ({}{program}){depth}", consumer.basis), theme::DIM);
             writer.field("read by", vec![Span::styled(consumer.dialect.name, theme::BOLD), basis]);
         }
