@@ -69,6 +69,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print what `helm template` prints
     Render(Box<render::Arguments>),

@@ -17,6 +17,11 @@ pub(super) struct Memo(Mutex<FxHashMap<String, Arc<Analysis>>>);
 impl Analysis {
     /// A new analysis in which the user has also set these values. `None` for plain manifests.
     pub fn with_values(&self, changes: &[(ValuePath, Node)]) -> Option<Self> {
+        self.with_values_after(self, changes)
+    }
+
+    /// The same, but sooner if `near` was made with nearly these changes.
+    pub fn with_values_after(&self, near: &Self, changes: &[(ValuePath, Node)]) -> Option<Self> {
         let Subject::Chart { chart, values } = &self.input.subject else { return None };
         let change = |values: helmloupe_helm::chart::UserValues,
                       (path, node): &(ValuePath, Node)| {
@@ -24,7 +29,7 @@ impl Analysis {
         };
         let values = changes.iter().fold(values.clone(), change);
         Some(
-            self.again(
+            near.again(
                 self.input.with_subject(Subject::Chart { chart: Arc::clone(chart), values }),
             ),
         )

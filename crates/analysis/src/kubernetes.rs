@@ -48,8 +48,12 @@ impl Analysis {
     /// The objects that references can lead to.
     pub fn objects(&self) -> Objects<'_> {
         let (options, neighbours) = (&self.input.options, &self.input.neighbours);
-        let others = neighbours.objects.iter().chain(&*options.cluster);
-        Objects::new(&self.resources, others, &options.namespace)
+        Objects::new(
+            &self.resources,
+            options.cluster.iter(),
+            neighbours.objects(),
+            &options.namespace,
+        )
     }
 
     /// What it puts in its cluster, for the other releases there.
@@ -129,19 +133,23 @@ impl Analysis {
         let has_custom = self.resources.iter().any(|it| Schema::built_in(it).is_none());
         let files = self.input.chart().filter(|_| has_custom).map(crd_files).unwrap_or_default();
         // Helm leaves alone a definition from `crds/` that the cluster already has.
-        let nodes = self
-            .resources
-            .iter()
-            .map(|it| &it.node)
-            .chain(&*self.input.neighbours.objects)
-            .chain(&*self.input.options.cluster)
-            .chain(files.into_iter().flat_map(definitions_in));
-        let definitions: Vec<&Node> = nodes.filter(is_definition).collect();
+        let rendered: Vec<_> =
+            self.resources.iter().map(|it| &it.node).filter(is_definition).collect();
+        let present =
+            self.input.options.cluster.iter().chain(files.into_iter().flat_map(definitions_in));
+        let present: Vec<_> = present.filter(is_definition).collect();
+        let basis = |resource| {
+            let of_others =
+                std::iter::once(resource).flat_map(|it| self.input.neighbours.definitions_of(it));
+            Basis::of(
+                resource,
+                rendered.iter().copied().chain(of_others).chain(present.iter().copied()),
+            )
+        };
         let broken: Vec<_> =
             self.manifests().filter(|(_, it)| it.reading.error.is_some()).collect();
         let server = self.input.server();
-        let bases: Vec<_> =
-            self.resources.iter().map(|it| Basis::of(it, definitions.iter().copied())).collect();
+        let bases: Vec<_> = self.resources.iter().map(basis).collect();
         let (mut verdicts, mut fitting) = (Vec::new(), Fitting::default());
         for (at, (resource, basis)) in self.resources.iter().zip(&bases).enumerate() {
             if broken.iter().any(|(_, manifest)| manifest.text == resource.text) {

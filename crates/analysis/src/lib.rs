@@ -23,7 +23,7 @@ use std::sync::{Arc, OnceLock};
 pub use arrival::{Arrival, Embedded, arrivals};
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
-pub use neighbours::{Neighbours, Offer};
+pub use neighbours::{Neighbours, Offer, Offers};
 pub use place::Fate;
 pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets};
@@ -43,6 +43,7 @@ pub struct Analysis {
     pub resources: Vec<Resource>,
     /// Each manifest, followed by the configs inside it.
     pub configs: Vec<Config>,
+    users_secrets: OnceLock<Secrets>,
     secrets: OnceLock<Arc<Secrets>>,
     usage: OnceLock<Usage>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
@@ -89,6 +90,7 @@ impl Analysis {
             rendered,
             resources,
             configs,
+            users_secrets: OnceLock::new(),
             secrets: OnceLock::new(),
             usage: OnceLock::new(),
             damage: OnceLock::new(),
@@ -99,14 +101,17 @@ impl Analysis {
         }
     }
 
-    /// The same render among other releases. `None` if the APIs that they add may change it.
-    pub fn among(self, neighbours: Neighbours, served: Option<ServedApis>) -> Option<Self> {
+    /// Whether these APIs would give the same render.
+    pub fn holds_under(&self, served: Option<&ServedApis>) -> bool {
+        self.input.options.served_apis.iter().zip(served).all(|(own, new)| own.answers_as(new))
+    }
+
+    /// The same render among other releases, under whose APIs it [holds](Self::holds_under).
+    pub fn among(self, neighbours: Neighbours, served: Option<ServedApis>) -> Self {
         let mut input = self.input;
-        let holds =
-            input.options.served_apis.iter().zip(&served).all(|(own, new)| own.answers_as(new));
         (input.neighbours, input.options.served_apis) = (neighbours, served);
         let (validation, experiments) = Default::default();
-        holds.then_some(Self { input, validation, experiments, ..self })
+        Self { input, validation, experiments, ..self }
     }
 
     fn fitting(&self) -> Arc<kubernetes::Fitting> {
@@ -165,6 +170,11 @@ impl Analysis {
     /// What must be masked in anything shown of this analysis.
     pub fn secrets(&self) -> &Arc<Secrets> {
         self.secrets.get_or_init(|| Arc::new(Secrets::of(self)))
+    }
+
+    /// Enough to mask a text that has no origins, such as a name, and far less work.
+    pub fn users_secrets(&self) -> &Secrets {
+        self.users_secrets.get_or_init(|| Secrets::of_user(self))
     }
 
     /// Which values the render used.

@@ -1,18 +1,21 @@
 //! What the releases of one repository know of each other.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use helmloupe_kube::Resource;
+use helmloupe_kube::{Inventory, Others, Resource};
 use helmloupe_text::data::{Content, Entry, Node, Scalar, Style};
 use helmloupe_text::{Span, Text};
 
 #[derive(Clone, Default)]
 pub struct Neighbours {
-    /// Objects that other releases put in the cluster. References can lead to them, and their
-    /// definitions judge custom resources, but `lookup` does not see them.
-    pub objects: Arc<[Node]>,
+    /// References can lead to its objects, and its definitions judge custom resources, but `lookup`
+    /// does not see them.
+    pub cluster: Arc<Offers>,
+    /// The release's own number there.
+    pub own: usize,
     /// Whether these plain manifests share a namespace with a release that did not render, so that
     /// what they refer to may be there all the same.
     pub has_gaps: bool,
@@ -20,18 +23,70 @@ pub struct Neighbours {
     pub keys_read: Arc<FxHashSet<Span>>,
 }
 
+impl Neighbours {
+    pub(crate) fn objects(&self) -> Others<'_> {
+        Others { inventory: &self.cluster.objects, own: self.own }
+    }
+
+    /// The other releases' definitions of a resource's kind, unless this one has its own.
+    pub(crate) fn definitions_of(&self, resource: &Resource) -> impl Iterator<Item = &Node> {
+        let group = resource.api_version().rsplit_once('/').map_or("", |(group, _)| group);
+        let all = self.cluster.definitions.get(&(group.into(), resource.kind().into()));
+        let all = all.filter(|all| all.iter().all(|(release, _)| *release != self.own));
+        all.into_iter().flatten().map(|(_, definition)| definition)
+    }
+}
+
+/// What the releases of one cluster put there. They are numbered as they are added.
+#[derive(Clone, Default)]
+pub struct Offers {
+    objects: Inventory,
+    /// By group and kind.
+    definitions: FxHashMap<(String, String), Vec<(usize, Node)>>,
+    /// Each with the releases that add it.
+    apis: BTreeMap<String, Vec<usize>>,
+    /// Those of each release.
+    namespaces: Vec<FxHashSet<String>>,
+    /// By namespace, the releases that did not render.
+    unknown: FxHashMap<String, Vec<usize>>,
+}
+
+impl Offers {
+    pub fn add(&mut self, offer: Offer) -> usize {
+        let release = self.namespaces.len();
+        offer.objects.into_iter().for_each(|object| self.objects.add(release, object));
+        for (kind, definition) in offer.definitions {
+            self.definitions.entry(kind).or_default().push((release, definition));
+        }
+        offer.apis.into_iter().for_each(|api| self.apis.entry(api).or_default().push(release));
+        for namespace in offer.namespaces.iter().filter(|_| offer.is_unknown) {
+            self.unknown.entry(namespace.clone()).or_default().push(release);
+        }
+        self.namespaces.push(offer.namespaces);
+        release
+    }
+
+    /// Those that the other releases add, in order.
+    pub fn apis_for(&self, own: usize) -> impl Iterator<Item = &String> {
+        self.apis.iter().filter(move |(_, by)| by.iter().any(|it| *it != own)).map(|(api, _)| api)
+    }
+
+    /// Whether a release shares a namespace with another that did not render.
+    pub fn has_gaps_for(&self, own: usize) -> bool {
+        let namespaces = self.namespaces.get(own).into_iter().flatten();
+        namespaces.filter_map(|it| self.unknown.get(it)).flatten().any(|it| *it != own)
+    }
+}
+
 /// What one release puts in its cluster. It holds no origins, and no data of a Secret or ConfigMap.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offer {
-    /// Each with its namespace.
-    objects: Vec<(String, Node)>,
+    objects: Vec<Resource>,
     /// Each with the group and the kind that it defines.
     definitions: Vec<((String, String), Node)>,
     /// `group/version` and `group/version/Kind`, for what the definitions serve.
     apis: Vec<String>,
     namespaces: FxHashSet<String>,
-    /// The groups and kinds of its own objects.
-    kinds: FxHashSet<(String, String)>,
     is_unknown: bool,
 }
 
@@ -46,13 +101,13 @@ impl Offer {
         shipped.for_each(|definition| offer.add_definition(definition.clone()));
         for resource in resources {
             let namespace = resource.namespace().unwrap_or(release_namespace);
-            let group = resource.api_version().rsplit_once('/').map_or("", |(group, _)| group);
             offer.namespaces.insert(namespace.into());
-            offer.kinds.insert((group.into(), resource.kind().into()));
             if resource.kind() == "CustomResourceDefinition" {
                 offer.add_definition(without_origins(&resource.node));
             } else if resource.is_built_in() || resource.pod().is_some() {
-                offer.objects.push((namespace.into(), outline(&resource.node, namespace)));
+                offer
+                    .objects
+                    .extend(Resource::all_in(&outline(&resource.node, namespace), &Text::EMPTY));
             }
         }
         offer
@@ -65,10 +120,6 @@ impl Offer {
             is_unknown: true,
             ..Self::default()
         }
-    }
-
-    pub fn meets_unknown(&self, others: &[&Self]) -> bool {
-        others.iter().any(|it| it.is_unknown && !it.namespaces.is_disjoint(&self.namespaces))
     }
 
     fn add_definition(&mut self, definition: Node) {
@@ -84,21 +135,6 @@ impl Offer {
             self.apis.extend([format!("{group}/{version}"), format!("{group}/{version}/{kind}")]);
         }
         self.definitions.push(((group, kind), definition));
-    }
-
-    pub fn apis(&self) -> &[String] {
-        &self.apis
-    }
-
-    /// What of the others' offers can bear on this release: the objects in its namespaces, and the
-    /// definitions of its kinds.
-    pub fn wants_of(&self, others: &[&Self]) -> Vec<Node> {
-        let objects = others.iter().flat_map(|other| &other.objects);
-        let objects = objects.filter(|it| self.namespaces.contains(&it.0)).map(|it| &it.1);
-        let is_own = |kind| self.definitions.iter().any(|(own, _)| own == kind);
-        let definitions = others.iter().flat_map(|other| &other.definitions);
-        let wanted = definitions.filter(|(kind, _)| self.kinds.contains(kind) && !is_own(kind));
-        objects.chain(wanted.map(|it| &it.1)).cloned().collect()
     }
 }
 

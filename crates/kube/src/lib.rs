@@ -6,6 +6,7 @@ mod apply;
 mod basis;
 mod custom;
 mod field;
+mod inventory;
 mod layout;
 mod objects;
 mod pod;
@@ -23,6 +24,7 @@ mod validation;
 mod verdict;
 
 pub use basis::Basis;
+pub use inventory::{Inventory, Others};
 pub use objects::Objects;
 pub use pod::{Container, Mounted, Pod, Reference, Stage};
 pub use refusal::{Reason, Refusal};

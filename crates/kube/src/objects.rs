@@ -4,14 +4,15 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Resource, Selector};
+use super::{Others, Resource, Selector};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
 pub struct Objects<'a> {
     pub rendered: &'a [Resource],
-    /// From `--cluster`, and from other releases. They have no text, and so no place in any file.
+    /// From `--cluster`. They have no text, and so no place in any file.
     pub cluster: Vec<Resource>,
+    others: Others<'a>,
     release_namespace: &'a str,
     by_name: OnceCell<FxHashMap<&'a str, Vec<&'a Resource>>>,
     /// Positions in `rendered`, by each label of the object or of its pods.
@@ -24,12 +25,14 @@ impl<'a> Objects<'a> {
     pub fn new(
         rendered: &'a [Resource],
         cluster: impl Iterator<Item = &'a Node>,
+        others: Others<'a>,
         release_namespace: &'a str,
     ) -> Self {
         let cluster = cluster.flat_map(|node| Resource::all_in(node, &Text::EMPTY)).collect();
         Self {
             rendered,
             cluster,
+            others,
             release_namespace,
             by_name: OnceCell::new(),
             by_label: OnceCell::new(),
@@ -97,10 +100,13 @@ impl<'a> Objects<'a> {
         &'b self,
         resource: &'b Resource,
     ) -> impl Iterator<Item = &'b Resource> {
-        self.cluster.iter().filter(move |live| {
-            let replaces = |new: &Resource| new.kind() == live.kind() && new.name() == live.name();
-            self.are_neighbours(resource, live) && !self.beside(resource).any(replaces)
-        })
+        self.others.in_namespace(self.namespace_of(resource)).chain(&self.cluster).filter(
+            move |live| {
+                let replaces =
+                    |new: &Resource| new.kind() == live.kind() && new.name() == live.name();
+                self.are_neighbours(resource, live) && !self.beside(resource).any(replaces)
+            },
+        )
     }
 
     /// What `from` means by this kind and name. Hooks can make several objects of one name.
@@ -117,7 +123,18 @@ impl<'a> Objects<'a> {
         if !rendered.is_empty() {
             return rendered;
         }
-        self.cluster.iter().filter(is_it).filter(|it| self.are_neighbours(from, it)).collect()
+        self.in_cluster(self.namespace_of(from), name).filter(is_it).collect()
+    }
+
+    /// What the cluster or another release has of that name, of any kind.
+    pub fn in_cluster<'b>(
+        &'b self,
+        namespace: &str,
+        name: &str,
+    ) -> impl Iterator<Item = &'b Resource> + use<'b> {
+        let is_it = |it: &&Resource| it.name() == name && self.namespace_of(it) == namespace;
+        let others: Others<'b> = self.others;
+        others.named(namespace, name).chain(Vec::from_iter(self.cluster.iter().filter(is_it)))
     }
 
     /// The rendered workloads whose pods a selector in `from` picks.

@@ -1,6 +1,8 @@
 //! Typos in the declarations of Flux and Argo CD. Each would drop values, or a whole release,
 //! without a word.
 
+use std::path::Path;
+
 use memchr::memmem;
 
 use crate::problem::{Problem, ProblemKind};
@@ -9,6 +11,7 @@ use crate::release::{ChartRef, Declaration, DeclaredBy, Release};
 use crate::scan::Scan;
 use helmloupe_kube::schema::{self, Cause, Expected, Misfit};
 use helmloupe_kube::{Apply, Basis, Resource, Server, Verdict};
+use helmloupe_text::cores;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Span, Text, text};
 
@@ -52,22 +55,20 @@ fn slips(typed: &str, meant: &str) -> usize {
 
 /// Gives each problem to the releases of its declaration, or else to a new one.
 pub fn check(scan: &Scan, reader: &Reader, releases: &mut Vec<Release>) {
-    for path in scan.yaml_files() {
+    let faults_in = |path: &Path| {
         let reader = reader.branch();
-        let Ok(file) = reader.text(path) else { continue };
-        if !["argopro", "toolkit.", "fluxcd."]
-            .iter()
-            .any(|it| memmem::find(file.bytes(), it.as_bytes()).is_some())
-        {
-            continue;
-        }
+        let file = reader.text(path).ok()?;
+        let groups = ["argopro", "toolkit.", "fluxcd."];
+        groups.iter().find_map(|it| memmem::find(file.bytes(), it.as_bytes()))?;
         let text = Text::of_file(&file);
-        for document in documents_in(&text).unwrap_or_default() {
-            let Some((kind, problems)) =
-                problems_of(&document, &text).filter(|it| !it.1.is_empty())
-            else {
-                continue;
-            };
+        let faults = documents_in(&text).ok()?.into_iter().filter_map(|document| {
+            let (kind, problems) = problems_of(&document, &text).filter(|it| !it.1.is_empty())?;
+            Some((document, kind, problems))
+        });
+        Some((Vec::from_iter(faults), file, reader))
+    };
+    for (faults, file, reader) in cores::map(scan.yaml_files(), faults_in).into_iter().flatten() {
+        for (document, kind, problems) in faults {
             let is_here = |span: &Span| {
                 span.file.name() == file.name() && document.range().contains(&span.range().start)
             };
@@ -98,7 +99,11 @@ fn unread(document: &Node, kind: &Kind, mut problems: Vec<Problem>, reader: &Rea
 fn problems_of(document: &Node, text: &Text) -> Option<(&'static Kind, Vec<Problem>)> {
     let (api, typed) = (document.get("apiVersion")?, document.get("kind")?);
     let ((group, version), name) = (api.as_str()?.split_once('/')?, typed.as_str()?);
-    let near = KINDS.iter().filter(|it| slips(name, it.name) <= 2 && slips(group, it.group) <= 3);
+    let near = KINDS.iter().filter(|it| {
+        name.len().abs_diff(it.name.len()) <= 2
+            && slips(name, it.name) <= 2
+            && slips(group, it.group) <= 3
+    });
     let kind = near.min_by_key(|it| slips(name, it.name))?;
     let problems = if name != kind.name {
         let problem =

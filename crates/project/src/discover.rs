@@ -9,11 +9,16 @@ use crate::reader::Reader;
 use crate::release::Release;
 use crate::scan::Scan;
 use crate::{argocd, declarations, flux, helmfile};
-use helmloupe_text::SourceFile;
 use helmloupe_text::data::Node;
+use helmloupe_text::{SourceFile, cores};
+
+const MOST_FILES_FOR_ONE_CORE: usize = 50;
 
 /// The releases that a repository's files declare, in a stable order.
 pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<Release> {
+    if scan.files.len() > MOST_FILES_FOR_ONE_CORE {
+        cores::engage();
+    }
     let mut flux = flux::Discovery::new(scan, reader);
     let mut releases = flux.deployed();
     let of_flux = releases.len();

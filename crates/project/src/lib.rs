@@ -37,6 +37,7 @@ pub mod stand_in;
 mod survey;
 mod templating;
 mod unmatched;
+mod untouched;
 mod wildcard;
 
 pub use analyse::{Analysed, count_stand_ins, has_stand_ins};

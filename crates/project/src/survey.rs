@@ -6,14 +6,17 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analyse::Analysed;
+use crate::changes::Changes;
 use crate::discover::{self, Surroundings};
 use crate::kept::Kept;
 use crate::load::{Aim, Loaded};
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::read_keys;
+use crate::reads::Reads;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
-use helmloupe_analysis::{Neighbours, Offer};
+use crate::untouched::Untouched;
+use helmloupe_analysis::{Neighbours, Offer, Offers};
 use helmloupe_text::data::locate;
 use helmloupe_text::{Span, cores};
 
@@ -26,13 +29,19 @@ pub struct Survey {
     pub releases: Vec<Release>,
     /// The repository's other releases that were surveyed, likewise.
     pub others: Vec<Release>,
-    /// By cluster, and there by release.
-    offers: FxHashMap<ClusterKey, Vec<(String, Offer)>>,
+    offers: FxHashMap<ClusterKey, Arc<Offers>>,
+    /// Each release's number among the offers of its cluster, by its identity.
+    numbers: FxHashMap<String, usize>,
     /// Where the keys are typed that some release reads.
     keys: Arc<FxHashSet<Span>>,
     keys_by_release: Vec<(String, Vec<Span>)>,
     surroundings: Surroundings,
     kept: Kept,
+    /// How many releases have each values file.
+    readers: FxHashMap<String, usize>,
+    untouched: Untouched,
+    /// That of another state, and what differs there.
+    beside: Option<(Untouched, Arc<Changes>)>,
 }
 
 type ClusterKey = (Option<String>, Option<String>);
@@ -46,6 +55,8 @@ struct Sight {
     offer: Offer,
     keys: Vec<Span>,
     children: Vec<Release>,
+    /// All that it read, if its offer is all that the others need of it.
+    reads: Option<Reads>,
 }
 
 fn values_files(release: &Release) -> impl Iterator<Item = &str> {
@@ -64,6 +75,17 @@ impl Project {
     /// Keeps its renders for [`analyse_once_more`](Self::analyse_once_more), as far as there is room.
     pub fn survey_and_keep(&self, asked: Vec<Release>, others: Vec<Release>) -> Survey {
         self.complete_survey(Survey { kept: Kept::with_room(), ..Survey::default() }, asked, others)
+    }
+
+    /// Takes over from the survey of another state what `changes` do not touch.
+    pub fn survey_beside(
+        &self,
+        (other, changes): (&Survey, &Arc<Changes>),
+        asked: Vec<Release>,
+        others: Vec<Release>,
+    ) -> Survey {
+        let beside = Some((other.untouched.clone().after(changes), Arc::clone(changes)));
+        self.complete_survey(Survey { beside, ..Survey::default() }, asked, others)
     }
 
     fn complete_survey(
@@ -91,6 +113,11 @@ impl Project {
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
         survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen, 0);
+        for release in survey.releases.iter().chain(&survey.others) {
+            if !survey.has_own_files(release) {
+                survey.untouched.add(release, None);
+            }
+        }
         self.drop_bare_charts(&mut survey);
         survey
     }
@@ -128,17 +155,25 @@ impl Project {
                     .push(Problem::not_checked(&*message, release.declared.span.clone()));
             }
         }
-        self.prefetch(releases.iter().filter(|release| is_wanted(release)));
-        let look = |release| is_wanted(release).then(|| self.look_at(release, survey)).flatten();
+        for file in releases.iter().flat_map(values_files) {
+            *survey.readers.entry(file.into()).or_default() += 1;
+        }
+        self.prefetch(releases.iter().filter(|it| is_wanted(it) && survey.known(it).is_none()));
+        let look = |release| match survey.known(release) {
+            Some(offer) => Some(Sight { offer: offer.clone(), ..Sight::default() }),
+            None => is_wanted(release).then(|| self.look_at(release, survey)).flatten(),
+        };
         let sights = cores::map_long(&releases, look);
         let mut all = Vec::new();
         for (release, sight) in releases.into_iter().zip(sights) {
-            let Sight { offer, keys, children } = sight.unwrap_or_default();
+            let Sight { offer, keys, children, reads } = sight.unwrap_or_default();
+            survey.untouched.add(&release, reads.map(|reads| (offer.clone(), reads)));
             let identity = self.identity(&release);
             Arc::make_mut(&mut survey.keys).extend(keys.iter().cloned());
             survey.keys_by_release.push((identity.clone(), keys));
             if release.is_deployed() {
-                survey.offers.entry(cluster_of(&release)).or_default().push((identity, offer));
+                let offers = survey.offers.entry(cluster_of(&release)).or_default();
+                survey.numbers.insert(identity, Arc::make_mut(offers).add(offer));
             }
             all.push(release);
             all.extend(self.visit(children, is_wanted, survey, seen, depth + 1));
@@ -150,7 +185,7 @@ impl Project {
         let loaded = self.load(release, Aim::Install);
         let Some(input) = loaded.input.clone() else {
             let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
-            return Some(Sight { offer, keys, children: Vec::new() });
+            return Some(Sight { offer, keys, ..Sight::default() });
         };
         let (analysed, mut sight) = (release.analyse(input, None), Sight::default());
         let analysis = &analysed.analysis;
@@ -173,6 +208,7 @@ impl Project {
             true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),
         };
+        sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
         survey.kept.offer(self.identity(release), loaded, analysed);
         Some(sight)
     }
@@ -189,13 +225,12 @@ impl Project {
         let (loaded, earlier) = kept.flatten().unzip();
         let mut loaded = loaded.unwrap_or_else(|| self.load(release, aim));
         self.introduce(survey, release, &mut loaded);
-        let analysed = loaded.input.map(|input| {
-            let (neighbours, served) =
-                (input.neighbours.clone(), input.options.served_apis.clone());
-            let same = earlier.and_then(|it| {
-                Some(Analysed { analysis: it.analysis.among(neighbours, served)?, ..it })
-            });
-            same.unwrap_or_else(|| release.analyse(input, None))
+        let analysed = loaded.input.map(|input| match earlier {
+            Some(it) if it.analysis.holds_under(input.options.served_apis.as_ref()) => Analysed {
+                analysis: it.analysis.among(input.neighbours, input.options.served_apis),
+                ..it
+            },
+            other => release.analyse(input, other.as_ref().map(|it| &it.analysis)),
         });
         (analysed, loaded.problems)
     }
@@ -204,28 +239,38 @@ impl Project {
     pub fn introduce(&self, survey: &Survey, release: &Release, loaded: &mut Loaded) {
         let (Some(input), identity) = (&mut loaded.input, self.identity(release)) else { return };
         let offers = survey.offers.get(&cluster_of(release)).filter(|_| release.is_deployed());
-        let (own, others): (Vec<_>, Vec<_>) =
-            offers.into_iter().flatten().partition(|it| it.0 == identity);
-        let others: Vec<_> = others.into_iter().map(|(_, offer)| offer).collect();
-        let objects = own.first().map(|(_, own)| own.wants_of(&others)).unwrap_or_default();
+        let cluster = offers.cloned().unwrap_or_default();
+        let own = survey.numbers.get(&identity).copied().unwrap_or(usize::MAX);
         if let Some(served) = &mut input.options.served_apis {
-            let added: FxHashSet<_> = others.iter().flat_map(|it| it.apis()).collect();
-            let mut added: Vec<_> = added.into_iter().collect();
-            added.sort();
-            *served = served.and(added);
+            *served = served.and(cluster.apis_for(own));
         }
-        let has_gaps = release.is_plain() && own.iter().any(|(_, own)| own.meets_unknown(&others));
+        let has_gaps = release.is_plain() && cluster.has_gaps_for(own);
         let keys_read = if self.edits.is_empty() {
             Arc::clone(&survey.keys)
         } else {
             let others = survey.keys_by_release.iter().filter(|(reader, _)| *reader != identity);
             Arc::new(read_keys::under_edits(others.flat_map(|(_, keys)| keys), &self.edits))
         };
-        input.neighbours = Neighbours { objects: objects.into(), has_gaps, keys_read };
+        input.neighbours = Neighbours { cluster, own, has_gaps, keys_read };
     }
 }
 
 impl Survey {
+    /// Which keys it reads of a shared file cannot be told from another state.
+    fn has_own_files(&self, release: &Release) -> bool {
+        values_files(release).all(|file| self.readers.get(file) == Some(&1))
+    }
+
+    fn known(&self, release: &Release) -> Option<&Offer> {
+        let (untouched, changes) = self.beside.as_ref()?;
+        untouched.offer_of(release, changes).filter(|_| self.has_own_files(release))
+    }
+
+    /// Whether it is known to be as it is in the other state.
+    pub fn is_untouched(&self, release: &Release) -> bool {
+        self.known(release).is_some()
+    }
+
     /// Whether any release can bear on the findings of another.
     pub fn is_empty(&self) -> bool {
         self.offers.is_empty() && self.keys.is_empty()

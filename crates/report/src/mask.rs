@@ -92,14 +92,11 @@ impl<'a> Mask<'a> {
     /// The name of a resource, a config or a value, on one line.
     pub fn name(&self, name: &str) -> String {
         // A name has no origins, so only its shape or a secret that the user supplied can tell.
-        let has_no_values = matches!(self.source, Source::Analysis(analysis)
-            if analysis.input.values().is_none_or(|values| values.layers().is_empty()));
-        let name = Text::plain(name);
-        one_line(&if has_no_values {
-            Secrets::default().show(&name)
-        } else {
-            self.secrets().show(&name)
-        })
+        let secrets = match &self.source {
+            Source::Analysis(analysis) => analysis.users_secrets(),
+            Source::Given(secrets) => secrets,
+        };
+        one_line(&secrets.show(&Text::plain(name)))
     }
 
     pub(super) fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Arc<[Range<usize>]> {

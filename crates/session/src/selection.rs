@@ -18,7 +18,7 @@ pub(crate) fn surveyed(project: &Project, listing: Listing) -> Result<Survey, Pr
 pub(crate) fn surveyed_by(
     project: &Project,
     listing: Listing,
-    survey: fn(&Project, Vec<Release>, Vec<Release>) -> Survey,
+    survey: impl FnOnce(&Project, Vec<Release>, Vec<Release>) -> Survey,
 ) -> Result<Survey, Problem> {
     let Listing { releases, mut others, .. } = listing;
     // The configuration may give a named chart's values files to other charts too.

@@ -12,7 +12,16 @@ pub const LARGEST_INPUT: u64 = 64 << 20;
 
 /// Reads everything, or fails with [`io::ErrorKind::FileTooLarge`] past `limit` bytes.
 pub fn read_at_most(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    read_into(Vec::new(), reader, limit)
+}
+
+/// As [`read_at_most`], in one step.
+pub(super) fn read_file(file: File, limit: u64) -> io::Result<Vec<u8>> {
+    let room = file.metadata()?.len().min(limit) as usize + 1;
+    read_into(Vec::with_capacity(room), file, limit)
+}
+
+fn read_into(mut bytes: Vec<u8>, reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
@@ -31,7 +40,7 @@ impl SourceFile {
     pub fn read_exactly(path: &Path) -> io::Result<Arc<Self>> {
         Ok(match path.to_str() {
             Some("-") => Self::new("<stdin>", read_at_most(io::stdin(), LARGEST_INPUT)?),
-            _ => Self::on_disk(path, read_at_most(File::open(path)?, LARGEST_INPUT)?),
+            _ => Self::on_disk(path, read_file(File::open(path)?, LARGEST_INPUT)?),
         })
     }
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{LARGEST_INPUT, read_at_most};
+use super::disk::LARGEST_INPUT;
 use super::source::SourceFile;
 use super::typed_name;
 
@@ -64,8 +64,8 @@ pub trait Files: Send + Sync {
 
     /// Reads and decodes a text file.
     fn text(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        let disk = self.is_editable(path).then(|| path.into());
-        Ok(SourceFile::decoded(self.name(path), disk, self.read(path, LARGEST_INPUT)?))
+        let bytes = self.read(path, LARGEST_INPUT)?;
+        Ok(SourceFile::decoded(self.name(path), self.is_editable(path).then(|| path.into()), bytes))
     }
 
     /// As [`text`](Self::text), for bytes that need not be text.
@@ -82,8 +82,7 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        let file = File::open(path)?;
-        read_at_most(file, limit)
+        crate::disk::read_file(File::open(path)?, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {

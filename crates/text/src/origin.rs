@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Role, SourceFile, Span, Text, ValueOrigin, ValuePath};
+use super::{Frame, Role, Site, SourceFile, Span, Text, ValueOrigin, ValuePath};
 
 /// What a function does to the values that pass through it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,35 +30,6 @@ pub enum Artifact {
     BadVerb,
 }
 
-/// A range of a template's source, which for `tpl` may itself be a value.
-#[derive(Clone, Debug)]
-pub struct Site {
-    pub source: Text,
-    pub range: Range<u32>,
-}
-
-impl Site {
-    pub fn span(&self) -> Option<Span> {
-        self.source.spelt_at(self.range.start as usize..self.range.end as usize)
-    }
-}
-
-/// A call of `include`, `template` or `tpl` that is under way.
-#[derive(Debug)]
-pub struct Frame {
-    /// The template called, or `tpl`.
-    pub name: Text,
-    pub site: Site,
-    pub caller: Option<Arc<Frame>>,
-}
-
-impl Frame {
-    /// This call, then the one that made it, and so on.
-    pub fn chain(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |frame| frame.caller.as_deref())
-    }
-}
-
 #[derive(Clone, Debug)]
 pub enum Event {
     /// Bytes of a file. A run's offset is its position in that file.
@@ -71,6 +42,8 @@ pub enum Event {
     Step { function: &'static str, effect: Effect, result: Option<Box<[u8]>> },
     /// An action printed it.
     Written { site: Site, via: Option<Arc<Frame>> },
+    /// The call `again` gave it without running, since the call `first` had the same argument.
+    Recalled { first: Arc<Frame>, again: Arc<Frame> },
     /// `plain` in an encoding that mixes neighbouring bytes, such as base64.
     Wrapped { function: &'static str, plain: Text },
     /// A digest, a sum or the like, from which the inputs cannot be recovered.
@@ -169,6 +142,9 @@ impl Origin {
         let mut later = rustc_hash::FxHashSet::default();
         for input in inputs {
             input.each_source(&mut |source| {
+                if from.len() == FEW {
+                    later.reserve(8 * FEW);
+                }
                 let is_known = from.iter().take(FEW).any(|known| known == source);
                 if !is_known && (from.len() < FEW || later.insert(source.id())) {
                     from.push(source.clone());
@@ -309,17 +285,48 @@ impl Origin {
         values
     }
 
-    /// The actions that printed it, outermost first, each with the includes around it.
-    pub fn writers(&self) -> impl Iterator<Item = (&Site, Option<&Arc<Frame>>)> {
+    /// The actions that printed it, outermost first.
+    pub fn writers(&self) -> impl Iterator<Item = &Site> {
         self.events().filter_map(|event| match event {
-            Event::Written { site, via } => Some((site, via.as_ref())),
+            Event::Written { site, .. } => Some(site),
             _ => None,
+        })
+    }
+
+    /// The same, each with the includes around it, innermost first.
+    pub fn ways(&self) -> impl Iterator<Item = (&Site, Option<Arc<Frame>>)> {
+        let mut recalls = Vec::new();
+        self.events().filter_map(move |event| match event {
+            Event::Written { site, via } => {
+                let reroute =
+                    |via: Arc<Frame>, &(first, again)| via.rerouted(first, again).unwrap_or(via);
+                Some((site, via.clone().map(|via| recalls.iter().rfold(via, reroute))))
+            }
+            Event::Recalled { first, again } => {
+                recalls.push((first, again));
+                None
+            }
+            _ => None,
+        })
+    }
+
+    /// Where the includes around its actions are, in that order.
+    pub fn calls(&self) -> impl Iterator<Item = Span> {
+        let places = |via: Arc<Frame>| Vec::from_iter(via.chain().filter_map(|it| it.site.span()));
+        self.ways().filter_map(|(_, via)| via).flat_map(places)
+    }
+
+    /// As the result of `again`, if it is part of what `first` gave. A file's own bytes have no way
+    /// to tell of, and a history that is full keeps the rest rather than this.
+    pub fn recalled(&self, first: &Arc<Frame>, again: &Arc<Frame>) -> Option<Self> {
+        (self.file().is_none() && self.0.length < LONGEST_HISTORY).then(|| {
+            self.then(Event::Recalled { first: Arc::clone(first), again: Arc::clone(again) })
         })
     }
 
     /// The action to edit.
     pub fn action(&self) -> Option<Span> {
-        self.writers().find_map(|(site, _)| site.span())
+        self.writers().find_map(Site::span)
     }
 
     /// The functions that it went through, newest first.

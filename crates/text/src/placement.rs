@@ -121,15 +121,22 @@ impl Text {
 /// Gives bytes from inside an encoding what happened to the encoded text as a whole.
 fn inherit(inner: Option<&Origin>, outer: &Origin) -> Option<Origin> {
     let placed = inner.is_some_and(Origin::is_placed);
-    let mut origin = None;
+    let mut origin: Option<Origin> = None;
+    let recalls = outer.events().filter_map(|event| match event {
+        Event::Recalled { first, again } if placed => Some((first, again)),
+        _ => None,
+    });
+    for (first, again) in Vec::from_iter(recalls).into_iter().rev() {
+        origin = origin.as_ref().or(inner).and_then(|it| it.recalled(first, again)).or(origin);
+    }
     if let Some(Event::Fallback { function, passed_over }) =
         outer.events().find(|event| matches!(event, Event::Fallback { .. }))
     {
         let event = Event::Fallback { function, passed_over: passed_over.clone() };
-        origin = Some(Origin::after(inner, event));
+        origin = Some(Origin::after(origin.as_ref().or(inner), event));
     }
-    if let Some((site, via)) = outer.writers().next().filter(|_| !placed) {
-        let event = Event::Written { site: site.clone(), via: via.cloned() };
+    if let Some((site, via)) = outer.ways().next().filter(|_| !placed) {
+        let event = Event::Written { site: site.clone(), via };
         origin = Some(Origin::after(origin.as_ref().or(inner), event));
     }
     origin

@@ -107,6 +107,13 @@ impl Rebase {
                 let (site, via) = self.call(site, via.as_ref())?;
                 Event::Written { site, via }
             }
+            Event::Recalled { first, again } => match (self.frame(first), self.frame(again)) {
+                (None, None) => return None,
+                (new_first, new_again) => Event::Recalled {
+                    first: new_first.unwrap_or_else(|| Arc::clone(first)),
+                    again: new_again.unwrap_or_else(|| Arc::clone(again)),
+                },
+            },
             Event::Wrapped { function, plain } => {
                 Event::Wrapped { function, plain: self.text(plain)? }
             }

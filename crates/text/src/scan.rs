@@ -6,7 +6,11 @@
 pub fn length_before(bytes: &[u8], stops: impl Fn(u8) -> bool) -> usize {
     let (chunks, rest) = bytes.as_chunks::<16>();
     for (at, chunk) in chunks.iter().enumerate() {
-        let marks = u128::from_le_bytes(chunk.map(|byte| if stops(byte) { 0xFF } else { 0 }));
+        let mut marks = [0; 16];
+        for (mark, byte) in marks.iter_mut().zip(chunk) {
+            *mark = if stops(*byte) { 0xFF } else { 0 };
+        }
+        let marks = u128::from_le_bytes(marks);
         if marks != 0 {
             return 16 * at + marks.trailing_zeros() as usize / 8;
         }

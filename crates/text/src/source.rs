@@ -16,6 +16,7 @@ pub struct SourceFile {
     bytes: Vec<u8>,
     encoding: Encoding,
     line_starts: OnceLock<Vec<u32>>,
+    secret_parts: OnceLock<Arc<[Range<usize>]>>,
 }
 
 /// A line and a column in characters, both counted from 1.
@@ -54,7 +55,13 @@ impl SourceFile {
         bytes: Vec<u8>,
         encoding: Encoding,
     ) -> Arc<Self> {
-        Arc::new(Self { name, disk, bytes, encoding, line_starts: OnceLock::new() })
+        let (line_starts, secret_parts) = Default::default();
+        Arc::new(Self { name, disk, bytes, encoding, line_starts, secret_parts })
+    }
+
+    /// What `search` found the first time. Hundreds of releases may quote one file.
+    pub fn secret_parts(&self, search: impl FnOnce() -> Vec<Range<usize>>) -> Arc<[Range<usize>]> {
+        Arc::clone(self.secret_parts.get_or_init(|| search().into()))
     }
 
     pub fn name(&self) -> &str {

@@ -15,6 +15,9 @@ use helmloupe_text::{Text, TextBuilder};
 /// Linux hands a process no longer argument or variable. References that double at each step stop here.
 const LONGEST_STRING: usize = 128 << 10;
 
+/// Each link of a chain of references holds all those before it. Past this many, one stays as it is.
+const LONGEST_CHAIN: usize = 32;
+
 /// A container's variables so far. One whose value only the cluster knows is `None`.
 type Variables = FxHashMap<Vec<u8>, Option<Text>>;
 
@@ -31,6 +34,7 @@ impl<'a> Search<'a> {
         let mut variables = self.imported(container);
         // For an exec probe the kubelet knows only the values that are spelt out under `env`.
         let mut spelt_out = Variables::default();
+        let mut links = FxHashMap::default();
         for variable in container.list("env") {
             let Some(key) = variable.get("name").and_then(Node::as_str) else { continue };
             let value = match variable.get("value") {
@@ -38,7 +42,12 @@ impl<'a> Search<'a> {
                     let name = || of(&format!("env {key}"));
                     let expanded = self.expand(manifest, value, &name, &variables);
                     self.in_variable(&expanded, key, &name);
-                    Some(expanded.text)
+                    let references = self.configs[expanded.parent].reading.expansions.iter();
+                    let names = references.map(|it| referenced_name(value.text(), &it.range));
+                    let longest = names.filter_map(|name| links.get(name)).max();
+                    let link = longest.map_or(0, |before| (before + 1) % (LONGEST_CHAIN + 1));
+                    links.insert(key.as_bytes(), link);
+                    Some(expanded.text).filter(|_| link < LONGEST_CHAIN)
                 }
                 None => self.referenced(variable),
             };

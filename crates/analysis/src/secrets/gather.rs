@@ -16,14 +16,22 @@ const APPLIED: [&str; 3] =
     ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
 
 impl Secrets {
-    pub(crate) fn of(analysis: &Analysis) -> Self {
+    /// Only those among the values that the user gave.
+    pub(crate) fn of_user(analysis: &Analysis) -> Self {
         let mut secrets =
             Self { references: landing::names_of_secrets(analysis), ..Self::default() };
         analysis.input.kept_secret.iter().for_each(|text| secrets.kept.add_text(text));
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
-        let trees = layers.map(|layer| layer.tree(analysis.input.options.helm));
-        for tree in trees.chain(analysis.rendered.as_ref().map(|rendered| &rendered.values)) {
-            tree.walk(&mut |_, node| secrets.note_node(node));
+        for layer in layers {
+            layer.tree(analysis.input.options.helm).walk(&mut |_, node| secrets.note_node(node));
+        }
+        secrets
+    }
+
+    pub(crate) fn of(analysis: &Analysis) -> Self {
+        let mut secrets = analysis.users_secrets().clone();
+        if let Some(rendered) = &analysis.rendered {
+            rendered.values.walk(&mut |_, node| secrets.note_node(node));
         }
         landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
         analysis.settings().secrets.iter().for_each(|text| secrets.landed.add_text(text));

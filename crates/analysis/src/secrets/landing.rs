@@ -25,7 +25,11 @@ struct Landings<'a> {
 pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
     let mut landings = Landings { plain: plain_settings(analysis), ..Landings::default() };
     for (_, manifest) in analysis.manifests() {
-        landings.add(&manifest.text, &secret_data(manifest));
+        let kind = manifest.reading.root().and_then(|root| root.get("kind")?.as_str());
+        // A definition is huge, and has no place for a secret.
+        if kind != Some("CustomResourceDefinition") {
+            landings.add(&manifest.text, &secret_data(manifest));
+        }
     }
     // A Secret's template that failed shows nothing of where its values would have gone.
     for error in analysis.rendered.iter().flat_map(|rendered| &rendered.errors) {
@@ -91,11 +95,14 @@ impl<'a> Landings<'a> {
                 self.add(config, &Vec::from_iter(is_in_data.then_some(0..config.len())));
                 continue;
             }
-            let hidden = hidden.get_or_insert_with(|| look::in_document(bytes));
-            let is_hidden = covers(hidden, bytes, range);
+            let mut is_hidden = || {
+                let hidden = hidden.get_or_insert_with(|| look::in_document(bytes));
+                covers(hidden, bytes, range.clone())
+            };
             run.origin.each_source(&mut |source| match source.value() {
                 Some(value) if value.role == Role::Key => {}
-                Some(value) if is_hidden => self.secret.push(value),
+                Some(value) if self.in_the_open.contains(&value.path) || !may_be_secret(value) => {}
+                Some(value) if is_hidden() => self.secret.push(value),
                 Some(value) if is_in_data && self.plain.contains(&value.path) => {}
                 Some(value) if is_in_data && value.layer == Layer::User => self.secret.push(value),
                 Some(value) => _ = self.in_the_open.insert(&value.path),

@@ -13,6 +13,7 @@ mod names;
 mod origins;
 mod spelt;
 mod tree;
+mod vocabulary;
 mod words;
 
 use std::ops::Range;
@@ -46,7 +47,6 @@ pub struct Secrets {
     /// Where a deployment tool takes values from that it is told are secrets.
     kept: Spelt,
     words: words::Words,
-    looks: Memo<Arc<SourceFile>>,
     files: Memo<Arc<SourceFile>>,
     texts: Memo<Origin>,
     stages: Memo<Origin, (usize, usize)>,

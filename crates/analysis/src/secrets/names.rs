@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::forms;
+use super::vocabulary::Vocabulary;
 use helmloupe_text::data::is_password_like;
 
 /// Longer text is prose or data, and names nothing.
@@ -15,16 +16,21 @@ const STEMS: &[&str] =
 const WORDS: &[&str] =
     &["pass", "pwd", "pw", "psk", "cred", "pat", "pin", "pepper", "mnemonic", "bearer", "htpasswd"];
 /// Kinds of keys that are credentials. `topologyKey` and `passwordKey` are not.
-const KINDS_OF_KEYS: &str = "access account activation admin aes agent api app application auth \
+static KINDS_OF_KEYS: Vocabulary = Vocabulary::of(
+    "access account activation admin aes agent api app application auth \
     cipher client consumer crypto deploy enc encrypt encryption fernet gossip gpg hmac ingest \
     ingestion instrumentation integration join jwt licence license master preshared priv private \
     recovery root routing sas secret security service session shared sign signing ssh \
-    subscription unseal write";
+    subscription unseal write",
+);
 /// A name that ends in one of these may hold a credential, or anything else.
-const DOUBTFUL: &str = "key auth jwt sig signature hash seed license licence dsn keytab keystore \
-    encrypt otp totp community session sessionid login";
+static DOUBTFUL: Vocabulary = Vocabulary::of(
+    "key auth jwt sig signature hash seed license licence dsn keytab keystore \
+    encrypt otp totp community session sessionid login",
+);
 /// A name that ends in one of these says something about a credential without holding it.
-const PLAIN: &str = "address affinity age algorithm alias annotation api audience backend behavior \
+static PLAIN: Vocabulary = Vocabulary::of(
+    "address affinity age algorithm alias annotation api audience backend behavior \
     bit byte channel checksum class command cost count create day description dir directory \
     domain driver duration enable enabled encoder encoding endpoint engine expiration expire \
     expiry field file filename format group header host hostname hour image interval issuer item \
@@ -32,17 +38,16 @@ const PLAIN: &str = "address affinity age algorithm alias annotation api audienc
     namespace option optional path pattern period policy port prefix projection propertie \
     property protocol provider ref reference regex region repository required resource role \
     rotation scheme scope second selector size source store strategy suffix tag time timeout \
-    title toleration ttl type uri url validity version volume";
+    title toleration ttl type uri url validity version volume",
+);
 /// Before `secret`, these make it the name of a Kubernetes Secret, or of a program for Secrets.
-const REFERENCES: &str =
-    "existing external sealed pull tls cert certificate ca password credential mount from";
+static REFERENCES: Vocabulary = Vocabulary::of(
+    "existing external sealed pull tls cert certificate ca password credential mount from",
+);
 /// After a credential's name, these gather several: `secretEnv`, `secretGenerator`.
-const COLLECTIONS: &str = "data env var variable value generator literal config map list";
-const HOSTS: &str = "host hostname smarthost server address addr";
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
+static COLLECTIONS: Vocabulary =
+    Vocabulary::of("data env var variable value generator literal config map list");
+static HOSTS: Vocabulary = Vocabulary::of("host hostname smarthost server address addr");
 
 /// From the least to the most telling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,8 +103,8 @@ impl Name {
             Some("value" | "default") if words.len() == 1 => self,
             // These also name the parts of a system, each with its own password.
             Some("api" | "backend") => Self::LIKELY,
-            Some(last) if is_among(last, PLAIN) && is_reference(&words) => own,
-            Some(last) if is_among(last, PLAIN) => own.max(Self::DOUBTFUL),
+            Some(last) if PLAIN.has(last) && is_reference(&words) => own,
+            Some(last) if PLAIN.has(last) => own.max(Self::DOUBTFUL),
             // `{name: db, key: password}` points into a Secret.
             Some("key") if own.hint == Hint::Doubtful => own,
             _ if is_reference(&words) || matches!(key, "envs" | "valueFrom" | "metadata") => own,
@@ -110,36 +115,36 @@ impl Name {
     fn of_words(name: &str, words: &[String]) -> Self {
         let leaf = |hint| Self { hint, is_parent: false };
         let Some(last) = words.last() else { return Self::default() };
-        let has = |list: &str| words.iter().any(|word| is_among(singular(word), list));
+        let has = |list: &[&str]| words.iter().any(|word| list.contains(&singular(word)));
         let (is_plural, last) = (singular(last) != last, singular(last));
         let ends_in_one = names_credential(words, words.len() - 1);
         let has_one = (0..words.len()).any(|at| names_credential(words, at));
         match last {
             _ if is_reference(words) => Self::default(),
-            "url" | "uri" | "webhook" | "hook" if has("webhook hook slack discord teams") => {
+            "url" | "uri" | "webhook" | "hook"
+                if has(&["webhook", "hook", "slack", "discord", "teams"]) =>
+            {
                 leaf(Hint::Webhook)
             }
             "api" | "backend" if has_one => leaf(Hint::Likely),
-            _ if is_among(last, PLAIN) && has_one => leaf(Hint::Doubtful),
-            _ if is_among(last, PLAIN) => Self::default(),
-            _ if is_among(last, HOSTS) && has_one => leaf(Hint::Doubtful),
+            _ if PLAIN.has(last) && has_one => leaf(Hint::Doubtful),
+            _ if PLAIN.has(last) => Self::default(),
+            _ if HOSTS.has(last) && has_one => leaf(Hint::Doubtful),
             // `maxTokens: 4096`
-            "token" if has("max min num") => Self::default(),
+            "token" if has(&["max", "min", "num"]) => Self::default(),
             // Grafana's `secureJsonData` and `secure_settings`
-            "data" | "setting" if has("secure") => Self::LIKELY,
+            "data" | "setting" if has(&["secure"]) => Self::LIKELY,
             "authorization" => leaf(Hint::Likely),
             "cookie" | "salt" => leaf(Hint::Sure),
-            // Redis' `masterauth`
-            "masterauth" => Self::SURE,
             "pin" | "pat" => leaf(Hint::Likely),
-            "community" if has("snmp") => leaf(Hint::Sure),
+            "community" if has(&["snmp"]) => leaf(Hint::Sure),
             _ if ends_in_one && is_plural => Self::LIKELY,
             _ if ends_in_one || is_password_like(name) => Self::SURE,
             // `existingSecretPasswordKey` names an entry of a Secret.
-            "key" if has("public pub topology") => Self::default(),
+            "key" if has(&["public", "pub", "topology"]) => Self::default(),
             "key" => leaf(Hint::Doubtful),
-            _ if has_one => Self { hint: Hint::Likely, is_parent: is_among(last, COLLECTIONS) },
-            _ if is_among(last, DOUBTFUL) => leaf(Hint::Doubtful),
+            _ if has_one => Self { hint: Hint::Likely, is_parent: COLLECTIONS.has(last) },
+            _ if DOUBTFUL.has(last) => leaf(Hint::Doubtful),
             _ => Self::default(),
         }
     }
@@ -175,12 +180,12 @@ impl Name {
 
 /// Whether a name says that its value is a number or the like, such as `port`.
 pub fn is_plain(name: &str) -> bool {
-    words(name).last().is_some_and(|last| is_among(singular(last), PLAIN))
+    words(name).last().is_some_and(|last| PLAIN.has(singular(last)))
 }
 
 /// A duration, a size, a switch, a port or a host is no secret, wherever it lands.
 pub fn is_plain_value(name: &str, value: &[u8]) -> bool {
-    let is_for_host = |last: &String| is_among(singular(last), HOSTS);
+    let is_for_host = |last: &String| HOSTS.has(singular(last));
     forms::is_setting(value)
         || (value.iter().all(u8::is_ascii_digit) && is_plain(name))
         || (forms::is_host(value) && words(name).last().is_some_and(is_for_host))
@@ -195,7 +200,7 @@ pub fn may_name_a_secret(name: &str, value: &[u8]) -> bool {
 pub fn is_file_of_secrets(name: &str) -> bool {
     name.split('.').map(words).any(|mut words| {
         words.pop_if(|last| singular(last) == "value");
-        let is_secrets = |last: &String| is_among(singular(last), "secret credential");
+        let is_secrets = |last: &String| matches!(singular(last), "secret" | "credential");
         words.last().is_some_and(is_secrets) && !is_reference(&words)
     })
 }
@@ -221,13 +226,15 @@ fn may_tell(name: &[u8]) -> bool {
 fn names_credential(words: &[String], at: usize) -> bool {
     let (word, before) = (singular(&words[at]), at.checked_sub(1).map(|at| &*words[at]));
     match word {
-        "key" => before.is_some_and(|before| is_among(before, KINDS_OF_KEYS)),
+        "key" => before.is_some_and(|before| KINDS_OF_KEYS.has(before)),
         // Directives of nginx and Apache that pass a request on.
-        "pass" => !before.is_some_and(|it| is_among(it, "proxy fastcgi uwsgi scgi grpc memcached")),
+        "pass" => !before.is_some_and(|it| {
+            matches!(it, "proxy" | "fastcgi" | "uwsgi" | "scgi" | "grpc" | "memcached")
+        }),
         _ => {
             WORDS.contains(&word)
                 || STEMS.iter().any(|stem| word.ends_with(stem))
-                || word.strip_suffix("key").is_some_and(|kind| is_among(kind, KINDS_OF_KEYS))
+                || word.strip_suffix("key").is_some_and(|kind| KINDS_OF_KEYS.has(kind))
                 || is_misspelt(word)
         }
     }
@@ -236,7 +243,10 @@ fn names_credential(words: &[String], at: usize) -> bool {
 /// No template reads `pasword`, but it holds a password all the same.
 fn is_misspelt(word: &str) -> bool {
     let mut endings = (7..=9).filter_map(|length| word.get(word.len().checked_sub(length)?..));
-    !word.contains("password") && endings.any(|it| strsim::osa_distance(it, "password") == 1)
+    // One slip leaves one half as it is.
+    let is_near = |it: &str| it.starts_with("pas") || it.ends_with("ord");
+    endings.any(|it| is_near(it) && strsim::osa_distance(it, "password") == 1)
+        && !word.contains("password")
 }
 
 /// `existingSecret`, `imagePullSecrets`, `external-secrets`, `secretKeys`.
@@ -244,7 +254,7 @@ fn is_reference(words: &[String]) -> bool {
     match words {
         [before @ .., last] if singular(last) == "secret" => {
             before.first().is_some_and(|first| first == "existing")
-                || before.last().is_some_and(|word| is_among(singular(word), REFERENCES))
+                || before.last().is_some_and(|word| REFERENCES.has(singular(word)))
         }
         [first, .., last] => first == "existing" && singular(last) == "key",
         _ => false,
@@ -271,7 +281,9 @@ fn words(name: &str) -> Vec<String> {
             let word = part[start..end].to_ascii_lowercase();
             // `secretname` and `passwordhash` are two words.
             let joined = STEMS.iter().find_map(|stem| Some((stem, word.strip_prefix(stem)?)));
-            match joined.filter(|(_, rest)| rest.len() > 2 && !is_among(rest, "less izer ary")) {
+            match joined
+                .filter(|(_, rest)| rest.len() > 2 && !matches!(*rest, "less" | "izer" | "ary"))
+            {
                 Some((stem, rest)) => words.extend([(*stem).to_owned(), rest.to_owned()]),
                 None => words.push(word),
             }

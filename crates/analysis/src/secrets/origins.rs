@@ -1,7 +1,6 @@
 //! Following secrets to the bytes that came from them.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use memchr::memmem;
 
@@ -15,12 +14,12 @@ const SHORTEST_DERIVED: usize = 8;
 
 impl Secrets {
     /// What name and shape give away in a file.
-    pub(super) fn by_look(&self, file: &Arc<SourceFile>) -> Ranges {
+    pub(super) fn by_look(&self, file: &SourceFile) -> Ranges {
         let search = || match file.name().split(' ').next() {
             Some("--set" | "--set-string") => look::in_assignments(file.bytes()),
             _ => look::in_document(file.bytes()),
         };
-        self.looks.get(Arc::as_ptr(file) as usize, file, search)
+        file.secret_parts(search)
     }
 
     pub(super) fn is_reference(&self, value: &ValueOrigin) -> bool {

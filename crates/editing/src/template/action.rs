@@ -69,7 +69,7 @@ fn by_origin(analysis: &Analysis, action: &Span) -> Vec<(ConfigId, Range<usize>)
     let is_it = |span: Span| {
         span.file.name() == action.file.name() && action.range().contains(&span.range().start)
     };
-    let wrote = |origin: &Origin| origin.writers().any(|(site, _)| site.span().is_some_and(is_it));
+    let wrote = |origin: &Origin| origin.writers().any(|site| site.span().is_some_and(is_it));
     let mut all: Vec<(ConfigId, Range<usize>)> = Vec::new();
     for (id, manifest) in analysis.manifests() {
         for run in manifest.text.runs().iter().filter(|run| wrote(&run.origin)) {

@@ -124,7 +124,7 @@ impl<'a> Fault<'a> {
     pub fn actions(self) -> Vec<Action> {
         let writers = self.origin().into_iter().flat_map(Origin::writers);
         let mut spans: Vec<_> = self.finding.span.iter().cloned().collect();
-        spans.extend(writers.filter_map(|(site, _)| site.span()));
+        spans.extend(writers.filter_map(|site| site.span()));
         spans.dedup();
         spans.iter().filter_map(Action::at).collect()
     }
@@ -139,7 +139,7 @@ impl<'a> Fault<'a> {
         let above = |start: usize| config.text.line_around(start.saturating_sub(1)).start;
         let runs = config.text.runs_in(above(above(line.start))..line.end);
         let writers = runs.iter().rev().flat_map(|run| run.origin.writers());
-        let spans: IndexSet<_> = writers.filter_map(|(site, _)| site.span()).collect();
+        let spans: IndexSet<_> = writers.filter_map(|site| site.span()).collect();
         spans.iter().filter_map(Action::at).collect()
     }
 

@@ -139,16 +139,12 @@ impl Draft<'_> {
         }
         // Nobody edits a library's all-purpose template; the call of it is what can change.
         if self.finding.span.as_ref().is_some_and(|span| self.is_in_library(span)) {
-            let frames = origin
-                .writers()
-                .flat_map(|(_, via)| via.into_iter().flat_map(|frame| frame.chain()));
-            let call =
-                frames.filter_map(|frame| frame.site.span()).find(|span| !self.is_in_library(span));
+            let call = origin.calls().find(|span| !self.is_in_library(span));
             self.finding.span = call.or(self.finding.span.take());
         }
-        for (site, via) in origin.writers() {
+        for (site, via) in origin.ways() {
             self = self.related(site.span(), "printed here");
-            for frame in via.into_iter().flat_map(|frame| frame.chain()) {
+            for frame in via.iter().flat_map(|frame| frame.chain()) {
                 self = self.related(frame.site.span(), text!["through `", &frame.name, "`"]);
             }
         }

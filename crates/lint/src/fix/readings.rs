@@ -125,7 +125,7 @@ impl<'a> Allowance<'a> {
         match self.aim {
             Aim::Marks | Aim::Delivery | Aim::Respelling => false,
             Aim::Output(action) => {
-                origin.writers().any(|(site, _)| site.span().as_ref() == Some(action))
+                origin.writers().any(|site| site.span().as_ref() == Some(action))
             }
             Aim::Values(paths) => {
                 let held = origin.values().into_iter().map(|value| &value.path);

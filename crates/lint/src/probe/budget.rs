@@ -27,10 +27,20 @@ impl<'a> Budget<'a> {
 
     /// `from` with some changes, or `None` if the budget is spent or the work was cancelled.
     pub fn render(&mut self, from: &Analysis, changes: &[Change]) -> Option<Analysis> {
+        self.render_after(from, from, changes)
+    }
+
+    /// `near` only saves time.
+    pub fn render_after(
+        &mut self,
+        near: &Analysis,
+        from: &Analysis,
+        changes: &[Change],
+    ) -> Option<Analysis> {
         let is_cancelled = from.input.options.cancel.load(Ordering::Relaxed);
         self.left = self.left.checked_sub(1).filter(|_| !is_cancelled)?;
         (self.progress)();
-        from.with_values(changes)
+        from.with_values_after(near, changes)
     }
 
     /// Lets `work` spend at most so many of the renders.

@@ -55,7 +55,7 @@ pub fn confirm(
     if suspect.may_warn {
         let all =
             || scenario.changes.iter().filter(|(path, _)| *path != trial.path).cloned().collect();
-        evidence = evidence.or_else(|| attempt.with(all()));
+        evidence = evidence.or_else(|| attempt.with(scenario.analysis(), all()));
     }
     let is_worth_shrinking = |it: &Evidence| suspect.may_warn || it.changes.len() > FEW_CHANGES;
     let evidence = evidence.map(|it| if is_worth_shrinking(&it) { attempt.shrunk(it) } else { it });
@@ -69,10 +69,10 @@ struct Attempt<'a, 'b> {
 }
 
 impl Attempt<'_, '_> {
-    fn render(&mut self, changes: Vec<Change>) -> Option<Evidence> {
+    fn render(&mut self, near: &Analysis, changes: Vec<Change>) -> Option<Evidence> {
         let trial = &self.suspect.trial;
         let all: Vec<_> = changes.iter().cloned().chain([trial.change()]).collect();
-        let analysis = self.budget.render(self.given, &all)?;
+        let analysis = self.budget.render_after(near, self.given, &all)?;
         let mut findings = check_rules(&analysis, |page| latent::is_cause(page, trial.is_falsy()));
         findings.retain(|finding| is_about(finding, trial));
         Some(Evidence { analysis, changes, findings })
@@ -84,14 +84,15 @@ impl Attempt<'_, '_> {
         evidence.findings.iter().any(|it| !self.suspect.may_warn || is_at_site(it))
     }
 
-    fn with(&mut self, changes: Vec<Change>) -> Option<Evidence> {
-        self.render(changes).filter(|evidence| self.shows_fault(evidence))
+    fn with(&mut self, near: &Analysis, changes: Vec<Change>) -> Option<Evidence> {
+        self.render(near, changes).filter(|evidence| self.shows_fault(evidence))
     }
 
     /// [`with`](Self::with) these changes, and the values that the chart then requires.
     fn meeting_requirements(&mut self, mut changes: Vec<Change>) -> Option<Evidence> {
+        let mut last = None;
         for _ in 0..MOST_REQUIRED {
-            let evidence = self.render(changes.clone())?;
+            let evidence = self.render(last.as_ref().unwrap_or(self.given), changes.clone())?;
             for error in harm::errors(&evidence.analysis) {
                 let is_new = |(path, _): &Change| {
                     *path != self.suspect.trial.path && changes.iter().all(|(it, _)| it != path)
@@ -101,6 +102,7 @@ impl Attempt<'_, '_> {
             if changes.len() == evidence.changes.len() {
                 return self.shows_fault(&evidence).then_some(evidence);
             }
+            last = Some(evidence.analysis);
         }
         None
     }
@@ -114,7 +116,12 @@ impl Attempt<'_, '_> {
             while start < best.changes.len() {
                 let mut fewer = best.changes.clone();
                 fewer.drain(start..(start + size).min(fewer.len()));
-                match self.with(fewer).filter(|it| it.obstacles(trial) <= best.obstacles(trial)) {
+                let near =
+                    if 2 * fewer.len() > best.changes.len() { &best.analysis } else { self.given };
+                match self
+                    .with(near, fewer)
+                    .filter(|it| it.obstacles(trial) <= best.obstacles(trial))
+                {
                     Some(better) => best = better,
                     None => start += size,
                 }

@@ -129,11 +129,7 @@ impl Suspect {
     }
 
     fn at(trial: &Trial, origin: &Origin, may_warn: bool) -> Self {
-        let ways = origin.writers().flat_map(|(site, via)| {
-            let frames = via.into_iter().flat_map(|frame| frame.chain());
-            std::iter::once(site).chain(frames.map(|frame| &frame.site))
-        });
-        let via = ways.filter_map(|site| site.span()).collect();
+        let via = origin.writers().filter_map(|site| site.span()).chain(origin.calls()).collect();
         Self { trial: trial.clone(), site: origin.action(), via, may_warn }
     }
 

@@ -44,7 +44,7 @@ pub fn severity_of_misfit(analysis: &Analysis, resource: &Resource, misfit: &Mis
 fn included_at(resource: &Resource, node: &Node) -> Option<Span> {
     let origin = node.text().origins().next()?;
     origin
-        .writers()
+        .ways()
         .find_map(|(_, via)| via?.chain().last()?.site.span())
         .filter(|_| resource.indented_by(node.range().start).is_none())
 }

@@ -53,6 +53,6 @@ impl Files for WorkingTree {
     }
 
     fn is_editable(&self, path: &Path) -> bool {
-        !is_standard_input(path) && !Disk.kind(path).is_ok_and(|kind| kind == FileKind::Other)
+        !self.streams.lock().unwrap_or_else(PoisonError::into_inner).contains_key(path)
     }
 }

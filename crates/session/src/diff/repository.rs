@@ -1,10 +1,11 @@
 //! What a commit does to every release of a repository.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::pair::{Pair, in_state_before, refusal};
 use crate::examination::Examination;
-use crate::selection::{select, surveyed};
+use crate::selection::{select, surveyed, surveyed_by};
 use crate::target::{View, target_of};
 use helmloupe_analysis::diff::Matching;
 use helmloupe_project::{
@@ -54,23 +55,28 @@ pub fn compare(
 ) -> Result<Report, Problem> {
     let inputs = [input.to_owned()];
     let past = project.at_revision(input, revision)?;
-    let changes =
-        Changes::since(input, revision).map_err(|it| Problem::unusable(it.to_string()))?;
+    let changes = Changes::since(input, revision)
+        .map(Arc::new)
+        .map_err(|it| Problem::unusable(it.to_string()))?;
     // The release that the flags name may be gone, and so may all.
     let unnarrowed =
         project.with_request(Request { only: Vec::new(), ..project.request().clone() });
     let is_emptied = || project.list_all(input).is_ok_and(|all| all.is_empty());
-    let listed =
-        unnarrowed.list(&inputs).or_else(|it| is_emptied().then(Listing::default).ok_or(it))?;
+    // A release or an environment that the flags name may be new.
+    let past = past.with_request(Request { environment: None, ..unnarrowed.request().clone() });
+    cores::engage();
+    let (listed, listed_before) = cores::join(
+        || unnarrowed.list(&inputs).or_else(|it| is_emptied().then(Listing::default).ok_or(it)),
+        || past.has(input).then(|| past.list(&inputs).map_err(in_state_before)).transpose(),
+    );
+    let (listed, listed_before) = (listed?, listed_before?);
     let mut after = State { survey: surveyed(&unnarrowed, listed)?, project: project.clone() };
     after.survey.releases.retain(|it| project.wants(it));
-    // A release or an environment that the flags name may be new.
-    let unnarrowed = Request { only: Vec::new(), environment: None, ..project.request().clone() };
-    let past = past.with_request(unnarrowed);
-    let mut survey = match past.has(input) {
-        true => surveyed(&past, past.list(&inputs).map_err(in_state_before)?)?,
-        false => Survey::default(),
+    let beside = |past: &Project, asked, others| {
+        past.survey_beside((&after.survey, &changes), asked, others)
     };
+    let survey = listed_before.map(|listed| surveyed_by(&past, listed, beside)).transpose()?;
+    let mut survey = survey.unwrap_or_default();
     let wanted = &project.request().environment;
     survey
         .releases
@@ -83,17 +89,21 @@ pub fn compare(
     drop_unlisted(&mut before.survey.releases, &after.survey.releases);
 
     let (was, is) = (&before.survey.releases, &after.survey.releases);
-    let touched = |state: &State| -> Vec<bool> {
-        state.project.reads_of(&state.survey.releases).iter().map(|it| changes.affect(it)).collect()
-    };
-    let (was_touched, is_touched) = (touched(&before), touched(&after));
     let matching = same_releases(was, is);
     let kept = (0..is.len()).map(|at| (matching.source(at), Some(at)));
     let mut pairs: Vec<_> =
         kept.chain(matching.gone().into_iter().map(|at| (Some(at), None))).collect();
     pairs.retain(|(old, new)| {
-        old.zip(*new).is_none_or(|(old, new)| was_touched[old] || is_touched[new])
+        old.zip(*new).is_none_or(|(old, _)| !before.survey.is_untouched(&was[old]))
     });
+    let touched = |state: &State, releases: Vec<Release>| -> Vec<bool> {
+        state.project.reads_of(&releases).iter().map(|it| changes.affect(it)).collect()
+    };
+    let both =
+        pairs.iter().filter_map(|(old, new)| Some((was[(*old)?].clone(), is[(*new)?].clone())));
+    let (olds, news) = both.unzip();
+    let mut touched = touched(&before, olds).into_iter().zip(touched(&after, news));
+    pairs.retain(|(old, new)| old.zip(*new).is_none() || touched.next() != Some((false, false)));
 
     let pair = Pair { project, view, is_alone: false };
     let targets = cores::map_long(pairs, |(old, new)| {

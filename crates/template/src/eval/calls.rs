@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
+use super::memo::{Known, Tracing};
 use super::no_value::without_no_value;
 use super::{Evaluator, Scope};
 use crate::error::Lack;
@@ -29,10 +30,7 @@ impl Evaluator<'_> {
     ) -> Result<Text, Fault> {
         self.calling(scope, call, &name, |this| {
             this.check_recursion(&name)?;
-            match this.is_traced()
-                || !this.local_templates.is_empty()
-                || this.context.has_changed_a_list.get()
-            {
+            match !this.local_templates.is_empty() || this.context.has_changed_a_list.get() {
                 true => this.captured(|this, out| this.run_named(&name, out)),
                 false => this.remembered(&name),
             }
@@ -40,20 +38,32 @@ impl Evaluator<'_> {
     }
 
     fn remembered(&mut self, name: &Text) -> Result<Text, Fault> {
-        let key = match self.memo.get(name, &self.stack[self.stack.len() - 1]) {
+        let condition = |this: &Self| this.context.recorder()?.open_condition();
+        let noted = condition(self);
+        let tracing = self.is_traced().then_some(Tracing { is_in_condition: noted.is_some() });
+        let key = match self.memo.get(name, &self.stack[self.stack.len() - 1], tracing) {
             Ok(known) => {
                 // The limits hold for a chart whether or not origins are kept.
                 self.context.budget.spend(known.steps)?;
                 known.validity.rely_on();
                 self.stack.pop();
-                return Ok(known.output.clone());
+                return Ok(match known.frame.as_ref().zip(self.frame.as_ref()) {
+                    Some((first, again)) => {
+                        known.output.map_origins(|it| it?.recalled(first, again))
+                    }
+                    None => known.output.clone(),
+                });
             }
             Err(key) => key,
         };
         let (outer, before) = (Watch::begin(), self.context.budget.spent());
         let output = self.captured(|this, out| this.run_named(name, out));
-        if let (Some(validity), Ok(output)) = (outer.end(), &output) {
-            self.memo.add(key, output.clone(), self.context.budget.spent() - before, validity);
+        // What it added to the condition around it would be missing the next time.
+        if let (Some(validity), Ok(output)) = (outer.end(), &output)
+            && condition(self) == noted
+        {
+            let (output, steps) = (output.clone(), self.context.budget.spent() - before);
+            self.memo.add(key, Known { output, steps, validity, frame: self.frame.clone() });
         }
         output
     }

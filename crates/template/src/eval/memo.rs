@@ -1,14 +1,19 @@
-//! What `include` gave before, for renders that keep no origins.
+//! What `include` gave before.
 //!
 //! Charts ask for the same name or labels dozens of times, and one that interprets its own values
 //! asks for the same piece of them thousands of times. A result is used again for an equal argument
 //! unless the call made something random, changed an older map, or read one that may have changed.
+//!
+//! With origins, the argument must have the same origins too, and the memory lasts for one file.
+//! Running the call again would then add nothing to the trace.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::value::Validity;
 use crate::{Kind, Value};
-use helmloupe_text::Text;
+use helmloupe_text::{Frame, Origin, Text};
 
 /// A list or map of at most this many is the call's own, and is known by what it holds.
 const MOST_ARGUMENTS: usize = 8;
@@ -29,7 +34,7 @@ pub struct Memo {
 
 #[derive(Default)]
 struct Results {
-    by_key: FxHashMap<Vec<u8>, Known>,
+    by_key: FxHashMap<Vec<u8>, (Known, Vec<Value>)>,
     bytes: usize,
     validity: Option<Validity>,
 }
@@ -40,36 +45,52 @@ pub struct Key {
     bytes: Vec<u8>,
     /// What it knows by address, kept so that nothing else gets that address.
     kept: Vec<Value>,
+    has_origins: bool,
+}
+
+/// What else decides the trace of a call.
+#[derive(Clone, Copy)]
+pub struct Tracing {
+    pub is_in_condition: bool,
 }
 
 pub struct Known {
     pub output: Text,
     pub steps: usize,
     pub validity: Validity,
-    _kept: Vec<Value>,
+    /// The call that ran, if origins are kept.
+    pub frame: Option<Arc<Frame>>,
 }
 
 impl Memo {
     /// The result, or else the key under which to [`add`](Self::add) it.
-    pub fn get(&mut self, name: &Text, argument: &Value) -> Result<&Known, Key> {
+    pub fn get(
+        &mut self,
+        name: &Text,
+        argument: &Value,
+        tracing: Option<Tracing>,
+    ) -> Result<&Known, Key> {
+        self.key.has_origins = tracing.is_some();
         self.key.set(name, argument);
+        self.key.bytes.extend(tracing.map(|it| u8::from(it.is_in_condition)));
         let valid = [&self.lasting, &self.passing].into_iter();
         let mut valid = valid.filter(|results| results.validity.is_some_and(Validity::holds));
-        valid
-            .find_map(|results| results.by_key.get(&self.key.bytes))
-            .ok_or_else(|| self.key.clone())
+        let known = valid.find_map(|results| results.by_key.get(&self.key.bytes));
+        known.map(|(known, _)| known).ok_or_else(|| self.key.clone())
     }
 
-    pub fn add(&mut self, key: Key, output: Text, steps: usize, validity: Validity) {
+    pub fn add(&mut self, key: Key, known: Known) {
+        let Known { output, validity, .. } = &known;
         let kept = key.kept.iter().filter_map(Value::as_text).map(Text::len).sum::<usize>();
-        let size = BYTES_AN_ENTRY + key.bytes.len() + kept + output.len();
+        let size =
+            BYTES_AN_ENTRY + key.bytes.len() + kept + output.len() + size_of_val(output.runs());
         let results =
-            if validity == Validity::Always { &mut self.lasting } else { &mut self.passing };
-        if results.validity != Some(validity) || results.bytes + size > MOST_BYTES {
-            *results = Results { validity: Some(validity), ..Results::default() };
+            if *validity == Validity::Always { &mut self.lasting } else { &mut self.passing };
+        if results.validity != Some(*validity) || results.bytes + size > MOST_BYTES {
+            *results = Results { validity: Some(*validity), ..Results::default() };
         }
         results.bytes += size;
-        results.by_key.insert(key.bytes, Known { output, steps, validity, _kept: key.kept });
+        results.by_key.insert(key.bytes, (known, key.kept));
     }
 }
 
@@ -78,6 +99,7 @@ impl Key {
         self.bytes.clear();
         self.kept.clear();
         self.spelt(name);
+        self.origins(argument);
         match &argument.kind {
             Kind::List(list) if list.made_items() > 0 && list.len() <= MOST_ARGUMENTS => {
                 self.tagged(b'[', argument.type_name().as_ptr() as u64);
@@ -89,6 +111,7 @@ impl Key {
                 self.tagged(b'{', map.go_type() as u64);
                 map.each_made_entry(|key, value| {
                     self.spelt(key);
+                    self.origins(&key.into());
                     self.part(value);
                 });
             }
@@ -106,7 +129,23 @@ impl Key {
         self.bytes.extend_from_slice(text.as_bytes());
     }
 
+    fn origins(&mut self, value: &Value) {
+        if !self.has_origins {
+            return;
+        }
+        let runs =
+            value.as_text().filter(|it| it.len() <= LONGEST_SPELT).map_or(&[][..], Text::runs);
+        for run in runs {
+            let (start, end) = (run.range().start, run.range().end);
+            self.tagged(b'r', ((run.offset_of(start) as u64) << 32) + ((start << 16) + end) as u64);
+            self.tagged(b'@', run.origin.id() as u64);
+        }
+        self.tagged(b'=', value.origin.as_ref().map_or(0, Origin::id) as u64);
+        self.kept.extend((value.origin.is_some() || !runs.is_empty()).then(|| value.clone()));
+    }
+
     fn part(&mut self, value: &Value) {
+        self.origins(value);
         let (tag, address) = match &value.kind {
             Kind::Nil { boxed } => return self.tagged(b'n', u64::from(*boxed)),
             Kind::Bool(truth) => return self.tagged(b't', u64::from(*truth)),
@@ -135,15 +174,41 @@ mod tests {
 
     use crate::{Evaluator, Settings, Template, TemplateSet, Value};
     use helmloupe_formats::yaml;
-    use helmloupe_text::SourceFile;
+    use helmloupe_text::data::stamp;
+    use helmloupe_text::{Layer, Origin, SourceFile, Text};
 
-    fn render(source: &str, traced: bool) -> String {
-        let values = "{a: {b: {n: 1}, l: [{n: 2}]}, c: {n: 3}}";
+    #[derive(PartialEq)]
+    enum Mode {
+        Plain,
+        Traced,
+        /// With every call run.
+        Forgetful,
+    }
+
+    /// The output, and the way of each of its bytes with all that was read.
+    fn render(source: &str, mode: Mode) -> (String, String) {
+        let values = "{a: {b: {n: 1}, l: [{n: 2}]}, c: {n: 3}, s: x, t: x}";
+        let values = Text::of_file(&SourceFile::new("values", values));
+        let values =
+            stamp(yaml::read(&values).root().unwrap(), &values, &Default::default(), Layer::User);
         let template = Template::parse("main", &SourceFile::new("main", source)).unwrap();
         let set = TemplateSet::new([template]);
-        let dot = Value::from_node(yaml::read(&values.into()).root().unwrap());
-        let mut evaluator = Evaluator::new(&set, Settings { traced, ..Settings::default() });
-        evaluator.render("main", &dot).unwrap().to_str().into()
+        let settings = Settings { traced: mode != Mode::Plain, ..Settings::default() };
+        let mut evaluator = Evaluator::new(&set, settings);
+        evaluator.context.has_changed_a_list.set(mode == Mode::Forgetful);
+        let output = evaluator.render("main", &Value::from_node(&values)).unwrap();
+        let way = |it: &Origin| {
+            let actions = it.writers().filter_map(|site| site.span()).chain(it.calls());
+            (it.path().cloned(), Vec::from_iter(actions.map(|span| span.range())))
+        };
+        let ways = (0..output.len()).map(|at| output.origin_at(at).map(way));
+        let trace = evaluator.context.take_trace();
+        let reads = trace.reads.iter().map(|it| (it.origin.path(), &it.site.range));
+        let branches = trace.branches.iter().map(|it| {
+            (&it.site.range, it.entered, it.skipped, it.depends_on.len(), it.comparisons.len())
+        });
+        let history = (Vec::from_iter(ways), Vec::from_iter(reads), Vec::from_iter(branches));
+        (output.to_str().into(), format!("{history:?}"))
     }
 
     /// `$m` is a map and `$r` the root. A template calls only those of lower numbers.
@@ -151,7 +216,7 @@ mod tests {
         let maps = ["$m", "$m", "$m", "$own", "$r.a", "$r.a.b", "(index $r.a.l 0)", "$r.c"];
         let (map, number) = (maps.choose(random).unwrap(), random.random_range(0..3));
         let callee = random.random_range(0..callable.max(1));
-        match random.random_range(0..if callable > 0 { 24 } else { 10 }) {
+        match random.random_range(0..if callable > 0 { 30 } else { 10 }) {
             0 => format!("{{{{ $_ := set {map} \"n\" {number} }}}}"),
             1 => format!("{{{{ $_ := set $own \"n\" (add1 {map}.n) }}}}"),
             2 if number == 0 => format!("{{{{ $_ := unset {map} \"n\" }}}}"),
@@ -161,6 +226,11 @@ mod tests {
             6 => format!("{{{{ $own = deepCopy {map} }}}}"),
             2 | 7..10 => format!("{{{{ {map}.n }}}}"),
             10..20 => format!("({{{{ include \"t{callee}\" (list $r {map}) }}}})"),
+            24 => format!("{{{{ if include \"t{callee}\" (list $r {map}) }}}}y{{{{ end }}}}"),
+            25..28 => format!("{{{{ include \"wrap\" $r.{} | b64dec }}}}", ["s", "t", "s"][number]),
+            28.. => {
+                format!("{{{{ if include \"is\" $r.{} }}}}y{{{{ end }}}}", ["s", "t", "s"][number])
+            }
             _ => format!("({{{{ include \"by{callee}\" (dict \"r\" $r \"m\" {map}) }}}})"),
         }
     }
@@ -172,7 +242,10 @@ mod tests {
             let mut body = |length, callable| -> String {
                 (0..length).map(|_| statement(&mut random, callable)).collect()
             };
-            let mut source = String::new();
+            let mut source = String::from(
+                r#"{{ define "say" }}{{ . }}{{ end }}{{ define "is" }}{{ and . (eq . "x") }}{{ end }}
+                {{- define "wrap" }}{{ include "say" . | b64enc }}{{ end }}"#,
+            );
             for at in 0..3 {
                 let start = "{{ $r := index . 0 }}{{ $m := index . 1 }}{{ $own := dict }}";
                 source += &format!("{{{{ define \"t{at}\" }}}}{start}{}{{{{ end }}}}", body(3, at));
@@ -181,7 +254,9 @@ mod tests {
             }
             source += "{{ $r := . }}{{ $m := dict }}{{ $own := dict }}";
             source += &body(40, 3);
-            assert_eq!(render(&source, false), render(&source, true), "{source}");
+            let expected = render(&source, Mode::Forgetful);
+            assert_eq!(render(&source, Mode::Plain).0, expected.0, "{source}");
+            assert_eq!(render(&source, Mode::Traced), expected, "{source}");
         }
     }
 
@@ -189,6 +264,6 @@ mod tests {
     fn what_is_random_is_made_again() {
         let source = r#"{{ define "a" }}{{ randAlpha 20 }}{{ end }}{{ define "b" }}{{ include "a" . }}{{ end }}
             {{- ne (include "b" 1) (include "b" 1) }}"#;
-        assert_eq!(render(source, false), "true");
+        assert_eq!([Mode::Plain, Mode::Traced].map(|it| render(source, it).0), ["true"; 2]);
     }
 }

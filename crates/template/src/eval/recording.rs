@@ -53,6 +53,8 @@ impl Evaluator<'_> {
         let (journal, before) = (Rc::clone(&self.journal), self.context.budget.spent());
         if self.is_traced() {
             journal.open(dot);
+            // Each file's trace and notes must be whole by themselves.
+            self.memo = Default::default();
         }
         let output = self.render(name, dot);
         let is_reusable = self.is_traced()

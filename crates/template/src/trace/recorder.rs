@@ -33,7 +33,6 @@ enum Fact {
     Read { whole: bool },
     Miss,
     PassedOver,
-    Decided,
 }
 
 /// Builds a [`Trace`].
@@ -42,7 +41,8 @@ pub struct Recorder {
     pub trace: Trace,
     pub place: Place,
     known: FxHashSet<(Fact, PlaceKey, usize)>,
-    branches: FxHashMap<PlaceKey, usize>,
+    /// Each one's position in the trace, and the ids of what has decided it.
+    branches: FxHashMap<PlaceKey, (usize, FxHashSet<usize>)>,
     /// One origin for each path that holds nothing, by the origin of its map and its key.
     missing: FxHashMap<usize, (Origin, FxHashMap<Text, Origin>)>,
     /// For each condition being evaluated, innermost last.
@@ -141,6 +141,11 @@ impl Recorder {
         !self.conditions.is_empty()
     }
 
+    /// How much the innermost condition has noted, if one is being evaluated.
+    pub fn open_condition(&self) -> Option<usize> {
+        self.conditions.last().map(|it| it.operands.len() + it.comparisons.len())
+    }
+
     pub fn also_deciding<'a>(&mut self, operands: impl Iterator<Item = &'a Origin>) {
         if let Some(condition) = self.conditions.last_mut() {
             condition.operands.extend(operands.cloned());
@@ -161,7 +166,7 @@ impl Recorder {
             self.mishap(text, MishapKind::TakenForTrue { end: block.end });
         }
         let (place, branches) = (&self.place, &mut self.trace.branches);
-        let at = *self.branches.entry(place.key()).or_insert_with(|| {
+        let (at, deciders) = self.branches.entry(place.key()).or_insert_with(|| {
             branches.push(Branch {
                 keyword: block.keyword,
                 site: place.site(),
@@ -172,19 +177,20 @@ impl Recorder {
                 depends_on: Vec::new(),
                 comparisons: Vec::new(),
             });
-            branches.len() - 1
+            (branches.len() - 1, FxHashSet::default())
         });
-        let first_new = self.trace.branches[at].depends_on.len();
+        let branch = &mut branches[*at];
+        let first_new = branch.depends_on.len();
         for origin in value.origins().chain(&condition.operands) {
             for input in std::iter::once(origin).chain(origin.passed_over()) {
                 input.each_source(&mut |source| {
-                    if source.path().is_some() && self.is_new(Fact::Decided, source) {
-                        self.trace.branches[at].depends_on.push(source.clone());
+                    if !deciders.contains(&source.id()) && source.path().is_some() {
+                        deciders.insert(source.id());
+                        branch.depends_on.push(source.clone());
                     }
                 });
             }
         }
-        let branch = &mut self.trace.branches[at];
         branch.entered |= entered;
         branch.skipped |= !entered;
         branch.add_comparisons(first_new, condition.comparisons.into_iter());

@@ -39,8 +39,9 @@ pub fn search(found: &mut Found<'_>) {
         let goes_on = words.first().is_some_and(|word| !text(word).ends_with(b":"));
         let is_long = words.len() > 2 && !text(&words[0]).starts_with(b"#");
         // So does a sentence, whose last line may be `token request.`
-        let is_prose = last.clone().is_some_and(|word| is_plain_word(text(&word)))
-            && words.iter().all(|word| is_plain_word(text(word)));
+        let may_be_directive = (2..=LONGEST_DIRECTIVE).contains(&words.len())
+            && words[..words.len() - 1].iter().all(|word| is_word_of_directive(text(word)))
+            && !last.iter().any(|it| words.iter().chain([it]).all(|it| is_plain_word(text(it))));
         if let Some(before) = last.take().filter(|_| goes_on) {
             command(found, &[before, words[0].clone()]);
         }
@@ -48,10 +49,14 @@ pub fn search(found: &mut Found<'_>) {
         if words.len() > 1 {
             command(found, &words);
         }
-        if !is_prose {
+        if may_be_directive {
             directive(found, &words);
         }
     }
+}
+
+fn is_word_of_directive(word: &[u8]) -> bool {
+    word != b"-" && word.strip_prefix(b"$").unwrap_or(word).iter().all(|it| is_in_name(*it))
 }
 
 /// `requirepass` is none, and nor is `password`, which is too often a directive.
@@ -67,8 +72,8 @@ fn split(found: &Found<'_>, line: Range<usize>, words: &mut Vec<Range<usize>>) {
     words.clear();
     while at < line.end {
         let before = words.last().map_or(&[][..], |word| &bytes[word.clone()]);
-        let is_argument = before.iter().all(|byte| is_in_name(*byte))
-            && matches!(bytes[at], b'"' | b'\'')
+        let is_argument = matches!(bytes[at], b'"' | b'\'')
+            && before.iter().all(|byte| is_in_name(*byte))
             && !Name::of(before).tells_nothing();
         let quoted = is_argument.then(|| quoted_length(&bytes[at..]).unwrap_or(line.end - at));
         let end = found.end_of(at + quoted.unwrap_or(0), |byte| !byte.is_ascii_whitespace());
@@ -80,6 +85,15 @@ fn split(found: &Found<'_>, line: Range<usize>, words: &mut Vec<Range<usize>>) {
 fn command(found: &mut Found<'_>, words: &[Range<usize>]) {
     let bytes = found.bytes;
     let text = |at: usize| words.get(at).map_or(&[][..], |word| &bytes[word.clone()]);
+    // Only these lead up to a password.
+    let leads = |word: &[u8]| {
+        word.starts_with(b"-")
+            || word.eq_ignore_ascii_case(b"by")
+            || word.eq_ignore_ascii_case(b"password")
+    };
+    if !(0..words.len()).any(|at| text(at) != b"-" && leads(text(at))) {
+        return;
+    }
     let (mut short_flag, is_comment) = (None, text(0).starts_with(b"#"));
     let has_user = (0..words.len()).any(|at| is_flag_for_user(text(at)));
     for (at, range) in words.iter().enumerate() {
@@ -125,13 +139,6 @@ fn command(found: &mut Found<'_>, words: &[Range<usize>]) {
 fn directive(found: &mut Found<'_>, words: &[Range<usize>]) {
     let [.., name, value] = words else { return };
     let bytes = found.bytes;
-    let is_name = |word: &Range<usize>| {
-        let word = &bytes[word.clone()];
-        word != b"-" && word.strip_prefix(b"$").unwrap_or(word).iter().all(|it| is_in_name(*it))
-    };
-    if words.len() > LONGEST_DIRECTIVE || !words[..words.len() - 1].iter().all(is_name) {
-        return;
-    }
     let (first, key) = (&bytes[words[0].clone()], &bytes[name.clone()]);
     let is_command =
         matches!(first, b"kubectl" | b"echo" | b"local" | b"export" | b"unset" | b"read");

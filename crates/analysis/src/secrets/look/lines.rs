@@ -217,7 +217,7 @@ pub fn setting(text: &[u8]) -> Option<(&[u8], usize)> {
     };
     // In a command or a template's action, only the next word is the value.
     let is_alone = before.iter().filter(|byte| **byte == b' ').count() < 2
-        && memmem::find(before, b"{{").is_none()
+        && !before.windows(2).any(|two| two == b"{{")
         && !(key.starts_with(b"-") && key.len() < before.len());
     (is_key && is_sign && is_alone && !key.is_empty())
         .then(|| (key, text.len() - after.trim_ascii_start().len()))

@@ -26,6 +26,7 @@ pub fn search(found: &mut Found<'_>) {
 
 /// PostgreSQL's `host:port:database:user:password`.
 fn pgpass(line: &[u8]) -> Option<Range<usize>> {
+    memchr::memchr_iter(b':', line).nth(3)?;
     let mut fields = line.splitn(5, |byte| *byte == b':');
     let [host, port, database, user, password] = [(); 5].map(|()| fields.next());
     let is_name = |field: &[u8]| {

@@ -86,10 +86,7 @@ pub fn next_input(input: &Input, rng: &mut StdRng) -> Input {
 fn describe_text(text: &Text) -> String {
     let run = |run: &helmloupe_text::Run| {
         let (range, writers) = (run.range(), run.origin.writers());
-        let calls = writers.flat_map(|(site, via)| {
-            let frames = via.into_iter().flat_map(|frame| frame.chain());
-            std::iter::once(site.span()).chain(frames.map(|frame| frame.site.span()))
-        });
+        let calls = writers.filter_map(|site| site.span()).chain(run.origin.calls());
         let (spelt, calls) = (text.spelt_at(range.clone()), calls.collect::<Vec<_>>());
         let passed_over = run.origin.passed_over().map(|it| (it.path(), it.value()));
         let steps: Vec<_> = run.origin.steps().collect();

@@ -145,10 +145,7 @@ fn action_in_comment(config: &Config, comment: &Range<usize>, tail: &Range<usize
     let is_on_line =
         |span: &Span| span.file.name() == mark.file.name() && line.contains(&span.range().start);
     let action_of = |origin: &Origin| {
-        let calls =
-            origin.writers().flat_map(|(_, via)| via.into_iter().flat_map(|frame| frame.chain()));
-        let sites = origin.writers().map(|(site, _)| site).chain(calls.map(|frame| &frame.site));
-        sites.filter_map(|site| site.span()).find(is_on_line)
+        origin.writers().filter_map(|site| site.span()).chain(origin.calls()).find(is_on_line)
     };
     if let Some(action) = action_of(printed).or(spanning) {
         return Some(action);

@@ -56,7 +56,7 @@ impl Rule for ValueCutShort {
                 let Some((value, kept)) = cut_by_from_yaml(&run.origin) else { continue };
                 let message = format!("`fromYaml` reads `{}` only up to its `#`", value.path);
                 let staged = |bytes| Text::with_origin(bytes, Some(run.origin.clone()));
-                let first = run.origin.writers().filter_map(|(site, _)| site.span()).last();
+                let first = run.origin.writers().filter_map(|site| site.span()).last();
                 report
                     .add(Severity::Warning, first, message)
                     .config(id, run.range())

@@ -106,7 +106,7 @@ fn still_base64<'a>(
         ["base64", "b64", "encoded"].iter().any(|word| name.contains(word)) || plain.is_unstable();
     // Whoever writes `b64enc` inside a value, for `tpl`, wants the value to be base64.
     let is_asked_for =
-        origin.writers().any(|(site, _)| site.source.origins().any(Origin::carries_value));
+        origin.writers().any(|site| site.source.origins().any(Origin::carries_value));
     if is_meant || is_asked_for || !rest.trim().is_empty() {
         return None;
     }

@@ -29,6 +29,9 @@ pub enum Difference {
 /// A key that is read in dozens of places is explained by a few.
 const MOST_READERS: usize = 4;
 
+/// How many of a map's keys are compared with one that is unused, on each side of it in each order.
+const NEIGHBOURS: usize = 80;
+
 pub struct Nearest {
     pub path: ValuePath,
     /// The part of the user's path that it stands for.
@@ -44,14 +47,24 @@ pub struct Nearest {
 pub struct RealKeys {
     all: Vec<RealKey>,
     /// Positions in `all`.
-    by_parent: FxHashMap<ValuePath, Vec<(Letters, usize)>>,
+    by_parent: FxHashMap<ValuePath, Siblings>,
     by_name: FxHashMap<String, Vec<usize>>,
+}
+
+/// The keys of one map, as positions in `all`.
+#[derive(Default)]
+struct Siblings {
+    /// In the order of their names.
+    forwards: Vec<usize>,
+    /// In that of their names read from the end.
+    backwards: Vec<usize>,
 }
 
 struct RealKey {
     path: ValuePath,
     /// Folded.
     name: String,
+    letters: Letters,
     readers: Vec<Span>,
 }
 
@@ -99,16 +112,41 @@ impl RealKeys {
                 readers.extend(new);
             }
         }
-        let named =
-            |(path, readers)| Some(RealKey { name: folded(own_name(&path)?), path, readers });
+        let named = |(path, readers)| {
+            let name = folded(own_name(&path)?);
+            Some(RealKey { letters: Letters::of(&name), name, path, readers })
+        };
         let all: Vec<_> = keys.into_iter().filter_map(named).collect();
         let mut real = Self { all, by_parent: FxHashMap::default(), by_name: FxHashMap::default() };
         for (at, RealKey { path, name, .. }) in real.all.iter().enumerate() {
             let siblings = real.by_parent.entry(path.parent().cloned().unwrap_or_default());
-            siblings.or_default().push((Letters::of(name), at));
+            siblings.or_default().forwards.push(at);
             real.by_name.entry(name.clone()).or_default().push(at);
         }
+        let large = real.by_parent.values_mut().filter(|it| it.forwards.len() > 4 * NEIGHBOURS);
+        for Siblings { forwards, backwards } in large {
+            let name = |at: &usize| real.all[*at].name.as_str();
+            forwards.sort_by_key(name);
+            backwards.clone_from(forwards);
+            backwards.sort_by(|a, b| name(a).bytes().rev().cmp(name(b).bytes().rev()));
+        }
         real
+    }
+
+    /// All the keys of a map, or in a very large one those that begin or end most like `name`.
+    fn near(&self, map: &ValuePath, name: &str) -> Vec<usize> {
+        let Some(Siblings { forwards, backwards }) = self.by_parent.get(map) else {
+            return Vec::new();
+        };
+        if backwards.is_empty() {
+            return forwards.clone();
+        }
+        let around = |all: &[usize], is_before: &dyn Fn(&str) -> bool| {
+            let at = all.partition_point(|at| is_before(&self.all[*at].name));
+            all[at.saturating_sub(NEIGHBOURS)..all.len().min(at + NEIGHBOURS)].to_vec()
+        };
+        let ends_before = |other: &str| other.bytes().rev().lt(name.bytes().rev());
+        [around(forwards, &|other| other < name), around(backwards, &ends_before)].concat()
     }
 
     /// `key` is the outermost part of `leaf` that nothing reads.
@@ -127,15 +165,14 @@ impl RealKeys {
         let parts =
             leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
         let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
-        let siblings = self.by_parent.get(key.parent()?).into_iter().flatten();
-        let siblings =
-            siblings.filter(|(theirs, _)| letters.may_be_like(*theirs)).map(|(_, at)| at);
+        let siblings = self.near(key.parent()?, &name);
+        let siblings = siblings.iter().filter(|at| letters.may_be_like(self.all[**at].letters));
         let namesakes = parts.iter().filter_map(|(_, given)| self.by_name.get(&given[0])).flatten();
         let mut candidates = Vec::from_iter(siblings.chain(namesakes));
         candidates.sort_unstable();
         let others = candidates.into_iter().map(|at| &self.all[*at]);
         let others = others.filter(|it| !leaf.starts_with(&it.path) && !it.path.starts_with(key));
-        let scored = others.filter_map(|RealKey { path, name: real, readers }| {
+        let scored = others.filter_map(|RealKey { path, name: real, readers, .. }| {
             let sibling = (path.parent() == key.parent()).then(|| likeness(&name, real)).flatten();
             let alike = parts.iter().filter(|(_, given)| given[0] == *real);
             let elsewhere =

@@ -166,9 +166,7 @@ impl Blank<'_> {
         let place = |config: &Config| {
             let runs =
                 config.text.runs().iter().filter(|run| run.origin.path() == Some(&self.path));
-            runs.rev()
-                .find(|run| run.origin.writers().any(|(site, _)| is_own(site)))
-                .map(|run| run.range().start)
+            runs.rev().find(|run| run.origin.writers().any(&is_own)).map(|run| run.range().start)
         };
         let (id, config, at) =
             filled.configs().filter_map(|(id, it)| Some((id, it, place(it)?))).last()?;

@@ -75,7 +75,8 @@ impl Rule for UnusedValue {
         let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.ran_to_the_end());
         let (Some(rendered), Some(chart)) = (rendered, analysis.input.chart()) else { return };
         let mut all = unread::all(analysis);
-        all.retain(|it| RetypedKey::all(analysis).all(|(.., key)| key.path != it.key.path));
+        let retyped: Vec<_> = RetypedKey::all(analysis).map(|(.., key)| &key.path).collect();
+        all.retain(|it| !retyped.contains(&&it.key.path));
         all.retain(|it| !rendered.schema_refuses(&it.key.path));
         if all.is_empty() {
             return;

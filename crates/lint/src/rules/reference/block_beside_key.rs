@@ -112,8 +112,7 @@ fn stray_block(config: &Config, key: &Node) -> Option<(usize, Span)> {
     };
     // An included template's own text has no action, but the white space before it does.
     let origins = [start, start - 1].into_iter().filter_map(|at| text.origin_at(at));
-    let action =
-        origins.flat_map(Origin::writers).filter_map(|(site, _)| site.span()).find(follows)?;
+    let action = origins.flat_map(Origin::writers).filter_map(|site| site.span()).find(follows)?;
     let letters =
         |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_lowercase();
     let own = letters(key.as_str()?);

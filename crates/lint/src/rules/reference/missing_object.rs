@@ -72,6 +72,9 @@ impl Rule for MissingObject {
             if link.is_optional
                 || matches!(link.name.as_bytes(), b"" | b"default")
                 || present.contains(&(link.kind, namespace, &link.name))
+                || objects
+                    .in_cluster(namespace, &link.name.to_str())
+                    .any(|it| it.kind() == link.kind)
             {
                 continue;
             }

@@ -215,7 +215,11 @@ impl<'a> Search<'a> {
     /// The Service that a host was meant to name, if it names none.
     fn meant(&self, host: &Host<'_>) -> Option<&'a Resource> {
         let is_there = |it: &Resource| self.objects.namespace_of(it) == host.namespace;
-        let mut known = self.services.iter().copied().chain(&self.objects.cluster);
+        let mut known = self
+            .services
+            .iter()
+            .copied()
+            .chain(self.objects.in_cluster(host.namespace, host.service));
         if known.any(|it| it.kind() == "Service" && it.name() == host.service && is_there(it)) {
             return None;
         }

@@ -175,7 +175,7 @@ impl<'a> Landing<'a> {
             finding = finding.path(path);
         }
         // A variable or a `dict` can put the action far from the line that fetched the value.
-        let files: Vec<_> = self.origin.writers().filter_map(|(site, _)| site.span()).collect();
+        let files: Vec<_> = self.origin.writers().filter_map(|site| site.span()).collect();
         let reads = analysis.rendered.iter().flat_map(|rendered| rendered.trace.reads());
         let spans = reads
             .filter(|read| read.origin == *self.origin.root())

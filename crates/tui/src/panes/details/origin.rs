@@ -65,9 +65,8 @@ fn way(writer: &mut Writer<'_>, origin: &Origin) {
     if !functions.is_empty() {
         writer.field("through", vec![functions.join(" | ").into()]);
     }
-    let frames =
-        origin.writers().last().and_then(|(_, via)| via).into_iter().flat_map(|it| it.chain());
-    for frame in frames {
+    let via = origin.ways().last().and_then(|(_, via)| via);
+    for frame in via.iter().flat_map(|it| it.chain()) {
         let place = frame.site.span().map(|span| format!(" at {}", model.place(&span)));
         writer.field(
             "included",
