@@ -4,19 +4,20 @@ import os
 import re
 import subprocess
 import tempfile
-import threading
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 # No check of a chart can know these.
 MACHINE = (
-    "No such file|no such file|not found in upstream|host not found|could not resolve|getpwnam"
-    "|getgrnam|Can't chdir|Can't open the log|cannot load|unable to stat|bind\\(\\) to"
+    "No such file|(?<!open : )no such file|not found in upstream|host not found|could not resolve"
+    "|getpwnam|getgrnam|Can't chdir|Can't open the log|cannot load|unable to stat|bind\\(\\) to"
     "|cannot assign requested address|address already in use|no such host"
 )
-# In seconds: for a server to act on its config once it has read it, and for any answer at all.
-SETTLING, PATIENCE = 1.0, 120
+# Vault logs these after it has said what is wrong.
+CHATTER = r"(?m)^\S+ \[(INFO|WARN|DEBUG|TRACE)\] .*\n"
+# In seconds: for a server to start, for it to act on its config then, and for any other answer.
+STARTING, SETTLING, PATIENCE = 10, 1.0, 120
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Validator:
     serving: Serving | None = None
     asks_version: str = "--version"
     file: str = "config"
+    # What the pods of its charts set.
+    environment: dict[str, str] = field(default_factory=dict)
 
     def prepared(self, text: str) -> str:
         for pattern, new in self.changes.items():
@@ -60,7 +63,7 @@ class Validator:
             else:
                 is_accepted, said = self.finished(command, folder)
         said = re.sub(r"/\S*/(?:s?bin|share)/|build_context=\S.*", "", said.replace(folder, ""))
-        said = " ".join(said.split())
+        said = " ".join(said.split()) or "refused without a word"
         if is_accepted or (self.stop and self.stop[1] in said):
             return None
         return re.sub(
@@ -71,6 +74,7 @@ class Validator:
         done = subprocess.run(
             command,
             cwd=folder,
+            env=os.environ | self.environment,
             capture_output=True,
             text=True,
             errors="replace",
@@ -78,7 +82,7 @@ class Validator:
             timeout=PATIENCE,
             check=False,
         )
-        said = done.stderr or done.stdout
+        said = re.sub(CHATTER, "", done.stderr) or done.stdout
         # MariaDB exits with 0 when it is a plugin, such as InnoDB, that refuses its options.
         return done.returncode == 0 and "Parsing options for plugin" not in said, said
 
@@ -88,20 +92,20 @@ class Validator:
 
 def started(command: list[str], folder: str, serving: Serving) -> tuple[bool, str]:
     """Whether a server came up without objecting, and what it said if not."""
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as server:
-        assert server.stdout
-        deadline = threading.Timer(PATIENCE, server.kill)
-        deadline.start()
-        log, is_up = "", False
-        for line in server.stdout:
-            log += line
-            if not is_up and re.search(serving.is_ready, line):
-                time.sleep(SETTLING)
-                is_up = server.poll() is None
-                server.terminate()
-        deadline.cancel()
+    path = Path(folder, "log")
+    with (
+        path.open("w") as output,
+        subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as server,
+    ):
+        # A mistake may have turned off the line that says that it is ready.
+        deadline = time.monotonic() + STARTING
+        while server.poll() is None and time.monotonic() < deadline:
+            if re.search(serving.is_ready, path.read_text(errors="replace")):
+                deadline = min(deadline, time.monotonic() + SETTLING)
+            time.sleep(0.05)
+        is_up = server.poll() is None
+        server.kill()
+    log = path.read_text(errors="replace")
     log = re.sub(r"\x1b\[\d*m", "", log)
     objections = re.findall(f"(?m){serving.objects}", log)
     return is_up and not objections, objections[0] if objections else log

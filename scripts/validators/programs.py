@@ -9,8 +9,8 @@ from .asking import Serving, Validator
 
 HOST = r"(?<=://)[\w.-]+"
 CUTTLEFISH = Path(__file__).with_name("check_rabbitmq.escript")
-# It also logs an error for each listener that it closes.
-TRAEFIK_ERROR = r'(?:\bERR\b|"level":"error")(?!.*closed network connection)(.*)'
+# It also logs an error where it goes on with a default.
+TRAEFIK_ERROR = r'(?:\bERR\b|"level":"error")(?!.*defaulting to)(.*)'
 # Redis 8 takes an unknown name for a module's, and refuses it only later: ask an older one.
 REDIS = {r"^(dir|loadmodule|include|logfile) .*": ""}
 STOP = ("stop here\n", ">>> 'stop here'")
@@ -89,5 +89,18 @@ VALIDATORS = {
         file="dynamic.yml",
     ),
     "valkey": Validator("valkey-server", "FILE", REDIS, STOP),
-    "vault": Validator("vault", "server -config=FILE -config=stop", stop=("", "from stop")),
+    # It sets up its storage and its listeners, and exits. Registration needs a cluster.
+    "vault": Validator(
+        "vault",
+        "server -config=FILE -test-verify-only",
+        {
+            r"^service_registration .*\}": "",
+            r'path = ".*"': 'path = "."',
+            r'(address = ").*(?=:\d)': r"\g<1>127.0.0.1",
+        },
+        environment={
+            "VAULT_API_ADDR": "http://127.0.0.1:8200",
+            "VAULT_CLUSTER_ADDR": "https://127.0.0.1:8201",
+        },
+    ),
 }

@@ -21,13 +21,13 @@ struct Samples {
 fn nine_in_ten_refusals_are_found_and_nothing_accepted_is_said_to_be_refused() {
     let own = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("recorded");
     let folder = env::var_os("PROGRAM_SAMPLES").map_or_else(own, PathBuf::from);
-    let mut totals = std::collections::BTreeMap::<_, [usize; 4]>::new();
+    let mut totals = std::collections::BTreeMap::<_, [usize; 5]>::new();
     for file in fs::read_dir(folder).unwrap() {
         let samples: Samples =
             serde_json::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
         let mut by = named(&samples.config).unwrap();
         by.version = Versions::of_tag(&samples.version);
-        let [found, refused, alarms, accepted] =
+        let [found, refused, alarms, accepted, unparsed] =
             totals.entry((samples.config, samples.version)).or_default();
         for (at, line, complaint) in samples.edits {
             let mut lines = samples.lines.clone();
@@ -40,7 +40,10 @@ fn nine_in_ten_refusals_are_found_and_nothing_accepted_is_said_to_be_refused() {
             let ours = faults.as_ref().map_or(Some(None), |all| all.iter().find(refusal).map(Some));
             let edit = format!("{}: {:?} -> {:?}", by.reader.name, samples.lines[at], lines[at]);
             match (&complaint, ours) {
-                (Some(_), Some(_)) => *found += 1,
+                (Some(_), Some(fault)) => {
+                    *found += 1;
+                    *unparsed += usize::from(fault.is_none());
+                }
                 (Some(complaint), None) => println!("missed: {edit}: {complaint}"),
                 (None, Some(fault)) => {
                     *alarms += 1;
@@ -51,12 +54,12 @@ fn nine_in_ten_refusals_are_found_and_nothing_accepted_is_said_to_be_refused() {
             *if complaint.is_some() { &mut *refused } else { &mut *accepted } += 1;
         }
     }
-    for ((config, version), [found, refused, alarms, accepted]) in &totals {
+    for ((config, version), [found, refused, alarms, accepted, unparsed]) in &totals {
         println!(
-            "{config} {version}: {found} of {refused} refusals, {alarms} alarms in {accepted} accepted"
+            "{config} {version}: {found} of {refused} refusals ({unparsed} by syntax), {alarms} alarms in {accepted} accepted"
         );
     }
-    let holds = |[found, refused, alarms, _]: &[usize; 4]| {
+    let holds = |[found, refused, alarms, ..]: &[usize; 5]| {
         *refused > 0 && 10 * found >= 9 * refused && *alarms == 0
     };
     assert!(!totals.is_empty() && totals.values().all(holds));
