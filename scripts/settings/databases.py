@@ -13,14 +13,22 @@ coalesce(max_val, ''), coalesce(array_to_string(enumvals, ','), '')) || '|'
 from pg_settings where context <> 'internal'"""
 # The help does not tell these from whole numbers.
 DECIMALS = {
+    "analyze-sample-percentage",
+    "expire-logs-days",
+    "innodb-adaptive-flushing-lwm",
+    "innodb-defragment-fill-factor",
     "innodb-max-dirty-pages-pct",
     "innodb-max-dirty-pages-pct-lwm",
     "innodb-segment-reserve-factor",
     "log-slow-query-time",
     "long-query-time",
     "max-statement-time",
+    "secondary-engine-cost-threshold",
+    "slave-max-statement-time",
 }
-OPTION = r"(?m)^  (?:-\w, )?--([\w.-]+)(=#)?(.*(?:\n {6,}.*)*)"
+# These are decimals only in MariaDB.
+WHOLE_IN_MYSQL = {"expire-logs-days", "innodb-adaptive-flushing-lwm"}
+OPTION = r"(?m)^  (?:-\w, )?--([\w.-]+)(\[?=#)?(.*(?:\n {6,}.*)*)"
 
 
 def postgres_kind(kind: str, unit: str, least: str, most: str, choices: str) -> str:
@@ -56,6 +64,25 @@ def postgresql(sources: Sources) -> Versions:
     return in_order(versions)
 
 
+def refuses_minus(server: Path, option: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [str(server), "--no-defaults", f"--datadir={folder}", f"--{option}=-1"]
+        done = subprocess.run([*command, "--verbose", "--help"], capture_output=True, check=False)
+    return b"Incorrect unsigned value" in done.stderr
+
+
+def number_kind(server: Path, option: str, is_optional: bool) -> str:
+    is_mariadb = server.name == "mariadbd"
+    # Its value is never checked.
+    if option.endswith("exit-info"):
+        return "any"
+    if option in DECIMALS and (is_mariadb or option not in WHOLE_IN_MYSQL):
+        return "mysql-decimal"
+    if is_mariadb:
+        return "mysql-number:unsigned" if refuses_minus(server, option) else "mysql-number"
+    return "mysql-number:optional" if is_optional else "mysql-number"
+
+
 def options(sources: Sources, program: str) -> Versions:
     versions = {}
     for server in sources.programs(program):
@@ -64,7 +91,6 @@ def options(sources: Sources, program: str) -> Versions:
             said = subprocess.run(command, capture_output=True, text=True, check=False).stdout
         version = re.search(r"Ver (\d+\.\d+)", said)
         if version and ("MariaDB" in said) == (program == "mariadbd"):
-            number = "mysql-number" if program == "mariadbd" else "mysql-number:full"
             kinds, defaults = {}, dict(re.findall(r"(?m)^([a-z][\w-]+) +(\S+)$", said))
             for name, is_number, about in re.findall(OPTION, said):
                 choices = re.search(r"One of: ([\w, -]+)$", " ".join(about.split()))
@@ -75,7 +101,7 @@ def options(sources: Sources, program: str) -> Versions:
                 is_switch = {"ON", "OFF"} & set(re.split("[:,]", choice.upper()))
                 default = defaults.get(name, "")
                 if is_number:
-                    kind = "mysql-decimal" if name in DECIMALS else number
+                    kind = number_kind(server, name, is_optional=is_number.startswith("["))
                 elif default in ("TRUE", "FALSE"):
                     kind = "mysql-switch invalid=misread"
                 else:

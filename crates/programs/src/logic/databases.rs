@@ -3,7 +3,9 @@
 use super::Check;
 use super::general::some_of;
 use crate::check::{Checker, Setting};
+use crate::table::Kind;
 use crate::{Outcome, units};
+use helmloupe_text::text;
 
 const MYSQL_NUMBER: &str = "a whole number, perhaps with K, M or G";
 
@@ -30,6 +32,7 @@ pub const CHECKS: &[Check] = &[
         ["", "on", "off", "true", "false", "1", "0", "no"].contains(&&*text.to_lowercase())
     }),
     Check::whole("mysql-prefixed", mysql_prefixed),
+    Check::whole("mysql-filled", mysql_filled),
     Check::text("postgres-bool", "on or off", |text| {
         let text = text.to_lowercase();
         !matches!(&*text, "" | "o")
@@ -59,19 +62,38 @@ pub const CHECKS: &[Check] = &[
     }),
 ];
 
-/// Only the first letter after the digits counts, so a word such as `enabled` is 0. With `full`,
-/// an empty value is refused.
-fn mysql_number(checker: &mut Checker<'_>, setting: Setting<'_>, full: &str) {
+/// Only the first letter after the digits counts, so a word such as `enabled` is 0. With `unsigned`,
+/// a minus is refused.
+fn mysql_number(checker: &mut Checker<'_>, setting: Setting<'_>, variant: &str) {
+    if variant == "unsigned" && setting.text().starts_with('-') && checker.is_since("10.11") {
+        return checker.invalid(setting, "a whole number from 0 up");
+    }
     let (number, unit) = units::number_and_unit(setting.text().trim_start_matches(['-', '+']));
     let has_unit = unit.to_uppercase().starts_with(['K', 'M', 'G', 'T', 'P', 'E']);
     match (number, unit) {
-        ("", "") => checker.expect(setting, full.is_empty(), MYSQL_NUMBER),
+        ("", "") => {}
         ("", _) if has_unit => {
             checker.with_outcome(Outcome::Misread, |it| it.invalid(setting, MYSQL_NUMBER))
         }
         _ => {
             let fits = (unit.is_empty() || has_unit) && !number.contains('.');
             checker.expect(setting, fits, MYSQL_NUMBER);
+        }
+    }
+}
+
+/// Unlike MariaDB, MySQL refuses a number or a choice that is empty. An `optional` one may stand
+/// without its `=`.
+fn mysql_filled(checker: &mut Checker<'_>, group: Setting<'_>, _: &str) {
+    for option in group.entries().filter(|it| !it.is_set()) {
+        let after = checker.source.as_bytes().get(option.key.range().end..).unwrap_or_default();
+        let has_sign = after.trim_ascii_start().starts_with(b"=");
+        if let Some(field) = checker.fields_named("server-options", option.name()).pop()
+            && let Kind::Check(check, variant) = field.kind
+            && (variant != "optional" || has_sign)
+            && matches!(check.name, "mysql-number" | "mysql-decimal" | "mysql-choice")
+        {
+            checker.invalid(option, check.expects);
         }
     }
 }
@@ -119,6 +141,10 @@ fn mysql_prefixed(checker: &mut Checker<'_>, option: Setting<'_>, abbreviated: &
         checker.with_parts("server-options", true).into_iter().flat_map(|it| &it.fields);
     if name.starts_with("loose_") {
         checker.pass_over(option);
+    } else if name.contains([' ', ':', '[', ']']) && !checker.is_opaque(option.key) {
+        // No plugin has such an option.
+        let why = text!["`", option.key.text(), "` is read as a name, for lack of a `=` or a `[`"];
+        checker.conflict(option.key, why);
     } else if !known.any(|it| is_it(it.name) && checker.has_in_version(it)) {
         checker.unknown_here(option);
     }

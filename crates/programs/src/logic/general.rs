@@ -2,7 +2,7 @@
 
 use super::Check;
 use crate::catalog::Scalars;
-use crate::check::{Checker, Setting};
+use crate::check::{Checker, Setting, is_slip};
 use crate::table::Kind;
 use crate::{Outcome, units};
 use helmloupe_formats::GO_YAML_V3;
@@ -38,6 +38,12 @@ pub const CHECKS: &[Check] = &[
             && map.has(first)
         {
             checker.needs_one(map, others);
+        }
+    }),
+    // A variable or another file may supply the key, but not where this file tried to.
+    Check::whole("needs-if-misspelt", |checker, map, key| {
+        if map.get_any_case(key).is_none() && map.entries().any(|it| is_slip(it.name(), key)) {
+            checker.needs_one(map, &[key]);
         }
     }),
     Check::scalar("some-of", "some of its words, with commas between", some_of),

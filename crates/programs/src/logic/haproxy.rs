@@ -20,16 +20,19 @@ pub const CHECKS: &[Check] = &[
             .for_each(|time| checker.expect(time, is_time(time.text()), TIME));
     }),
     Check::whole("haproxy-keyword", keyword),
-    Check::whole("haproxy-log", |checker, line, _| {
-        if let [only] = Vec::from_iter(line.words())[..] {
-            checker.expect(only, only.text() == "global", "`global`, or an address and a facility");
-        }
-    }),
+    Check::whole("haproxy-log", log),
     Check::whole("haproxy-bind", |checker, line, _| {
         for address in line.words().take(1).filter(|it| !it.text().contains(['/', '@'])) {
             let ports = address.text().rsplit(':').next().unwrap_or_default();
-            let fits = ports.split('-').all(|port| port.parse::<u16>().is_ok());
-            checker.expect(address, fits, "an address with a port, such as :8080");
+            let is_port = |it: &str| it.parse::<u16>().is_ok();
+            let fits = ports.split('-').all(is_port);
+            // What follows the digits of a port is dropped.
+            let mut digits =
+                ports.split('-').filter_map(|it| it.split(|c: char| !c.is_ascii_digit()).next());
+            let is_cut = address.text().contains(':') && digits.all(is_port);
+            checker.with_outcome(if is_cut { Outcome::Misread } else { Outcome::Refused }, |it| {
+                it.expect(address, fits, "an address with a port, such as :8080");
+            });
         }
         options(checker, line, "bind,1");
     }),
@@ -60,6 +63,36 @@ fn is_time(text: &str) -> bool {
     let (number, unit) = units::number_and_unit(text);
     number.parse::<u64>().is_ok()
         && (unit.is_empty() || unit.starts_with("us") || unit.starts_with(['s', 'm', 'h', 'd']))
+}
+
+/// After the address come some options, each with one argument, then a facility and two levels.
+fn log(checker: &mut Checker<'_>, line: Setting<'_>, _: &str) {
+    const FORMATS: &str = "local,rfc3164,rfc5424,priority,short,timed,iso,raw";
+    const FACILITIES: &str = "kern,user,mail,daemon,auth,syslog,lpr,news,uucp,cron,auth2,ftp,ntp,audit,\
+        alert,cron2,local0,local1,local2,local3,local4,local5,local6,local7";
+    const LEVELS: &str = "emerg,alert,crit,err,warning,notice,info,debug";
+    let words = Vec::from_iter(line.words());
+    // A variable may stand for several words.
+    if words.iter().any(|it| checker.is_opaque(it.value)) {
+        return;
+    }
+    let mut rest = match &words[..] {
+        [only] if only.text() == "global" => return,
+        [only] => return checker.invalid(*only, "`global`, or an address and a facility"),
+        [_, rest @ ..] | rest @ [] => rest,
+    };
+    while let [option, value, others @ ..] = rest
+        && matches!(option.text(), "len" | "format" | "sample" | "profile")
+    {
+        if option.text() == "format" {
+            checker.one_of(*value, FORMATS, false);
+        }
+        rest = others;
+    }
+    checker.expect(line, (1..=3).contains(&rest.len()), "a facility, and at most two levels");
+    for (word, choices) in rest.iter().zip([FACILITIES, LEVELS, LEVELS]) {
+        checker.one_of(*word, choices, false);
+    }
 }
 
 struct Section<'a> {

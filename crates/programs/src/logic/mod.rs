@@ -14,6 +14,7 @@ mod others;
 mod prometheus;
 mod redis;
 mod traefik;
+mod vault;
 
 use crate::check::{Checker, Setting};
 use helmloupe_text::data::Node;
@@ -33,6 +34,7 @@ const ALL: &[&[Check]] = &[
     prometheus::CHECKS,
     redis::CHECKS,
     traefik::CHECKS,
+    vault::CHECKS,
     crate::languages::CHECKS,
 ];
 

@@ -1,4 +1,4 @@
-//! The few checks of programs that have no more: the registry, Thanos, RabbitMQ, NATS and Vault.
+//! The few checks of programs that have no more: the registry, Thanos, RabbitMQ and NATS.
 
 use std::net::IpAddr;
 
@@ -6,7 +6,6 @@ use super::Check;
 use crate::check::Setting;
 use crate::table::Kind;
 use crate::units;
-use helmloupe_template::Duration;
 use helmloupe_text::data::Type;
 
 pub const CHECKS: &[Check] = &[
@@ -16,6 +15,13 @@ pub const CHECKS: &[Check] = &[
         let first = drivers.next().map(Setting::name);
         if let Some(second) = drivers.find(|it| Some(it.name()) != first) {
             checker.conflict(second.key, "`storage` has more than one driver");
+        }
+    }),
+    Check::whole("registry-address", |checker, http, _| {
+        if let Some(address) = http.get("addr")
+            && http.get("net").is_none_or(|it| it.text() == "tcp")
+        {
+            checker.value(&Kind::named("host-port"), address);
         }
     }),
     Check::whole("registry-purging", |checker, purging, _| {
@@ -53,24 +59,5 @@ pub const CHECKS: &[Check] = &[
         if !checker.source.to_str().contains(&format!("${}", setting.name())) {
             checker.unknown_here(setting);
         }
-    }),
-    Check::whole("vault-listener", |checker, listener, _| {
-        checker.one_of(Setting { value: listener.key, ..listener }, "tcp,unix", true);
-    }),
-    Check::whole("vault-typed", |checker, block, _| {
-        if block.entries().all(|it| !it.value.is_map()) {
-            checker.missing(block, "a type in quotes before its `{`");
-        }
-    }),
-    Check::scalar("vault-switch", "true or false", |checker, setting, _| {
-        if setting.value.kind().and_then(Type::number).is_none() {
-            checker.value(&Kind::Bool, setting);
-        }
-    }),
-    Check::text("vault-duration", "a duration such as 30s, 768h or 32d, or seconds", |text| {
-        let is_number = |text: &str| text.parse::<f64>().is_ok();
-        text.is_empty()
-            || is_number(text.strip_suffix('d').unwrap_or(text))
-            || Duration::parse(text).is_ok()
     }),
 ];

@@ -10,6 +10,12 @@ use helmloupe_text::data::{Node, Style};
 pub const CHECKS: &[Check] = &[
     Check::whole("traefik-references", references),
     Check::whole("traefik-entry-points", entry_points),
+    // Unlike those further in, an outermost key that it does not know is ignored.
+    Check::whole("traefik-other-key", |checker, setting, _| {
+        let inner = checker.style.unknown.replace(Outcome::Ignored);
+        checker.unknown_if_slip(checker.here(), setting);
+        checker.style.unknown = inner;
+    }),
     Check::whole("traefik-router", |checker, router, _| {
         let is_parent = || checker.source.to_str().to_lowercase().contains("parentrefs");
         if router.get_any_case("service").is_none() && !is_parent() {
