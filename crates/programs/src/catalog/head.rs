@@ -85,6 +85,7 @@ impl Config<'_> {
             ("scalars", "text") => reader.style.scalars = Scalars::Text,
             ("scalars", "strict") => reader.style.scalars = Scalars::Strict,
             ("booleans", words) => reader.style.booleans = words,
+            ("lists", "joined") => reader.style.joins_lists = true,
             ("plugins", "yes") => reader.style.has_plugins = true,
             ("unknown", "allowed") => reader.style.unknown = None,
             ("unknown", word) => reader.style.unknown = Some(outcome(word)?),

@@ -43,12 +43,14 @@ pub struct Style {
     pub invalid: Outcome,
     /// Whether plugins or modules add settings that no table can list.
     pub has_plugins: bool,
+    /// Whether a list where a string belongs is turned into text, with marks between its items.
+    pub joins_lists: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        let (names, scalars, invalid, has_plugins) = Default::default();
+        let (names, scalars, invalid, has_plugins, joins_lists) = Default::default();
         let (booleans, unknown) = ("true,false,t,f,1,0", Some(Outcome::Refused));
-        Self { names, scalars, booleans, unknown, invalid, has_plugins }
+        Self { names, scalars, booleans, unknown, invalid, has_plugins, joins_lists }
     }
 }

@@ -14,7 +14,7 @@ pub use setting::Setting;
 
 use crate::catalog::{Scalars, Settings, Style};
 use crate::table::{Kind, Table};
-use crate::{Examined, Fault, Recognized, Versions};
+use crate::{Examined, Fault, Outcome, Recognized, Versions};
 use helmloupe_formats::{Dialect, Shape};
 use helmloupe_text::Text;
 use helmloupe_text::data::Node;
@@ -141,6 +141,9 @@ impl<'a> Checker<'a> {
             Kind::Map(_) | Kind::Type(_)
                 if is_loose && matches!(node.as_str(), Some("" | "true" | "false")) => {}
             Kind::Check(check, argument) if check.takes(node) => check.run(self, setting, argument),
+            Kind::String if self.style.joins_lists && node.is_list() => {
+                self.with_outcome(Outcome::Misread, |it| it.invalid(setting, kind.description()));
+            }
             _ if node.as_scalar().is_some() => self.scalar(kind, setting),
             _ => self.invalid(setting, kind.description()),
         }
