@@ -21,7 +21,8 @@ KINDS = {
 
 def kind(spelling: str, rest: str) -> str:
     """A plugin reads a property in its own way unless the map stores it."""
-    if "FLB_CONFIG_MAP_MULT" in rest:
+    # The flag that lets it repeat is 1, and so some spell it `FLB_TRUE`.
+    if re.search(r"FLB_CONFIG_MAP_MULT|(FLB_TRUE|\b1),\s*FLB_(TRUE|FALSE),", rest):
         least = re.fullmatch(r"SLIST_([234])", spelling)
         return f"fluent-bit-words:{least[1]}" if least else "any"
     is_stored = re.search(r"FLB_TRUE,\s*offsetof", rest)

@@ -76,6 +76,11 @@ impl Settings {
         self.unknown.extend(examined.unknown);
         self.passed_over.extend(examined.passed_over.into_iter().map(|name| (config, name)));
         for mut fault in examined.faults {
+            if let Problem::Undefined { name, .. } = &fault.problem
+                && is_defined_beside(analysis, config, by, name)
+            {
+                continue;
+            }
             let is_absence =
                 matches!(fault.problem, Problem::Missing { .. } | Problem::Undefined { .. });
             if is_absence && analysis.input.lacks_values {
@@ -99,6 +104,16 @@ impl Settings {
             }
         }
     }
+}
+
+/// Whether a name is a key in another file that the program merges with this one.
+fn is_defined_beside(analysis: &Analysis, config: ConfigId, by: &Recognized, name: &Text) -> bool {
+    let others = analysis.configs().filter(|(id, _)| *id != config);
+    let mut is_defined = false;
+    for (_, root) in others.filter_map(|(_, it)| it.settings()).filter(|it| by.merges_with(it.0)) {
+        root.walk(&mut |key, _| is_defined |= key.is_some_and(|it| it.text() == name));
+    }
+    is_defined
 }
 
 /// Whether the chart itself writes a name that is ignored, beside the one that it resembles. Then

@@ -70,6 +70,12 @@ impl Recognized {
         }
     }
 
+    /// Whether the program may read this config and `other` as one.
+    pub fn merges_with(&self, other: &Self) -> bool {
+        [self, other].iter().all(|it| it.reader.style.merges_files)
+            && self.reader.program == other.reader.program
+    }
+
     /// The versions that its table was made from.
     pub fn covered(&self) -> Option<Versions> {
         self.program()?.covered

@@ -86,6 +86,7 @@ impl Config<'_> {
             ("scalars", "strict") => reader.style.scalars = Scalars::Strict,
             ("booleans", words) => reader.style.booleans = words,
             ("lists", "joined") => reader.style.joins_lists = true,
+            ("files", "merged") => reader.style.merges_files = true,
             ("plugins", "yes") => reader.style.has_plugins = true,
             ("unknown", "allowed") => reader.style.unknown = None,
             ("unknown", word) => reader.style.unknown = Some(outcome(word)?),

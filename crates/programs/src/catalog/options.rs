@@ -45,12 +45,14 @@ pub struct Style {
     pub has_plugins: bool,
     /// Whether a list where a string belongs is turned into text, with marks between its items.
     pub joins_lists: bool,
+    /// Whether the program reads several such files as one, so that one may define a name for another.
+    pub merges_files: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        let (names, scalars, invalid, has_plugins, joins_lists) = Default::default();
+        let (names, scalars, invalid, has_plugins, joins_lists, merges_files) = Default::default();
         let (booleans, unknown) = ("true,false,t,f,1,0", Some(Outcome::Refused));
-        Self { names, scalars, booleans, unknown, invalid, has_plugins, joins_lists }
+        Self { names, scalars, booleans, unknown, invalid, has_plugins, joins_lists, merges_files }
     }
 }

@@ -73,6 +73,12 @@ fn pipelines(checker: &mut Checker<'_>, config: Setting<'_>, _: &str) {
         };
         checker.conflict(at.value, text!["no pipeline ", other, " `", at.value.text(), "`"]);
     }
+    // Most components are validated whether they run or not. This one is only when it is built.
+    for receiver in config.under("receivers").filter(|it| use_of("receivers", *it).is_some()) {
+        if matches!(receiver.name().split('/').next(), Some("filelog" | "file_log")) {
+            checker.needs_one(receiver, &["include"]);
+        }
+    }
     for role in ["receivers", "exporters"] {
         let paths = [
             "auth.authenticator",
