@@ -85,6 +85,10 @@ def releases(count: int) -> Files:
     return {"root.yaml": KUSTOMIZATION, "c/templates/app.yaml": template, **apps}
 
 
+def misspelt_releases(count: int) -> Files:
+    return {name: text.replace("{level:", "{Level:") for name, text in releases(count).items()}
+
+
 def templates(count: int) -> Files:
     apps = {f"c/templates/{at}.yaml": APP.replace("NAME", f"app-{at}") for at in range(count)}
     return {"c/values.yaml": "level: info\n", **apps}
@@ -116,7 +120,8 @@ GROWTHS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
     "unused keys": (unused_keys, 300, []),
     "chained variables": (chained_variables, 300, []),
     "findings": (faults, 300, []),
-    "fixes": (faults, 20, ["--fix"]),
+    "fixes, each in its own release": (misspelt_releases, 30, ["--fix"]),
+    "fixes in one release": (faults, 20, ["--fix"]),
 }
 
 

@@ -166,12 +166,19 @@ impl Analysis {
     }
 }
 
-/// Parses now, on all cores, what validating these manifests will need.
-pub(super) fn prepare_definitions(chart: &Arc<Chart>, manifests: &[Manifest]) {
-    let is_custom = |kind: &str| !kind.is_empty() && schema::versions_of(kind).next().is_none();
-    if manifests.iter().any(|manifest| is_custom(&manifest.kind)) {
-        cores::map(crd_files(chart), definitions_in);
-    }
+pub(super) fn has_custom_kind(manifests: &[Manifest]) -> bool {
+    manifests.iter().any(|it| !it.kind.is_empty() && schema::versions_of(&it.kind).next().is_none())
+}
+
+/// Parses now, on all cores, what validating a custom resource will need.
+pub(super) fn prepare_definitions(chart: &Arc<Chart>) {
+    cores::map(crd_files(chart), definitions_in);
+}
+
+/// The same for the user's own, which are checked whatever is rendered.
+pub(super) fn prepare_own_definitions(chart: &Arc<Chart>) {
+    let own = crd_files(chart).into_iter().filter(|it| it.file.disk_path().is_some());
+    cores::map(own, definitions_in);
 }
 
 fn crd_files(chart: &Arc<Chart>) -> Vec<&Asset> {

@@ -10,8 +10,8 @@ use crate::reader::Reader;
 use crate::scan::Scan;
 use crate::templating::has_action;
 use helmloupe_formats::yaml;
-use helmloupe_text::Text;
 use helmloupe_text::data::Node;
+use helmloupe_text::{Text, cores};
 
 const USUAL_NAMES: [&str; 4] =
     ["helmfile.yaml", "helmfile.yaml.gotmpl", "helmfile.yml", "helmfile.yml.gotmpl"];
@@ -44,14 +44,14 @@ pub fn state_files(scan: &Scan, reader: &Reader) -> Vec<Root> {
     let reader = reader.branch();
     let in_charts = scan.charts.iter().flat_map(|it| USUAL_NAMES.map(|name| it.join(name)));
     let in_charts = in_charts.filter(|path| reader.is_file(path));
-    let mut roots = Vec::new();
-    for path in scan.files.iter().filter(|path| is_state_name(path)).cloned().chain(in_charts) {
+    let paths = scan.files.iter().filter(|path| is_state_name(path)).cloned().chain(in_charts);
+    let roots = cores::map(paths, |path| {
         let has_usual_name = USUAL_NAMES.iter().any(|name| path.ends_with(name))
             || path.parent().and_then(Path::file_name) == Some(OsStr::new("helmfile.d"));
-        if has_usual_name || looks_like_state(&path, &reader) {
-            roots.push(Root { path: reader.join(Path::new(""), path), has_usual_name });
-        }
-    }
+        (has_usual_name || looks_like_state(&path, &reader))
+            .then(|| Root { path: reader.join(Path::new(""), path), has_usual_name })
+    });
+    let mut roots: Vec<_> = roots.into_iter().flatten().collect();
     roots.sort_by_key(|it| (!it.has_usual_name, reader.relative(&it.path).matches('/').count()));
     roots
 }
@@ -66,8 +66,8 @@ fn looks_like_state(path: &Path, reader: &Reader) -> bool {
     let lines = lines.filter(|line| line.first().is_some_and(u8::is_ascii_alphabetic));
     let mut keys = lines.map(|line| line.split(|byte| *byte == b':').next().unwrap_or(line));
     let is_near = |key| misspelling(&String::from_utf8_lossy(key), STATE_KEYS).is_some();
-    if !keys.clone().all(|key| is_among(STATE_KEYS, key) || is_near(key))
-        || !keys.any(|key| key == b"releases" || key == b"helmfiles")
+    if !keys.clone().any(|key| key == b"releases" || key == b"helmfiles")
+        || !keys.all(|key| is_among(STATE_KEYS, key) || is_near(key))
     {
         return false;
     }

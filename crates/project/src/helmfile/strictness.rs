@@ -20,10 +20,13 @@ const LISTS: [&str; 7] =
 
 /// The hint for a key that is one slip from a known one. Any other may be of a later helmfile.
 pub fn misspelling(key: &str, known: &str) -> Option<String> {
-    let near = known
-        .split_whitespace()
-        .filter(|it| strsim::osa_distance(&key.to_lowercase(), &it.to_lowercase()) <= 1);
-    did_you_mean(key, near).filter(|_| known.split_whitespace().all(|it| it != key))
+    let lower = key.to_lowercase();
+    let is_near = |it: &&str| {
+        it.len().abs_diff(key.chars().count()) <= 1
+            && strsim::osa_distance(&lower, &it.to_lowercase()) <= 1
+    };
+    let is_known = known.split_whitespace().any(|it| it == key);
+    did_you_mean(key, known.split_whitespace().filter(is_near).filter(|_| !is_known))
 }
 
 pub fn of_state(state: &Node) -> Option<Problem> {

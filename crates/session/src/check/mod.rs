@@ -21,6 +21,7 @@ use helmloupe_lint::finding::Finding;
 use helmloupe_lint::fix;
 use helmloupe_project::{Problem, Project, Release};
 use helmloupe_report::{Mask, Report, ShownFinding, Status};
+use helmloupe_text::cores;
 use ignores::Tally;
 use narrow::Narrowing;
 use pass::Pass;
@@ -109,6 +110,7 @@ pub fn run(
     if let Some(accepted) = accepted {
         remarks.extend(accepted.apply(&mut report, *is_whole, options.fail_on)?);
     }
+    cores::drop_aside(plan);
     Ok(Checked { report, remarks })
 }
 

@@ -44,7 +44,7 @@ pub fn is_password_like(name: &str) -> bool {
     let mut backwards = letters().rev();
     let (Some(last), Some(before)) = (backwards.next(), backwards.next()) else { return false };
     let ends = |ending: &&str| {
-        ending.as_bytes().ends_with(&[before, last])
+        ending.as_bytes().last_chunk() == Some(&[before, last])
             && letters().rev().take(ending.len()).eq(ending.bytes().rev())
     };
     let holds_one = ENDINGS.iter().any(ends)
