@@ -23,10 +23,10 @@ use std::sync::{Arc, OnceLock};
 pub use arrival::{Arrival, Embedded, arrivals};
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
-pub use neighbours::{Neighbours, Offer, Offers};
+pub use neighbours::{Difference, Neighbours, Offer, Offers};
 pub use place::Fate;
 pub use scalars::Scalars;
-pub use secrets::{MASK, Secrets};
+pub use secrets::{MASK, Secrets, Spelt};
 pub use settings::SettingFault;
 pub use usage::{Course, Naming, Usage};
 
@@ -72,13 +72,15 @@ impl Analysis {
         let (Found { resources, configs }, rendered) = match &input.subject {
             Subject::Chart { chart, values } => {
                 let earlier = earlier.and_then(|earlier| earlier.rendered.as_ref());
-                let mut rendered = render::render_after(earlier, chart, values, &input.options);
-                input.post_render(&mut rendered);
-                let found = cores::beside(earlier.is_none(), |aside| {
-                    aside.if_spare(|| kubernetes::prepare_definitions(chart, &rendered.manifests));
-                    discover(&rendered.manifests)
-                });
-                (found, Some(rendered))
+                cores::beside(earlier.is_none(), |aside| {
+                    aside.if_spare(|| kubernetes::prepare_own_definitions(chart));
+                    let mut rendered = render::render_after(earlier, chart, values, &input.options);
+                    input.post_render(&mut rendered);
+                    if kubernetes::has_custom_kind(&rendered.manifests) {
+                        aside.if_spare(|| kubernetes::prepare_definitions(chart));
+                    }
+                    (discover(&rendered.manifests), Some(rendered))
+                })
             }
             Subject::Manifests(file) => {
                 (discover(&Manifest::split(file.name(), &Text::of_file(file))), None)
@@ -110,8 +112,8 @@ impl Analysis {
     pub fn among(self, neighbours: Neighbours, served: Option<ServedApis>) -> Self {
         let mut input = self.input;
         (input.neighbours, input.options.served_apis) = (neighbours, served);
-        let (validation, experiments) = Default::default();
-        Self { input, validation, experiments, ..self }
+        let (secrets, validation, experiments) = Default::default();
+        Self { input, secrets, validation, experiments, ..self }
     }
 
     fn fitting(&self) -> Arc<kubernetes::Fitting> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::secrets::Spelt;
 use helmloupe_kube::{Inventory, Others, Resource};
 use helmloupe_text::data::{Content, Entry, Node, Scalar, Style};
 use helmloupe_text::{Span, Text};
@@ -21,6 +22,8 @@ pub struct Neighbours {
     pub has_gaps: bool,
     /// Where the keys are typed that some release reads. In a shared file, those are not unused.
     pub keys_read: Arc<FxHashSet<Span>>,
+    /// What they show to be secret in files that several read.
+    pub secrets: Arc<Spelt>,
 }
 
 impl Neighbours {
@@ -51,6 +54,13 @@ pub struct Offers {
     unknown: FxHashMap<String, Vec<usize>>,
 }
 
+/// Where two states of a cluster look different to its releases.
+#[derive(Default)]
+pub struct Difference {
+    is_everywhere: bool,
+    namespaces: FxHashSet<String>,
+}
+
 impl Offers {
     pub fn add(&mut self, offer: Offer) -> usize {
         let release = self.namespaces.len();
@@ -69,6 +79,35 @@ impl Offers {
     /// Those that the other releases add, in order.
     pub fn apis_for(&self, own: usize) -> impl Iterator<Item = &String> {
         self.apis.iter().filter(move |(_, by)| by.iter().any(|it| *it != own)).map(|(api, _)| api)
+    }
+
+    pub fn difference(&self, other: &Self) -> Difference {
+        let defines_alike = |(kind, own): (&(String, String), &Vec<(usize, Node)>)| {
+            other.definitions.get(kind).is_some_and(|theirs| {
+                own.len() == theirs.len()
+                    && own.iter().zip(theirs).all(|(a, b)| a.1.means_the_same(&b.1))
+            })
+        };
+        let mut difference = Difference {
+            is_everywhere: self.definitions.len() != other.definitions.len()
+                || !self.definitions.iter().all(defines_alike),
+            ..Difference::default()
+        };
+        for (one, another) in [(self, other), (other, self)] {
+            for object in one.objects.not_in(&another.objects) {
+                // A host name leads to a Service from any namespace.
+                difference.is_everywhere |= object.is_core("Service")
+                    && !another.objects.namesakes(object).any(|it| it.is_core("Service"));
+                difference.namespaces.extend(object.namespace().map(String::from));
+            }
+            let gaps = one.unknown.keys().filter(|it| !another.unknown.contains_key(*it));
+            difference.namespaces.extend(gaps.cloned());
+        }
+        difference
+    }
+
+    pub fn is_reached(&self, own: usize, by: &Difference) -> bool {
+        by.is_everywhere || !self.namespaces[own].is_disjoint(&by.namespaces)
     }
 
     /// Whether a release shares a namespace with another that did not render.
@@ -105,9 +144,7 @@ impl Offer {
             if resource.kind() == "CustomResourceDefinition" {
                 offer.add_definition(without_origins(&resource.node));
             } else if resource.is_built_in() || resource.pod().is_some() {
-                offer
-                    .objects
-                    .extend(Resource::all_in(&outline(&resource.node, namespace), &Text::EMPTY));
+                offer.objects.extend(Resource::all_in(&outline(resource, namespace), &Text::EMPTY));
             }
         }
         offer
@@ -143,8 +180,10 @@ fn without_origins(node: &Node) -> Node {
     node.map_scalars(&plain).unwrap_or_else(|| node.clone())
 }
 
-/// The object in its namespace, with only the keys of its data.
-fn outline(object: &Node, namespace: &str) -> Node {
+/// What other releases can refer to: the object in its namespace, with only the keys of its data,
+/// and only the labels of its pods.
+fn outline(resource: &Resource, namespace: &str) -> Node {
+    let object = &resource.node;
     let string = |text: &str| Node::string(text.into(), Style::Plain, 0..0);
     let part = |entry: &Entry| {
         let inner = entry.value.entries().iter();
@@ -155,9 +194,23 @@ fn outline(object: &Node, namespace: &str) -> Node {
             b"data" | b"stringData" | b"binaryData" => {
                 inner.map(|it| it.with_value(string(""))).collect()
             }
+            b"spec" if resource.pod().is_some() => return entry.with_value(bare(&entry.value)),
             _ => return entry.clone(),
         };
         entry.with_value(entry.value.with_content(Content::Map(entries)))
     };
     without_origins(&object.with_content(Content::Map(object.entries().iter().map(part).collect())))
+}
+
+/// A workload's spec with nothing but the way to its pods' labels.
+fn bare(spec: &Node) -> Node {
+    let part = |entry: &Entry| match entry.name().as_bytes() {
+        b"jobTemplate" | b"template" | b"spec" | b"metadata" => {
+            Some(entry.with_value(bare(&entry.value)))
+        }
+        b"containers" => Some(entry.with_value(Node::list(Vec::new(), 0..0))),
+        b"labels" => Some(entry.clone()),
+        _ => None,
+    };
+    spec.with_content(Content::Map(spec.entries().iter().filter_map(part).collect()))
 }

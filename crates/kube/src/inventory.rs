@@ -28,6 +28,18 @@ impl Inventory {
         names.entry(object.name().into()).or_default().push(at);
         self.all.push((release, object));
     }
+
+    /// Those of any kind that have an object's name and namespace.
+    pub fn namesakes(&self, object: &Resource) -> impl Iterator<Item = &Resource> + use<'_> {
+        let all = Others { inventory: self, own: usize::MAX };
+        all.named(object.namespace().unwrap_or_default(), object.name())
+    }
+
+    /// Those that `other` lacks, or has otherwise.
+    pub fn not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Resource> {
+        let objects = self.all.iter().map(|(_, object)| object);
+        objects.filter(|own| !other.namesakes(own).any(|it| it.node.means_the_same(&own.node)))
+    }
 }
 
 impl<'a> Others<'a> {

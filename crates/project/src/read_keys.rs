@@ -24,24 +24,37 @@ pub fn under_edits<'a>(
     keys: impl Iterator<Item = &'a Span>,
     edits: &[Arc<SourceFile>],
 ) -> FxHashSet<Span> {
+    moved(keys, edits, |tree, path| {
+        let holder = tree.at_path(path.parent()?)?;
+        match path.last()? {
+            Segment::Key(name) => holder.entry(name)?.key.place(),
+            Segment::Index(at) => holder.items().get(*at)?.place(),
+        }
+    })
+}
+
+/// The same for values.
+pub fn values_under_edits(values: &[Span], edits: &[Arc<SourceFile>]) -> FxHashSet<Span> {
+    moved(values.iter(), edits, |tree, path| tree.at_path(path)?.place())
+}
+
+fn moved<'a>(
+    spans: impl Iterator<Item = &'a Span>,
+    edits: &[Arc<SourceFile>],
+    place: fn(&Node, &ValuePath) -> Option<Span>,
+) -> FxHashSet<Span> {
     let documents = |file: &Arc<SourceFile>| documents_in(&Text::of_file(file)).unwrap_or_default();
     let mut trees = FxHashMap::default();
-    let now = |key: &'a Span| {
-        let Some(edit) = edits.iter().find(|it| it.name() == key.file.name()) else {
-            return Some(key.clone());
+    let now = |span: &'a Span| {
+        let Some(edit) = edits.iter().find(|it| it.name() == span.file.name()) else {
+            return Some(span.clone());
         };
         let (before, after) =
-            trees.entry(edit.name()).or_insert_with(|| (documents(&key.file), documents(edit)));
-        before.iter().zip(after).find_map(|(before, after)| {
-            let path = before.path_to(key.range().start);
-            let holder = after.at_path(path.parent()?)?;
-            match path.last()? {
-                Segment::Key(name) => holder.entry(name)?.key.place(),
-                Segment::Index(at) => holder.items().get(*at)?.place(),
-            }
-        })
+            trees.entry(edit.name()).or_insert_with(|| (documents(&span.file), documents(edit)));
+        let start = span.range().start;
+        before.iter().zip(after).find_map(|(before, after)| place(after, &before.path_to(start)))
     };
-    keys.filter_map(now).collect()
+    spans.filter_map(now).collect()
 }
 
 /// Those of a release that was rendered. `is_parent` if it renders other releases.

@@ -1,5 +1,6 @@
 //! A first render of the releases that depend on one another: for the releases that they render,
-//! the objects that they put in their cluster, and the keys of shared values files that they read.
+//! the objects that they put in their cluster, and what they read of shared values files and show
+//! to be secret there.
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::read_keys;
 use crate::reads::Reads;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::untouched::Untouched;
-use helmloupe_analysis::{Neighbours, Offer, Offers};
+use helmloupe_analysis::{Neighbours, Offer, Offers, Spelt};
 use helmloupe_text::data::locate;
 use helmloupe_text::{Span, cores};
 
@@ -35,6 +36,9 @@ pub struct Survey {
     /// Where the keys are typed that some release reads.
     keys: Arc<FxHashSet<Span>>,
     keys_by_release: Vec<(String, Vec<Span>)>,
+    /// Where the values are typed that land as secrets in some release.
+    secrets: Vec<Span>,
+    secrets_by_file: Arc<Spelt>,
     surroundings: Surroundings,
     kept: Kept,
     /// How many releases have each values file.
@@ -54,6 +58,7 @@ fn cluster_of(release: &Release) -> ClusterKey {
 struct Sight {
     offer: Offer,
     keys: Vec<Span>,
+    secrets: Vec<Span>,
     children: Vec<Release>,
     /// All that it read, if its offer is all that the others need of it.
     reads: Option<Reads>,
@@ -94,13 +99,11 @@ impl Project {
         asked: Vec<Release>,
         others: Vec<Release>,
     ) -> Survey {
-        let mut charts_by_file: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
-        for release in asked.iter().chain(&others) {
-            for file in values_files(release) {
-                charts_by_file.entry(file.to_owned()).or_default().insert(release.path());
-            }
+        let mut readers: FxHashMap<_, usize> = FxHashMap::default();
+        for file in asked.iter().chain(&others).flat_map(values_files) {
+            *readers.entry(file.to_owned()).or_default() += 1;
         }
-        let is_shared = |file: &&str| charts_by_file[*file].len() > 1;
+        let is_shared = |file: &&str| readers[*file] > 1;
         let shared: FxHashSet<_> =
             asked.iter().flat_map(values_files).filter(is_shared).map(String::from).collect();
         let shares = |release: &Release| values_files(release).any(|file| shared.contains(file));
@@ -118,6 +121,7 @@ impl Project {
                 survey.untouched.add(release, None);
             }
         }
+        survey.secrets_by_file = Arc::new(survey.secrets.iter().cloned().collect());
         self.drop_bare_charts(&mut survey);
         survey
     }
@@ -166,7 +170,8 @@ impl Project {
         let sights = cores::map_long(&releases, look);
         let mut all = Vec::new();
         for (release, sight) in releases.into_iter().zip(sights) {
-            let Sight { offer, keys, children, reads } = sight.unwrap_or_default();
+            let Sight { offer, keys, secrets, children, reads } = sight.unwrap_or_default();
+            survey.secrets.extend(secrets);
             survey.untouched.add(&release, reads.map(|reads| (offer.clone(), reads)));
             let identity = self.identity(&release);
             Arc::make_mut(&mut survey.keys).extend(keys.iter().cloned());
@@ -208,6 +213,7 @@ impl Project {
             true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),
         };
+        sight.secrets = analysis.secrets_by_landing();
         sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
         survey.kept.offer(self.identity(release), loaded, analysed);
         Some(sight)
@@ -245,13 +251,15 @@ impl Project {
             *served = served.and(cluster.apis_for(own));
         }
         let has_gaps = release.is_plain() && cluster.has_gaps_for(own);
-        let keys_read = if self.edits.is_empty() {
-            Arc::clone(&survey.keys)
+        let (keys_read, secrets) = if self.edits.is_empty() {
+            (Arc::clone(&survey.keys), Arc::clone(&survey.secrets_by_file))
         } else {
             let others = survey.keys_by_release.iter().filter(|(reader, _)| *reader != identity);
-            Arc::new(read_keys::under_edits(others.flat_map(|(_, keys)| keys), &self.edits))
+            let keys = read_keys::under_edits(others.flat_map(|(_, keys)| keys), &self.edits);
+            let secrets = read_keys::values_under_edits(&survey.secrets, &self.edits);
+            (Arc::new(keys), Arc::new(secrets.into_iter().collect()))
         };
-        input.neighbours = Neighbours { cluster, own, has_gaps, keys_read };
+        input.neighbours = Neighbours { cluster, own, has_gaps, keys_read, secrets };
     }
 }
 
@@ -269,6 +277,25 @@ impl Survey {
     /// Whether it is known to be as it is in the other state.
     pub fn is_untouched(&self, release: &Release) -> bool {
         self.known(release).is_some()
+    }
+
+    /// Tells whether a release that is the same in the `other` state may be judged otherwise there.
+    pub fn bears_otherwise<'a>(
+        &'a self,
+        project: &'a Project,
+        other: &'a Self,
+    ) -> impl Fn(&Release) -> bool + 'a {
+        let nothing = Arc::default();
+        let differences = self.offers.iter().map(|(cluster, offers)| {
+            (cluster, (offers, offers.difference(other.offers.get(cluster).unwrap_or(&nothing))))
+        });
+        let differences: FxHashMap<_, _> = differences.collect();
+        move |release| {
+            let own = self.numbers.get(&project.identity(release));
+            let cluster = differences.get(&cluster_of(release));
+            !self.has_own_files(release)
+                || own.zip(cluster).is_some_and(|(own, (offers, it))| offers.is_reached(*own, it))
+        }
     }
 
     /// Whether any release can bear on the findings of another.

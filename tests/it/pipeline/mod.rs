@@ -9,6 +9,7 @@ mod ignores;
 mod installation;
 mod masking;
 mod narrowing;
+mod neighbours;
 mod passes;
 mod planted;
 mod planted_in_releases;

@@ -10,7 +10,7 @@ use crate::Analysis;
 use crate::consumer::{Config, Slot};
 use helmloupe_formats::{Reading, yaml};
 use helmloupe_text::data::Node;
-use helmloupe_text::{Layer, Origin, Role, SourceFile, Text, ValueOrigin, overlaps};
+use helmloupe_text::{Layer, Origin, Role, SourceFile, Span, Text, ValueOrigin, overlaps};
 
 const APPLIED: [&str; 3] =
     ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
@@ -30,10 +30,12 @@ impl Secrets {
 
     pub(crate) fn of(analysis: &Analysis) -> Self {
         let mut secrets = analysis.users_secrets().clone();
+        secrets.of_neighbours.push(Arc::clone(&analysis.input.neighbours.secrets));
         if let Some(rendered) = &analysis.rendered {
             rendered.values.walk(&mut |_, node| secrets.note_node(node));
         }
-        landing::secret_values(analysis).into_iter().for_each(|value| secrets.note_landed(value));
+        let landed = landing::secret_values(analysis, |_| true);
+        landed.into_iter().for_each(|value| secrets.note_landed(value));
         analysis.settings().secrets.iter().for_each(|text| secrets.landed.add_text(text));
         for (value, meant) in &analysis.settings().unknown {
             secrets.note_unknown(value, meant.as_deref());
@@ -108,11 +110,7 @@ impl Secrets {
     }
 
     fn note_landed(&mut self, value: &ValueOrigin) {
-        for part in look::in_doubt(value.typed.as_bytes()) {
-            let is_as_typed = part.len() < value.typed.len() && value.role == Role::String;
-            let exact = is_as_typed.then(|| value.typed.spelt_at(part)).flatten();
-            self.landed.add_span(exact.or_else(|| value.span.clone()));
-        }
+        parts_in_doubt(value).for_each(|span| self.landed.add_span(Some(span)));
         self.paths.insert(value.path.clone());
     }
 
@@ -201,6 +199,24 @@ impl Secrets {
             });
         }
     }
+}
+
+impl Analysis {
+    /// Where those of the user's values are spelt that are secret for where they land. Another
+    /// release that quotes the same file cannot tell that.
+    pub fn secrets_by_landing(&self) -> Vec<Span> {
+        let of_user = |value: &ValueOrigin| value.layer == Layer::User;
+        let values = self.rendered.iter().flat_map(|_| landing::secret_values(self, of_user));
+        values.flat_map(parts_in_doubt).collect()
+    }
+}
+
+fn parts_in_doubt(value: &ValueOrigin) -> impl Iterator<Item = Span> {
+    look::in_doubt(value.typed.as_bytes()).into_iter().filter_map(|part| {
+        let is_as_typed = part.len() < value.typed.len() && value.role == Role::String;
+        let exact = is_as_typed.then(|| value.typed.spelt_at(part)).flatten();
+        exact.or_else(|| value.span.clone())
+    })
 }
 
 /// Whether it was typed in `secrets.yaml` or the like.

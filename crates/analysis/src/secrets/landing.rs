@@ -11,8 +11,8 @@ use crate::consumer::Config;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Layer, Origin, Role, Text, ValueOrigin, ValuePath, joined, overlaps};
 
-#[derive(Default)]
-struct Landings<'a> {
+struct Landings<'a, F> {
+    is_asked: F,
     secret: Vec<&'a ValueOrigin>,
     in_the_open: FxHashSet<&'a ValuePath>,
     /// For these, landing in a Secret tells nothing.
@@ -22,9 +22,16 @@ struct Landings<'a> {
 /// The values that land only where a secret would: under a credential's name, in the login of a
 /// URL, or as an entry of a Secret. For the user's own values, any place in a Secret counts, but
 /// for a setting that its program declares as plain.
-pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
-    let mut landings = Landings { plain: plain_settings(analysis), ..Landings::default() };
-    for (_, manifest) in analysis.manifests() {
+pub fn secret_values(
+    analysis: &Analysis,
+    is_asked: impl Fn(&ValueOrigin) -> bool,
+) -> Vec<&ValueOrigin> {
+    let (plain, (secret, in_the_open)) = (plain_settings(analysis), Default::default());
+    let mut landings = Landings { is_asked, secret, in_the_open, plain };
+    let mut manifests: Vec<_> = analysis.manifests().map(|(_, it)| it).collect();
+    // A large one is not searched if the small ones have already shown its values in the open.
+    manifests.sort_by_key(|it| it.text.len());
+    for manifest in manifests {
         let kind = manifest.reading.root().and_then(|root| root.get("kind")?.as_str());
         // A definition is huge, and has no place for a secret.
         if kind != Some("CustomResourceDefinition") {
@@ -38,8 +45,9 @@ pub fn secret_values(analysis: &Analysis) -> Vec<&ValueOrigin> {
             landings.secret.extend(values.filter(|value| value.layer == Layer::User));
         }
     }
-    let Landings { mut secret, mut in_the_open, .. } = landings;
-    secret.retain(|value| may_be_secret(value) && in_the_open.insert(&value.path));
+    let Landings { is_asked, mut secret, mut in_the_open, .. } = landings;
+    secret
+        .retain(|value| is_asked(value) && may_be_secret(value) && in_the_open.insert(&value.path));
     secret
 }
 
@@ -81,7 +89,7 @@ pub fn may_be_secret(value: &ValueOrigin) -> bool {
         && !names::is_plain_value(name, value.typed.as_bytes())
 }
 
-impl<'a> Landings<'a> {
+impl<'a, F: Fn(&ValueOrigin) -> bool> Landings<'a, F> {
     fn add(&mut self, text: &'a Text, data: &[Range<usize>]) {
         let mut hidden = None;
         for run in text.runs() {
@@ -100,7 +108,7 @@ impl<'a> Landings<'a> {
                 covers(hidden, bytes, range.clone())
             };
             run.origin.each_source(&mut |source| match source.value() {
-                Some(value) if value.role == Role::Key => {}
+                Some(value) if value.role == Role::Key || !(self.is_asked)(value) => {}
                 Some(value) if self.in_the_open.contains(&value.path) || !may_be_secret(value) => {}
                 Some(value) if is_hidden() => self.secret.push(value),
                 Some(value) if is_in_data && self.plain.contains(&value.path) => {}

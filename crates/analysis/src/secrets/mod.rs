@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 
 use self::memo::{Memo, Ranges};
 pub(crate) use self::names::Name;
-use self::spelt::Spelt;
+pub use self::spelt::Spelt;
 pub(crate) use self::tree::{name_of_item, name_of_value};
 use helmloupe_formats::Reading;
 use helmloupe_text::data::{Node, Type};
@@ -46,6 +46,8 @@ pub struct Secrets {
     landed: Spelt,
     /// Where a deployment tool takes values from that it is told are secrets.
     kept: Spelt,
+    /// Where the values are spelt that land as secrets in other releases.
+    of_neighbours: Vec<Arc<Spelt>>,
     words: words::Words,
     files: Memo<Arc<SourceFile>>,
     texts: Memo<Origin>,
@@ -70,6 +72,7 @@ impl Secrets {
         both.words.add_all(&other.words);
         both.named.add_all(&other.named);
         both.landed.add_all(&other.landed);
+        both.of_neighbours.extend(other.of_neighbours.iter().cloned());
         both
     }
 
@@ -139,10 +142,9 @@ impl Secrets {
         let find = || {
             let unread = (!self.is_off && gather::is_unreadable_file_of_secrets(file))
                 .then(|| look::in_doubt(file.bytes()));
-            joined(
-                [self.hidden_among(file, &[&self.named, &self.landed]), unread.unwrap_or_default()]
-                    .concat(),
-            )
+            let mut noted = vec![&self.named, &self.landed];
+            noted.extend(self.of_neighbours.iter().map(Arc::as_ref));
+            joined([self.hidden_among(file, &noted), unread.unwrap_or_default()].concat())
         };
         self.files.get(Arc::as_ptr(file) as usize, file, find)
     }

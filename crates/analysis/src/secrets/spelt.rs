@@ -17,6 +17,14 @@ struct InFile {
     joined: OnceLock<Vec<Range<usize>>>,
 }
 
+impl FromIterator<Span> for Spelt {
+    fn from_iter<T: IntoIterator<Item = Span>>(spans: T) -> Self {
+        let mut spelt = Self::default();
+        spans.into_iter().for_each(|span| spelt.add_span(Some(span)));
+        spelt
+    }
+}
+
 impl Spelt {
     pub fn add(&mut self, file: &str, ranges: &[Range<usize>]) {
         let known = self.0.entry(file.to_owned()).or_default();

@@ -11,7 +11,7 @@ use helmloupe_analysis::diff::Matching;
 use helmloupe_project::{
     Aim, Changes, ChartRef, Listing, Problem, Project, Release, Request, Survey,
 };
-use helmloupe_report::{Report, Status};
+use helmloupe_report::{Report, Status, Target};
 use helmloupe_text::cores;
 
 struct State {
@@ -91,23 +91,16 @@ pub fn compare(
     let (was, is) = (&before.survey.releases, &after.survey.releases);
     let matching = same_releases(was, is);
     let kept = (0..is.len()).map(|at| (matching.source(at), Some(at)));
-    let mut pairs: Vec<_> =
-        kept.chain(matching.gone().into_iter().map(|at| (Some(at), None))).collect();
-    pairs.retain(|(old, new)| {
-        old.zip(*new).is_none_or(|(old, _)| !before.survey.is_untouched(&was[old]))
-    });
-    let touched = |state: &State, releases: Vec<Release>| -> Vec<bool> {
-        state.project.reads_of(&releases).iter().map(|it| changes.affect(it)).collect()
-    };
-    let both =
-        pairs.iter().filter_map(|(old, new)| Some((was[(*old)?].clone(), is[(*new)?].clone())));
-    let (olds, news) = both.unzip();
-    let mut touched = touched(&before, olds).into_iter().zip(touched(&after, news));
-    pairs.retain(|(old, new)| old.zip(*new).is_none() || touched.next() != Some((false, false)));
+    let pairs = kept.chain(matching.gone().into_iter().map(|at| (Some(at), None)));
+    let pairs = pairs.map(|(old, new)| (old.map(|at| &was[at]), new.map(|at| &is[at])));
+    let (pairs, untouched) = split_by_touch(pairs.collect(), (&before, &after), &changes);
 
     let pair = Pair { project, view, is_alone: false };
+    let bystanders = match pairs.is_empty() {
+        true => Vec::new(),
+        false => bystanders(untouched, (&before, &after), &pair),
+    };
     let targets = cores::map_long(pairs, |(old, new)| {
-        let (old, new) = (old.map(|at| &was[at]), new.map(|at| &is[at]));
         match (old, new) {
             // What did not build before and is gone now has become releases of its own.
             (Some(old), None) if matches!(old.chart, ChartRef::Unknown) => None,
@@ -119,13 +112,54 @@ pub fn compare(
                 .compare(|| old.map(|it| before.examine(it)), || new.map(|it| after.examine(it))),
         }
     });
-    let targets = targets.into_iter().flatten().filter(|it| {
+    let targets = targets.into_iter().flatten().chain(bystanders).filter(|it| {
         it.change.is_some()
             || it.status != Status::Checked
             || !it.findings.is_empty()
             || it.comparison.as_ref().is_some_and(|it| !it.gone.is_empty())
     });
     Ok(Report { compares_releases: true, ..Report::of(targets.collect()) })
+}
+
+/// A release before and after, where it exists.
+type States<'a> = (Option<&'a Release>, Option<&'a Release>);
+
+/// Those that read a changed file, or come or go; and the rest.
+fn split_by_touch<'a>(
+    pairs: Vec<States<'a>>,
+    (before, after): (&State, &State),
+    changes: &Changes,
+) -> (Vec<States<'a>>, Vec<States<'a>>) {
+    let (known, unknown): (Vec<_>, Vec<_>) = pairs
+        .into_iter()
+        .partition(|(old, new)| old.zip(*new).is_some_and(|it| before.survey.is_untouched(it.0)));
+    let touched = |state: &State, releases: Vec<Release>| -> Vec<bool> {
+        state.project.reads_of(&releases).iter().map(|it| changes.affect(it)).collect()
+    };
+    let both = unknown.iter().filter_map(|(old, new)| Some(((*old)?.clone(), (*new)?.clone())));
+    let (olds, news) = both.unzip();
+    let mut touched = touched(before, olds).into_iter().zip(touched(after, news));
+    let (touched, rest): (_, Vec<_>) = unknown
+        .into_iter()
+        .partition(|(old, new)| old.zip(*new).is_none() || touched.next() != Some((false, false)));
+    (touched, [known, rest].concat())
+}
+
+/// Compares the untouched releases that a change of another can reach: through an object that they
+/// refer to, a definition, or a key that nothing reads any more.
+fn bystanders(
+    mut untouched: Vec<States<'_>>,
+    (before, after): (&State, &State),
+    pair: &Pair<'_>,
+) -> Vec<Target> {
+    let is_reached = after.survey.bears_otherwise(&after.project, &before.survey);
+    untouched.retain(|(_, new)| new.is_some_and(&is_reached));
+    let targets = cores::map_long(untouched, |(old, new)| {
+        let (old, new) = (before.examine(old?), after.examine(new?));
+        let was_and_is_broken = refusal(&old.1).is_some() && refusal(&new.1).is_some();
+        pair.compare(|| Some(old), || Some(new)).filter(|_| !was_and_is_broken)
+    });
+    targets.into_iter().flatten().collect()
 }
 
 /// A file that stays when its kustomization drops it declares nothing any more.
