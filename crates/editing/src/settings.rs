@@ -9,6 +9,7 @@ use helmloupe_text::{Role, Run, Segment, ValuePath};
 pub struct ProgramSetting {
     /// `a duration such as 30s`.
     pub takes: String,
+    pub takes_string: bool,
     pub choices: Vec<String>,
     pub has_keys: bool,
 }
@@ -25,7 +26,8 @@ pub fn program_setting(analysis: &Analysis, path: &ValuePath) -> Option<ProgramS
         let offers = program.settings_under(keys.split_last()?.1);
         let offer = offers.into_iter().find(|it| it.name == **name)?;
         let has_keys = !program.settings_under(keys).is_empty();
-        Some(ProgramSetting { takes: offer.takes, choices: offer.choices, has_keys })
+        let (takes, takes_string) = (offer.takes, offer.takes_string);
+        Some(ProgramSetting { takes, takes_string, choices: offer.choices, has_keys })
     })
 }
 

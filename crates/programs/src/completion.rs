@@ -13,6 +13,7 @@ pub struct Offer {
     pub name: String,
     /// `a duration such as 30s`.
     pub takes: String,
+    pub takes_string: bool,
     /// The words that it takes, if it takes only a few.
     pub choices: Vec<String>,
     pub is_required: bool,
@@ -51,6 +52,7 @@ fn offers(checker: &Checker<'_>, kind: &Kind, path: &[&str]) -> Vec<Offer> {
                 .map(|field| Offer {
                     name: field.name.into(),
                     takes: field.kind.description(),
+                    takes_string: matches!(field.kind, Kind::String),
                     choices: choices(&field.kind),
                     is_required: field.is_required,
                 })

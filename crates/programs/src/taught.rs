@@ -202,6 +202,7 @@ pub(crate) fn offers(schema: &Described, path: &[&str]) -> Vec<Offer> {
         let offer = |(name, inner): (&String, &Value)| Offer {
             name: name.clone(),
             takes: inner["type"].as_str().unwrap_or_default().into(),
+            takes_string: inner["type"] == "string",
             choices: (inner["enum"].as_array().into_iter().flatten())
                 .filter_map(|it| Some(it.as_str()?.into()))
                 .collect(),

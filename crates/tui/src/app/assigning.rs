@@ -60,7 +60,10 @@ impl App {
         let secrets = self.model.analysis().secrets();
         let stays_string = match node {
             Some(node) => node.kind() == Some(Type::String),
-            None => secrets.expects_secret_at(&path),
+            None => {
+                secrets.expects_secret_at(&path)
+                    || self.model.setting(&path).is_some_and(|it| it.takes_string)
+            }
         };
         let text = match node {
             Some(node) if stays_string => node.text().to_str().into_owned(),

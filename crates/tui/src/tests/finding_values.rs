@@ -81,6 +81,14 @@ fn an_expression_is_completed() {
 }
 
 #[test]
+fn digits_stay_a_string_in_a_setting_that_takes_one() {
+    let folder = Folder::new();
+    let mut bench = folder.board("alerting:\n  global:\n    smtp_hello: a\n");
+    bench.press("F").type_text("smtp_auth_username").press("Enter Enter").type_text("0123");
+    assert!(bench.press("Enter").text().ends_with("smtp_auth_username: \"0123\"\n"));
+}
+
+#[test]
 fn a_programs_settings_are_found_and_completed() {
     let folder = Folder::new();
     let mut bench = folder.board("");
