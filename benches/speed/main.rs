@@ -1,7 +1,7 @@
 //! `cargo bench --profile dist --bench speed [-- NAME…]`, where a name is `templates`, `yaml`,
 //! `edits`, `editors` or `scaling`.
 //!
-//! docs/speed.md says what each measures.
+//! docs/measurements.md says what each measures.
 
 mod editors;
 mod edits;
