@@ -106,7 +106,7 @@ impl Project {
         })
     }
 
-    fn tops(&self, releases: &[Release]) -> Vec<PathBuf> {
+    pub(crate) fn tops(&self, releases: &[Release]) -> Vec<PathBuf> {
         let here = self.top_of(Path::new("."));
         let places = releases.iter().flat_map(|it| it.local_path().into_iter().chain(it.home()));
         let places: FxHashSet<_> = places.collect();
@@ -121,7 +121,7 @@ impl Project {
         tops
     }
 
-    fn unnarrowed(&self) -> Result<Self, Problem> {
+    pub(crate) fn unnarrowed(&self) -> Result<Self, Problem> {
         let (values, set, only, has_only_own_values) = Default::default();
         let (release, namespace, environment) = Default::default();
         let flags = self.request.as_ref().clone();

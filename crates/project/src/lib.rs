@@ -36,6 +36,7 @@ mod settings;
 pub mod stand_in;
 mod survey;
 mod templating;
+mod unaffected;
 mod unmatched;
 mod untouched;
 mod wildcard;

@@ -104,7 +104,7 @@ pub struct Cluster {
 }
 
 /// Helm's switches of these names.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Install {
     pub is_upgrade: bool,
     pub include_crds: bool,

@@ -1,15 +1,16 @@
 //! The releases for which a fix has to be proven: those of the run, and all others that read the file.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_lint::finding::Finding;
-use helmloupe_lint::fix::{EditedFiles, Releases, Standing};
-use helmloupe_project::{Aim, Bystander, Kinship, Problem, Project, Reads, Release, Survey};
-use helmloupe_text::{FileId, SourceFile, cores, typed_name};
+use helmloupe_lint::fix::{EditedFile, EditedFiles, Releases, Standing};
+use helmloupe_project::{Aim, Bystander, Kinship, Problem, Project, Release, Survey};
+use helmloupe_text::{FileId, SourceFile, typed_name};
 
 /// Lists releases again, from files under edits.
 pub type Relist<'a> = &'a (dyn Fn(&Project, &Release) -> Option<Release> + Sync);
@@ -27,7 +28,16 @@ pub struct Readers<'a> {
 struct Everything {
     bystanders: Vec<Bystander>,
     /// The files that each release reads, by its number.
-    files: Vec<FxHashSet<FileId>>,
+    files: Vec<FxHashMap<FileId, Reading>>,
+    /// The name by which they read each file, unless it has several through links.
+    names: FxHashMap<FileId, Option<String>>,
+}
+
+/// When a release reads a file.
+enum Reading {
+    /// Only while its declaration is worked out.
+    Declared,
+    Loaded,
 }
 
 impl<'a> Readers<'a> {
@@ -65,10 +75,45 @@ impl<'a> Readers<'a> {
     fn look_around(&self) -> Result<Everything, Problem> {
         let bystanders = self.project.bystanders(self.selected)?;
         let others = bystanders.iter().map(|it| &it.release);
-        let all = Vec::from_iter(self.selected.iter().chain(others).cloned());
-        let ids = |reads: Reads| reads.found().iter().filter_map(|it| FileId::of(it)).collect();
-        Ok(Everything { files: cores::map(self.project.reads_of(&all), ids), bystanders })
+        let mut all = Vec::from_iter(self.selected.iter().chain(others).cloned());
+        let declared = Vec::from_iter(all.iter_mut().map(|it| std::mem::take(&mut it.reads)));
+        let (mut ids, mut names) = (FxHashMap::default(), FxHashMap::default());
+        let mut identify = |path: PathBuf| {
+            let id = ids.entry(path).or_insert_with_key(|path| {
+                let (id, name) = (FileId::of(path)?, Some(typed_name(path)));
+                let known = names.entry(id.clone()).or_insert_with(|| name.clone());
+                *known = name.filter(|it| Some(it) == known.as_ref());
+                Some(id)
+            });
+            id.clone()
+        };
+        let mut files = Vec::new();
+        for (declared, loaded) in declared.into_iter().zip(self.project.reads_of(&all)) {
+            let declared = declared.found().into_iter().map(|it| (it, Reading::Declared));
+            let both = declared.chain(loaded.found().into_iter().map(|it| (it, Reading::Loaded)));
+            files.push(both.filter_map(|(path, when)| Some((identify(path)?, when))).collect());
+        }
+        Ok(Everything { bystanders, files, names })
     }
+
+    /// The identities of the releases whose declarations stay as they are. None if a file has a
+    /// second name, since only the first would be listed with the edit.
+    fn unaffected(&self, done: &EditedFiles, edit: &EditedFiles) -> Option<FxHashSet<String>> {
+        let names = &self.everything()?.names;
+        let has_one_name = |file: &EditedFile| {
+            let name = id_of(&file.before).and_then(|id| names.get(&id)?.as_deref());
+            name == Some(file.after.name())
+        };
+        let after = |files: &EditedFiles| Vec::from_iter(files.iter().map(|it| it.after.clone()));
+        done.iter().chain(edit.iter()).all(has_one_name).then(|| {
+            let project = self.project.with_more_edits(after(done).into_iter());
+            project.unaffected_by(&after(edit), self.selected)
+        })
+    }
+}
+
+fn id_of(file: &SourceFile) -> Option<FileId> {
+    file.disk_path().and_then(FileId::of)
 }
 
 /// The input of a release under fixes that have not been saved.
@@ -79,7 +124,8 @@ pub fn load_under(
     relist: Relist<'_>,
 ) -> Option<Input> {
     // The release may know a file by another name, through a link.
-    let is_new = |path: &PathBuf| edited.iter().all(|it| it.after.name() != typed_name(path));
+    let names = FxHashSet::from_iter(edited.iter().map(|it| it.after.name()));
+    let is_new = |path: &PathBuf| !names.contains(&*typed_name(path));
     let paths = edited.iter().next().map(|_| project.load(release, Aim::Install).reads.found());
     let aliases = paths.into_iter().flatten().filter(is_new).filter_map(|path| {
         Some(SourceFile::decoded(typed_name(&path), Some(path.clone()), edited.content_of(&path)?))
@@ -123,13 +169,25 @@ impl Releases for Readers<'_> {
         }
     }
 
-    fn readers(&self, file: &SourceFile) -> Option<Vec<usize>> {
-        let Some(id) = file.disk_path().and_then(FileId::of) else { return Some(Vec::new()) };
-        let all = self.everything()?.files.iter().enumerate();
-        let reads = |(number, files): &(usize, &FxHashSet<FileId>)| {
-            files.contains(&id) || self.release(*number).is_some_and(|it| it.may_name(file))
+    fn readers(&self, done: &EditedFiles, edit: &EditedFiles) -> Option<Vec<usize>> {
+        let on_disk = edit.iter().filter_map(|it| Some((id_of(&it.before)?, &*it.before)));
+        let on_disk = Vec::from_iter(on_disk);
+        if on_disk.is_empty() {
+            return Some(Vec::new());
+        }
+        let unaffected = LazyCell::new(|| self.unaffected(done, edit).unwrap_or_default());
+        let is_reached = |(number, files): &(usize, &FxHashMap<FileId, Reading>)| {
+            let Some(release) = self.release(*number) else { return true };
+            on_disk.iter().any(|(id, file)| match files.get(id) {
+                None => release.may_name(file),
+                Some(Reading::Declared) if release.is_deployed() && !release.has_part_in(file) => {
+                    !unaffected.contains(&self.project.identity(release))
+                }
+                Some(_) => true,
+            })
         };
-        Some(all.filter(reads).map(|(number, _)| number).collect())
+        let all = self.everything()?.files.iter().enumerate();
+        Some(all.filter(is_reached).map(|(number, _)| number).collect())
     }
 
     fn findings(&self, _: usize, analysis: &Analysis) -> Vec<Finding> {

@@ -182,3 +182,35 @@ fn a_generated_file_is_not_edited() {
     let sandbox = repository("a: b", &[("prod.yaml", values)]);
     assert_eq!(edited(&sandbox, "prod.yaml", &["api", "-f", "prod.yaml"]), None);
 }
+
+#[test]
+fn a_release_of_the_same_kustomization_has_a_say_only_if_the_edit_reaches_it() {
+    let release = |name: &str, values: &str| {
+        format!(
+            "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: {name}}}\nspec:\n  interval: 1h\n  \
+             chart: {{spec: {{chart: ./{name}, sourceRef: {{kind: GitRepository, name: flux-system}}}}}}\n  values: {values}\n"
+        )
+    };
+    let root = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}\n\
+                spec: {interval: 1h, prune: true, path: ./apps, sourceRef: {kind: GitRepository, name: flux-system}}\n";
+    let copy = "replacements:\n- source: {name: api, fieldPath: spec.values}\n  \
+                targets: [{select: {name: worker}, fieldPaths: [spec.values]}]\n";
+    for (more, worker_reads, is_renamed) in [
+        ("", READS_OLD_KEY, true),
+        ("", "a: {{ fail \"no\" }}", true),
+        (copy, READS_OLD_KEY, false),
+    ] {
+        let files = [
+            (".git/HEAD", ""),
+            ("root.yaml", root),
+            ("apps/api.yaml", &release("api", "{loglevel: error}")),
+            ("apps/worker.yaml", &release("worker", "{loglevel: info}")),
+            ("apps/kustomization.yaml", &format!("resources: [api.yaml, worker.yaml]\n{more}")),
+        ];
+        for narrowing in [&[][..], &["--only", "api"]] {
+            let after = edited(&repository(worker_reads, &files), "apps/api.yaml", narrowing);
+            let renamed = is_renamed.then(|| release("api", "{logLevel: error}"));
+            assert_eq!(after, renamed, "{more} {worker_reads} {narrowing:?}");
+        }
+    }
+}

@@ -43,8 +43,8 @@ impl EditedFiles {
 
     /// What the file at `path` would hold, if it is one of these.
     pub fn content_of(&self, path: &Path) -> Option<Vec<u8>> {
-        let is_it = |file: &&EditedFile| file.id.is_some() && file.id == FileId::of(path);
-        let after = &self.iter().find(is_it)?.after;
+        let id = FileId::of(path)?;
+        let after = &self.iter().find(|file| file.id.as_ref() == Some(&id))?.after;
         Some(after.encoding().encode(after.bytes()))
     }
 

@@ -8,7 +8,6 @@ use super::files::EditedFiles;
 use super::witness::{Trial, Witness};
 use crate::finding::Finding;
 use helmloupe_analysis::{Analysis, Input};
-use helmloupe_text::SourceFile;
 
 /// What an edit may do to a release other than the one that it is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,9 +25,9 @@ pub trait Releases: Sync {
     /// The release with `edited` in place of the files on disk. `None` if it does not load.
     fn load(&self, release: usize, edited: &EditedFiles) -> Option<Input>;
 
-    /// Every release that reads a file, whatever the run was narrowed to. `None` if that is not
-    /// known, and the file is then left alone.
-    fn readers(&self, file: &SourceFile) -> Option<Vec<usize>>;
+    /// Every release that an edit can reach after those that are `done`, whatever the run was
+    /// narrowed to. `None` if that is not known, and the files are then left alone.
+    fn readers(&self, done: &EditedFiles, edit: &EditedFiles) -> Option<Vec<usize>>;
 
     fn standing(&self, release: usize) -> Standing;
 
@@ -74,17 +73,9 @@ impl<'a> State<'a> {
         self.releases.load(release, &self.files.then(more)?)
     }
 
-    fn readers(&self, files: &EditedFiles) -> Option<Vec<usize>> {
-        let by_file = files.iter().map(|file| self.releases.readers(&file.before));
-        let mut readers = by_file.collect::<Option<Vec<_>>>()?.concat();
-        readers.sort_unstable();
-        readers.dedup();
-        Some(readers)
-    }
-
     /// Asks each reader of the edited files but `own`. One that does not load cannot tell.
     pub fn objection(&self, own: usize, trial: &Trial<'_>) -> Option<Objection> {
-        let Some(readers) = self.readers(&trial.files) else {
+        let Some(readers) = self.releases.readers(&self.files, &trial.files) else {
             return Some(Objection::UnknownReaders);
         };
         let agrees = |release: usize| {
@@ -106,7 +97,7 @@ impl<'a> State<'a> {
 
     /// Makes an edit in memory, and tells which releases read what it changed.
     pub fn apply(&mut self, edit: &EditedFiles) -> Option<Vec<usize>> {
-        let readers = self.readers(edit)?;
+        let readers = self.releases.readers(&self.files, edit)?;
         self.files = self.files.then(edit)?;
         let analyses = self.analyses.get_mut().unwrap_or_else(PoisonError::into_inner);
         for release in &readers {

@@ -1,0 +1,93 @@
+//! The releases that an edit does not reach, though their tool read the edited file.
+//!
+//! One Kustomization may list hundreds of HelmReleases, and each counts as reading all the others' files.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::load::key_of;
+use crate::project::Project;
+use crate::release::{Cluster, Release, ValuesSource};
+use helmloupe_text::{SourceFile, Span};
+
+impl Project {
+    /// The identities of the releases, in the repositories of `near`, that are declared the same
+    /// with `edits` as without, and have no part in those files. What loading them reads is not looked at.
+    pub fn unaffected_by(&self, edits: &[Arc<SourceFile>], near: &[Release]) -> FxHashSet<String> {
+        let all = |project: &Self| {
+            let whole = project.unnarrowed().ok()?;
+            let lists = self.tops(near).into_iter().map(|top| whole.list_all(&top).ok());
+            Some(lists.collect::<Option<Vec<_>>>()?.concat())
+        };
+        let both = all(self).zip(all(&self.with_more_edits(edits.iter().cloned())));
+        let (before, after) = both.filter(|(a, b)| a.len() == b.len()).unwrap_or_default();
+        let (mut same, mut changed) = (FxHashSet::default(), FxHashSet::default());
+        for (before, after) in before.iter().zip(&after) {
+            let is_same = !edits.iter().any(|it| before.has_part_in(it)) && before.is_like(after);
+            if is_same { &mut same } else { &mut changed }.insert(self.identity(before));
+        }
+        &same - &changed
+    }
+}
+
+impl Release {
+    /// Whether its declaration or one of its values is written in the file.
+    pub fn has_part_in(&self, file: &SourceFile) -> bool {
+        let is_there = |span: Option<Span>| span.is_some_and(|it| it.file.name() == file.name());
+        let mut found = is_there(self.declared.span.clone())
+            || self.given.iter().any(|it| it.name() == file.name());
+        for source in self.values.iter().chain(&self.chart_values) {
+            match source {
+                ValuesSource::File(own) => found |= own.name() == file.name(),
+                ValuesSource::Inline(tree) => {
+                    tree.walk(&mut |_, node| found |= is_there(node.place()))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// Whether the two are sure to render alike. Post-renderers and plain objects are not compared,
+    /// so a release that has them is like no other.
+    fn is_like(&self, other: &Self) -> bool {
+        let are_alike = |a: &[ValuesSource], b: &[ValuesSource]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
+        };
+        let is_simple = |it: &Self| it.post_renderer.is_none() && it.problems.is_empty();
+        is_simple(self)
+            && is_simple(other)
+            && key_of(&self.chart).is_some_and(|chart| Some(chart) == key_of(&other.chart))
+            && (&self.name, &self.namespace, self.install, self.apply)
+                == (&other.name, &other.namespace, other.install, other.apply)
+            && self.cluster.is_like(&other.cluster)
+            && are_alike(&self.chart_values, &other.chart_values)
+            && are_alike(&self.values, &other.values)
+    }
+}
+
+impl Cluster {
+    fn is_like(&self, other: &Self) -> bool {
+        (&self.name, self.helm, &self.kube_version, &self.api_versions, &self.domain)
+            == (&other.name, other.helm, &other.kube_version, &other.api_versions, &other.domain)
+            && self
+                .objects
+                .iter()
+                .map(|it| it.bytes())
+                .eq(other.objects.iter().map(|it| it.bytes()))
+    }
+}
+
+impl ValuesSource {
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(a), Self::File(b)) => a.bytes() == b.bytes(),
+            (Self::InChart { path: a, .. }, Self::InChart { path: b, .. })
+            | (Self::Unavailable(a), Self::Unavailable(b)) => a == b,
+            (Self::Inline(a), Self::Inline(b)) => a.means_the_same(b),
+            (Self::Set(flag, a), Self::Set(same, b)) => flag == same && a == b,
+            _ => false,
+        }
+    }
+}
