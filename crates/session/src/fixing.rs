@@ -101,7 +101,7 @@ impl<'a> Readers<'a> {
     fn unaffected(&self, done: &EditedFiles, edit: &EditedFiles) -> Option<FxHashSet<String>> {
         let names = &self.everything()?.names;
         let has_one_name = |file: &EditedFile| {
-            let name = id_of(&file.before).and_then(|id| names.get(&id)?.as_deref());
+            let name = file.id.as_ref().and_then(|id| names.get(id)?.as_deref());
             name == Some(file.after.name())
         };
         let after = |files: &EditedFiles| Vec::from_iter(files.iter().map(|it| it.after.clone()));
@@ -110,10 +110,6 @@ impl<'a> Readers<'a> {
             project.unaffected_by(&after(edit), self.selected)
         })
     }
-}
-
-fn id_of(file: &SourceFile) -> Option<FileId> {
-    file.disk_path().and_then(FileId::of)
 }
 
 /// The input of a release under fixes that have not been saved.
@@ -170,7 +166,7 @@ impl Releases for Readers<'_> {
     }
 
     fn readers(&self, done: &EditedFiles, edit: &EditedFiles) -> Option<Vec<usize>> {
-        let on_disk = edit.iter().filter_map(|it| Some((id_of(&it.before)?, &*it.before)));
+        let on_disk = edit.iter().filter_map(|it| Some((it.id.as_ref()?, &*it.before)));
         let on_disk = Vec::from_iter(on_disk);
         if on_disk.is_empty() {
             return Some(Vec::new());
@@ -178,7 +174,7 @@ impl Releases for Readers<'_> {
         let unaffected = LazyCell::new(|| self.unaffected(done, edit).unwrap_or_default());
         let is_reached = |(number, files): &(usize, &FxHashMap<FileId, Reading>)| {
             let Some(release) = self.release(*number) else { return true };
-            on_disk.iter().any(|(id, file)| match files.get(id) {
+            on_disk.iter().any(|(id, file)| match files.get(*id) {
                 None => release.may_name(file),
                 Some(Reading::Declared) if release.is_deployed() && !release.has_part_in(file) => {
                     !unaffected.contains(&self.project.identity(release))

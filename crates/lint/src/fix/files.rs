@@ -14,7 +14,8 @@ use helmloupe_text::{FileId, SourceFile, check_writable, without_mark, write_ato
 pub struct EditedFile {
     pub before: Arc<SourceFile>,
     pub after: Arc<SourceFile>,
-    id: Option<FileId>,
+    /// `None` if it is not on disk.
+    pub id: Option<FileId>,
 }
 
 /// Each file is here once, however many names and links lead to it.
