@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure --probe and --fix: for docs/measurements.md. Exits 1 if a figure misses its target."""
+"""Measure --probe and --fix for docs/measurements.md. Exits 1 if a figure misses its target."""
 
 import argparse
 import json
@@ -84,7 +84,7 @@ def measure_repairing(program: Path, helm: Path, cases: list[Path]) -> bool:
             else:
                 repaired += 1
     print(f"--fix repairs {repaired} of {len(cases)} cases; --check flags {flagged}")
-    return is_sound and repaired >= 0.5 * len(cases)
+    return is_sound and repaired >= 0.6 * len(cases)
 
 
 def measure_corpus(program: Path, helm: Path, corpus: Path, step: int) -> bool:
