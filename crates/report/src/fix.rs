@@ -60,7 +60,7 @@ impl Hunk {
         let (file, line) = (&first.file, first.start().line);
         let end = file.line_range(last.end().line).end.max(last.range().end);
         let whole = file.line_range(line).start..end;
-        let hidden = mask.hidden_in_file(file);
+        let hidden = mask.secrets().hidden_near(file, &whole);
         let part = |range: Range<usize>| masked_part(file.bytes(), range, &hidden);
 
         let (mut after, mut done) = (String::new(), whole.start);
@@ -86,7 +86,8 @@ impl Hunk {
 /// What replaces part of a secret is a secret too, however it was put together. Only quotes around
 /// all of it are shown.
 fn replacement(edit: &Edit, mask: &Mask<'_>) -> String {
-    if !overlaps(&mask.hidden_in_file(&edit.span.file), &edit.span.range()) {
+    let range = edit.span.range();
+    if !overlaps(&mask.secrets().hidden_near(&edit.span.file, &range), &range) {
         return mask.text(&edit.replacement);
     }
     match edit.replacement.as_bytes() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use helmloupe_analysis::consumer::Config;
 use helmloupe_analysis::{Analysis, MASK, Secrets};
-use helmloupe_text::{SourceFile, Span, Text, length_before};
+use helmloupe_text::{Span, Text, length_before};
 
 enum Source<'a> {
     /// Its secrets are worked out only if something is shown.
@@ -86,7 +86,8 @@ impl<'a> Mask<'a> {
     /// The first line of a place.
     pub fn line(&self, span: &Span) -> String {
         let line = span.file.line_range(span.start().line);
-        masked_part(span.file.bytes(), line, &self.hidden_in_file(&span.file))
+        let hidden = self.secrets().hidden_near(&span.file, &line);
+        masked_part(span.file.bytes(), line, &hidden)
     }
 
     /// The name of a resource, a config or a value, on one line.
@@ -97,10 +98,6 @@ impl<'a> Mask<'a> {
             Source::Given(secrets) => secrets,
         };
         one_line(&secrets.show(&Text::plain(name)))
-    }
-
-    pub(super) fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Arc<[Range<usize>]> {
-        self.secrets().hidden_in_file(file)
     }
 }
 

@@ -63,7 +63,7 @@ impl Excerpt {
         let marked_end = range.end.min(lines_end).min(range.start + MOST_BYTES);
         let end = lines_end.min(marked_end + MOST_BYTES);
 
-        let hidden = mask.hidden_in_file(file);
+        let hidden = mask.secrets().hidden_near(file, &(start..end));
         // A cut inside a secret would show two masks for it, and where in it the fault is.
         let around = |at: usize| from(&hidden, at).first().filter(|secret| secret.start < at);
         let from = around(range.start).map_or(range.start, |secret| secret.start.max(start));

@@ -30,7 +30,7 @@ pub use files::{Disk, FileKind, Files};
 pub use origin::{Artifact, Effect, Event, Origin};
 pub use path::{Segment, ValuePath};
 pub use placement::Placement;
-pub use ranges::{joined, overlaps};
+pub use ranges::{LazyRanges, joined, overlaps, touching};
 pub use rebase::{Alike, Rebase, with_changes};
 pub use save::{FileId, check_writable, write_atomically};
 pub use scan::{leading_spaces, length_before};

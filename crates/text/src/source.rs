@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Encoding, narrow, typed_name};
+use super::{Encoding, LazyRanges, narrow, typed_name};
 
 /// A template, a values file, a file of manifests, or the argument of a `--set`.
 pub struct SourceFile {
@@ -16,7 +16,7 @@ pub struct SourceFile {
     bytes: Vec<u8>,
     encoding: Encoding,
     line_starts: OnceLock<Vec<u32>>,
-    secret_parts: OnceLock<Arc<[Range<usize>]>>,
+    secret_parts: OnceLock<LazyRanges>,
 }
 
 /// A line and a column in characters, both counted from 1.
@@ -60,8 +60,8 @@ impl SourceFile {
     }
 
     /// What `search` found the first time. Hundreds of releases may quote one file.
-    pub fn secret_parts(&self, search: impl FnOnce() -> Vec<Range<usize>>) -> Arc<[Range<usize>]> {
-        Arc::clone(self.secret_parts.get_or_init(|| search().into()))
+    pub fn secret_parts(&self, search: impl FnOnce() -> LazyRanges) -> &LazyRanges {
+        self.secret_parts.get_or_init(search)
     }
 
     pub fn name(&self) -> &str {

@@ -120,7 +120,7 @@ impl Explainer<'_> {
 
     fn source(&self, span: &Span) -> Source {
         let (file, line) = (&span.file, span.file.line_range(span.start().line));
-        let text = masked_part(file.bytes(), line, &self.0.hidden_in_file(file));
+        let text = masked_part(file.bytes(), line.clone(), &self.0.hidden_near(file, &line));
         Source { text: cut(text.trim()), place: Place::of(span) }
     }
 

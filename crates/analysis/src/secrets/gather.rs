@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::defaults::Defaults;
+use super::landing::Landings;
 use super::names::{self, Name};
 use super::origins::name_of;
 use super::{Secrets, forms, landing, look, tree};
@@ -23,7 +25,10 @@ impl Secrets {
         analysis.input.kept_secret.iter().for_each(|text| secrets.kept.add_text(text));
         let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
         for layer in layers {
-            layer.tree(analysis.input.options.helm).walk(&mut |_, node| secrets.note_node(node));
+            layer.tree(analysis.input.options.helm).walk(&mut |_, node| {
+                secrets.note_neighbours(node);
+                values_at(node).for_each(|(_, value)| secrets.note_value(value));
+            });
         }
         secrets
     }
@@ -31,11 +36,19 @@ impl Secrets {
     pub(crate) fn of(analysis: &Analysis) -> Self {
         let mut secrets = analysis.users_secrets().clone();
         secrets.of_neighbours.push(Arc::clone(&analysis.input.neighbours.secrets));
+        let landings = analysis.landings();
+        let mut defaults = Defaults::new(Arc::clone(landings), secrets.references.clone());
         if let Some(rendered) = &analysis.rendered {
-            rendered.values.walk(&mut |_, node| secrets.note_node(node));
+            rendered.values.walk(&mut |_, node| {
+                secrets.note_neighbours(node);
+                values_at(node).for_each(|(origin, value)| match value.layer {
+                    Layer::Default => defaults.add(origin, value),
+                    Layer::User => secrets.note_value(value),
+                });
+            });
         }
-        let landed = landing::secret_values(analysis, |_| true);
-        landed.into_iter().for_each(|value| secrets.note_landed(value));
+        secrets.defaults.push(Arc::new(defaults));
+        landings.secrets_of(Layer::User).for_each(|value| secrets.note_landed(value));
         analysis.settings().secrets.iter().for_each(|text| secrets.landed.add_text(text));
         for (value, meant) in &analysis.settings().unknown {
             secrets.note_unknown(value, meant.as_deref());
@@ -60,7 +73,8 @@ impl Secrets {
         secrets
     }
 
-    fn note_node(&mut self, node: &Node) {
+    /// The parts of a list or a map that the parts beside them make secret.
+    fn note_neighbours(&mut self, node: &Node) {
         let value_of = |node: &'_ Node| node.origin().and_then(Origin::value).cloned();
         let items = node.items();
         let in_list = (0..items.len()).map(|at| (&items[at], tree::name_of_item(items, at)));
@@ -73,13 +87,9 @@ impl Secrets {
                 self.paths.insert(value.path);
             }
         }
-        // To YAML, `password: {abc}` has a key.
-        let keys = node.entries().iter().filter(|it| it.value.is_null()).map(|it| &it.key);
-        let values = keys.chain([node]).filter_map(|node| node.origin()?.value());
-        values.for_each(|value| self.note_value(value));
     }
 
-    fn note_value(&mut self, value: &ValueOrigin) {
+    pub(super) fn note_value(&mut self, value: &ValueOrigin) {
         let parts = self.named_in(value);
         for part in &parts {
             let is_whole = part.len() == value.typed.len();
@@ -109,7 +119,7 @@ impl Secrets {
         spans.chain(value.span.clone()).any(|it| overlaps(self.kept.in_file(&it.file), &it.range()))
     }
 
-    fn note_landed(&mut self, value: &ValueOrigin) {
+    pub(super) fn note_landed(&mut self, value: &ValueOrigin) {
         parts_in_doubt(value).for_each(|span| self.landed.add_span(Some(span)));
         self.paths.insert(value.path.clone());
     }
@@ -205,10 +215,19 @@ impl Analysis {
     /// Where those of the user's values are spelt that are secret for where they land. Another
     /// release that quotes the same file cannot tell that.
     pub fn secrets_by_landing(&self) -> Vec<Span> {
-        let of_user = |value: &ValueOrigin| value.layer == Layer::User;
-        let values = self.rendered.iter().flat_map(|_| landing::secret_values(self, of_user));
-        values.flat_map(parts_in_doubt).collect()
+        let values = self.rendered.iter().flat_map(|_| self.landings().secrets_of(Layer::User));
+        values.filter(|it| it.layer == Layer::User).flat_map(parts_in_doubt).collect()
     }
+
+    fn landings(&self) -> &Arc<Landings> {
+        self.landings.get_or_init(|| Arc::new(Landings::of(self)))
+    }
+}
+
+/// A node's own value, and its keys that have none: to YAML, `password: {abc}` has a key.
+fn values_at(node: &Node) -> impl Iterator<Item = (&Origin, &ValueOrigin)> {
+    let keys = node.entries().iter().filter(|it| it.value.is_null()).map(|it| &it.key);
+    keys.chain([node]).filter_map(|node| Some((node.origin()?, node.origin()?.value()?)))
 }
 
 fn parts_in_doubt(value: &ValueOrigin) -> impl Iterator<Item = Span> {

@@ -1,54 +1,153 @@
 //! Values that are secret because of where they land.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use indexmap::IndexMap;
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{forms, look, names};
 use crate::Analysis;
 use crate::consumer::Config;
 use helmloupe_text::data::Node;
-use helmloupe_text::{Layer, Origin, Role, Text, ValueOrigin, ValuePath, joined, overlaps};
+use helmloupe_text::{
+    Layer, LazyRanges, Origin, Role, Text, ValueOrigin, ValuePath, joined, overlaps,
+};
 
-struct Landings<'a, F> {
-    is_asked: F,
-    secret: Vec<&'a ValueOrigin>,
-    in_the_open: FxHashSet<&'a ValuePath>,
-    /// For these, landing in a Secret tells nothing.
-    plain: FxHashSet<&'a ValuePath>,
-}
-
-/// The values that land only where a secret would: under a credential's name, in the login of a
+/// Tells the values that land only where a secret would: under a credential's name, in the login of a
 /// URL, or as an entry of a Secret. For the user's own values, any place in a Secret counts, but
 /// for a setting that its program declares as plain.
-pub fn secret_values(
-    analysis: &Analysis,
-    is_asked: impl Fn(&ValueOrigin) -> bool,
-) -> Vec<&ValueOrigin> {
-    let (plain, (secret, in_the_open)) = (plain_settings(analysis), Default::default());
-    let mut landings = Landings { is_asked, secret, in_the_open, plain };
-    let mut manifests: Vec<_> = analysis.manifests().map(|(_, it)| it).collect();
-    // A large one is not searched if the small ones have already shown its values in the open.
-    manifests.sort_by_key(|it| it.text.len());
-    for manifest in manifests {
-        let kind = manifest.reading.root().and_then(|root| root.get("kind")?.as_str());
-        // A definition is huge, and has no place for a secret.
-        if kind != Some("CustomResourceDefinition") {
-            landings.add(&manifest.text, &secret_data(manifest));
+///
+/// A manifest is searched only when a value in it is asked about.
+#[derive(Default)]
+pub struct Landings {
+    texts: Vec<(Text, OnceLock<LazyRanges>)>,
+    by_path: IndexMap<ValuePath, OfValue, FxBuildHasher>,
+}
+
+#[derive(Default)]
+struct OfValue {
+    /// In the smallest text first, so that a large one is seldom searched.
+    all: Vec<Landing>,
+    /// The first that shows it to be secret, unless another is in the open.
+    secret: OnceLock<Option<usize>>,
+}
+
+struct Landing {
+    value: Origin,
+    /// Which of the texts it is in, and where.
+    at: Option<(usize, Range<usize>)>,
+    /// What it shows, unless name or shape hide those bytes.
+    shows: Evidence,
+}
+
+#[derive(Clone, Copy)]
+enum Evidence {
+    Secret,
+    Nothing,
+    InTheOpen,
+}
+
+impl Landings {
+    pub fn of(analysis: &Analysis) -> Self {
+        let (mut landings, plain) = (Self::default(), plain_settings(analysis));
+        let mut manifests: Vec<_> = analysis.manifests().map(|(_, it)| it).collect();
+        manifests.sort_by_key(|it| it.text.len());
+        for manifest in manifests {
+            let kind = manifest.reading.root().and_then(|root| root.get("kind")?.as_str());
+            // A definition is huge, and has no place for a secret.
+            if kind != Some("CustomResourceDefinition") {
+                landings.add_text(&manifest.text, &secret_data(manifest), &plain);
+            }
+        }
+        // A Secret's template that failed shows nothing of where its values would have gone.
+        let errors = analysis.rendered.iter().flat_map(|rendered| &rendered.errors);
+        let of_secrets =
+            errors.filter(|it| it.span.as_ref().is_some_and(|it| declares_secret(it.file.bytes())));
+        for origin in of_secrets.flat_map(|error| error.message.origins()) {
+            origin.each_source(&mut |source| {
+                if let Some(value) = source.value().filter(|it| it.layer == Layer::User) {
+                    let (at, shows) = (None, Evidence::Secret);
+                    landings.add(value, Landing { value: source.clone(), at, shows });
+                }
+            });
+        }
+        landings
+    }
+
+    fn add_text(&mut self, text: &Text, data: &[Range<usize>], plain: &FxHashSet<&ValuePath>) {
+        let number = self.texts.len();
+        self.texts.push((text.clone(), OnceLock::new()));
+        for run in text.runs() {
+            if !run.origin.carries_value() && run.origin.wrapped().is_none() {
+                continue;
+            }
+            let is_in_data = overlaps(data, &run.range());
+            let config = run.origin.wrapped().map(|(_, plain)| plain);
+            if let Some(config) = config.filter(|it| it.as_bytes().trim_ascii().contains(&b'\n')) {
+                self.add_text(config, is_in_data.then_some(0..config.len()).as_slice(), plain);
+                continue;
+            }
+            run.origin.each_source(&mut |source| {
+                let Some(value) = source.value() else { return };
+                let shows = match value.layer {
+                    _ if is_in_data && plain.contains(&value.path) => Evidence::Nothing,
+                    Layer::User if is_in_data => Evidence::Secret,
+                    _ => Evidence::InTheOpen,
+                };
+                let at = Some((number, run.range()));
+                self.add(value, Landing { value: source.clone(), at, shows });
+            });
         }
     }
-    // A Secret's template that failed shows nothing of where its values would have gone.
-    for error in analysis.rendered.iter().flat_map(|rendered| &rendered.errors) {
-        if error.span.as_ref().is_some_and(|span| declares_secret(span.file.bytes())) {
-            let values = error.message.origins().flat_map(Origin::values);
-            landings.secret.extend(values.filter(|value| value.layer == Layer::User));
+
+    fn add(&mut self, value: &ValueOrigin, landing: Landing) {
+        if matches!(value.role, Role::String | Role::Number) {
+            self.by_path.entry(value.path.clone()).or_default().all.push(landing);
         }
     }
-    let Landings { is_asked, mut secret, mut in_the_open, .. } = landings;
-    secret
-        .retain(|value| is_asked(value) && may_be_secret(value) && in_the_open.insert(&value.path));
-    secret
+
+    pub fn is_secret(&self, path: &ValuePath) -> bool {
+        self.by_path.get(path).is_some_and(|it| self.secret(it).is_some())
+    }
+
+    /// The secret values, at those paths for which that layer has supplied one.
+    pub fn secrets_of(&self, layer: Layer) -> impl Iterator<Item = &ValueOrigin> {
+        let is_of_layer = move |it: &Landing| it.value.value().is_some_and(|it| it.layer == layer);
+        let asked = self.by_path.values().filter(move |it| it.all.iter().any(is_of_layer));
+        asked.filter_map(|it| self.secret(it))
+    }
+
+    fn secret<'a>(&self, landings: &'a OfValue) -> Option<&'a ValueOrigin> {
+        let find = || {
+            let mut first = None;
+            for (at, landing) in landings.all.iter().enumerate() {
+                match self.evidence(landing) {
+                    Evidence::Secret => first = first.or(Some(at)),
+                    Evidence::Nothing => {}
+                    Evidence::InTheOpen => return None,
+                }
+            }
+            first
+        };
+        landings.all[(*landings.secret.get_or_init(find))?].value.value()
+    }
+
+    fn evidence(&self, landing: &Landing) -> Evidence {
+        let is_hidden = |(text, range): &(usize, Range<usize>)| {
+            let (text, begun) = &self.texts[*text];
+            let bytes = text.as_bytes();
+            let hidden = look::near(begun.get_or_init(|| look::begin(bytes)), bytes, range);
+            covers(&hidden, bytes, range.clone())
+        };
+        match landing.shows {
+            _ if !landing.value.value().is_some_and(may_be_secret) => Evidence::Nothing,
+            Evidence::Secret => Evidence::Secret,
+            _ if landing.at.as_ref().is_some_and(is_hidden) => Evidence::Secret,
+            shows => shows,
+        }
+    }
 }
 
 /// Programs declare too little, so a value that may hold a token is left in doubt.
@@ -87,37 +186,6 @@ pub fn may_be_secret(value: &ValueOrigin) -> bool {
     let name = value.path.keys().next().unwrap_or_default();
     matches!(value.role, Role::String | Role::Number)
         && !names::is_plain_value(name, value.typed.as_bytes())
-}
-
-impl<'a, F: Fn(&ValueOrigin) -> bool> Landings<'a, F> {
-    fn add(&mut self, text: &'a Text, data: &[Range<usize>]) {
-        let mut hidden = None;
-        for run in text.runs() {
-            if !run.origin.carries_value() && run.origin.wrapped().is_none() {
-                continue;
-            }
-            let (range, bytes) = (run.range(), text.as_bytes());
-            let is_in_data = overlaps(data, &range);
-            let config = run.origin.wrapped().map(|(_, plain)| plain);
-            if let Some(config) = config.filter(|it| it.as_bytes().trim_ascii().contains(&b'\n')) {
-                self.add(config, &Vec::from_iter(is_in_data.then_some(0..config.len())));
-                continue;
-            }
-            let mut is_hidden = || {
-                let hidden = hidden.get_or_insert_with(|| look::in_document(bytes));
-                covers(hidden, bytes, range.clone())
-            };
-            run.origin.each_source(&mut |source| match source.value() {
-                Some(value) if value.role == Role::Key || !(self.is_asked)(value) => {}
-                Some(value) if self.in_the_open.contains(&value.path) || !may_be_secret(value) => {}
-                Some(value) if is_hidden() => self.secret.push(value),
-                Some(value) if is_in_data && self.plain.contains(&value.path) => {}
-                Some(value) if is_in_data && value.layer == Layer::User => self.secret.push(value),
-                Some(value) => _ = self.in_the_open.insert(&value.path),
-                None => {}
-            });
-        }
-    }
 }
 
 /// Whether nothing of `range` lies outside `hidden`, but white space and quotes at its ends.

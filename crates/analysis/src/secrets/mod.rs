@@ -4,6 +4,7 @@
 //! (`landing`). Bytes that came from a secret are hidden wherever they go (`origins`), and of a
 //! value only the secret part is.
 
+mod defaults;
 mod forms;
 mod gather;
 mod landing;
@@ -22,19 +23,21 @@ use std::sync::Arc;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
-use self::memo::{Memo, Ranges};
+use self::defaults::Defaults;
+pub(crate) use self::landing::Landings;
+use self::memo::Memo;
 pub(crate) use self::names::Name;
 pub use self::spelt::Spelt;
 pub(crate) use self::tree::{name_of_item, name_of_value};
 use helmloupe_formats::Reading;
 use helmloupe_text::data::{Node, Type};
-use helmloupe_text::{Origin, SourceFile, Span, Text, ValueOrigin, ValuePath, joined};
+use helmloupe_text::{Origin, SourceFile, Span, Text, ValueOrigin, ValuePath, joined, touching};
 
 /// What stands in for a secret of any length.
 pub const MASK: &str = "********";
 
 /// The default knows no analysis, and so goes by name and shape.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     is_off: bool,
     /// Values that are secret whole, because of their neighbours or where they land.
@@ -48,6 +51,7 @@ pub struct Secrets {
     kept: Spelt,
     /// Where the values are spelt that land as secrets in other releases.
     of_neighbours: Vec<Arc<Spelt>>,
+    defaults: Vec<Arc<Defaults>>,
     words: words::Words,
     files: Memo<Arc<SourceFile>>,
     texts: Memo<Origin>,
@@ -73,6 +77,7 @@ impl Secrets {
         both.named.add_all(&other.named);
         both.landed.add_all(&other.landed);
         both.of_neighbours.extend(other.of_neighbours.iter().cloned());
+        both.defaults.extend(other.defaults.iter().cloned());
         both
     }
 
@@ -89,8 +94,7 @@ impl Secrets {
 
     /// Whether whatever is typed at a path of the values will be taken for a secret.
     pub fn expects_secret_at(&self, path: &ValuePath) -> bool {
-        let keys: Vec<_> = path.keys().map(str::as_bytes).collect();
-        !self.is_off && Name::of_path(keys.into_iter().rev()).is_likely()
+        !self.is_off && Name::at(path).is_likely()
     }
 
     /// The parts of a manifest or a config to mask, in order and apart.
@@ -137,32 +141,42 @@ impl Secrets {
         }
     }
 
-    /// The parts of a file to mask where a report quotes it, in order and apart.
-    pub fn hidden_in_file(&self, file: &Arc<SourceFile>) -> Ranges {
+    /// The parts of a file to mask where a report quotes `part` of it, in order and apart.
+    pub fn hidden_near(&self, file: &Arc<SourceFile>, part: &Range<usize>) -> Vec<Range<usize>> {
         let find = || {
-            let unread = (!self.is_off && gather::is_unreadable_file_of_secrets(file))
-                .then(|| look::in_doubt(file.bytes()));
-            let mut noted = vec![&self.named, &self.landed];
+            let unread = gather::is_unreadable_file_of_secrets(file);
+            let unread = unread.then(|| look::in_doubt(file.bytes()));
+            let mut noted = Vec::from_iter(self.for_file(file).flat_map(|it| [&it.named, &it.landed]));
             noted.extend(self.of_neighbours.iter().map(Arc::as_ref));
-            joined([self.hidden_among(file, &noted), unread.unwrap_or_default()].concat())
+            joined([self.known_in(file, &noted), unread.unwrap_or_default()].concat())
         };
-        self.files.get(Arc::as_ptr(file) as usize, file, find)
-    }
-
-    /// The same for the user's own editor, which goes by name and shape only.
-    pub fn hidden_in_editor(&self, file: &Arc<SourceFile>) -> Vec<Range<usize>> {
-        self.hidden_among(file, &[&self.named])
-    }
-
-    fn hidden_among(&self, file: &Arc<SourceFile>, noted: &[&Spelt]) -> Vec<Range<usize>> {
         if self.is_off {
             return Vec::new();
         }
+        let known = self.files.get(Arc::as_ptr(file) as usize, file, find);
+        joined([touching(&known, part), &self.by_look(file, part)].concat())
+    }
+
+    /// Those of the whole file for the user's own editor, which goes by name and shape only.
+    pub fn hidden_in_editor(&self, file: &Arc<SourceFile>) -> Vec<Range<usize>> {
+        if self.is_off {
+            return Vec::new();
+        }
+        let by_look = self.by_look(file, &(0..file.bytes().len()));
+        let named = Vec::from_iter(self.for_file(file).map(|it| &it.named));
+        joined([self.known_in(file, &named), by_look].concat())
+    }
+
+    /// These, and those of the defaults that are typed in a file.
+    fn for_file(&self, file: &SourceFile) -> impl Iterator<Item = &Self> {
+        self.defaults.iter().filter_map(|it| it.all_for(file)).chain([self])
+    }
+
+    fn known_in(&self, file: &SourceFile, noted: &[&Spelt]) -> Vec<Range<usize>> {
         let mut hidden = self.words.places_in(file.bytes());
         let noted = noted.iter().flat_map(|it| it.in_file(file));
         hidden.extend(noted.filter(|range| range.end <= file.bytes().len()).cloned());
-        hidden.extend_from_slice(&self.by_look(file));
-        joined(hidden)
+        hidden
     }
 
     fn hidden_with(&self, text: &Text, look: fn(&[u8]) -> Vec<Range<usize>>) -> Vec<Range<usize>> {
@@ -181,11 +195,9 @@ impl Secrets {
     /// A message about a place. A parser may quote part of what stands there, without its origin.
     pub fn show_about(&self, text: &Text, place: &Span) -> String {
         let mut hidden = self.hidden_with(text, look::by_shape);
-        let (bytes, at) = (text.as_bytes(), place.range());
-        let in_file = self.hidden_in_file(&place.file);
-        let near = &in_file[in_file.partition_point(|it| it.end < at.start)..];
-        for secret in near.iter().take_while(|it| it.start <= at.end) {
-            let secret = &place.file.bytes()[secret.clone()];
+        let bytes = text.as_bytes();
+        for secret in self.hidden_near(&place.file, &place.range()) {
+            let secret = &place.file.bytes()[secret];
             for quote in [b'"', b'\''] {
                 let marks: Vec<_> = memchr::memchr_iter(quote, bytes).collect();
                 let quoted = marks.windows(2).map(|pair| pair[0] + 1..pair[1]);

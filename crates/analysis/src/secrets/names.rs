@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::forms;
 use super::vocabulary::Vocabulary;
 use helmloupe_text::data::is_password_like;
+use helmloupe_text::{Segment, ValuePath};
 
 /// Longer text is prose or data, and names nothing.
 const LONGEST: usize = 160;
@@ -83,9 +84,13 @@ impl Name {
         Self::default().child(name)
     }
 
-    /// Of the keys on the way to a value, outermost first.
-    pub fn of_path<'a>(keys: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        keys.into_iter().fold(Self::default(), Self::child)
+    /// Of the keys on the way to a value.
+    pub fn at(path: &ValuePath) -> Self {
+        let outer = path.parent().map(Self::at).unwrap_or_default();
+        match path.last() {
+            Some(Segment::Key(key)) => outer.child(key.as_bytes()),
+            _ => outer,
+        }
     }
 
     /// Of a key inside this one. The items of a list have the list's own name.
@@ -298,7 +303,8 @@ mod tests {
     use super::{Name, is_file_of_secrets};
 
     fn hides(path: &str, value: &str) -> bool {
-        Name::of_path(path.split(' ').map(str::as_bytes)).secret_in(value.as_bytes()).is_some()
+        let path = path.split(' ').map(|key| super::Segment::Key(key.into())).collect();
+ Name::at(&path).secret_in(value.as_bytes()).is_some()
     }
 
     #[test]

@@ -7,19 +7,21 @@ use memchr::memmem;
 use super::memo::{Ranges, moved};
 use super::names::{Name, may_name_a_secret};
 use super::{Secrets, look};
-use helmloupe_text::{Event, Layer, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined};
+use helmloupe_text::{Event, Layer, LazyRanges, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined};
 
 /// A shorter text that was worked out from a secret is `true` or a length, and not the secret.
 const SHORTEST_DERIVED: usize = 8;
 
 impl Secrets {
-    /// What name and shape give away in a file.
-    pub(super) fn by_look(&self, file: &SourceFile) -> Ranges {
-        let search = || match file.name().split(' ').next() {
-            Some("--set" | "--set-string") => look::in_assignments(file.bytes()),
-            _ => look::in_document(file.bytes()),
+    /// What name and shape give away in or next to a part of a file.
+    pub(super) fn by_look(&self, file: &SourceFile, part: &Range<usize>) -> Vec<Range<usize>> {
+        let begin = || match file.name().split(' ').next() {
+            Some("--set" | "--set-string") => {
+                LazyRanges::new(look::in_assignments(file.bytes()), [])
+            }
+            _ => look::begin(file.bytes()),
         };
-        file.secret_parts(search)
+        look::near(file.secret_parts(begin), file.bytes(), part)
     }
 
     pub(super) fn is_reference(&self, value: &ValueOrigin) -> bool {
@@ -35,7 +37,7 @@ impl Secrets {
     pub(super) fn named_in(&self, value: &ValueOrigin) -> Vec<Range<usize>> {
         let typed = value.typed.as_bytes();
         let mut hidden = Vec::new();
-        if self.is_reference(value) {
+        if typed.is_empty() || self.is_reference(value) {
             return hidden;
         }
         if matches!(value.role, Role::String | Role::Number) {
@@ -51,7 +53,8 @@ impl Secrets {
         let is_text = matches!(value.role, Role::String | Role::Number | Role::Key);
         for run in value.typed.runs().iter().filter(|_| is_text && value.layer == Layer::User) {
             if let Some(file) = run.origin.file() {
-                hidden.extend(moved(&self.by_look(file), in_origin(run), run.range().start));
+                let part = in_origin(run);
+ hidden.extend(moved(&self.by_look(file, &part), part, run.range().start));
             }
         }
         joined(hidden)
@@ -60,12 +63,15 @@ impl Secrets {
     /// The secret parts of a value as it was typed.
     pub(super) fn hidden_in_value(&self, value: &ValueOrigin) -> Vec<Range<usize>> {
         let is_scalar = matches!(value.role, Role::String | Role::Number);
-        let is_noted = is_scalar && self.paths.contains(&value.path);
+        let lands = || self.defaults.iter().any(|it| it.lands_as_secret(&value.path));
+        let is_noted = is_scalar && (self.paths.contains(&value.path) || lands());
         let mut noted = if is_noted { look::in_doubt(value.typed.as_bytes()) } else { Vec::new() };
         // A program may have told of one setting inside it.
         for run in value.typed.runs().iter().filter(|_| is_scalar && value.layer == Layer::User) {
-            let landed = run.origin.file().map_or(&[][..], |file| self.landed.in_file(file));
-            noted.extend(moved(landed, in_origin(run), run.range().start));
+            let Some(file) = run.origin.file() else { continue };
+            for landed in self.for_file(file).map(|it| it.landed.in_file(file)) {
+                noted.extend(moved(landed, in_origin(run), run.range().start));
+            }
         }
         joined([noted, self.named_in(value)].concat())
     }
@@ -101,8 +107,9 @@ impl Secrets {
         for run in text.runs() {
             let range = run.range();
             if let Some(file) = run.origin.file() {
-                let noted = [&self.named, &self.landed].map(|it| it.in_file(file));
-                for ranges in noted.into_iter().chain([&*self.by_look(file)]) {
+                let noted = self.for_file(file).flat_map(|it| [&it.named, &it.landed]);
+                let by_look = self.by_look(file, &in_origin(run));
+                for ranges in noted.map(|it| it.in_file(file)).chain([&*by_look]) {
                     hidden.extend(moved(ranges, in_origin(run), range.start));
                 }
             } else if !self.hides(&run.origin) {
@@ -138,8 +145,7 @@ impl Secrets {
 }
 
 pub fn name_of(value: &ValueOrigin) -> Name {
-    let keys: Vec<_> = value.path.keys().map(str::as_bytes).collect();
-    Name::of_path(keys.into_iter().rev())
+    Name::at(&value.path)
 }
 
 fn in_origin(run: &Run) -> Range<usize> {

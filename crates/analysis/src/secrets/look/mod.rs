@@ -9,6 +9,7 @@ mod found;
 mod inline;
 mod lines;
 mod logins;
+mod sections;
 mod strings;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use data_encoding::BASE64_NOPAD;
 use memchr::memmem;
 
 use self::found::{Found, is_in_name};
+pub use self::sections::{begin, near};
 use helmloupe_text::joined;
 
 /// How many layers of base64 and of escapes are looked into.
@@ -63,6 +65,7 @@ pub fn in_assignments(bytes: &[u8]) -> Vec<Range<usize>> {
 pub fn in_prose(bytes: &[u8]) -> Vec<Range<usize>> {
     let mut found = Found::new(bytes);
     inline::search(&mut found);
+    tokens::private_keys(&mut found);
     shapes(&mut found, 0);
     joined(found.ranges)
 }
@@ -70,6 +73,7 @@ pub fn in_prose(bytes: &[u8]) -> Vec<Range<usize>> {
 /// Those that are plain to see whatever stands around them.
 pub fn by_shape(bytes: &[u8]) -> Vec<Range<usize>> {
     let mut found = Found::new(bytes);
+    tokens::private_keys(&mut found);
     shapes(&mut found, 0);
     joined(found.ranges)
 }
@@ -81,8 +85,19 @@ fn at_depth(bytes: &[u8], depth: usize) -> Vec<Range<usize>> {
 }
 
 fn everything(found: &mut Found<'_>, depth: usize) {
+    across_lines(found);
+    within_sections(found, depth);
+}
+
+/// What a line that is any distance away can give away.
+fn across_lines(found: &mut Found<'_>) {
     lines::search(found);
     inline::search(found);
+    tokens::private_keys(found);
+}
+
+/// What finds the same in a text's [sections] one by one as in all of it.
+fn within_sections(found: &mut Found<'_>, depth: usize) {
     commands::search(found);
     logins::search(found);
     if depth < DEEPEST {

@@ -1,7 +1,9 @@
+use std::ops::Range;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::in_document;
+use super::{in_document, sections};
 
 /// Each text with `«` and `»` around what is hidden, and nothing else.
 const MARKED: &[&str] = &[
@@ -104,6 +106,10 @@ fn piece() -> impl Strategy<Value = String> {
     prop_oneof![part, "[ \n\r\t\"'\\\\:=@{}\\[\\]<>#,;&$é-]{0,3}"]
 }
 
+fn piece_or_key() -> impl Strategy<Value = String> {
+    prop_oneof![2 => piece(), 1 => "\n {0,2}(a|value|\"b\"|c=):[ \n]", 1 => "\n\\{\\{ ?", 1 => "[A-Za-z0-9]{60}\n"]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -112,6 +118,17 @@ proptest! {
         let text = pieces.concat();
         for range in in_document(text.as_bytes()) {
             prop_assert!(text.get(range).is_some_and(|it| !it.is_empty()));
+        }
+    }
+
+    #[test]
+    fn sections_hide_what_the_whole_does(pieces in prop::collection::vec(piece_or_key(), 0..12)) {
+        let text = pieces.concat().into_bytes();
+        let (whole, begun) = (in_document(&text), sections::in_sections_of(1, &text));
+        for at in 0..text.len() {
+            let is_hidden = |ranges: &[Range<usize>]| ranges.iter().any(|it| it.contains(&at));
+            let near = sections::near(&begun, &text, &(at..at + 1));
+            prop_assert_eq!(is_hidden(&near), is_hidden(&whole), "at {}", at);
         }
     }
 }

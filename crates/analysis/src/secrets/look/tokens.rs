@@ -28,7 +28,6 @@ const PRIVATE_LABELS: &[&str] =
     &["PRIVATE KEY", "SECRET KEY", "Static key", "NKEY SEED", "USER JWT"];
 
 pub fn search(found: &mut Found<'_>) {
-    private_keys(found);
     let bytes = found.bytes;
     let mut at = 0;
     while at < bytes.len() {
@@ -91,7 +90,7 @@ fn follows_bot(bytes: &[u8], at: usize) -> bool {
 }
 
 /// What stands between the two lines of dashes. A key that is cut short ends with its base64.
-fn private_keys(found: &mut Found<'_>) {
+pub fn private_keys(found: &mut Found<'_>) {
     let bytes = found.bytes;
     let mut done = 0;
     for begin in memmem::find_iter(bytes, "-----BEGIN ") {
