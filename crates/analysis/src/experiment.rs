@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Analysis, Subject};
 use crate::consumer::{Config, ConfigId, Slot};
+use helmloupe_helm::chart::UserValues;
+use helmloupe_helm::render::render_after;
 use helmloupe_text::ValuePath;
 use helmloupe_text::data::Node;
 
@@ -22,17 +24,23 @@ impl Analysis {
 
     /// The same, but sooner if `near` was made with nearly these changes.
     pub fn with_values_after(&self, near: &Self, changes: &[(ValuePath, Node)]) -> Option<Self> {
-        let Subject::Chart { chart, values } = &self.input.subject else { return None };
-        let change = |values: helmloupe_helm::chart::UserValues,
-                      (path, node): &(ValuePath, Node)| {
-            values.with_value(path, node.clone())
-        };
-        let values = changes.iter().fold(values.clone(), change);
-        Some(
-            near.again(
-                self.input.with_subject(Subject::Chart { chart: Arc::clone(chart), values }),
-            ),
-        )
+        let (chart, values) = (Arc::clone(self.input.chart()?), self.values_with(changes)?);
+        Some(near.again(self.input.with_subject(Subject::Chart { chart, values })))
+    }
+
+    /// Whether the manifests stay the same, byte for byte, if the user also sets these values.
+    pub fn is_unaffected_by(&self, changes: &[(ValuePath, Node)]) -> bool {
+        self.input.chart().zip(self.values_with(changes)).is_some_and(|(chart, values)| {
+            let mut other =
+                render_after(self.rendered.as_ref(), chart, &values, &self.input.options);
+            self.input.post_render(&mut other);
+            self.manifests().map(|(_, it)| &it.text).eq(other.manifests.iter().map(|it| &it.text))
+        })
+    }
+
+    fn values_with(&self, changes: &[(ValuePath, Node)]) -> Option<UserValues> {
+        let values = self.input.values()?.clone();
+        Some(changes.iter().fold(values, |all, (path, node)| all.with_value(path, node.clone())))
     }
 
     /// [`with_values`](Self::with_values), remembered, for rules that may ask the same question.

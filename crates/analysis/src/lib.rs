@@ -11,6 +11,7 @@ mod experiment;
 mod input;
 mod intent;
 mod kubernetes;
+mod naming;
 mod neighbours;
 mod place;
 mod scalars;
@@ -23,12 +24,13 @@ use std::sync::{Arc, OnceLock};
 pub use arrival::{Arrival, Embedded, arrivals};
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
+pub use naming::{Course, Naming, Namings};
 pub use neighbours::{Difference, Neighbours, Offer, Offers};
 pub use place::Fate;
 pub use scalars::Scalars;
 pub use secrets::{MASK, Secrets, Spelt};
 pub use settings::SettingFault;
-pub use usage::{Course, Naming, Usage};
+pub use usage::Usage;
 
 use crate::consumer::{Config, ConfigId, Found, Slot};
 use helmloupe_helm::render::{self, Manifest, Rendered, ServedApis};
@@ -47,8 +49,11 @@ pub struct Analysis {
     secrets: OnceLock<Arc<Secrets>>,
     landings: OnceLock<Arc<secrets::Landings>>,
     usage: OnceLock<Usage>,
+    namings: Arc<OnceLock<naming::NamingsOfChart>>,
     damage: OnceLock<Vec<(ConfigId, Arrival)>>,
     settings: OnceLock<settings::Settings>,
+    /// What the programs made of the configs of an earlier analysis.
+    examined: Arc<settings::Examinations>,
     validation: OnceLock<kubernetes::Validation>,
     /// What an earlier analysis found to fit.
     fitted: Arc<kubernetes::Fitting>,
@@ -68,6 +73,7 @@ impl Analysis {
     fn after(earlier: Option<&Self>, input: Input) -> Self {
         let discover = |manifests: &[Manifest]| {
             let parts = manifests.iter().map(|m| (m.template.as_str(), &m.text, &m.reading));
+            let earlier = earlier.filter(|it| it.input.consumers == input.consumers);
             consumer::discover_after(earlier.map_or(&[], |it| &it.configs), parts, &input.consumers)
         };
         let (Found { resources, configs }, rendered) = match &input.subject {
@@ -88,7 +94,14 @@ impl Analysis {
             }
             Subject::Built { name, text } => (discover(&Manifest::split(name, text)), None),
         };
+        let has_same_chart =
+            |it: &&Self| it.input.chart().map(Arc::as_ptr) == input.chart().map(Arc::as_ptr);
         Self {
+            namings: earlier
+                .filter(has_same_chart)
+                .map(|it| it.namings.clone())
+                .unwrap_or_default(),
+            examined: earlier.map(Self::examinations).unwrap_or_default(),
             input,
             rendered,
             resources,

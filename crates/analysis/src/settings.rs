@@ -1,8 +1,14 @@
 //! The settings that a release's programs will refuse or ignore.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use crate::Analysis;
 use crate::consumer::{ConfigId, images};
-use helmloupe_programs::{Certainty, Depth, Fault, Hint, Outcome, Problem, Recognized, carried};
+use helmloupe_programs::{
+    Certainty, Depth, Examined, Fault, Hint, Outcome, Problem, Recognized, carried,
+};
 use helmloupe_text::data::Node;
 use helmloupe_text::{Layer, Text};
 
@@ -21,6 +27,18 @@ pub(crate) struct Settings {
     pub plain: Vec<Text>,
     pub unknown: Vec<(Text, Option<String>)>,
     passed_over: Vec<(ConfigId, Text)>,
+    examinations: Arc<Examinations>,
+}
+
+/// By the id of the tree that was examined.
+pub(crate) type Examinations = FxHashMap<usize, Arc<Examination>>;
+
+pub(crate) struct Examination {
+    /// Kept so that no other gets its id.
+    _root: Node,
+    text: Text,
+    by: Recognized,
+    result: Examined,
 }
 
 impl Analysis {
@@ -41,6 +59,10 @@ impl Analysis {
             _ if self.settings_passed_over(id).next().is_some() => Depth::SomeSettings,
             _ => Depth::Settings,
         }
+    }
+
+    pub(crate) fn examinations(&self) -> Arc<Examinations> {
+        Arc::clone(self.settings.get().map_or(&self.examined, |it| &it.examinations))
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -70,7 +92,20 @@ impl Analysis {
 
 impl Settings {
     fn add(&mut self, analysis: &Analysis, config: ConfigId, by: &Recognized, root: &Node) {
-        let examined = by.examine(&analysis.configs[config].text, root);
+        let text = &analysis.configs[config].text;
+        let known = analysis.examined.get(&root.id());
+        let known = known.filter(|it| it.text.id() == text.id() && it.by == *by).cloned();
+        let examination = known.unwrap_or_else(|| {
+            let result = by.examine(text, root);
+            Arc::new(Examination {
+                _root: root.clone(),
+                text: text.clone(),
+                by: by.clone(),
+                result,
+            })
+        });
+        let examined = examination.result.clone();
+        Arc::make_mut(&mut self.examinations).insert(root.id(), examination);
         self.secrets.extend(examined.secrets);
         self.plain.extend(examined.plain);
         self.unknown.extend(examined.unknown);

@@ -102,7 +102,7 @@ pub struct Fault {
     pub certainty: Certainty,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Examined {
     pub faults: Vec<Fault>,
     /// The values of the settings that the program itself treats as secret.

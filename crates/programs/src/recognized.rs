@@ -46,6 +46,14 @@ pub struct Recognized {
     pub(crate) flags: Arc<[String]>,
 }
 
+impl PartialEq for Recognized {
+    fn eq(&self, other: &Self) -> bool {
+        self.parses_like(other)
+            && (self.is_sure, self.is_mounted) == (other.is_sure, other.is_mounted)
+            && self.flags == other.flags
+    }
+}
+
 impl Recognized {
     pub(crate) fn possibly(reader: &Arc<Reader>) -> Self {
         let switched_on = reader.parsing.iter().map(|it| it.is_on_in(&[])).collect();

@@ -51,7 +51,7 @@ impl Charts {
     pub fn get(&self, key: &ChartKey, links: Links, remote: &Arc<Remote>) -> LoadedChart {
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let known = kept().iter().find(|(known, _)| known == key).map(|(_, it)| it.clone());
-        let loaded = known.unwrap_or_else(|| {
+        let loaded = known.or_else(|| self.of_same_archive(key, remote)).unwrap_or_else(|| {
             let (reads, mut supplies) = (Reads::default(), Supplies::default());
             let chart = self.load(key, links, remote, &reads, &mut supplies);
             LoadedChart {
@@ -65,6 +65,19 @@ impl Charts {
         kept.push_front((key.clone(), loaded.clone()));
         kept.truncate(MOST_KEPT);
         loaded
+    }
+
+    /// Releases spell one chart in several ways: by its repository or its registry, by a version or a range.
+    fn of_same_archive(&self, key: &ChartKey, remote: &Remote) -> Option<LoadedChart> {
+        let ChartKey::Remote(wanted) = key else { return None };
+        let archive = remote.chart(wanted).ok()?;
+        let is_it = |it: &&LoadedChart| {
+            matches!(&it.supplies.archives[..], [only]
+                if only.file_name == archive.file_name && only.bytes == archive.bytes)
+        };
+        let kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let fetched = kept.iter().filter(|(key, _)| matches!(key, ChartKey::Remote(_)));
+        fetched.map(|(_, it)| it).find(is_it).cloned()
     }
 
     fn load(

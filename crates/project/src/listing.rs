@@ -212,7 +212,7 @@ impl Project {
         let (reader, real) = (self.reader(folder)?, self.real(folder));
         let scan_of = |folder: &Path| {
             let unreadable = |cause| LoadError::unreadable(folder.display(), &cause);
-            Scan::of(&*self.files, folder).map_err(unreadable)
+            reader.scan(folder).map_err(unreadable)
         };
         let (mut scan, top) = (scan_of(&reader.top())?, reader.top());
         // A search from the top does not enter charts, links or caches, but the user may.

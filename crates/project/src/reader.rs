@@ -5,11 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::files::Remembering;
 use crate::git;
 use crate::problem::Problem;
 use crate::reads::{Reads, Recording};
 use crate::release::{ChartRef, GitReference, RemoteChart};
 use crate::remote::Remote;
+use crate::scan::Scan;
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::{Fence, Links, LoadError};
 use helmloupe_lint::check::Root;
@@ -49,6 +51,7 @@ impl Reader {
         let folder = absolute.ancestors().find(|it| it.is_dir()).unwrap_or(&working);
         let fence = Fence::around(&Disk.real(folder).map_err(|it| unreadable(path, it))?, links);
         let root = Root { folder: fence.top().into(), working };
+        let files = Arc::new(Remembering::new(files));
         let repository =
             Repository { files, fence, root, remote, urls: OnceLock::new(), source: None };
         Ok(Self { repository: Arc::new(repository), reads: Reads::default() })
@@ -99,6 +102,11 @@ impl Reader {
     /// What reports call a file.
     pub fn name(&self, path: &Path) -> String {
         self.repository.files.name(path)
+    }
+
+    /// Lists a folder and all below it, off the record.
+    pub(crate) fn scan(&self, folder: &Path) -> io::Result<Scan> {
+        Scan::of(&*self.repository.files, folder)
     }
 
     fn files(&self) -> Recording<'_> {

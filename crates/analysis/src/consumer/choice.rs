@@ -13,7 +13,7 @@ pub const ANNOTATION: &str = "helmloupe/consumers";
 
 /// Spelt `[KIND/NAME:]KEY=DIALECT`. A `*` stands for any text, and the dialect `none` leaves the
 /// config unchecked. A program's config may be named in place of a dialect.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
     resource: String,
     key: String,
@@ -27,6 +27,18 @@ enum Chosen {
     Program(Recognized),
     /// It knows its own files.
     Taught(Arc<Taught>),
+}
+
+impl PartialEq for Chosen {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Nobody, Self::Nobody) => true,
+            (Self::Dialect(a), Self::Dialect(b)) => std::ptr::eq(*a, *b),
+            (Self::Program(a), Self::Program(b)) => a == b,
+            (Self::Taught(a), Self::Taught(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
 }
 
 impl From<Taught> for Choice {

@@ -1,6 +1,6 @@
 //! Walking a release for its configs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::{Choice, Choices};
 use super::mounts::{Mounts, as_mounts};
@@ -27,7 +27,8 @@ pub fn discover<'a>(
     discover_after(&[], manifests, choices)
 }
 
-/// Gives what [`discover`] gives, but reads no config again that is among the `earlier` ones.
+/// Gives what [`discover`] gives, but reads no config again that is among the `earlier` ones,
+/// which were found under the same choices.
 pub fn discover_after<'a>(
     earlier: &[Config],
     manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
@@ -60,6 +61,7 @@ pub fn discover_after<'a>(
         images: images(&resources),
         operated: Operated::of(&resources),
         earlier: earlier.iter().map(|it| ((it.name.as_str(), it.text.len()), it)).collect(),
+        childless: childless(earlier),
         choices: Choices::default(),
         configs: Vec::new(),
         resource: 0,
@@ -76,6 +78,21 @@ pub fn discover_after<'a>(
     Found { configs: search.configs, resources }
 }
 
+/// The ids of a config's text and of its first tree.
+type TreeOfText = (usize, usize);
+
+fn tree_of_text(config: &Config) -> Option<TreeOfText> {
+    Some((config.text.id(), config.reading.documents.first()?.id()))
+}
+
+fn childless(configs: &[Config]) -> FxHashSet<TreeOfText> {
+    let has_none =
+        |(id, _): &(usize, _)| configs.get(id + 1).is_none_or(|it| it.parent != Some(*id));
+    let was_searched = |it: &&Config| it.reading.error.is_none();
+    let all = configs.iter().enumerate().filter(has_none).map(|(_, it)| it);
+    all.filter(was_searched).filter_map(tree_of_text).collect()
+}
+
 pub(super) struct Search<'a> {
     pub resources: &'a [Resource],
     /// The first of each kind and name.
@@ -85,6 +102,8 @@ pub(super) struct Search<'a> {
     pub operated: Operated<'a>,
     /// By their names and lengths.
     earlier: FxHashMap<(&'a str, usize), &'a Config>,
+    /// The earlier ones in which no other was found.
+    childless: FxHashSet<TreeOfText>,
     pub configs: Vec<Config>,
     /// The resource being searched, and what the user says of it.
     pub resource: usize,
@@ -181,6 +200,11 @@ impl Search<'_> {
         if !is_left_alone {
             self.in_config(id);
         }
+    }
+
+    /// Whether the very same tree has been searched before, in vain.
+    pub(super) fn was_childless(&self, id: ConfigId) -> bool {
+        tree_of_text(&self.configs[id]).is_some_and(|it| self.childless.contains(&it))
     }
 
     /// Reads a config and keeps it, without looking inside.

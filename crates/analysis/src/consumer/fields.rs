@@ -24,7 +24,9 @@ impl<'a> Search<'a> {
                 _ => self.in_fields(manifest, key, item),
             }
         }
-        if let Some(text) = node.as_str().filter(|_| !BOOKKEEPING.contains(&key)) {
+        if !self.was_childless(manifest)
+            && let Some(text) = node.as_str().filter(|_| !BOOKKEEPING.contains(&key))
+        {
             self.in_field(manifest, key, node, text);
         }
     }

@@ -25,7 +25,8 @@ impl Search<'_> {
     pub(super) fn in_config(&mut self, id: ConfigId) {
         let config = &self.configs[id];
         let depth = std::iter::successors(config.parent, |&at| self.configs[at].parent).count();
-        if depth >= DEEPEST || config.reading.error.is_some() || config.is_read_as(&dialects::URL) {
+        let is_closed = config.reading.error.is_some() || config.is_read_as(&dialects::URL);
+        if depth >= DEEPEST || is_closed || self.was_childless(id) {
             return;
         }
         let (name, documents) = (config.name.clone(), config.reading.documents.clone());

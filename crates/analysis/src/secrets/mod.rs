@@ -146,7 +146,8 @@ impl Secrets {
         let find = || {
             let unread = gather::is_unreadable_file_of_secrets(file);
             let unread = unread.then(|| look::in_doubt(file.bytes()));
-            let mut noted = Vec::from_iter(self.for_file(file).flat_map(|it| [&it.named, &it.landed]));
+            let mut noted =
+                Vec::from_iter(self.for_file(file).flat_map(|it| [&it.named, &it.landed]));
             noted.extend(self.of_neighbours.iter().map(Arc::as_ref));
             joined([self.known_in(file, &noted), unread.unwrap_or_default()].concat())
         };

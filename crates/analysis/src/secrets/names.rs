@@ -304,7 +304,7 @@ mod tests {
 
     fn hides(path: &str, value: &str) -> bool {
         let path = path.split(' ').map(|key| super::Segment::Key(key.into())).collect();
- Name::at(&path).secret_in(value.as_bytes()).is_some()
+        Name::at(&path).secret_in(value.as_bytes()).is_some()
     }
 
     #[test]

@@ -7,7 +7,9 @@ use memchr::memmem;
 use super::memo::{Ranges, moved};
 use super::names::{Name, may_name_a_secret};
 use super::{Secrets, look};
-use helmloupe_text::{Event, Layer, LazyRanges, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined};
+use helmloupe_text::{
+    Event, Layer, LazyRanges, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined,
+};
 
 /// A shorter text that was worked out from a secret is `true` or a length, and not the secret.
 const SHORTEST_DERIVED: usize = 8;
@@ -54,7 +56,7 @@ impl Secrets {
         for run in value.typed.runs().iter().filter(|_| is_text && value.layer == Layer::User) {
             if let Some(file) = run.origin.file() {
                 let part = in_origin(run);
- hidden.extend(moved(&self.by_look(file, &part), part, run.range().start));
+                hidden.extend(moved(&self.by_look(file, &part), part, run.range().start));
             }
         }
         joined(hidden)

@@ -48,9 +48,11 @@ impl Fence {
 
     /// Refuses a path that leads outside. It need not exist yet.
     pub fn admit(&self, files: &dyn Files, path: &Path) -> Result<(), LoadError> {
-        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-        let real = absolute.ancestors().find_map(|existing| {
-            Some(files.real(existing).ok()?.join(absolute.strip_prefix(existing).ok()?))
+        let real = files.real(path).ok().or_else(|| {
+            let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+            absolute.ancestors().find_map(|existing| {
+                Some(files.real(existing).ok()?.join(absolute.strip_prefix(existing).ok()?))
+            })
         });
         match real.is_some_and(|real| self.holds(&real)) {
             true => Ok(()),

@@ -1,7 +1,11 @@
 //! `.Capabilities`, as Helm fills it in when it has no cluster to ask.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::record::Record;
-use super::{KubeVersion, Options, ServedApis};
+use super::served::Questions;
+use super::{KubeVersion, Options};
 use crate::chart::Helm;
 use helmloupe_template::{Call, List, ListType, Object, Outcome, Value};
 use helmloupe_text::Text;
@@ -9,7 +13,7 @@ use helmloupe_text::Text;
 /// One API version a line, in Helm's order. A `3` or a `4` after it means that only one Helm has it.
 const API_VERSIONS: &str = include_str!("api_versions.txt");
 
-pub(super) fn capabilities(options: &Options) -> Value {
+pub(super) fn capabilities(options: &Options, asked: Rc<RefCell<Questions>>) -> Value {
     let helm = options.helm;
     let only = by_helm(helm, "3", "4");
     let known = API_VERSIONS.lines().filter_map(|line| match line.split_once(' ') {
@@ -22,11 +26,8 @@ pub(super) fn capabilities(options: &Options) -> Value {
     };
     let versions =
         known.into_iter().chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
-    let versions = ApiVersions {
-        helm,
-        served: options.served_apis.clone(),
-        all: List::new(ListType::Strings, versions.collect()),
-    };
+    let versions =
+        ApiVersions { helm, asked, all: List::new(ListType::Strings, versions.collect()) };
     let fields = vec![
         ("KubeVersion", "KubeVersion", Value::object(Kubernetes::of(options))),
         ("APIVersions", "APIVersions", Value::object(versions)),
@@ -110,7 +111,7 @@ impl Object for Kubernetes {
 struct ApiVersions {
     helm: Helm,
     all: List,
-    served: Option<ServedApis>,
+    asked: Rc<RefCell<Questions>>,
 }
 
 impl Object for ApiVersions {
@@ -120,14 +121,14 @@ impl Object for ApiVersions {
 
     fn method(&self, name: &str, call: &Call) -> Option<Outcome> {
         let has = |wanted: &Text| {
-            self.served.iter().for_each(|it| it.note_question(Some(&wanted.to_str())));
+            self.asked.borrow_mut().note(Some(&wanted.to_str()));
             self.all.iter().any(|version| version.as_text() == Some(wanted))
         };
         (name == "Has").then(|| call.invoke(has))
     }
 
     fn underlying(&self) -> Option<Value> {
-        self.served.iter().for_each(|it| it.note_question(None));
+        self.asked.borrow_mut().note(None);
         Some(self.all.clone().into())
     }
 }

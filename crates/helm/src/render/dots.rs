@@ -1,5 +1,7 @@
 //! The `.` that Helm hands to each template.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -7,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::capabilities::capabilities;
 use super::chart_object::chart_object;
 use super::files::Files;
+use super::served::Questions;
 use super::{Facts, Options};
 use crate::chart::{Chart, Enabled, Helm};
 use helmloupe_template::{Map, MapType, Value};
@@ -20,6 +23,8 @@ pub(super) struct Dots<'a> {
     by_chart: FxHashMap<&'a str, Map>,
     /// `.Capabilities`, and each `.Chart` and `.Files`.
     pub built_ins: Vec<Value>,
+    /// What templates have asked `.Capabilities.APIVersions`.
+    pub asked: Rc<RefCell<Questions>>,
 }
 
 impl<'a> Dots<'a> {
@@ -32,9 +37,11 @@ impl<'a> Dots<'a> {
             ("Revision", Value::int(options.facts().revision)),
             ("Service", "Helm".into()),
         ]);
-        let (release, capabilities) = (release.into(), capabilities(options));
+        let asked = Rc::default();
+        let (release, capabilities) = (release.into(), capabilities(options, Rc::clone(&asked)));
         let (by_chart, built_ins) = (FxHashMap::default(), vec![capabilities.clone()]);
-        let mut dots = Self { helm: options.helm, release, capabilities, by_chart, built_ins };
+        let mut dots =
+            Self { helm: options.helm, release, capabilities, by_chart, built_ins, asked };
         dots.add(top, Value::from_node(values), &[options.facts(); 2]);
         dots
     }

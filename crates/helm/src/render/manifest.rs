@@ -64,8 +64,8 @@ impl Manifest {
     }
 
     /// This manifest after a post-renderer has rewritten it.
-    pub fn with_text(&self, text: Text) -> Self {
-        Self::read(&self.template, text, Purpose::Analyse)
+    pub fn rewritten(&self, text: Text, reading: Reading) -> Self {
+        Self::of(&self.template, text, reading)
     }
 
     fn moved_to(&self, text: &Text) -> Option<Self> {
@@ -75,10 +75,14 @@ impl Manifest {
     }
 
     fn read(template: &str, text: Text, purpose: Purpose) -> Self {
-        let mut reading = match purpose {
+        let reading = match purpose {
             Purpose::Apply => yaml::read_kubernetes_outline(&text),
             Purpose::Analyse => yaml::read_kubernetes_first(&text),
         };
+        Self::of(template, text, reading)
+    }
+
+    fn of(template: &str, text: Text, mut reading: Reading) -> Self {
         let (kind, hook) = head(reading.root()).unwrap_or_else(|error| {
             reading.error.get_or_insert(error);
             Default::default()

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::served::Questions;
 use super::{Manifest, Options};
 use crate::chart::{Asset, Enabled, TemplateFile};
 use helmloupe_template::{Recording, TemplateSet, Traces};
@@ -23,6 +24,7 @@ pub(super) struct File {
     pub template: Arc<TemplateFile>,
     pub recording: Arc<Recording>,
     pub manifests: Arc<[Manifest]>,
+    pub asked: Questions,
 }
 
 impl File {
@@ -43,6 +45,12 @@ impl Memory {
         Some(&self.files[self.by_name[at.ok()?]])
     }
 
+    /// Whether the APIs that it was run with gave a file the answers that those of `options` would.
+    pub fn answers(&self, file: &File, options: &Options) -> bool {
+        let mut both = self.surroundings.options.0.served_apis.iter().zip(&options.served_apis);
+        both.all(|(old, new)| file.asked.are_answered_alike(old, new))
+    }
+
     /// In the order of their names.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         self.by_name.iter().map(|at| &self.files[*at])
@@ -59,7 +67,8 @@ impl fmt::Debug for Memory {
     }
 }
 
-/// All that a template can see besides maps, lists and other templates. Recordings hold only while it stays.
+/// All that a template can see besides maps, lists, other templates and the APIs that are served.
+/// Recordings hold only while it stays.
 #[derive(PartialEq)]
 pub(super) struct Surroundings {
     options: Relevant,
@@ -115,10 +124,7 @@ impl PartialEq for Relevant {
         let Self(a) = self;
         (a.helm, a.purpose, a.now) == (b.helm, b.purpose, b.now)
             && (&a.kube_version, &a.api_versions) == (&b.kube_version, &b.api_versions)
-            && match (&a.served_apis, &b.served_apis) {
-                (Some(a), Some(b)) => a.answers_as(b),
-                (a, b) => a.is_none() && b.is_none(),
-            }
+            && a.served_apis.is_some() == b.served_apis.is_some()
             && (a.harness.is_none() && b.harness.is_none())
             && a.cluster.len() == b.cluster.len()
             && a.cluster.iter().zip(b.cluster.iter()).all(|(a, b)| a.is(b))

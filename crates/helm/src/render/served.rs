@@ -13,9 +13,29 @@ pub struct ServedApis {
 }
 
 #[derive(Debug, Default)]
-struct Questions {
+pub(super) struct Questions {
     names: FxHashSet<String>,
     is_whole_list: bool,
+}
+
+impl Questions {
+    /// `None` for a use of the whole list.
+    pub fn note(&mut self, name: Option<&str>) {
+        match name {
+            Some(name) => _ = self.names.insert(name.into()),
+            None => self.is_whole_list = true,
+        }
+    }
+
+    pub fn add_all(&mut self, other: &Self) {
+        self.names.extend(other.names.iter().cloned());
+        self.is_whole_list |= other.is_whole_list;
+    }
+
+    pub fn are_answered_alike(&self, one: &ServedApis, other: &ServedApis) -> bool {
+        let is_same = |name| one.all.contains(name) == other.all.contains(name);
+        if self.is_whole_list { one.all == other.all } else { self.names.iter().all(is_same) }
+    }
 }
 
 impl From<Vec<String>> for ServedApis {
@@ -32,27 +52,16 @@ impl ServedApis {
 
     /// Whether no render with either could have told it from the other.
     pub fn answers_as(&self, other: &Self) -> bool {
-        let agrees = |questions: MutexGuard<'_, Questions>| {
-            let is_same = |name| self.all.contains(name) == other.all.contains(name);
-            !questions.is_whole_list && questions.names.iter().all(is_same)
-        };
         self.all == other.all
-            || (Arc::ptr_eq(&self.questions, &other.questions) && agrees(self.questions()))
+            || (Arc::ptr_eq(&self.questions, &other.questions)
+                && self.questions().are_answered_alike(self, other))
     }
 
-    fn questions(&self) -> MutexGuard<'_, Questions> {
+    pub(super) fn questions(&self) -> MutexGuard<'_, Questions> {
         self.questions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn all(&self) -> &[String] {
         &self.all
-    }
-
-    /// `None` for a use of the whole list.
-    pub(super) fn note_question(&self, name: Option<&str>) {
-        match name {
-            Some(name) => _ = self.questions().names.insert(name.into()),
-            None => self.questions().is_whole_list = true,
-        }
     }
 }

@@ -82,8 +82,11 @@ impl<'a> Plan<'a> {
                 }
                 let (name, dot) = (&template.name, dots.for_template(chart, &template.name));
                 let known = earlier.and_then(|earlier| earlier.file(name));
-                let reusable = known.filter(|_| alike.is_some()).map(|file| &file.recording);
-                let recording = evaluator.record(name, &dot, reusable);
+                let reusable = known.filter(|it| alike.is_some_and(|old| old.answers(it, options)));
+                let recording = evaluator.record(name, &dot, reusable.map(|it| &it.recording));
+                let mut asked = dots.asked.take();
+                reusable.iter().for_each(|file| asked.add_all(&file.asked));
+                options.served_apis.iter().for_each(|served| served.questions().add_all(&asked));
                 match recording.output.clone() {
                     Err(error) => add_error(&mut errors, RenderError::in_template(error, name)),
                     Ok(output) if output.is_empty() || name.ends_with("NOTES.txt") => {}
@@ -93,13 +96,13 @@ impl<'a> Plan<'a> {
                         manifests.get_or_init(|| read(name, &output, known, options));
                     }),
                 }
-                recordings.push((template, recording, manifests));
+                recordings.push((template, recording, manifests, asked));
             }
             evaluator.reached.take().unwrap_or_default()
         });
-        let files = recordings.into_iter().map(|(template, recording, manifests)| {
+        let files = recordings.into_iter().map(|(template, recording, manifests, asked)| {
             let manifests = manifests.get().cloned().unwrap_or_default();
-            File { template: Arc::clone(template), recording, manifests }
+            File { template: Arc::clone(template), recording, manifests, asked }
         });
         (Memory::new(surroundings, set, files.collect()), errors, reached)
     }

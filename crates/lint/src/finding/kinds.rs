@@ -77,8 +77,8 @@ pub struct Page {
     /// `family/name`.
     pub name: &'static str,
     pub family: Family,
-    /// As the compiler hands them over, with the space after `///`.
-    pub doc_lines: &'static [&'static str],
+    /// As the compiler hands its lines over, with the space after `///`.
+    pub doc: &'static str,
 }
 
 impl PartialEq for Page {
@@ -90,8 +90,8 @@ impl PartialEq for Page {
 impl Eq for Page {}
 
 impl Page {
-    pub const fn new(name: &'static str, doc_lines: &'static [&'static str]) -> Self {
-        Self { name, family: Family::of(name), doc_lines }
+    pub const fn new(name: &'static str, doc: &'static str) -> Self {
+        Self { name, family: Family::of(name), doc }
     }
 
     /// As users and reports spell it.
@@ -100,7 +100,7 @@ impl Page {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.doc_lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line))
+        self.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 
     /// The first paragraph, on one line.

@@ -13,7 +13,7 @@ macro_rules! rule {
 
         impl $rule {
             pub const PAGE: &$crate::finding::Page =
-                &$crate::finding::Page::new($name, &[$($line),+]);
+                &$crate::finding::Page::new($name, concat!($($line, "\n"),+));
         }
     };
 }

@@ -47,9 +47,10 @@ impl PostRenderer for Kustomize {
             {
                 all.push(manifest.clone());
             } else {
-                all.extend(
-                    after.iter().map(|it| manifest.with_text(rewrite::edited(&manifest.text, it))),
-                );
+                let old = parse(manifest);
+                let edited =
+                    after.iter().map(|it| rewrite::edited(&manifest.text, old.first(), it));
+                all.extend(edited.map(|(text, reading)| manifest.rewritten(text, reading)));
             }
         }
         Ok(all)

@@ -309,7 +309,8 @@ impl Path {
         let Some(changed) = self.changed(root, steps, creates, change)? else { return Ok(None) };
         let written = text.to_str();
         if !written.trim_start().starts_with(['{', '[']) {
-            return Ok(Some(string(super::rewrite::edited(text, &changed).trim())));
+            let old = yaml::read_kubernetes_first(text);
+            return Ok(Some(string(super::rewrite::edited(text, old.root(), &changed).0.trim())));
         }
         let is_indented = written.contains('\n') && written.contains("  ");
         let layout = if is_indented { json::Layout::PRETTY } else { json::Layout::COMPACT };

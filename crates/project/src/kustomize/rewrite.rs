@@ -3,23 +3,27 @@
 
 use std::ops::Range;
 
-use helmloupe_formats::yaml;
+use helmloupe_formats::{Reading, yaml};
 use helmloupe_text::data::{Content, Entry, Node};
 use helmloupe_text::{Text, TextBuilder, text};
 
-/// A document that means `new`, and is as much of `text` as can stay.
-pub fn edited(text: &Text, new: &Node) -> Text {
-    let spliced = yaml::read_kubernetes_first(text).root().and_then(|old| {
+/// A document that means `new`, and is as much of `text` as can stay, with its reading.
+/// `old` is the tree of `text`.
+pub fn edited(text: &Text, old: Option<&Node>, new: &Node) -> (Text, Reading) {
+    let spliced = old.and_then(|old| {
         let mut edits = Edits { text, all: Vec::new() };
         edits.inside(old, new)?;
         edits.applied()
     });
+    let read = |text: Text| {
+        let reading = yaml::read_kubernetes_first(&text);
+        (text, reading)
+    };
     // Anchors, for one, make an edit reach further than its place.
-    let is_right = |text: &Text| {
-        let reading = yaml::read_kubernetes_first(text);
+    let is_right = |(_, reading): &(Text, Reading)| {
         reading.error.is_none() && reading.root().is_some_and(|root| root.means_the_same(new))
     };
-    spliced.filter(is_right).unwrap_or_else(|| yaml::emit(new))
+    spliced.map(read).filter(is_right).unwrap_or_else(|| read(yaml::emit(new)))
 }
 
 struct Edits<'a> {
@@ -118,6 +122,7 @@ impl Edits<'_> {
 /// An equal scalar from elsewhere is another one: a fault in it is to be reported there.
 fn is_same(old: &Node, new: &Node) -> bool {
     match (old.content(), new.content()) {
+        _ if old.is(new) => true,
         (Content::Scalar(_), Content::Scalar(_)) => {
             let [ours, theirs] = [old, new].map(|it| it.text().spelt_at(0..it.text().len()));
             old.means_the_same(new) && (ours == theirs || theirs.is_none())

@@ -3,11 +3,10 @@
 use std::cell::OnceCell;
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
 
 use super::nearest_key::{self, Difference, Nearest};
 use super::unread::Unread;
-use helmloupe_analysis::{Analysis, Course, Naming};
+use helmloupe_analysis::{Analysis, Course, Naming, Namings};
 use helmloupe_helm::render::Rendered;
 use helmloupe_text::data::Type;
 use helmloupe_text::{Span, Text, ValuePath};
@@ -67,35 +66,25 @@ impl Dormant {
 pub struct Dormancy<'a> {
     analysis: &'a Analysis,
     rendered: &'a Rendered,
-    namings: &'a [Naming<'a>],
-    /// Positions in `namings`, by each key on their routes.
-    by_key: FxHashMap<&'a str, Vec<usize>>,
-    /// Of those that may use all that is inside, by their last key.
-    by_map: FxHashMap<&'a str, Vec<usize>>,
+    namings: &'a Namings<'a>,
     course: Course<'a>,
     template_lines: OnceCell<Vec<u8>>,
 }
 
 impl<'a> Dormancy<'a> {
-    pub fn of(analysis: &'a Analysis, rendered: &'a Rendered, namings: &'a [Naming<'a>]) -> Self {
+    pub fn of(analysis: &'a Analysis, rendered: &'a Rendered) -> Self {
         let (course, template_lines) = (Course::of(rendered), OnceCell::new());
-        let (mut by_key, mut by_map) = <(FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>)>::default();
-        for (at, Naming { mention, .. }) in namings.iter().enumerate() {
-            mention.route.keys.iter().for_each(|key| by_key.entry(*key).or_default().push(at));
-            let whole = mention.route.keys.last().filter(|_| mention.may_use_all);
-            whole.into_iter().for_each(|key| by_map.entry(*key).or_default().push(at));
-        }
-        Self { analysis, rendered, namings, by_key, by_map, course, template_lines }
+        Self { analysis, rendered, namings: analysis.namings(), course, template_lines }
     }
 
     /// The positions of all the namings that can be of a path, and of few others.
     fn near(&self, path: &ValuePath) -> Vec<usize> {
         let charts = self.analysis.input.chart().map(|chart| chart.all()).unwrap_or_default();
         if charts.iter().any(|chart| chart.prefix().keys().eq(path.keys())) {
-            return (0..self.namings.len()).collect();
+            return (0..self.namings.all.len()).collect();
         }
-        let own = path.keys().take(1).filter_map(|key| self.by_key.get(key));
-        let around = path.keys().filter_map(|key| self.by_map.get(key));
+        let own = path.keys().take(1).filter_map(|key| self.namings.by_key.get(key));
+        let around = path.keys().filter_map(|key| self.namings.by_map.get(key));
         let mut near = Vec::from_iter(own.chain(around).flatten().copied());
         near.sort_unstable();
         near
@@ -151,13 +140,16 @@ impl<'a> Dormancy<'a> {
 
     /// Whether any template has a key of this name, under whatever map.
     pub fn knows(&self, name: &str) -> bool {
-        self.by_key.contains_key(name)
+        self.namings.by_key.contains_key(name)
     }
 
     /// The name in the templates that this one is a misspelling of.
     pub fn respelt(&self, name: &str) -> Option<&'a str> {
-        let slips =
-            self.by_key.keys().filter_map(|known| Some((nearest_key::slips(name, known)?, *known)));
+        let slips = self
+            .namings
+            .by_key
+            .keys()
+            .filter_map(|known| Some((nearest_key::slips(name, known)?, *known)));
         slips.min().map(|(_, known)| known)
     }
 
@@ -187,7 +179,7 @@ impl<'a> Dormancy<'a> {
         let readers = self
             .near(&unread.key.path)
             .into_iter()
-            .map(|at| &self.namings[at])
+            .map(|at| &self.namings.all[at])
             .filter(names_it)
             .filter(|naming| !self.course.always_reached(naming));
         readers.min_by_key(|naming| {

@@ -6,7 +6,7 @@ use super::own_values::{is_own_default, own_defaults};
 use super::unread::{self, Unread};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
-use helmloupe_analysis::{Analysis, Naming};
+use helmloupe_analysis::Analysis;
 use helmloupe_text::ValuePath;
 use helmloupe_text::data::Node;
 
@@ -51,11 +51,7 @@ const MOST_EXPERIMENTS: usize = 8;
 impl Rule for MisspeltPath {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
-        let Some(((rendered, chart), own)) =
-            rendered.zip(analysis.input.chart()).zip(own_defaults(analysis))
-        else {
-            return;
-        };
+        let Some((rendered, own)) = rendered.zip(own_defaults(analysis)) else { return };
         let mut seen = FxHashSet::default();
         let mut suspects = Vec::new();
         for miss in rendered.trace.misses().iter().filter(|it| seen.insert((&it.map, &it.key))) {
@@ -80,8 +76,7 @@ impl Rule for MisspeltPath {
         if suspects.is_empty() {
             return;
         }
-        let namings = Naming::all_in(chart);
-        let dormancy = Dormancy::of(analysis, rendered, &namings);
+        let dormancy = Dormancy::of(analysis, rendered);
         suspects.retain(|(.., unread, _)| dormancy.excuse(unread, None).is_none());
         for (miss, read, unread, node) in suspects.into_iter().take(MOST_EXPERIMENTS) {
             let other = analysis.experiment(&[(read.clone(), node.clone())]);

@@ -4,7 +4,7 @@ use super::modes::{Mode, Modes};
 use super::{chart_default, is_any_user_value, nearest_key};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
-use helmloupe_analysis::{Analysis, Naming};
+use helmloupe_analysis::Analysis;
 use helmloupe_helm::chart::Chart;
 use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Layer, Role, ValuePath, text};
@@ -52,7 +52,7 @@ impl Rule for UnknownMode {
         if !modes.all().any(|it| is_suspect(&it)) {
             return;
         }
-        for mode in modes.with_unreached(&Naming::all_in(chart)).all().filter(is_suspect) {
+        for mode in modes.with_unreached(&analysis.namings().all).all().filter(is_suspect) {
             let (path, given) = (&mode.value.path, mode.value.typed.to_str());
             let default = chart_default(analysis, path);
             let mut known: Vec<_> = mode.constants.iter().map(|(it, _)| *it).collect();

@@ -202,10 +202,8 @@ fn changes_nothing(analysis: &Analysis, suspects: &[&Unread]) -> bool {
     // Asking a copy whether it has a map leaves no trace, so those are also taken away.
     let copied = suspects.iter().filter(|it| it.is_copied && it.key.path != *it.path());
     let removals: Vec<_> = copied.map(|it| (it.key.path.clone(), Node::null(0..0))).collect();
-    let is_idle = |changes: &[_]| {
-        analysis.with_values(changes).is_some_and(|it| it.has_same_output(analysis))
-    };
-    is_idle(&changes) && (removals.is_empty() || is_idle(&removals))
+    analysis.is_unaffected_by(&changes)
+        && (removals.is_empty() || analysis.is_unaffected_by(&removals))
 }
 
 /// Another value of the same type.

@@ -3,7 +3,7 @@ use super::nearest_key::{Difference, RealKeys};
 use super::{own_defaults, unread};
 use crate::finding::{Report, Severity};
 use crate::rules::Rule;
-use helmloupe_analysis::{Analysis, Naming};
+use helmloupe_analysis::Analysis;
 use helmloupe_helm::chart::UserValues;
 use helmloupe_text::ValuePath;
 use helmloupe_text::data::Node;
@@ -73,8 +73,7 @@ impl Rule for UnusedSubchartValue {
             return;
         }
         let user = super::user_values(analysis);
-        let namings = Naming::all_in(top);
-        let dormancy = Dormancy::of(analysis, rendered, &namings);
+        let dormancy = Dormancy::of(analysis, rendered);
         all.retain(|it| {
             user.as_ref().and_then(|user| user.at_path(&it.key.path)).is_none()
                 && dormancy.excuse(it, None).is_none()
@@ -82,7 +81,9 @@ impl Rule for UnusedSubchartValue {
         if all.is_empty() {
             return;
         }
-        let real_keys = RealKeys::of(rendered, &namings);
+        let holds_one = |prefix: &&ValuePath| all.iter().any(|it| it.key.path.starts_with(prefix));
+        let subcharts = top.subcharts().iter().map(|it| it.prefix()).filter(holds_one);
+        let real_keys = RealKeys::under(&Vec::from_iter(subcharts), rendered, analysis.namings());
         let idle = unread::without_effect(analysis, &all.iter().collect::<Vec<_>>());
         for (unread, _) in all.iter().zip(idle).filter(|(_, is_idle)| *is_idle) {
             let (key, subchart) =

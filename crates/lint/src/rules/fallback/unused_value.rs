@@ -6,7 +6,7 @@ use super::unread::{self, Unread};
 use crate::edits::{Aim, Fault, Proposal, ValuesEdit, edit};
 use crate::finding::{Edit, Finding, Fix, MeantKey, Relation, Report, Sameness, Severity};
 use crate::rules::{RetypedKey, Rule, wording};
-use helmloupe_analysis::{Analysis, Naming};
+use helmloupe_analysis::Analysis;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Segment, Span, ValuePath, text};
 
@@ -81,11 +81,13 @@ impl Rule for UnusedValue {
         if all.is_empty() {
             return;
         }
-        let namings = Naming::all_in(chart);
-        let (real_keys, dormancy) =
-            (RealKeys::of(rendered, &namings), Dormancy::of(analysis, rendered, &namings));
+        let namings = analysis.namings();
+        let (real_keys, dormancy) = (
+            RealKeys::under(&[&ValuePath::default()], rendered, namings),
+            Dormancy::of(analysis, rendered),
+        );
         let (settings, modes) =
-            (Settings::of(analysis), Modes::of(rendered).with_unreached(&namings));
+            (Settings::of(analysis), Modes::of(rendered).with_unreached(&namings.all));
         let mut suspects = Vec::new();
         for unread in &all {
             let key = &unread.key.path;
