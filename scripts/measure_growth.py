@@ -114,14 +114,19 @@ def faults(count: int) -> Files:
     return {"c/templates/a.yaml": template, "c/values.yaml": each(count, "password#: a;#\n")}
 
 
+def misspelt_keys(count: int) -> Files:
+    return unused_keys(count) | {"c/ci/a-values.yaml": each(count, "Size#a: large\n")}
+
+
 GROWTHS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
     "releases": (releases, 100, []),
     "templates": (templates, 100, []),
     "unused keys": (unused_keys, 300, []),
     "chained variables": (chained_variables, 300, []),
     "findings": (faults, 300, []),
-    "fixes, each in its own release": (misspelt_releases, 3, ["--fix"]),
-    "fixes in one release": (faults, 20, ["--fix"]),
+    "fixes, each in its own release": (misspelt_releases, 10, ["--fix"]),
+    "fixes in one template": (faults, 20, ["--fix"]),
+    "fixes in one values file": (misspelt_keys, 20, ["--fix"]),
 }
 
 

@@ -81,8 +81,16 @@ impl Project {
             return self.clone();
         }
         let edits = Edits::from(edits);
-        let files = Edited { saved: self.charts.files(), edits: edits.clone() };
+        let files = Edited::new(self.charts.files(), edits.clone());
         Self { files: Arc::new(files), edits, ..self.clone() }
+    }
+
+    pub fn has_same_edits(&self, other: &Self) -> bool {
+        let are_same = |(a, b): (&Arc<SourceFile>, &Arc<SourceFile>)| {
+            Arc::ptr_eq(a, b) || (a.name(), a.bytes()) == (b.name(), b.bytes())
+        };
+        self.edits.len() == other.edits.len()
+            && self.edits.iter().zip(other.edits.iter()).all(are_same)
     }
 
     /// The top of the repository that holds a path.

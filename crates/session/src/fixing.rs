@@ -134,15 +134,9 @@ pub fn load_under(
     loaded.input.map(|input| current.completed(input))
 }
 
-/// Finds a release again among those of the inputs, and then among all of its repository.
-pub fn relisted(project: &Project, inputs: &[PathBuf], release: &Release) -> Option<Release> {
-    let identity = project.identity(release);
-    let find = |all: &[Release]| all.iter().find(|it| project.identity(it) == identity).cloned();
-    let among_inputs = || {
-        let listed = project.list(inputs).ok()?.releases;
-        find(&listed).or_else(|| find(&project.survey(listed, Vec::new()).releases))
-    };
-    among_inputs().or_else(|| project.find_again(release))
+/// Whether a file that was read for a release's declaration is more to it than a neighbour's.
+fn takes_from(release: &Release, file: &SourceFile) -> bool {
+    !release.is_deployed() || release.has_part_in(file)
 }
 
 impl Releases for Readers<'_> {
@@ -155,6 +149,22 @@ impl Releases for Readers<'_> {
                 load_under((self.project, self.survey), self.release(release)?, edited, self.relist)
             }
         }
+    }
+
+    fn is_private(&self, release: usize, file: &SourceFile) -> bool {
+        let (Some(all), Some(id)) = (self.everything(), file.disk_path().and_then(FileId::of))
+        else {
+            return false;
+        };
+        let reads_it = |(number, files): (usize, &FxHashMap<FileId, Reading>)| match files.get(&id)
+        {
+            _ if number == release => false,
+            None => false,
+            Some(Reading::Declared) => self.release(number).is_none_or(|it| takes_from(it, file)),
+            Some(Reading::Loaded) => true,
+        };
+        all.names.get(&id).is_some_and(Option::is_some)
+            && !all.files.iter().enumerate().any(reads_it)
     }
 
     fn standing(&self, release: usize) -> Standing {
@@ -176,7 +186,7 @@ impl Releases for Readers<'_> {
             let Some(release) = self.release(*number) else { return true };
             on_disk.iter().any(|(id, file)| match files.get(*id) {
                 None => release.may_name(file),
-                Some(Reading::Declared) if release.is_deployed() && !release.has_part_in(file) => {
+                Some(Reading::Declared) if !takes_from(release, file) => {
                     !unaffected.contains(&self.project.identity(release))
                 }
                 Some(_) => true,

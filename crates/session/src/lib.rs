@@ -5,6 +5,7 @@ pub mod diff;
 mod examination;
 mod fixing;
 pub mod live;
+mod relisting;
 mod selection;
 pub mod snapshot;
 mod target;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::finding::{Edit, Finding, Relation};
+use crate::finding::{Edit, Finding, Fix, Relation};
 use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::Config;
 use helmloupe_text::data::Node;
@@ -54,6 +54,10 @@ impl Proposal {
             values_edit: ValuesEdit::Scalar,
             keeps_course: false,
         }
+    }
+
+    pub fn to_fix(&self) -> Fix {
+        Fix { title: self.title.as_str().into(), edits: self.edits.clone() }
     }
 
     pub fn making(self, values_edit: ValuesEdit) -> Self {

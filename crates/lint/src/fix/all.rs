@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::files::EditedFiles;
-use super::proof::{Prover, is_same_place};
+use super::proof::{Proven, Prover, is_same_place};
 use super::releases::{Objection, Releases, State};
-use crate::finding::{Finding, Fix};
+use super::together::{self, Batch, Candidate, Due};
+use crate::finding::Finding;
 use helmloupe_analysis::Secrets;
 use helmloupe_text::cores;
 
@@ -39,20 +40,19 @@ pub struct Blocked {
 /// Fixes the errors and warnings of the `selected` releases, until nothing more can be fixed.
 pub fn fix_all(releases: &dyn Releases, selected: &[usize]) -> Fixes {
     let selected = BTreeSet::from_iter(selected.iter().copied());
-    let (mut state, mut fixes) = (State::of(releases), Fixes::default());
-    let mut due = selected.clone();
+    let mut run =
+        Run { state: State::of(releases), fixes: Fixes::default(), changed: selected.clone() };
     for _ in 0..MOST_PASSES {
-        let batch = Vec::from_iter(std::mem::take(&mut due));
-        fixes.blocked.retain(|it| !batch.contains(&it.release));
-        let found = cores::map_long(&batch, |release| loud_findings(&state, *release));
-        for (release, findings) in batch.into_iter().zip(found) {
-            for finding in findings {
-                let changed = fixes.attempt(&mut state, release, finding);
-                due.extend(changed.into_iter().flatten().filter(|it| selected.contains(it)));
-            }
-        }
+        let batch =
+            Vec::from_iter(std::mem::take(&mut run.changed).intersection(&selected).copied());
+        run.fixes.blocked.retain(|it| batch.binary_search(&it.release).is_err());
+        let found = cores::map_long(&batch, |release| loud_findings(&run.state, *release));
+        let due = batch.into_iter().zip(found);
+        run.pass(&Vec::from_iter(
+            due.flat_map(|(release, all)| all.into_iter().map(move |it| (release, it))),
+        ));
     }
-    Fixes { files: state.files, ..fixes }
+    Fixes { files: run.state.files, ..run.fixes }
 }
 
 fn loud_findings(state: &State<'_>, release: usize) -> Vec<Finding> {
@@ -65,24 +65,69 @@ fn loud_findings(state: &State<'_>, release: usize) -> Vec<Finding> {
     findings
 }
 
-impl Fixes {
-    /// Tells which releases the fix changed, if there was one.
-    fn attempt(
-        &mut self,
-        state: &mut State<'_>,
-        release: usize,
-        finding: Finding,
-    ) -> Option<Vec<usize>> {
-        let secrets = Arc::clone(state.analysis(release)?.secrets());
-        let blocker = Cell::new(None);
-        let Some(fix) = current_fix(state, release, &finding, &blocker) else {
-            self.blocked.extend(blocker.get().map(|by| Blocked { release, finding, by }));
+struct Run<'a> {
+    state: State<'a>,
+    fixes: Fixes,
+    /// The releases that have changed since their findings were taken.
+    changed: BTreeSet<usize>,
+}
+
+impl Run<'_> {
+    /// The first fix of a kind is chosen by its own proof. The same is then tried for all the rest.
+    fn pass(&mut self, due: &[Due]) {
+        let mut kinds = together::kinds(&self.state, due);
+        let mut is_open = vec![true; due.len()];
+        for (at, (release, finding)) in due.iter().enumerate() {
+            if is_open[at]
+                && let Some(rank) = self.fix_one(*release, finding)
+                && let Some(kind) = kinds.iter().position(|it| it.binary_search(&at).is_ok())
+            {
+                let kind = kinds.swap_remove(kind);
+                let rest = &kind[kind.partition_point(|it| *it <= at)..];
+                rest.iter().for_each(|at| is_open[*at] = false);
+                self.fix_many(due, (rest, rank)).into_iter().for_each(|at| is_open[at] = true);
+            }
+        }
+    }
+
+    /// Tells the rank of the proposal that it made, if there was one.
+    fn fix_one(&mut self, release: usize, finding: &Finding) -> Option<usize> {
+        let secrets = Arc::clone(self.state.analysis(release)?.secrets());
+        let (blocker, mut finding) = (Cell::new(None), finding.clone());
+        let Some(Proven { fix, rank }) = current_fix(&self.state, release, &finding, &blocker)
+        else {
+            self.fixes.blocked.extend(blocker.get().map(|by| Blocked { release, finding, by }));
             return None;
         };
-        let changed = state.apply(&EditedFiles::of(&fix.edits)?)?;
-        let finding = Finding { fix: Some(fix), ..finding };
-        self.fixed.push(Fixed { release, finding, secrets });
-        Some(changed)
+        self.changed.extend(self.state.apply(&EditedFiles::of(&fix.edits)?)?);
+        finding.fix = Some(fix);
+        self.fixes.fixed.push(Fixed { release, finding, secrets });
+        Some(rank)
+    }
+
+    /// If they do not hold together, each half is tried. Gives those that are left to try one by one.
+    fn fix_many(&mut self, due: &[Due], (positions, rank): (&[usize], usize)) -> Vec<usize> {
+        if positions.len() < together::FEWEST {
+            return positions.into();
+        }
+        let batch = together::prove(&self.state, due, (positions, rank));
+        let Some(Batch { proven, files, waiting }) = batch else {
+            let (first, second) = positions.split_at(positions.len() / 2);
+            return [first, second].map(|half| self.fix_many(due, (half, rank))).concat();
+        };
+        if proven.is_empty() {
+            return waiting;
+        }
+        let fixed = |candidate: Candidate| {
+            let release = due[candidate.at].0;
+            let secrets = Arc::clone(self.state.analysis(release)?.secrets());
+            Some(Fixed { release, finding: candidate.into_fixed(), secrets })
+        };
+        let fixed = Vec::from_iter(proven.into_iter().filter_map(fixed));
+        let Some(changed) = self.state.apply(&files) else { return positions.into() };
+        self.changed.extend(changed);
+        self.fixes.fixed.extend(fixed);
+        self.fix_many(due, (&waiting, rank))
     }
 }
 
@@ -93,7 +138,7 @@ fn current_fix(
     release: usize,
     earlier: &Finding,
     blocker: &Cell<Option<usize>>,
-) -> Option<Fix> {
+) -> Option<Proven> {
     let analysis = state.analysis(release)?;
     let reload = |more: &EditedFiles| state.load_with(release, more);
     let prover = Prover::new(&analysis, &reload);
@@ -103,7 +148,7 @@ fn current_fix(
         None => prover.findings().iter().find(is_it)?,
     };
     prover.fix(finding, &|trial| {
-        let objection = state.objection(release, trial);
+        let objection = state.objection(&[release], trial);
         if let Some(Objection::From(other)) = objection {
             blocker.set(blocker.get().or(Some(other)));
         }

@@ -1,10 +1,10 @@
-//! Whether an edited file still says all that it said, but for the one change that was meant.
+//! Whether an edited file still says all that it said, but for the changes that were meant.
 //!
 //! A render shows only what some template reads today. The file may hold more: values for another
 //! day, other objects, comments. So its trees are compared too.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Bound, Range};
 use std::sync::Arc;
 
 use super::files::EditedFile;
@@ -39,7 +39,8 @@ struct Contents {
     comments: Vec<Text>,
 }
 
-pub fn is_kept(file: &EditedFile, proposal: &Proposal, input: &Input) -> bool {
+/// Each of the proposals edits this file.
+pub fn is_kept(file: &EditedFile, proposals: &[&Proposal], input: &Input) -> bool {
     let (before, after) = (file.before.bytes(), file.after.bytes());
     if is_json(before) && !is_json(after) {
         return false;
@@ -48,7 +49,7 @@ pub fn is_kept(file: &EditedFile, proposal: &Proposal, input: &Input) -> bool {
     input.chart().is_none()
         || file.is_template_of(input)
         || is_only_printed(&file.before, input)
-        || values_are_kept(file, proposal)
+        || values_are_kept(file, proposals).is_some()
 }
 
 /// Whether it is one of the chart's other files, as `files/app.ini` is, and holds no values, as
@@ -70,22 +71,27 @@ fn is_json(bytes: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(bytes).is_ok()
 }
 
-fn values_are_kept(file: &EditedFile, proposal: &Proposal) -> bool {
-    let mut own = proposal.edits.iter().filter(|it| it.span.file.name() == file.before.name());
-    let place = match &proposal.values_edit {
-        ValuesEdit::Scalar => own.next().map(|edit| Place::InScalar(&edit.span)),
-        ValuesEdit::CommentToValue { key }
-        | ValuesEdit::Rename { key, .. }
-        | ValuesEdit::Merge { kept: key, .. } => Some(Place::Key(key)),
-    };
+fn values_are_kept(file: &EditedFile, proposals: &[&Proposal]) -> Option<()> {
     let text = Text::of_file(&file.before);
-    let Some(path) = place.and_then(|place| place.in_text(&text)) else { return false };
-    let Some((old, new)) = Contents::of(&file.before, &path).zip(Contents::of(&file.after, &path))
-    else {
-        return false;
+    let documents = parsed(&text)?.documents;
+    let path_of = |proposal: &&Proposal| {
+        let mut own = proposal.edits.iter().filter(|it| it.span.file.name() == file.before.name());
+        let place = match &proposal.values_edit {
+            ValuesEdit::Scalar => Place::InScalar(&own.next()?.span),
+            ValuesEdit::CommentToValue { key }
+            | ValuesEdit::Rename { key, .. }
+            | ValuesEdit::Merge { kept: key, .. } => Place::Key(key),
+        };
+        place.in_documents(&documents, &text)
     };
-    expected(old, &new, &path, &proposal.values_edit)
-        .is_some_and(|it| it.leaves == new.leaves && it.comments == new.comments)
+    let paths: Vec<_> = proposals.iter().map(path_of).collect::<Option<_>>()?;
+    let edited = BTreeSet::from_iter(paths.iter().cloned());
+    let (mut meant, new) =
+        (Contents::of(&file.before, &edited)?, Contents::of(&file.after, &edited)?);
+    for (path, proposal) in paths.iter().zip(proposals) {
+        meant = expected(meant, &new, path, &proposal.values_edit)?;
+    }
+    (meant.leaves == new.leaves && meant.comments == new.comments).then_some(())
 }
 
 /// What `old` should have become by an edit at `path`.
@@ -102,8 +108,13 @@ fn expected(mut old: Contents, new: &Contents, path: &Path, edit: &ValuesEdit) -
         ValuesEdit::Rename { to, .. } => {
             let keys = to.iter().map(|key| Step::Key(Text::from(key.as_str())));
             let target = Vec::from_iter(path[..path.len() - 1].iter().cloned().chain(keys));
-            let moved = Vec::from_iter(old.leaves.extract_if(.., |at, _| at.starts_with(path)));
-            if old.leaves.keys().any(|at| at.starts_with(&target) || target.starts_with(at)) {
+            let moved = old.leaves.range(path.clone()..).take_while(|(at, _)| at.starts_with(path));
+            let moved = Vec::from_iter(moved.map(|(at, leaf)| (at.clone(), leaf.clone())));
+            moved.iter().for_each(|(at, _)| _ = old.leaves.remove(at));
+            let next = old.leaves.range(target.clone()..).next();
+            if next.is_some_and(|(at, _)| at.starts_with(&target))
+                || (0..target.len()).any(|length| old.leaves.contains_key(&target[..length]))
+            {
                 return None;
             }
             let rebased = |(at, leaf): (Path, _)| ([&target, &at[path.len()..]].concat(), leaf);
@@ -111,7 +122,7 @@ fn expected(mut old: Contents, new: &Contents, path: &Path, edit: &ValuesEdit) -
         }
         ValuesEdit::Merge { lost, .. } => {
             let mut revived = Contents::default();
-            revived.add_node(lost, &mut path.clone(), &[])?;
+            revived.add_node(lost, &mut path.clone(), &BTreeSet::new())?;
             for (at, leaf) in revived.leaves {
                 old.leaves.entry(at).or_insert(leaf);
             }
@@ -130,8 +141,12 @@ enum Place<'a> {
 impl Place<'_> {
     /// `None` if it is nowhere, or under a key that a later one replaces.
     fn in_text(self, text: &Text) -> Option<Path> {
-        let mut roots = parsed(text)?.documents.into_iter().enumerate();
-        roots.find_map(|(at, root)| Some(below(Step::Document(at), self.in_node(&root, text)?)))
+        self.in_documents(&parsed(text)?.documents, text)
+    }
+
+    fn in_documents(self, documents: &[Node], text: &Text) -> Option<Path> {
+        let mut roots = documents.iter().enumerate();
+        roots.find_map(|(at, root)| Some(below(Step::Document(at), self.in_node(root, text)?)))
     }
 
     fn in_node(self, node: &Node, text: &Text) -> Option<Path> {
@@ -176,16 +191,21 @@ fn holds_collection(text: &Text) -> bool {
     parsed(text).is_some_and(|it| it.documents.iter().any(|root| root.as_scalar().is_none()))
 }
 
+fn leads_into(path: &Path, edited: &BTreeSet<Path>) -> bool {
+    let mut later = edited.range::<Path, _>((Bound::Excluded(path), Bound::Unbounded));
+    later.next().is_some_and(|it| it.starts_with(path))
+}
+
 impl Contents {
     /// The strings on the way to `edited` are read as YAML.
-    fn of(file: &Arc<SourceFile>, edited: &[Step]) -> Option<Self> {
+    fn of(file: &Arc<SourceFile>, edited: &BTreeSet<Path>) -> Option<Self> {
         let mut contents = Self::default();
         contents.add_text(&Text::of_file(file), &mut Path::new(), edited)?;
         contents.comments.sort();
         Some(contents)
     }
 
-    fn add_text(&mut self, text: &Text, path: &mut Path, edited: &[Step]) -> Option<()> {
+    fn add_text(&mut self, text: &Text, path: &mut Path, edited: &BTreeSet<Path>) -> Option<()> {
         let reading = parsed(text)?;
         self.comments.extend(reading.comments.iter().map(|it| text.slice(it.clone()).trim()));
         let mut roots = reading.documents.iter().enumerate();
@@ -197,16 +217,16 @@ impl Contents {
         step: Step,
         node: &Node,
         path: &mut Path,
-        edited: &[Step],
+        edited: &BTreeSet<Path>,
     ) -> Option<()> {
         path.push(step);
         self.add_node(node, path, edited)?;
         path.pop().map(drop)
     }
 
-    fn add_node(&mut self, node: &Node, path: &mut Path, edited: &[Step]) -> Option<()> {
+    fn add_node(&mut self, node: &Node, path: &mut Path, edited: &BTreeSet<Path>) -> Option<()> {
         let leaf = match node.content() {
-            Content::Scalar(scalar) if edited.len() > path.len() && edited.starts_with(path) => {
+            Content::Scalar(scalar) if leads_into(path, edited) => {
                 return self.add_text(&scalar.text, path, edited);
             }
             Content::Scalar(it) => Leaf::Scalar(std::mem::discriminant(&it.kind), it.text.clone()),

@@ -31,8 +31,8 @@ pub struct SaveError {
 
 impl EditedFiles {
     /// `None` if two of the edits overlap.
-    pub fn of(edits: &[Edit]) -> Option<Self> {
-        let mut sorted: Vec<_> = edits.iter().collect();
+    pub fn of<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Option<Self> {
+        let mut sorted = Vec::from_iter(edits);
         sorted.sort_by_key(|edit| &edit.span);
         let by_file = sorted.chunk_by(|a, b| a.span.file.name() == b.span.file.name());
         by_file.map(EditedFile::of).collect::<Option<_>>().map(Self)
@@ -40,6 +40,14 @@ impl EditedFiles {
 
     pub fn iter(&self) -> impl Iterator<Item = &EditedFile> {
         self.0.iter()
+    }
+
+    /// Whether both leave the same files with the same text.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        let are_same = |(a, b): (&EditedFile, &EditedFile)| {
+            a.is_same_file(b) && a.after.bytes() == b.after.bytes()
+        };
+        self.0.len() == other.0.len() && self.iter().zip(other.iter()).all(are_same)
     }
 
     /// What the file at `path` would hold, if it is one of these.
@@ -53,7 +61,7 @@ impl EditedFiles {
     pub(super) fn then(&self, later: &Self) -> Option<Self> {
         let mut all = self.0.clone();
         for file in later.iter() {
-            match all.iter_mut().find(|known| known.is(&file.before)) {
+            match all.iter_mut().find(|known| known.is_same_file(file)) {
                 Some(known) if known.after.bytes() != file.before.bytes() => return None,
                 Some(known) => {
                     known.after = known.before.edited(file.after.bytes());
@@ -120,6 +128,10 @@ impl EditedFile {
         bytes.extend_from_slice(&before.bytes()[done..]);
         let id = before.disk_path().and_then(FileId::of);
         Some(Self { before: Arc::clone(before), after: before.edited(bytes), id })
+    }
+
+    fn is_same_file(&self, other: &Self) -> bool {
+        self.before.name() == other.before.name() || self.id.is_some() && self.id == other.id
     }
 
     fn is(&self, file: &SourceFile) -> bool {

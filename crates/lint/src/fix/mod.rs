@@ -2,6 +2,7 @@
 //! [`document`], and for each release that reads that file in [`witness`].
 
 mod all;
+mod delivery;
 mod document;
 mod files;
 mod ownership;
@@ -9,6 +10,7 @@ mod proof;
 mod readings;
 mod releases;
 mod single;
+mod together;
 mod witness;
 
 pub use all::{Blocked, Fixed, Fixes, fix_all};

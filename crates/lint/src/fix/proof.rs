@@ -5,30 +5,26 @@
 
 use std::sync::Arc;
 
-use super::files::EditedFiles;
-use super::witness::{Reload, Trial, Witness};
+use super::delivery::Delivery;
+use super::files::{EditedFile, EditedFiles};
+use super::witness::{Attempt, Reload, Trial, Witness};
 use super::{document, ownership};
-use crate::check::check_rules;
-use crate::edits::{Aim, Fault, Proposal, ValuesEdit};
-use crate::finding::{Edit, Finding, Fix, Page};
-use crate::rules::{self, InvalidManifest, ValueBreaksConfig};
-use helmloupe_analysis::consumer::ConfigId;
-use helmloupe_analysis::{Analysis, Arrival, Fate, Input, Subject};
+use crate::edits::{Aim, Fault, Proposal};
+use crate::finding::{Edit, Finding, Fix};
+use crate::rules;
+use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::UserValues;
-use helmloupe_text::data::{Node, Style};
 use helmloupe_text::{Role, Text, ValuePath};
-
-/// A spelling that carries this carries any password.
-const WORST_VALUE: &str = r#"a$$b$C'd"e\f #g;h%i&j<k/l"#;
-
-/// Any quoting carries this. Escapes that do not are meant for quotes which are not there.
-const MILD_VALUE: &str = "a b;c#d&e";
-
-const MOST_CULPRITS: usize = 8;
 
 /// Tells whether the other releases allow an edit.
 type Consent<'a> = dyn Fn(&Trial<'_>) -> bool + 'a;
+
+pub struct Proven {
+    pub fix: Fix,
+    /// Its position among the rule's proposals.
+    pub rank: usize,
+}
 
 /// Proves fixes for one release.
 pub struct Prover<'a> {
@@ -50,10 +46,8 @@ impl<'a> Prover<'a> {
     }
 
     /// `finding` is one of the release's own, or of its probe.
-    pub fn fix(&self, finding: &Finding, others_allow: &Consent<'_>) -> Option<Fix> {
-        let is_allowed = |trial: &Trial<'_>| {
-            self.defaults_allow(trial) && self.other_phases_allow(trial) && others_allow(trial)
-        };
+    pub fn fix(&self, finding: &Finding, others_allow: &Consent<'_>) -> Option<Proven> {
+        let is_allowed = |trial: &Trial<'_>| self.allows(trial) && others_allow(trial);
         let Some(example) = &finding.counterexample else {
             return best(finding, &self.own, &is_allowed);
         };
@@ -66,6 +60,16 @@ impl<'a> Prover<'a> {
         let showing = Witness::of(&probed, &reload);
         let cause = showing.findings().iter().find(|it| is_same_place(it, finding))?;
         best(cause, &showing, &|trial| self.own.is_unharmed_by(trial) && is_allowed(trial))
+    }
+
+    /// Whether the fixes of some of the release's own findings hold together, each as the best of its
+    /// kind. The files may have the edits of other releases too.
+    pub fn proves(&self, trial: &Trial<'_>) -> bool {
+        shown(trial, &self.own).is_some_and(|it| it.carries_anything()) && self.allows(trial)
+    }
+
+    fn allows(&self, trial: &Trial<'_>) -> bool {
+        self.defaults_allow(trial) && self.other_phases_allow(trial)
     }
 
     /// An upgrade reads the same values as an install, and so do the hooks that a flag leaves out.
@@ -105,49 +109,55 @@ fn with_values(input: &Input, change: impl Fn(&UserValues) -> UserValues) -> Opt
 
 /// Whether two findings, of two renders, are about one value on one line.
 pub fn is_same_place(a: &Finding, b: &Finding) -> bool {
-    let line = |it: &Finding| {
-        it.span.as_ref().map(|span| (span.file.name().to_owned(), span.start().line))
-    };
-    a.value == b.value && line(a) == line(b)
+    place_of(a) == place_of(b)
+}
+
+pub fn place_of(finding: &Finding) -> (&Option<ValuePath>, Option<(&str, usize)>) {
+    (&finding.value, finding.span.as_ref().map(|span| (span.file.name(), span.start().line)))
 }
 
 /// The first proposal that is proven. Of the spellings of a value, one that would carry any other
 /// value too is preferred, and one in the template to one in the values.
-fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> Option<Fix> {
-    let fault = Fault { analysis: showing.analysis, finding };
-    let accepted = |it: Proposal| Fix { title: it.title.into(), edits: it.edits };
+fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> Option<Proven> {
+    let proposals = rules::proposals(Fault { analysis: showing.analysis, finding });
+    let accepted = |rank: usize| Proven { fix: proposals[rank].to_fix(), rank };
     let mut second_best = None;
-    for proposal in rules::proposals(fault) {
-        let aim = &proposal.aim;
-        if matches!(aim, Aim::Respelling) && second_best.is_some() {
+    for (rank, proposal) in proposals.iter().enumerate() {
+        if matches!(proposal.aim, Aim::Respelling) && second_best.is_some() {
             break;
         }
         let Some(files) = EditedFiles::of(&proposal.edits) else { continue };
-        let input = &fault.analysis.input;
-        if files.iter().any(|file| ownership::is_off_limits(&file.before, input))
-            || rewrites_a_variable(fault, &proposal)
-            || !files.iter().all(|file| document::is_kept(file, &proposal, input))
-        {
-            continue;
+        let attempts = &[Attempt { finding, proposal }];
+        let trial = Trial { files: &files, page: finding.page, attempts };
+        let Some(after) = shown(&trial, showing).filter(|_| is_allowed(&trial)) else { continue };
+        if after.carries_anything() {
+            return Some(accepted(rank));
         }
-        let is_rename = matches!(proposal.values_edit, ValuesEdit::Rename { .. });
-        let old_key = finding.meant_key.as_ref().filter(|_| is_rename).map(|it| &it.given);
-        let trial =
-            Trial { files, page: finding.page, aim, old_key, keeps_course: proposal.keeps_course };
-        let Some(after) = showing.without(finding, &trial) else { continue };
-        let must_deliver = matches!(aim, Aim::Delivery | Aim::Respelling);
-        let after = if must_deliver { without_other_culprits(fault, after) } else { after };
-        if must_deliver && !delivers(fault, &after) || !is_allowed(&trial) {
-            continue;
-        }
-        if !matches!(aim, Aim::Delivery) || carries_anything(fault, &after) {
-            return Some(accepted(proposal));
-        }
-        if second_best.is_none() && !spoils_mild_text(fault, &after) {
-            second_best = Some(proposal);
+        if second_best.is_none() && !after.spoils_mild_text() {
+            second_best = Some(rank);
         }
     }
     second_best.map(accepted)
+}
+
+/// The render in which the trial's findings are gone, if the edits may be made and do no more.
+fn shown<'a>(trial: &Trial<'a>, showing: &Witness<'a>) -> Option<Delivery<'a>> {
+    let (analysis, input) = (showing.analysis, &showing.analysis.input);
+    let is_kept = |file: &EditedFile| {
+        let edits_it =
+            |it: &&Proposal| it.edits.iter().any(|it| it.span.file.name() == file.before.name());
+        let own = Vec::from_iter(trial.attempts.iter().map(|it| it.proposal).filter(edits_it));
+        own.is_empty()
+            || !ownership::is_off_limits(&file.before, input)
+                && document::is_kept(file, &own, input)
+    };
+    let rewrites = |it: &Attempt<'_>| {
+        rewrites_a_variable(Fault { analysis, finding: it.finding }, it.proposal)
+    };
+    if !trial.files.iter().all(is_kept) || trial.attempts.iter().any(rewrites) {
+        return None;
+    }
+    Delivery::of(analysis, trial.attempts, showing.without_its_findings(trial)?)
 }
 
 /// Whether it edits a value that a deployment tool made of something else, such as `${PASSWORD}`.
@@ -167,73 +177,4 @@ fn rewrites_a_variable(fault: Fault<'_>, proposal: &Proposal) -> bool {
         reading.root().is_some_and(|it| it.text().trim() == value.typed.trim())
     };
     proposal.edits.iter().any(is_inside) && !is_as_typed()
-}
-
-/// A config that another value still breaks shows nothing of this one, so those are made harmless.
-fn without_other_culprits(fault: Fault<'_>, mut after: Analysis) -> Analysis {
-    let blames = |page: &Page| [ValueBreaksConfig::PAGE, InvalidManifest::PAGE].contains(&page);
-    for _ in 0..MOST_CULPRITS {
-        let culprits = check_rules(&after, blames).into_iter().filter_map(|finding| finding.value);
-        let others = culprits.filter(|path| Some(path) != fault.finding.value.as_ref());
-        let changes: Vec<_> = others.map(|path| (path, string("harmless"))).collect();
-        match (!changes.is_empty()).then(|| after.with_values(&changes)).flatten() {
-            Some(cured) => after = cured,
-            None => break,
-        }
-    }
-    after
-}
-
-fn string(text: &str) -> Node {
-    Node::string(Text::from(text), Style::DoubleQuoted, 0..0)
-}
-
-/// Whether the consumer now reads the value as the template had it before. No finding is not
-/// enough: a `replace` that the consumer does not undo would pass for a deliberate change.
-fn delivers(fault: Fault<'_>, after: &Analysis) -> bool {
-    let Some(origin) = fault.origin() else { return false };
-    let meant: Vec<_> =
-        origin.stages().into_iter().map(|(stage, _)| stage.trim_ascii_end()).collect();
-    let reads = reads(fault, after);
-    reads.iter().any(|read| meant.contains(&read.as_bytes().trim_ascii_end()))
-}
-
-fn carries_anything(fault: Fault<'_>, after: &Analysis) -> bool {
-    let Some(value) = fault.value().filter(|value| value.role == Role::String) else { return true };
-
-    let tried = after.with_values(&[(value.path.clone(), string(WORST_VALUE))]);
-    tried.is_some_and(|tried| reads(fault, &tried).iter().any(|read| read == WORST_VALUE))
-}
-
-fn spoils_mild_text(fault: Fault<'_>, after: &Analysis) -> bool {
-    let (Some(path), Some(mark)) = (&fault.finding.value, fault.finding.marks.first()) else {
-        return false;
-    };
-    after.with_values(&[(path.clone(), string(MILD_VALUE))]).is_some_and(|tried| {
-        fault.analysis.counterpart(mark.config, &tried).is_some_and(|(id, config)| {
-            let is_spoilt = |it: &Arrival| it.origin.path() == Some(path) && it.fate.is_damage();
-            config.reading.error.is_some() || tried.arrivals(id).iter().any(is_spoilt)
-        })
-    })
-}
-
-/// What the last consumers on its way read of the value, in the marked config or inside it.
-fn reads(fault: Fault<'_>, after: &Analysis) -> Vec<Text> {
-    let path = fault.finding.value.as_ref();
-    let mut marked = fault.finding.marks.first().map(|mark| mark.config);
-    // The kubelet's reading comes and goes with a `$`, and takes what is inside it along.
-    while let Some(id) = marked.filter(|id| fault.analysis.counterpart(*id, after).is_none()) {
-        marked = fault.analysis.configs[id].parent;
-    }
-    let counterpart = marked.and_then(|id| fault.analysis.counterpart(id, after));
-    counterpart.map(|(id, _)| reads_in(after, id, path)).unwrap_or_default()
-}
-
-fn reads_in(analysis: &Analysis, id: ConfigId, path: Option<&ValuePath>) -> Vec<Text> {
-    let own = analysis.arrivals(id).into_iter();
-    let own = own.filter(|it| {
-        it.origin.path() == path && matches!(it.fate, Fate::Intact | Fate::Interpreted)
-    });
-    let inner = analysis.children(id).flat_map(|(child, _)| reads_in(analysis, child, path));
-    own.map(|it| it.read).chain(inner).collect()
 }

@@ -11,7 +11,7 @@ use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};
 use helmloupe_formats::Expansion;
 use helmloupe_text::data::{Node, Type};
-use helmloupe_text::{Event, Origin, Span, Text, joined, overlaps};
+use helmloupe_text::{Event, Origin, Span, Text, ValuePath, joined, overlaps};
 
 /// One scalar as its consumer reads it, or one line of a file that nobody is known to read.
 #[derive(PartialEq)]
@@ -28,7 +28,9 @@ struct Leaf {
 pub struct Allowance<'a> {
     /// The marked ranges of each config, in order and apart.
     marked: FxHashMap<ConfigId, Vec<Range<usize>>>,
-    aim: &'a Aim,
+    /// What holds these values, or what these actions printed.
+    values: FxHashSet<&'a ValuePath>,
+    actions: Vec<&'a Span>,
 }
 
 /// More may be read than before, but nothing else may change, move or go.
@@ -99,10 +101,19 @@ pub fn keep_their_errors(before: &Analysis, after: &Analysis) -> bool {
 }
 
 impl<'a> Allowance<'a> {
-    pub fn new<'m>(marks: impl Iterator<Item = &'m Mark>, aim: &'a Aim) -> Self {
+    pub fn new<'m>(marks: impl Iterator<Item = &'m Mark>, aims: &[&'a Aim]) -> Self {
         let mut marked: FxHashMap<_, Vec<_>> = FxHashMap::default();
         marks.for_each(|mark| marked.entry(mark.config).or_default().push(mark.range.clone()));
-        Self { marked: marked.into_iter().map(|(id, ranges)| (id, joined(ranges))).collect(), aim }
+        let marked = marked.into_iter().map(|(id, ranges)| (id, joined(ranges))).collect();
+        let mut allowance = Self { marked, values: FxHashSet::default(), actions: Vec::new() };
+        for aim in aims {
+            match aim {
+                Aim::Marks | Aim::Delivery | Aim::Respelling => {}
+                Aim::Values(paths) => allowance.values.extend(paths),
+                Aim::Output(action) => allowance.actions.push(action),
+            }
+        }
+        allowance
     }
 
     fn is_marked(&self, id: ConfigId, range: Range<usize>) -> bool {
@@ -117,22 +128,21 @@ impl<'a> Allowance<'a> {
             })
         };
         self.is_marked(id, range.start..range.end + 1)
-            || matches!(self.aim, Aim::Output(action) if is_in(action))
+            || self.actions.iter().copied().any(is_in)
             || config.text.runs_in(range.clone()).iter().any(|run| self.covers_origin(&run.origin))
     }
 
     fn covers_origin(&self, origin: &Origin) -> bool {
-        match self.aim {
-            Aim::Marks | Aim::Delivery | Aim::Respelling => false,
-            Aim::Output(action) => {
-                origin.writers().any(|site| site.span().as_ref() == Some(action))
-            }
-            Aim::Values(paths) => {
-                let held = origin.values().into_iter().map(|value| &value.path);
-                let mut all = held.chain(origin.passed_over().filter_map(Origin::path));
-                all.any(|path| paths.iter().any(|wanted| path.starts_with(wanted)))
-            }
-        }
+        let is_printed = || {
+            origin.writers().filter_map(|site| site.span()).any(|it| self.actions.contains(&&it))
+        };
+        let is_held = || {
+            let held = origin.values().into_iter().map(|value| &value.path);
+            let all = held.chain(origin.passed_over().filter_map(Origin::path));
+            let mut around = all.flat_map(|it| std::iter::successors(Some(it), |it| it.parent()));
+            around.any(|path| self.values.contains(path))
+        };
+        (!self.actions.is_empty() && is_printed()) || (!self.values.is_empty() && is_held())
     }
 
     /// Whether a config lies in a scalar that is marked itself, and so was made of spoilt text.

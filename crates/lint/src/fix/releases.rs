@@ -8,6 +8,7 @@ use super::files::EditedFiles;
 use super::witness::{Trial, Witness};
 use crate::finding::Finding;
 use helmloupe_analysis::{Analysis, Input};
+use helmloupe_text::SourceFile;
 
 /// What an edit may do to a release other than the one that it is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,9 @@ pub trait Releases: Sync {
     /// narrowed to. `None` if that is not known, and the files are then left alone.
     fn readers(&self, done: &EditedFiles, edit: &EditedFiles) -> Option<Vec<usize>>;
 
+    /// Whether no other release loads the file, or has a value or its declaration in it.
+    fn is_private(&self, release: usize, file: &SourceFile) -> bool;
+
     fn standing(&self, release: usize) -> Standing;
 
     /// What is to be fixed in a release.
@@ -40,6 +44,8 @@ pub(super) struct State<'a> {
     pub releases: &'a dyn Releases,
     pub files: EditedFiles,
     analyses: Mutex<FxHashMap<usize, Option<Arc<Analysis>>>>,
+    /// The edit that was last asked about, and its readers.
+    asked: Mutex<Option<(EditedFiles, Option<Vec<usize>>)>>,
 }
 
 /// Why an edit that suits its own release is not made.
@@ -50,7 +56,8 @@ pub(super) enum Objection {
 
 impl<'a> State<'a> {
     pub fn of(releases: &'a dyn Releases) -> Self {
-        Self { releases, files: EditedFiles::default(), analyses: Mutex::default() }
+        let (files, analyses, asked) = Default::default();
+        Self { releases, files, analyses, asked }
     }
 
     pub fn analysis(&self, release: usize) -> Option<Arc<Analysis>> {
@@ -73,9 +80,19 @@ impl<'a> State<'a> {
         self.releases.load(release, &self.files.then(more)?)
     }
 
-    /// Asks each reader of the edited files but `own`. One that does not load cannot tell.
-    pub fn objection(&self, own: usize, trial: &Trial<'_>) -> Option<Objection> {
-        let Some(readers) = self.releases.readers(&self.files, &trial.files) else {
+    fn readers(&self, edit: &EditedFiles) -> Option<Vec<usize>> {
+        let asked = || self.asked.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, readers)) = asked().as_ref().filter(|(known, _)| known.is(edit)) {
+            return readers.clone();
+        }
+        let readers = self.releases.readers(&self.files, edit);
+        *asked() = Some((edit.clone(), readers.clone()));
+        readers
+    }
+
+    /// Asks each reader of the edited files but their `owners`. One that does not load cannot tell.
+    pub fn objection(&self, owners: &[usize], trial: &Trial<'_>) -> Option<Objection> {
+        let Some(readers) = self.readers(trial.files) else {
             return Some(Objection::UnknownReaders);
         };
         let agrees = |release: usize| {
@@ -92,13 +109,13 @@ impl<'a> State<'a> {
                     }
             })
         };
-        readers.into_iter().find(|it| *it != own && !agrees(*it)).map(Objection::From)
+        readers.into_iter().find(|it| !owners.contains(it) && !agrees(*it)).map(Objection::From)
     }
 
     /// Makes an edit in memory, and tells which releases read what it changed.
     pub fn apply(&mut self, edit: &EditedFiles) -> Option<Vec<usize>> {
-        let readers = self.releases.readers(&self.files, edit)?;
-        self.files = self.files.then(edit)?;
+        let readers = self.readers(edit)?;
+        (self.files, self.asked) = (self.files.then(edit)?, Mutex::default());
         let analyses = self.analyses.get_mut().unwrap_or_else(PoisonError::into_inner);
         for release in &readers {
             if let Some(known) = analyses.get_mut(release) {

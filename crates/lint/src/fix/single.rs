@@ -3,7 +3,7 @@
 use super::files::EditedFiles;
 use super::proof::Prover;
 use super::releases::{Releases, State};
-use super::witness::Reload;
+use super::witness::{Reload, Trial};
 use crate::edits::Fault;
 use crate::finding::{Finding, Fix};
 use crate::rules;
@@ -23,7 +23,8 @@ pub fn prove(
 ) -> Option<Fix> {
     let state = State::of(releases);
     let reload = |files: &EditedFiles| releases.load(release, files);
-    Prover::new(analysis, &reload).fix(finding, &|trial| state.objection(release, trial).is_none())
+    let others_allow = |trial: &Trial<'_>| state.objection(&[release], trial).is_none();
+    Some(Prover::new(analysis, &reload).fix(finding, &others_allow)?.fix)
 }
 
 /// Gives the errors and warnings the fixes that a report shows, proven for this release.
@@ -36,6 +37,8 @@ pub fn attach(analysis: &Analysis, findings: &mut [Finding], reload: &Reload<'_>
     let hopeful: Vec<_> = findings.iter_mut().filter(has_hope).take(MOST_SHOWN).collect();
     if !hopeful.is_empty() {
         let prover = Prover::new(analysis, reload);
-        cores::map_long(hopeful, |finding| finding.fix = prover.fix(finding, &|_| true));
+        cores::map_long(hopeful, |finding| {
+            finding.fix = prover.fix(finding, &|_| true).map(|it| it.fix)
+        });
     }
 }

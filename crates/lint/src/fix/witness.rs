@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::EditedFiles;
 use super::readings::{self, Allowance, Blanks};
 use crate::check::check;
-use crate::edits::Aim;
+use crate::edits::{Aim, Proposal, ValuesEdit};
 use crate::finding::{Family, Finding, Mark, Page};
 use crate::rules::UnusedValue;
 use helmloupe_analysis::{Analysis, Input};
@@ -17,15 +17,34 @@ use helmloupe_text::{SourceFile, ValuePath};
 /// Gives a release with some files edited. Only the project knows how a file reaches a release.
 pub type Reload<'a> = dyn Fn(&EditedFiles) -> Option<Input> + Sync + 'a;
 
-/// A proposed fix, with the files as it leaves them.
+/// A finding, and a fix that is proposed for it.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub finding: &'a Finding,
+    pub proposal: &'a Proposal,
+}
+
+/// One or more proposed fixes for findings of one rule, with the files as they leave them.
 pub struct Trial<'a> {
-    pub files: EditedFiles,
-    /// The rule of the finding that it is for.
+    pub files: &'a EditedFiles,
     pub page: &'static Page,
-    pub aim: &'a Aim,
-    /// The path that a rename takes out of the values.
-    pub old_key: Option<&'a ValuePath>,
-    pub keeps_course: bool,
+    pub attempts: &'a [Attempt<'a>],
+}
+
+impl Trial<'_> {
+    fn aims(&self) -> Vec<&Aim> {
+        self.attempts.iter().map(|it| &it.proposal.aim).collect()
+    }
+
+    /// The paths that renames take out of the values.
+    fn old_keys(&self) -> impl Iterator<Item = &ValuePath> {
+        let is_rename =
+            |it: &&Attempt<'_>| matches!(it.proposal.values_edit, ValuesEdit::Rename { .. });
+        self.attempts
+            .iter()
+            .filter(is_rename)
+            .filter_map(|it| Some(&it.finding.meant_key.as_ref()?.given))
+    }
 }
 
 /// A render before the fix.
@@ -62,16 +81,18 @@ impl<'a> Witness<'a> {
     }
 
     fn after(&self, trial: &Trial<'_>) -> Option<Analysis> {
-        let after = self.analysis.again(self.input_with(&trial.files)?);
-        let is_on_course = !trial.keeps_course || course(&after).eq(course(self.analysis));
+        let after = self.analysis.again(self.input_with(trial.files)?);
+        let keeps_course = trial.attempts.iter().any(|it| it.proposal.keeps_course);
+        let is_on_course = !keeps_course || course(&after).eq(course(self.analysis));
         (is_on_course && (after.renders() || !self.analysis.renders())).then_some(after)
     }
 
-    /// The render after the edit, if `goal` is gone from it and nothing else is harmed.
-    pub fn without(&self, goal: &Finding, trial: &Trial<'_>) -> Option<Analysis> {
+    /// The render after the edit, if the trial's findings are gone from it and nothing else is harmed.
+    pub fn without_its_findings(&self, trial: &Trial<'_>) -> Option<Analysis> {
+        let goals = Vec::from_iter(trial.attempts.iter().map(|it| it.finding));
         self.after(trial).filter(|after| {
-            self.keeps_the_rest(after, trial.page, trial.aim)
-                && !self.compare(after, Some(goal)).has_new
+            self.keeps_the_rest(after, trial.page, &trial.aims())
+                && !self.compare(after, &goals).has_new
         })
     }
 
@@ -80,18 +101,20 @@ impl<'a> Witness<'a> {
         self.after(trial).is_some_and(|after| {
             readings::are_the_same(self.analysis, &after, Blanks::Differ)
                 && readings::keep_their_errors(self.analysis, &after)
-                && !self.compare(&after, None).has_new
+                && !self.compare(&after, &[]).has_new
         })
     }
 
-    /// Whether all is read as before, or else the edit fixes a fault here too and does no more.
+    /// Whether all is read as before, or else each edit fixes a fault here too and does no more.
     pub fn is_unharmed_by(&self, trial: &Trial<'_>) -> bool {
         let Some(after) = self.after(trial) else { return false };
-        let Comparison { has_new, gone } = self.compare(&after, None);
-        let aim = if gone.contains(&trial.page) { trial.aim } else { &Aim::Marks };
+        let (Comparison { has_new, gone }, edits) =
+            (self.compare(&after, &[]), trial.attempts.len());
+        let are_wanted = gone.iter().filter(|it| **it == trial.page).count() >= edits;
+        let aims = if are_wanted { trial.aims() } else { Vec::new() };
         !has_new
             && (readings::are_the_same(self.analysis, &after, Blanks::AreAlike)
-                || !gone.is_empty() && self.keeps_the_rest(&after, trial.page, aim))
+                || gone.len() >= edits && self.keeps_the_rest(&after, trial.page, &aims))
     }
 
     /// Whether the edit could matter in a part of the chart that this render does not show: a
@@ -99,11 +122,10 @@ impl<'a> Witness<'a> {
     pub fn may_miss(&self, trial: &Trial<'_>) -> bool {
         let changes_values = || {
             let merged = |input: &Input| input.values()?.merged(input.options.helm).ok();
-            let after = self.input_with(&trial.files).and_then(|input| merged(&input));
+            let after = self.input_with(trial.files).and_then(|input| merged(&input));
             merged(&self.analysis.input).zip(after).is_some_and(|(a, b)| !a.means_the_same(&b))
         };
-        (!self.analysis.renders() || trial.old_key.is_some_and(|it| self.knows(it)))
-            && changes_values()
+        (!self.analysis.renders() || trial.old_keys().any(|it| self.knows(it))) && changes_values()
     }
 
     fn knows(&self, key: &ValuePath) -> bool {
@@ -124,19 +146,19 @@ impl<'a> Witness<'a> {
         charts.flat_map(Chart::template_files).any(names_it) && !self.findings().iter().any(is_idle)
     }
 
-    fn keeps_the_rest(&self, after: &Analysis, page: &Page, aim: &Aim) -> bool {
+    fn keeps_the_rest(&self, after: &Analysis, page: &Page, aims: &[&Aim]) -> bool {
         let wrong = self.findings().iter().filter(|it| it.is_loud() || it.page == page);
-        let allowance = Allowance::new(wrong.flat_map(|finding| &finding.marks), aim);
+        let allowance = Allowance::new(wrong.flat_map(|finding| &finding.marks), aims);
         readings::are_kept(self.analysis, after, &allowance)
             && after.partly_checked().count() <= self.analysis.partly_checked().count()
     }
 
-    fn compare(&self, after: &Analysis, goal: Option<&Finding>) -> Comparison {
-        let is_goal =
-            |it: &Finding| goal.is_some_and(|goal| is_alike(it, goal) && it.span == goal.span);
+    fn compare(&self, after: &Analysis, goals: &[&Finding]) -> Comparison {
+        let places = FxHashSet::from_iter(goals.iter().map(|it| (likeness(it), &it.span)));
+        let is_goal = |it: &Finding| places.contains(&(likeness(it), &it.span));
         // A file that several charts share has keys that this one ignores under any name.
         let likeness = |it| match likeness(it) {
-            (rule, _, file) if goal.is_none() && it.page == UnusedValue::PAGE => {
+            (rule, _, file) if goals.is_empty() && it.page == UnusedValue::PAGE => {
                 (rule, &None, file)
             }
             whole => whole,
@@ -149,14 +171,16 @@ impl<'a> Witness<'a> {
         let has_new = found.iter().any(|new| {
             let old = old.entry(likeness(new)).or_default();
             let known = old.iter().rposition(|it| it.severity >= new.severity);
-            let is_aside = !new.is_loud()
-                && new.page.family == Family::Fallback
-                && goal.is_none_or(|it| !is_alike(it, new));
-            let is_for_another = goal.is_none() && new.page == UnusedValue::PAGE;
+            let is_aside = || {
+                !new.is_loud()
+                    && new.page.family == Family::Fallback
+                    && !goals.iter().any(|it| is_alike(it, new))
+            };
+            let is_for_another = goals.is_empty() && new.page == UnusedValue::PAGE;
             known.map(|at| old.remove(at)).is_none()
-                && !is_aside
+                && !is_aside()
                 && !is_for_another
-                && !goal.is_some_and(|goal| self.hid(goal, new))
+                && (goals.is_empty() || !goals.iter().all(|goal| self.hid(goal, new)))
         });
         Comparison { has_new, gone: old.into_values().flatten().map(|it| it.page).collect() }
     }

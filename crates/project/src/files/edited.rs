@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use helmloupe_text::{FileKind, Files, SourceFile};
 
@@ -11,18 +13,28 @@ use helmloupe_text::{FileKind, Files, SourceFile};
 pub type Edits = Arc<[Arc<SourceFile>]>;
 
 pub struct Edited {
-    pub saved: Arc<dyn Files>,
-    pub edits: Edits,
+    saved: Arc<dyn Files>,
+    edits: Edits,
+    /// Positions in `edits`, by where their files really are.
+    by_real_path: OnceLock<FxHashMap<PathBuf, usize>>,
 }
 
 impl Edited {
+    pub fn new(saved: Arc<dyn Files>, edits: Edits) -> Self {
+        Self { saved, edits, by_real_path: OnceLock::new() }
+    }
+
     /// A file may be reached under another name than it was edited under.
     fn edit_of(&self, path: &Path) -> Option<&Arc<SourceFile>> {
         let name = self.saved.name(path);
         self.edits.iter().find(|edit| edit.name() == name).or_else(|| {
             let real = self.saved.real(path).ok()?;
-            let is_it = |path| self.saved.real(path).is_ok_and(|it| it == real);
-            self.edits.iter().find(|edit| edit.disk_path().is_some_and(is_it))
+            let by_real_path = self.by_real_path.get_or_init(|| {
+                let all = self.edits.iter().enumerate().rev();
+                all.filter_map(|(at, it)| Some((self.saved.real(it.disk_path()?).ok()?, at)))
+                    .collect()
+            });
+            Some(&self.edits[*by_real_path.get(&real)?])
         })
     }
 }

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 pub use baseline::BaselineUse;
 pub use options::{Options, Shard, Watcher};
 
-use crate::fixing::{Readers, relisted};
+use crate::fixing::Readers;
+use crate::relisting::Relisting;
 use crate::snapshot::Snapshots;
 use baseline::Accepted;
 use helmloupe_analysis::Analysis;
@@ -123,7 +124,8 @@ fn fix_all(
     remarks: &mut Vec<String>,
 ) -> Result<Vec<(String, ShownFinding)>, Problem> {
     let selected = &plan.survey.releases;
-    let relist = |project: &Project, release: &Release| relisted(project, inputs, release);
+    let relisting = Relisting::of(inputs);
+    let relist = |project: &Project, release: &Release| relisting.find(project, release);
     let findings =
         |analysis: &Analysis| project.policy().apply(options.findings(analysis, false).0).findings;
     let readers = Readers::new((project, &plan.survey), selected, &relist, &findings);

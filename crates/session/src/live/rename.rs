@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::checked::Checked;
-use crate::fixing::relisted;
+use crate::relisting::relisted;
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_editing::template::{Named, Use};
 use helmloupe_formats::yaml;

@@ -1,0 +1,171 @@
+//! Proving many fixes of one kind by one render of each release, and not by one for each fix.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::EditedFiles;
+use super::ownership;
+use super::proof::{Prover, place_of};
+use super::releases::State;
+use super::witness::{Attempt, Trial};
+use crate::edits::{Fault, Proposal};
+use crate::finding::Finding;
+use crate::rules;
+use helmloupe_analysis::Analysis;
+use helmloupe_text::cores;
+
+/// Fewer are as quickly proven one by one.
+pub const FEWEST: usize = 3;
+
+/// A finding of a release, from before the latest fixes.
+pub type Due = (usize, Finding);
+
+/// Findings of one kind are offered the same fixes, for the same parser.
+#[derive(PartialEq, Eq, Hash)]
+struct Kind {
+    rule: &'static str,
+    dialect: Option<&'static str>,
+    /// For each proposal, its title if there is a choice, and whether its files are the user's.
+    proposals: Vec<(Option<String>, bool)>,
+    /// Only edits of private files are proven beside those of other releases.
+    release: Option<usize>,
+}
+
+/// The positions in `due` of each kind of findings that has enough of them.
+pub fn kinds(state: &State<'_>, due: &[Due]) -> Vec<Vec<usize>> {
+    let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
+    // Whether a release may edit a file, and whether it is the only one to read it.
+    let mut rights: FxHashMap<(usize, String), (bool, bool)> = FxHashMap::default();
+    for (at, (release, finding)) in due.iter().enumerate().filter(|_| due.len() > FEWEST) {
+        let analysis = state.analysis(*release).filter(|_| finding.counterexample.is_none());
+        let Some(analysis) = analysis else { continue };
+        let fault = Fault { analysis: &analysis, finding };
+        let (all, mut is_private) = (rules::proposals(fault), true);
+        let describe = |proposal: &Proposal| {
+            let mut is_editable = true;
+            for file in proposal.edits.iter().map(|edit| &edit.span.file) {
+                let (may_edit, is_alone) =
+                    *rights.entry((*release, file.name().into())).or_insert_with(|| {
+                        let may_edit = file.disk_path().is_some()
+                            && !ownership::is_off_limits(file, &analysis.input);
+                        (may_edit, !may_edit || state.releases.is_private(*release, file))
+                    });
+                (is_editable, is_private) = (is_editable && may_edit, is_private && is_alone);
+            }
+            ((all.len() > 1).then(|| proposal.title.clone()), is_editable)
+        };
+        let proposals = all.iter().map(describe).collect();
+        let dialect = fault.config().and_then(|it| it.dialect()).map(|it| it.name);
+        let release = (!is_private).then_some(*release);
+        kinds
+            .entry(Kind { rule: finding.page.name, dialect, proposals, release })
+            .or_default()
+            .push(at);
+    }
+    kinds.into_values().filter(|it| it.len() > FEWEST).collect()
+}
+
+/// A finding as it is now, with its fix.
+pub struct Candidate {
+    /// Its position among the findings that are due.
+    pub at: usize,
+    pub finding: Finding,
+    proposal: Proposal,
+}
+
+impl Candidate {
+    fn attempt(&self) -> Attempt<'_> {
+        Attempt { finding: &self.finding, proposal: &self.proposal }
+    }
+
+    pub fn into_fixed(self) -> Finding {
+        Finding { fix: Some(self.proposal.to_fix()), ..self.finding }
+    }
+}
+
+/// What came of trying one proposal for several findings.
+#[derive(Default)]
+pub struct Batch {
+    pub proven: Vec<Candidate>,
+    pub files: EditedFiles,
+    /// The positions of those that were left out, because another edits their line or has their value.
+    pub waiting: Vec<usize>,
+}
+
+/// Tries the proposals of that `rank` for the findings at some positions, as far as they are still
+/// there. `None` unless all hold.
+pub fn prove(
+    state: &State<'_>,
+    due: &[Due],
+    (positions, rank): (&[usize], usize),
+) -> Option<Batch> {
+    let groups = Vec::from_iter(positions.chunk_by(|a, b| due[*a].0 == due[*b].0));
+    let owners = Vec::from_iter(groups.iter().map(|group| due[group[0]].0));
+    let analyses: Vec<_> = owners.iter().map(|it| state.analysis(*it)).collect::<Option<_>>()?;
+    let reload = |release: &usize| {
+        let release = *release;
+        move |more: &EditedFiles| state.load_with(release, more)
+    };
+    let reloads = Vec::from_iter(owners.iter().map(reload));
+    let prepare = |at: usize| {
+        let prover = Prover::new(&analyses[at], &reloads[at]);
+        let (own, waiting) =
+            candidates((&analyses[at], prover.findings()), due, (groups[at], rank));
+        ((owners[at], prover, own), waiting)
+    };
+    let (mut prepared, waiting): (Vec<_>, Vec<_>) =
+        cores::map_long(0..owners.len(), prepare).into_iter().unzip();
+    prepared.retain(|(.., own)| !own.is_empty());
+    let [first, others @ ..] = &prepared[..] else {
+        return Some(Batch { waiting: waiting.concat(), ..Batch::default() });
+    };
+    let all = Vec::from_iter(prepared.iter().flat_map(|(.., own)| own).map(Candidate::attempt));
+    let files = EditedFiles::of(all.iter().flat_map(|it| &it.proposal.edits))?;
+    let trial = Trial { files: &files, page: all[0].finding.page, attempts: &all };
+    let holds = |(_, prover, own): &(usize, Prover<'_>, Vec<Candidate>)| {
+        prover.proves(&Trial {
+            attempts: &Vec::from_iter(own.iter().map(Candidate::attempt)),
+            ..trial
+        })
+    };
+    let owners = Vec::from_iter(prepared.iter().map(|(release, ..)| *release));
+    // The first lists the releases again for all.
+    let is_proven = holds(first)
+        && cores::map_long(others, holds).into_iter().all(|it| it)
+        && state.objection(&owners, &trial).is_none();
+    let proven = prepared.into_iter().flat_map(|(.., own)| own).collect();
+    is_proven.then(|| Batch { proven, files, waiting: waiting.concat() })
+}
+
+/// Those of one release, and the positions of those that have to wait.
+fn candidates(
+    (analysis, findings): (&Analysis, &[Finding]),
+    due: &[Due],
+    (positions, rank): (&[usize], usize),
+) -> (Vec<Candidate>, Vec<usize>) {
+    let current = findings.iter().rev().map(|it| ((it.rule(), place_of(it)), it));
+    let current: FxHashMap<_, _> = current.collect();
+    let (mut lines, mut values) = (FxHashSet::default(), FxHashSet::default());
+    let (mut candidates, mut waiting) = (Vec::new(), Vec::new());
+    for &at in positions {
+        let Some(&finding) = current.get(&(due[at].1.rule(), place_of(&due[at].1))) else {
+            continue;
+        };
+        let proposal = rules::proposals(Fault { analysis, finding }).into_iter().nth(rank);
+        let edited = proposal.iter().flat_map(|it| &it.edits).flat_map(|edit| {
+            let all = edit.span.start().line..=edit.span.end().line;
+            all.map(|line| (edit.span.file.name().to_owned(), line))
+        });
+        let edited = Vec::from_iter(edited);
+        let is_apart = !edited.iter().any(|it| lines.contains(it))
+            && finding.value.iter().all(|path| values.insert(path));
+        match proposal.filter(|_| is_apart) {
+            Some(proposal) => {
+                lines.extend(edited);
+                candidates.push(Candidate { at, finding: finding.clone(), proposal });
+            }
+            None => waiting.push(at),
+        }
+    }
+    (candidates, waiting)
+}
