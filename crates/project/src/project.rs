@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::charts::Charts;
 use crate::files::{Edited, Edits, Revision, WorkingTree};
 use crate::problem::{Problem, ProblemKind};
@@ -75,7 +77,8 @@ impl Project {
     /// With these versions in place of the files of their names. The configuration stays.
     pub fn with_more_edits(&self, more: impl Iterator<Item = Arc<SourceFile>>) -> Self {
         let mut edits: Vec<_> = more.collect();
-        let is_kept = |old: &&Arc<SourceFile>| edits.iter().all(|new| new.name() != old.name());
+        let names = FxHashSet::from_iter(edits.iter().map(|it| it.name()));
+        let is_kept = |old: &&Arc<SourceFile>| !names.contains(old.name());
         edits.extend(Vec::from_iter(self.edits.iter().filter(is_kept).cloned()));
         if edits.is_empty() {
             return self.clone();

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Effect, Event, Origin, Run, Text, narrow};
 
 /// One appearance of one value in a text. Indentation may interrupt it, and is not part of it.
@@ -67,7 +69,7 @@ impl Text {
     /// Records that this text is the result of `function`: each value in it gains a stage, unless
     /// the function only had the chance to change it and did not.
     pub fn staged(mut self, function: &'static str, effect: Effect) -> Self {
-        let mut changes = Vec::new();
+        let mut changes = SmallVec::<[_; 2]>::new();
         for placement in self.placements() {
             let (origin, bytes) = (placement.origin(), placement.bytes());
             let result = (origin.stage() != Some(&bytes)).then(|| Box::from(&*bytes));

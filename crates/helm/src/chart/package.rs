@@ -13,7 +13,7 @@ use helmloupe_text::data::Node;
 use helmloupe_text::{Charset, SourceFile, Span, Text, without_mark};
 
 const DEEPEST_SUBCHART: usize = 32;
-const MOST_BYTES_FOR_ONE_CORE: usize = 700_000;
+const MOST_BYTES_FOR_ONE_CORE: usize = 250_000;
 
 impl RawFile {
     fn bytes_to_parse(&self) -> usize {
@@ -89,7 +89,10 @@ impl Package {
             let cause = format!("subcharts nest more than the limit of {DEEPEST_SUBCHART} deep");
             return Err(LoadError::limit(format!("{name}: {cause}")));
         }
-        if files.iter().map(RawFile::bytes_to_parse).sum::<usize>() > MOST_BYTES_FOR_ONE_CORE {
+        // Compiling even a small schema takes as long as rendering an ordinary chart.
+        if files.iter().map(RawFile::bytes_to_parse).sum::<usize>() > MOST_BYTES_FOR_ONE_CORE
+            || files.iter().any(|file| file.path == "values.schema.json")
+        {
             cores::engage();
         }
         let mut sorted = Sorted::default();

@@ -54,6 +54,11 @@ impl Schema {
         compiled.as_ref().map_err(Clone::clone)
     }
 
+    /// Does now what its first use would.
+    pub fn prepare(&self) {
+        let _ = self.compiled();
+    }
+
     /// The URL that it says it is published at.
     pub fn address(&self) -> Option<String> {
         #[derive(serde::Deserialize)]

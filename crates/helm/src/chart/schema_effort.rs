@@ -45,8 +45,9 @@ impl<'a> Walk<'a> {
     }
 
     fn index(&mut self, schema: &'a Value) {
-        for keyword in ["$id", "id", "$anchor", "$dynamicAnchor"] {
-            let Some(name) = schema.get(keyword).and_then(Value::as_str) else { continue };
+        for (keyword, name) in schema.as_object().into_iter().flatten() {
+            let is_name = matches!(&**keyword, "$id" | "id" | "$anchor" | "$dynamicAnchor");
+            let Some(name) = name.as_str().filter(|_| is_name) else { continue };
             match name.split_once('#') {
                 Some((_, anchor)) if !anchor.is_empty() => self.anchor(anchor, schema),
                 _ if keyword.ends_with("nchor") => self.anchor(name, schema),

@@ -61,22 +61,30 @@ pub fn render_after(
         reached: Reached::default(),
         memory: None,
     };
-    let resolved = beside(earlier.is_none() && is_plain, |aside| {
-        // Which subcharts take part is not known yet.
-        if earlier.is_none() && is_plain {
-            aside.run(|| parse(chart.templates().iter()));
+    let is_first = earlier.is_none() && is_plain;
+    beside(is_first, |aside| {
+        let validates = !options.skip_schema_validation && rendered.errors.is_empty();
+        if let Some(schema) = chart.schema().filter(|_| validates) {
+            aside.if_spare(|| schema.prepare());
         }
-        resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)
-    });
-    match resolved {
-        Ok(Resolved { top, values, dependencies, warnings }) => {
-            rendered = Rendered { values, dependencies, warnings, ..rendered };
-            if rendered.errors.is_empty() {
-                rendered.run(&top, options, earlier.and_then(|it| it.memory.as_ref()));
+        let resolved = beside(is_first, |aside| {
+            // Which subcharts take part is not known yet.
+            if is_first {
+                aside.run(|| parse(chart.templates().iter()));
             }
+            resolve(chart, user, options.helm, options.purpose == Purpose::Analyse)
+        });
+        match resolved {
+            Ok(Resolved { top, values, dependencies, warnings }) => {
+                (rendered.values, rendered.dependencies) = (values, dependencies);
+                rendered.warnings = warnings;
+                if rendered.errors.is_empty() {
+                    rendered.run(&top, options, earlier.and_then(|it| it.memory.as_ref()));
+                }
+            }
+            Err(error) => rendered.errors.push(error.into()),
         }
-        Err(error) => rendered.errors.push(error.into()),
-    }
+    });
     rendered
 }
 

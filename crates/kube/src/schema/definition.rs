@@ -14,8 +14,30 @@ pub enum Definition {
     Scalar(Expected),
     List(u16),
     Map(u16),
-    /// Its name, its fields, and those of them that came later or went earlier than it did.
-    Object(&'static str, &'static [(&'static str, u16)], &'static [(&'static str, Lifetime)]),
+    /// Its name, and which of the `FIELDS` it has.
+    Object(Name, Range<u16>),
+}
+
+/// A start and a length in `NAMES`. Thousands of pointers would have to be relocated whenever the
+/// program starts.
+#[derive(Clone, Copy, Debug)]
+pub struct Name(u16, u8);
+
+impl Name {
+    fn text(self) -> &'static str {
+        &NAMES[usize::from(self.0)..][..usize::from(self.1)]
+    }
+
+    fn is(self, text: &str) -> bool {
+        usize::from(self.1) == text.len() && self.text() == text
+    }
+}
+
+/// Its name, its definition, and when it came and went if its object did not.
+type Field = (Name, u16, Lifetime);
+
+fn fields(positions: &Range<u16>) -> impl Iterator<Item = &'static Field> + use<> {
+    FIELDS[positions.start.into()..positions.end.into()].iter()
 }
 
 /// The minor versions of Kubernetes that have something.
@@ -44,12 +66,12 @@ fn built_in(position: u16) -> Schema<'static> {
 
 /// The API versions that have a built-in kind of this name.
 pub fn versions_of(kind: &str) -> impl Iterator<Item = &'static str> {
-    KINDS.iter().filter(move |row| row.1 == kind).map(|row| row.0)
+    KINDS.iter().filter(move |row| row.1.is(kind)).map(|row| row.0.text())
 }
 
 /// Each API version with each of its kinds. Beta versions come first.
 pub(crate) fn kinds() -> impl Iterator<Item = (&'static str, &'static str, &'static Lifetime)> {
-    KINDS.iter().map(|row| (row.0, row.1, &row.3))
+    KINDS.iter().map(|row| (row.0.text(), row.1.text(), &row.3))
 }
 
 /// The types of stable API versions that have a field of this name.
@@ -61,13 +83,13 @@ pub(super) fn types_with(field: &str) -> impl Iterator<Item = &'static str> {
 impl<'a> Schema<'a> {
     pub fn built_in(resource: &Resource) -> Option<Self> {
         let (api_version, kind) = (resource.api_version(), resource.kind());
-        KINDS.iter().find(|row| row.1 == kind && row.0 == api_version).map(|row| built_in(row.2))
+        KINDS.iter().find(|row| row.1.is(kind) && row.0.is(api_version)).map(|row| built_in(row.2))
     }
 
     /// Why Kubernetes 1.`minor` lacks a field that other versions have.
     pub(super) fn lacks(self, field: &str, minor: u64) -> Option<Unserved> {
-        let Self::BuiltIn(Object(.., lifetimes)) = self else { return None };
-        outside(&lifetimes.iter().find(|it| it.0 == field)?.1, minor)
+        let Self::BuiltIn(Object(_, own)) = self else { return None };
+        outside(&fields(own).find(|it| it.0.is(field))?.2, minor)
     }
 
     pub fn expected(self) -> Expected {
@@ -96,7 +118,7 @@ impl<'a> Schema<'a> {
     /// The name of a built-in type: `Container`.
     pub fn name(self) -> Option<&'static str> {
         match self {
-            Self::BuiltIn(Object(name, ..)) => Some(name),
+            Self::BuiltIn(Object(name, ..)) => Some(name.text()),
             _ => None,
         }
     }
@@ -113,8 +135,8 @@ impl<'a> Schema<'a> {
     /// The schema of what a map holds under `key`, or `None` if it may not have that key.
     pub fn field(self, key: &str) -> Option<Self> {
         match self {
-            Self::BuiltIn(Object(_, fields, _)) => {
-                fields.iter().find(|field| field.0 == key).map(|field| built_in(field.1))
+            Self::BuiltIn(Object(_, own)) => {
+                fields(own).find(|field| field.0.is(key)).map(|field| built_in(field.1))
             }
             Self::BuiltIn(Map(value)) => Some(built_in(*value)),
             Self::BuiltIn(_) => Some(ANYTHING),
@@ -149,10 +171,10 @@ impl<'a> Schema<'a> {
     /// The fields that it declares by name.
     pub fn field_names(self) -> Vec<&'a str> {
         match self {
-            Self::BuiltIn(Object(_, fields, _)) => fields.iter().map(|f| f.0).collect(),
+            Self::BuiltIn(Object(_, own)) => fields(own).map(|it| it.0.text()).collect(),
             Self::Custom(node) | Self::Resource(Some(node)) => {
-                let fields = node.get("properties").map_or(&[][..], Node::entries);
-                fields.iter().filter_map(|field| field.name().as_str()).collect()
+                let own = node.get("properties").map_or(&[][..], Node::entries);
+                own.iter().filter_map(|field| field.name().as_str()).collect()
             }
             _ => Vec::new(),
         }

@@ -4,6 +4,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::finding::Edit;
 use helmloupe_analysis::{Input, Subject};
 use helmloupe_helm::chart::Chart;
@@ -45,7 +47,7 @@ impl EditedFiles {
     /// Whether both leave the same files with the same text.
     pub(super) fn is(&self, other: &Self) -> bool {
         let are_same = |(a, b): (&EditedFile, &EditedFile)| {
-            a.is_same_file(b) && a.after.bytes() == b.after.bytes()
+            (a.after.name(), a.after.bytes()) == (b.after.name(), b.after.bytes())
         };
         self.0.len() == other.0.len() && self.iter().zip(other.iter()).all(are_same)
     }
@@ -60,13 +62,22 @@ impl EditedFiles {
     /// These edits, and then the `later` ones. `None` if those were made to another version.
     pub(super) fn then(&self, later: &Self) -> Option<Self> {
         let mut all = self.0.clone();
+        let by_name =
+            FxHashMap::from_iter(self.iter().enumerate().map(|(at, it)| (it.before.name(), at)));
+        let mut by_id = FxHashMap::from_iter(
+            self.iter().enumerate().filter_map(|(at, it)| Some((it.id.as_ref()?, at))),
+        );
         for file in later.iter() {
-            match all.iter_mut().find(|known| known.is_same_file(file)) {
+            let known = by_name.get(file.before.name()).or_else(|| by_id.get(file.id.as_ref()?));
+            match known.map(|at| &mut all[*at]) {
                 Some(known) if known.after.bytes() != file.before.bytes() => return None,
                 Some(known) => {
                     known.after = known.before.edited(file.after.bytes());
                 }
-                None => all.push(file.clone()),
+                None => {
+                    by_id.extend(file.id.as_ref().map(|id| (id, all.len())));
+                    all.push(file.clone());
+                }
             }
         }
         Some(Self(all))
@@ -128,10 +139,6 @@ impl EditedFile {
         bytes.extend_from_slice(&before.bytes()[done..]);
         let id = before.disk_path().and_then(FileId::of);
         Some(Self { before: Arc::clone(before), after: before.edited(bytes), id })
-    }
-
-    fn is_same_file(&self, other: &Self) -> bool {
-        self.before.name() == other.before.name() || self.id.is_some() && self.id == other.id
     }
 
     fn is(&self, file: &SourceFile) -> bool {

@@ -3,7 +3,7 @@
 use super::{Call, Outcome};
 use crate::limits::Walk;
 use crate::{Kind, List, Map, Value};
-use helmloupe_text::data::Scalar;
+use helmloupe_text::data::Node;
 use helmloupe_text::{Effect, Event, Origin, Text};
 
 /// How a function's result relates to its arguments.
@@ -77,10 +77,11 @@ impl Value {
 
 /// Changes the strings and keys of a function's result, which is new and so cannot contain itself.
 fn map_texts(value: Value, change: &dyn Fn(Text) -> Text) -> Value {
-    if let Some(node) = value.untouched() {
-        let changed = node
-            .map_scalars(&|scalar| Some(Scalar { text: change(scalar.text.clone()), ..*scalar }));
-        return changed.as_ref().map_or(value, Value::from_node);
+    let has_parts = |node: &Node| !node.items().is_empty() || !node.entries().is_empty();
+    if let Some(mut node) = value.untouched().filter(has_parts) {
+        drop(value);
+        node.change_origins(change);
+        return Value::from_node(&node);
     }
     let kind = match value.kind {
         Kind::String(text) => Kind::String(change(text)),

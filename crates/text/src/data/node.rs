@@ -315,6 +315,21 @@ impl Node {
         }))
     }
 
+    /// Gives its keys and scalars other origins, in place where nothing else holds them. `change`
+    /// must keep the bytes.
+    pub fn change_origins(&mut self, change: &dyn Fn(Text) -> Text) {
+        match &mut Arc::make_mut(&mut self.0).content {
+            Content::Scalar(scalar) => scalar.text = change(std::mem::take(&mut scalar.text)),
+            Content::List(items) => items.iter_mut().for_each(|item| item.change_origins(change)),
+            Content::Map(entries) => {
+                for Entry { key, value, .. } in entries {
+                    key.change_origins(change);
+                    value.change_origins(change);
+                }
+            }
+        }
+    }
+
     /// A list or map with the items, keys and values that `change` replaces; `None` if it left all.
     pub(super) fn changed_parts(
         &self,

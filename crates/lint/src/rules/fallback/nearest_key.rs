@@ -176,7 +176,13 @@ impl RealKeys {
         let parts =
             leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
         let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
-        let siblings = self.near(key.parent()?, &name);
+        // Nothing is nearer than a key that differs only in capitals and separators.
+        let mut siblings = self.by_name.get(&name).cloned().unwrap_or_default();
+        siblings
+            .retain(|at| self.all[*at].path.parent() == key.parent() && self.all[*at].path != *key);
+        if siblings.is_empty() {
+            siblings = self.near(key.parent()?, &name);
+        }
         let siblings = siblings.iter().filter(|at| letters.may_be_like(self.all[**at].letters));
         let namesakes = parts.iter().filter_map(|(_, given)| self.by_name.get(&given[0])).flatten();
         let mut candidates = Vec::from_iter(siblings.chain(namesakes));
