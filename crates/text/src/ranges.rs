@@ -29,8 +29,11 @@ pub fn touching<'a>(ranges: &'a [Range<usize>], part: &Range<usize>) -> &'a [Ran
 /// Ranges in a long text, of which each section is searched when it is first asked about.
 pub struct LazyRanges {
     known: Vec<Range<usize>>,
-    sections: Vec<(Range<usize>, OnceLock<Vec<Range<usize>>>)>,
+    sections: Vec<Section>,
 }
+
+/// Where it lies, and what was found in it.
+type Section = (Range<usize>, OnceLock<Vec<Range<usize>>>);
 
 impl LazyRanges {
     /// The sections are in order.

@@ -3,6 +3,7 @@
 mod charts;
 mod generated;
 mod harm;
+mod many;
 mod meaning;
 mod others;
 mod values_file;

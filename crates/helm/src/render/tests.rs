@@ -120,3 +120,40 @@ fn a_cancelled_render_says_so_and_spoils_no_later_one() {
     assert!(matches!(&cut_short.errors[..], [error] if error.kind == ErrorKind::Cancelled));
     assert_eq!(render_after(Some(&cut_short), &chart, &user, &options).printed(), whole.printed());
 }
+
+#[test]
+fn under_other_apis_only_the_templates_that_asked_about_them_run_again() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("templates")).unwrap();
+    for (path, text) in [
+        ("Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n"),
+        (
+            "templates/_has.tpl",
+            r#"{{ define "has" }}{{ .Capabilities.APIVersions.Has "a/v1" }}{{ end }}"#,
+        ),
+        ("templates/1.yaml", r#"a: {{ include "has" . }}"#),
+        ("templates/2.yaml", r#"a: {{ include "has" . }}"#),
+        ("templates/3.yaml", r#"b: {{ .Capabilities.APIVersions.Has "b/v1" }}"#),
+        ("templates/4.yaml", "all: {{ len .Capabilities.APIVersions }}"),
+    ] {
+        std::fs::write(folder.path().join(path), text).unwrap();
+    }
+    let (chart, user) =
+        (Chart::load(folder.path(), Links::default()).unwrap(), UserValues::default());
+    let under = |apis: &[&str]| {
+        let served = Vec::from_iter(apis.iter().map(|it| it.to_string()));
+        Options { served_apis: Some(served.into()), ..Options::default() }
+    };
+    let mut earlier = render(&chart, &user, &under(&[]));
+    for (apis, kept) in [
+        (&["a/v1"][..], [false, false, true, false]),
+        (&["a/v1", "b/v1"], [true, true, false, false]),
+        (&["b/v1"], [false, false, true, false]),
+    ] {
+        let next = render_after(Some(&earlier), &chart, &user, &under(apis));
+        assert_eq!(next.printed(), render(&chart, &user, &under(apis)).printed());
+        let is_kept = earlier.outputs().zip(next.outputs()).map(|(a, b)| a.1.id() == b.1.id());
+        assert_eq!(Vec::from_iter(is_kept), kept, "{apis:?}");
+        earlier = next;
+    }
+}

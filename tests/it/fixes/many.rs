@@ -1,0 +1,109 @@
+//! Many fixes of one kind, which are proven together. One that does harm must not pass among them.
+
+use std::fs;
+
+use crate::program::Sandbox;
+
+const COUNT: usize = 9;
+const CHART: (&str, &str) = ("c/Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n");
+const TEMPLATE: &str = "c/templates/a.yaml";
+const HEAD: &str =
+    "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ .Release.Name }}}\ndata:\n";
+
+/// What `line` gives for each number, with that number in place of `@`.
+fn each(line: impl Fn(usize) -> &'static str) -> String {
+    (0..COUNT).map(|at| line(at).replace('@', &at.to_string())).collect()
+}
+
+fn fix(sandbox: &Sandbox, arguments: &[&str]) -> impl Fn(&str) -> String {
+    let outcome = sandbox.run(&[&["--check", "--fix"], arguments].concat());
+    assert!(outcome.status < 2, "{outcome:?}");
+    |path| fs::read_to_string(sandbox.path(path)).unwrap()
+}
+
+#[test]
+fn a_key_that_another_chart_reads_keeps_its_name_among_those_that_are_renamed() {
+    for odd in 0..COUNT {
+        let sandbox = Sandbox::with(&[
+            CHART,
+            (TEMPLATE, &(HEAD.to_owned() + &each(|_| "  a@: {{ .Values.size@a | quote }}\n"))),
+            ("c/values.yaml", &each(|_| "size@a: small\n")),
+            ("d/Chart.yaml", "apiVersion: v2\nname: d\nversion: 1.0.0\n"),
+            ("d/templates/a.yaml", &format!("{HEAD}  a: {{{{ .Values.Size{odd}a | quote }}}}\n")),
+            ("prod.yaml", &each(|_| "Size@a: large # @\n")),
+            (
+                ".helmloupe.yaml",
+                "charts:\n- {path: '*', environments: {prod: {values: [prod.yaml]}}}\n",
+            ),
+        ]);
+        let expected =
+            each(|at| if at == odd { "Size@a: large # @\n" } else { "size@a: large # @\n" });
+        assert_eq!(fix(&sandbox, &["c", "-f", "prod.yaml"])("prod.yaml"), expected);
+    }
+}
+
+#[test]
+fn an_action_that_another_environment_has_quoted_for_stays_among_those_that_are_fixed() {
+    const FAULTY: &str = "    [s@]\n    password = {{ .Values.password@ }}\n";
+    const FIXED: &str = "    [s@]\n    password = \"\"\"{{ .Values.password@ }}\"\"\"\n";
+    let template = |settings: String| format!("{HEAD}  grafana.ini: |\n{settings}");
+    for odd in 0..COUNT {
+        let sandbox = Sandbox::with(&[
+            CHART,
+            (TEMPLATE, &template(each(|_| FAULTY))),
+            ("c/values.yaml", &each(|_| "password@: a;@\n")),
+            ("c/ci/a-values.yaml", &format!("password{odd}: '`a#b`'\n")),
+        ]);
+        let expected = template(each(|at| if at == odd { FAULTY } else { FIXED }));
+        assert_eq!(fix(&sandbox, &["c"])(TEMPLATE), expected);
+    }
+}
+
+#[test]
+fn an_action_that_prints_many_values_is_edited_once() {
+    let template = |mark: &str| {
+        format!(
+            "{HEAD}  grafana.ini: |\n{{{{- range $name, $it := .Values.logins }}}}\n    [{{{{ $name }}}}]\n    \
+             password = {mark}{{{{ $it.password }}}}{mark}\n{{{{- end }}}}\n"
+        )
+    };
+    let values = "logins:\n".to_owned() + &each(|_| "  s@: {password: a;@}\n");
+    let sandbox = Sandbox::with(&[CHART, (TEMPLATE, &template("")), ("c/values.yaml", &values)]);
+    assert_eq!(fix(&sandbox, &["c"])(TEMPLATE), template("\"\"\""));
+}
+
+#[test]
+fn a_release_whose_values_another_copies_stays_among_those_that_are_fixed() {
+    let release = |name: &str, chart: &str, key: &str| {
+        format!(
+            "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: {name}}}\nspec:\n  interval: 1h\n  \
+             chart: {{spec: {{chart: ./{chart}, sourceRef: {{kind: GitRepository, name: flux-system}}}}}}\n  values: {{{key}: a}}\n"
+        )
+    };
+    let root = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}\n\
+                spec: {interval: 1h, prune: true, path: ./apps, sourceRef: {kind: GitRepository, name: flux-system}}\n";
+    for odd in [0, 4, COUNT - 1] {
+        let kustomization = format!(
+            "resources: [{}other.yaml]\nreplacements:\n- source: {{name: app-{odd}, fieldPath: spec.values}}\n  \
+             targets: [{{select: {{name: other}}, fieldPaths: [spec.values]}}]\n",
+            each(|_| "@.yaml, ")
+        );
+        let sandbox = Sandbox::with(&[
+            CHART,
+            (TEMPLATE, &format!("{HEAD}  a: {{{{ .Values.logLevel | quote }}}}\n")),
+            ("d/Chart.yaml", "apiVersion: v2\nname: d\nversion: 1.0.0\n"),
+            ("d/templates/a.yaml", &format!("{HEAD}  a: {{{{ .Values.loglevel | quote }}}}\n")),
+            (".git/HEAD", ""),
+            ("root.yaml", root),
+            ("apps/other.yaml", &release("other", "d", "loglevel")),
+            ("apps/kustomization.yaml", &kustomization),
+        ]);
+        let app = |at: usize, key| release(&format!("app-{at}"), "c", key);
+        (0..COUNT).for_each(|at| sandbox.write(&format!("apps/{at}.yaml"), app(at, "loglevel")));
+        let read = fix(&sandbox, &[]);
+        for at in 0..COUNT {
+            let key = if at == odd { "loglevel" } else { "logLevel" };
+            assert_eq!(read(&format!("apps/{at}.yaml")), app(at, key), "{at} beside {odd}");
+        }
+    }
+}
