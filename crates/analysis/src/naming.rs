@@ -1,6 +1,6 @@
 //! Where templates name values, and which of those places a render got to.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,7 @@ pub struct Namings<'a> {
     pub by_key: FxHashMap<&'a str, Vec<usize>>,
     /// Of those that may use all that is inside, by their last key.
     pub by_map: FxHashMap<&'a str, Vec<usize>>,
+    paths: OnceLock<Vec<Option<ValuePath>>>,
 }
 
 impl<'a> Namings<'a> {
@@ -29,7 +30,13 @@ impl<'a> Namings<'a> {
             let whole = mention.route.keys.last().filter(|_| mention.may_use_all);
             whole.into_iter().for_each(|key| by_map.entry(*key).or_default().push(at));
         }
-        Self { all, by_key, by_map }
+        Self { all, by_key, by_map, paths: OnceLock::new() }
+    }
+
+    /// Those whose path is known without a render, with it.
+    pub fn named(&self) -> impl Iterator<Item = (&ValuePath, &Naming<'a>)> {
+        let paths = self.paths.get_or_init(|| self.all.iter().map(Naming::path).collect());
+        paths.iter().zip(&self.all).filter_map(|(path, naming)| Some((path.as_ref()?, naming)))
     }
 }
 

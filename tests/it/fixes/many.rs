@@ -107,3 +107,62 @@ fn a_release_whose_values_another_copies_stays_among_those_that_are_fixed() {
         }
     }
 }
+
+/// What `--fix` makes of a template of these settings, and of the first of two environments.
+fn fixed(settings: &str, defaults: &str, [one, other]: [&str; 2]) -> [String; 2] {
+    let head = format!("{HEAD}  app.yaml: |\n");
+    let sandbox = Sandbox::with(&[
+        CHART,
+        (TEMPLATE, &format!("{head}{settings}")),
+        ("c/values.yaml", defaults),
+        ("c/ci/a-values.yaml", one),
+        ("c/ci/b-values.yaml", other),
+    ]);
+    let read = fix(&sandbox, &["c"]);
+    [read(TEMPLATE).replace(&head, ""), read("c/ci/a-values.yaml")]
+}
+
+#[test]
+fn a_fix_that_ends_two_findings_does_not_make_up_for_one_that_ends_none() {
+    const FAULTY: &str = "    hosts@: {{ .Values.hosts@ }}\n";
+    let pools = "    pools:\n{{- range .Values.pools }}\n    - hosts: {{ .hosts }}\n{{- end }}\n";
+    let one = each(|_| "hosts@: [a, b]\n") + "pools: [{hosts: [a, b]}]\n";
+    let other = each(|at| if at == 6 { "hosts@: '[c, d]'\n" } else { "hosts@: [a, b]\n" })
+        + "pools: [{hosts: [a, b]}, {hosts: [c, d]}]\n";
+    let [template, _] =
+        fixed(&(each(|_| FAULTY) + pools), &each(|_| "hosts@: a\n"), [&one, &other]);
+    let expected =
+        each(|at| if at == 6 { FAULTY } else { "    hosts@: {{ .Values.hosts@ | toJson }}\n" });
+    assert_eq!(template, expected + &pools.replace(".hosts", ".hosts | toJson"));
+}
+
+#[test]
+fn a_rename_may_not_take_away_a_setting_that_another_rename_changes() {
+    let defaults = each(|_| "logLevel@: info\n") + "authEnabled: true\nauthRealm: main\n";
+    let values = each(|_| "loglevel@: debug\n") + "authrealm: corp\nauthenabled: false\n";
+    for login in [
+        "{{- if .Values.authEnabled }}\n    login: {{ .Values.authRealm }}\n{{- end }}\n",
+        "    login: {{ ternary .Values.authRealm \"none\" .Values.authEnabled }}\n",
+        "    login: {{ .Values.authRealm }}{{ if .Values.authEnabled }}-on{{ end }}\n",
+    ] {
+        let settings = each(|_| "    l@: {{ .Values.logLevel@ }}\n")
+            + "    title: {{ .Values.authRealm }}\n"
+            + login;
+        let [_, after] = fixed(&settings, &defaults, [&values, "{}"]);
+        assert_eq!(
+            after,
+            values.replace("loglevel", "logLevel").replace("authrealm", "authRealm"),
+            "{login}"
+        );
+    }
+}
+
+#[test]
+fn a_second_choice_for_one_finding_is_not_forced_on_the_rest() {
+    const FAULTY: &str = "    size@: \"{{ .Values.size@ }}\"\n";
+    let values = each(|_| "size@: 200000@\n");
+    let after = fixed(&each(|_| FAULTY), &each(|_| "size@: 1\n"), [&values, "size0: 0.5"]);
+    let template =
+        each(|at| if at == 0 { FAULTY } else { "    size@: \"{{ .Values.size@ | int64 }}\"\n" });
+    assert_eq!(after, [template, values.replace("2000000", "\"2000000\"")]);
+}

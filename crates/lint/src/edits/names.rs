@@ -5,7 +5,9 @@ use helmloupe_text::Span;
 
 /// A name without its capitals and separators.
 pub fn folded(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut folded = String::with_capacity(name.len());
+    folded.extend(name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase));
+    folded
 }
 
 pub fn as_other_end(fault: Fault<'_>) -> Option<Vec<Proposal>> {

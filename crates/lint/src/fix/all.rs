@@ -73,28 +73,29 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// The first fix of a kind is chosen by its own proof. The same is then tried for all the rest.
+    /// Once the first choice of fix has suited one finding, it is tried for all the rest of its kind.
     fn pass(&mut self, due: &[Due]) {
         let mut kinds = together::kinds(&self.state, due);
         let mut is_open = vec![true; due.len()];
         for (at, (release, finding)) in due.iter().enumerate() {
             if is_open[at]
-                && let Some(rank) = self.fix_one(*release, finding)
+                && self.fix_one(*release, finding) == Some(true)
                 && let Some(kind) = kinds.iter().position(|it| it.binary_search(&at).is_ok())
             {
                 let kind = kinds.swap_remove(kind);
                 let rest = &kind[kind.partition_point(|it| *it <= at)..];
                 rest.iter().for_each(|at| is_open[*at] = false);
-                self.fix_many(due, (rest, rank)).into_iter().for_each(|at| is_open[at] = true);
+                self.fix_many(due, rest).into_iter().for_each(|at| is_open[at] = true);
             }
         }
     }
 
-    /// Tells the rank of the proposal that it made, if there was one.
-    fn fix_one(&mut self, release: usize, finding: &Finding) -> Option<usize> {
+    /// Tells whether the fix was the first choice, if there was one.
+    fn fix_one(&mut self, release: usize, finding: &Finding) -> Option<bool> {
         let secrets = Arc::clone(self.state.analysis(release)?.secrets());
         let (blocker, mut finding) = (Cell::new(None), finding.clone());
-        let Some(Proven { fix, rank }) = current_fix(&self.state, release, &finding, &blocker)
+        let Some(Proven { fix, is_first_choice }) =
+            current_fix(&self.state, release, &finding, &blocker)
         else {
             self.fixes.blocked.extend(blocker.get().map(|by| Blocked { release, finding, by }));
             return None;
@@ -102,18 +103,18 @@ impl Run<'_> {
         self.changed.extend(self.state.apply(&EditedFiles::of(&fix.edits)?)?);
         finding.fix = Some(fix);
         self.fixes.fixed.push(Fixed { release, finding, secrets });
-        Some(rank)
+        Some(is_first_choice)
     }
 
     /// If they do not hold together, each half is tried. Gives those that are left to try one by one.
-    fn fix_many(&mut self, due: &[Due], (positions, rank): (&[usize], usize)) -> Vec<usize> {
+    fn fix_many(&mut self, due: &[Due], positions: &[usize]) -> Vec<usize> {
         if positions.len() < together::FEWEST {
             return positions.into();
         }
-        let batch = together::prove(&self.state, due, (positions, rank));
+        let batch = together::prove(&self.state, due, positions);
         let Some(Batch { proven, files, waiting }) = batch else {
             let (first, second) = positions.split_at(positions.len() / 2);
-            return [first, second].map(|half| self.fix_many(due, (half, rank))).concat();
+            return [first, second].map(|half| self.fix_many(due, half)).concat();
         };
         if proven.is_empty() {
             return waiting;
@@ -127,7 +128,7 @@ impl Run<'_> {
         let Some(changed) = self.state.apply(&files) else { return positions.into() };
         self.changed.extend(changed);
         self.fixes.fixed.extend(fixed);
-        self.fix_many(due, (&waiting, rank))
+        self.fix_many(due, &waiting)
     }
 }
 

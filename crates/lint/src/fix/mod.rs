@@ -2,6 +2,7 @@
 //! [`document`], and for each release that reads that file in [`witness`].
 
 mod all;
+mod apart;
 mod delivery;
 mod document;
 mod files;

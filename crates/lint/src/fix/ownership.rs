@@ -1,8 +1,10 @@
 //! Files that are not the user's to edit, though they are on the user's disk.
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use super::files::files_of;
+use crate::edits::Proposal;
 use helmloupe_analysis::Input;
 use helmloupe_helm::chart::Chart;
 use helmloupe_text::SourceFile;
@@ -18,8 +20,29 @@ pub fn is_encrypted(file: &SourceFile) -> bool {
     memmem::find(file.bytes(), SOPS_MARK.as_bytes()).is_some()
 }
 
+/// Which files of one release may be edited.
+pub struct Rights<'a> {
+    input: &'a Input,
+    by_file: FxHashMap<String, bool>,
+}
+
+impl<'a> Rights<'a> {
+    pub fn of(input: &'a Input) -> Self {
+        Self { input, by_file: FxHashMap::default() }
+    }
+
+    pub fn allow(&mut self, proposal: &Proposal) -> bool {
+        proposal.edits.iter().map(|edit| &edit.span.file).all(|file| {
+            *self
+                .by_file
+                .entry(file.name().into())
+                .or_insert_with(|| !is_off_limits(file, self.input))
+        })
+    }
+}
+
 /// Whether an edit would spoil the file, or be lost when a tool writes it again.
-pub fn is_off_limits(file: &SourceFile, input: &Input) -> bool {
+fn is_off_limits(file: &SourceFile, input: &Input) -> bool {
     is_encrypted(file) || is_generated(file) || is_in_dependency(file, input)
 }
 

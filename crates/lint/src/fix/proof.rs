@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use super::delivery::Delivery;
+use super::document;
 use super::files::{EditedFile, EditedFiles};
+use super::ownership::Rights;
 use super::witness::{Attempt, Reload, Trial, Witness};
-use super::{document, ownership};
 use crate::edits::{Aim, Fault, Proposal};
 use crate::finding::{Edit, Finding, Fix};
 use crate::rules;
@@ -22,8 +23,8 @@ type Consent<'a> = dyn Fn(&Trial<'_>) -> bool + 'a;
 
 pub struct Proven {
     pub fix: Fix,
-    /// Its position among the rule's proposals.
-    pub rank: usize,
+    /// Whether it is the first that was tried, and so may well suit other findings of its kind.
+    pub is_first_choice: bool,
 }
 
 /// Proves fixes for one release.
@@ -120,9 +121,9 @@ pub fn place_of(finding: &Finding) -> (&Option<ValuePath>, Option<(&str, usize)>
 /// value too is preferred, and one in the template to one in the values.
 fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> Option<Proven> {
     let proposals = rules::proposals(Fault { analysis: showing.analysis, finding });
-    let accepted = |rank: usize| Proven { fix: proposals[rank].to_fix(), rank };
+    let mut rights = Rights::of(&showing.analysis.input);
     let mut second_best = None;
-    for (rank, proposal) in proposals.iter().enumerate() {
+    for (rank, proposal) in proposals.iter().filter(|it| rights.allow(it)).enumerate() {
         if matches!(proposal.aim, Aim::Respelling) && second_best.is_some() {
             break;
         }
@@ -131,25 +132,23 @@ fn best(finding: &Finding, showing: &Witness<'_>, is_allowed: &Consent<'_>) -> O
         let trial = Trial { files: &files, page: finding.page, attempts };
         let Some(after) = shown(&trial, showing).filter(|_| is_allowed(&trial)) else { continue };
         if after.carries_anything() {
-            return Some(accepted(rank));
+            return Some(Proven { fix: proposal.to_fix(), is_first_choice: rank == 0 });
         }
         if second_best.is_none() && !after.spoils_mild_text() {
-            second_best = Some(rank);
+            second_best = Some(proposal);
         }
     }
-    second_best.map(accepted)
+    second_best.map(|it| Proven { fix: it.to_fix(), is_first_choice: false })
 }
 
-/// The render in which the trial's findings are gone, if the edits may be made and do no more.
+/// The render in which the trial's findings are gone, if the edits do no more than that.
 fn shown<'a>(trial: &Trial<'a>, showing: &Witness<'a>) -> Option<Delivery<'a>> {
     let (analysis, input) = (showing.analysis, &showing.analysis.input);
     let is_kept = |file: &EditedFile| {
         let edits_it =
             |it: &&Proposal| it.edits.iter().any(|it| it.span.file.name() == file.before.name());
         let own = Vec::from_iter(trial.attempts.iter().map(|it| it.proposal).filter(edits_it));
-        own.is_empty()
-            || !ownership::is_off_limits(&file.before, input)
-                && document::is_kept(file, &own, input)
+        own.is_empty() || document::is_kept(file, &own, input)
     };
     let rewrites = |it: &Attempt<'_>| {
         rewrites_a_variable(Fault { analysis, finding: it.finding }, it.proposal)

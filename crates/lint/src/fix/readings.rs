@@ -11,26 +11,32 @@ use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId};
 use helmloupe_formats::Expansion;
 use helmloupe_text::data::{Node, Type};
-use helmloupe_text::{Event, Origin, Span, Text, ValuePath, joined, overlaps};
+use helmloupe_text::{Event, Origin, Span, Text, joined, overlaps};
 
 /// One scalar as its consumer reads it, or one line of a file that nobody is known to read.
-#[derive(PartialEq)]
-struct Leaf {
+pub struct Leaf {
     /// A digest of the keys on its way, and of whether it starts its list or statement.
-    place: u64,
-    kind: Option<Type>,
-    text: Text,
+    pub place: u64,
+    pub kind: Option<Type>,
+    pub text: Text,
     /// How many variables its consumer expands in it. One keeps its spelling, so `text` cannot tell.
     variables: usize,
+    /// Where it is spelt, which does not count.
+    pub range: Range<usize>,
+}
+
+impl PartialEq for Leaf {
+    fn eq(&self, other: &Self) -> bool {
+        (self.place, self.kind, self.variables) == (other.place, other.kind, other.variables)
+            && self.text == other.text
+    }
 }
 
 /// What was wrong before, and so may be read otherwise after.
 pub struct Allowance<'a> {
     /// The marked ranges of each config, in order and apart.
     marked: FxHashMap<ConfigId, Vec<Range<usize>>>,
-    /// What holds these values, or what these actions printed.
-    values: FxHashSet<&'a ValuePath>,
-    actions: Vec<&'a Span>,
+    aim: &'a Aim,
 }
 
 /// More may be read than before, but nothing else may change, move or go.
@@ -101,19 +107,10 @@ pub fn keep_their_errors(before: &Analysis, after: &Analysis) -> bool {
 }
 
 impl<'a> Allowance<'a> {
-    pub fn new<'m>(marks: impl Iterator<Item = &'m Mark>, aims: &[&'a Aim]) -> Self {
+    pub fn new<'m>(marks: impl Iterator<Item = &'m Mark>, aim: &'a Aim) -> Self {
         let mut marked: FxHashMap<_, Vec<_>> = FxHashMap::default();
         marks.for_each(|mark| marked.entry(mark.config).or_default().push(mark.range.clone()));
-        let marked = marked.into_iter().map(|(id, ranges)| (id, joined(ranges))).collect();
-        let mut allowance = Self { marked, values: FxHashSet::default(), actions: Vec::new() };
-        for aim in aims {
-            match aim {
-                Aim::Marks | Aim::Delivery | Aim::Respelling => {}
-                Aim::Values(paths) => allowance.values.extend(paths),
-                Aim::Output(action) => allowance.actions.push(action),
-            }
-        }
-        allowance
+        Self { marked: marked.into_iter().map(|(id, ranges)| (id, joined(ranges))).collect(), aim }
     }
 
     fn is_marked(&self, id: ConfigId, range: Range<usize>) -> bool {
@@ -128,21 +125,22 @@ impl<'a> Allowance<'a> {
             })
         };
         self.is_marked(id, range.start..range.end + 1)
-            || self.actions.iter().copied().any(is_in)
+            || matches!(self.aim, Aim::Output(action) if is_in(action))
             || config.text.runs_in(range.clone()).iter().any(|run| self.covers_origin(&run.origin))
     }
 
     fn covers_origin(&self, origin: &Origin) -> bool {
-        let is_printed = || {
-            origin.writers().filter_map(|site| site.span()).any(|it| self.actions.contains(&&it))
-        };
-        let is_held = || {
-            let held = origin.values().into_iter().map(|value| &value.path);
-            let all = held.chain(origin.passed_over().filter_map(Origin::path));
-            let mut around = all.flat_map(|it| std::iter::successors(Some(it), |it| it.parent()));
-            around.any(|path| self.values.contains(path))
-        };
-        (!self.actions.is_empty() && is_printed()) || (!self.values.is_empty() && is_held())
+        match self.aim {
+            Aim::Marks | Aim::Delivery | Aim::Respelling => false,
+            Aim::Output(action) => {
+                origin.writers().any(|site| site.span().as_ref() == Some(action))
+            }
+            Aim::Values(paths) => {
+                let held = origin.values().into_iter().map(|value| &value.path);
+                let mut all = held.chain(origin.passed_over().filter_map(Origin::path));
+                all.any(|path| paths.iter().any(|wanted| path.starts_with(wanted)))
+            }
+        }
     }
 
     /// Whether a config lies in a scalar that is marked itself, and so was made of spoilt text.
@@ -158,13 +156,22 @@ impl<'a> Allowance<'a> {
 }
 
 /// The leaves of a config in order, less those that are configs themselves, and the `skipped`.
-fn leaves(analysis: &Analysis, id: ConfigId, skipped: &dyn Fn(Range<usize>) -> bool) -> Vec<Leaf> {
+pub fn leaves(
+    analysis: &Analysis,
+    id: ConfigId,
+    skipped: &dyn Fn(Range<usize>) -> bool,
+) -> Vec<Leaf> {
     let config = &analysis.configs[id];
     if config.dialect().is_none() && analysis.children(id).next().is_none() {
         let starts = memchr::memchr_iter(b'\n', config.text.as_bytes()).map(|at| at + 1);
         let lines = std::iter::once(0).chain(starts).map(|at| config.text.line_around(at));
-        let line =
-            |range| Leaf { place: 0, kind: None, text: config.text.slice(range), variables: 0 };
+        let line = |range: Range<usize>| Leaf {
+            place: 0,
+            kind: None,
+            text: config.text.slice(range.clone()),
+            variables: 0,
+            range,
+        };
         return lines
             .filter(|range| !range.is_empty() && !skipped(range.clone()))
             .map(line)
@@ -200,13 +207,14 @@ impl Walk<'_> {
                     kind: Some(scalar.kind),
                     text: scalar.text.clone(),
                     variables: self.variables_in(node.range()),
+                    range: node.range(),
                 });
             }
         }
         if node.as_scalar().is_none() && node.items().is_empty() && node.entries().is_empty() {
             // `emptyDir: {}` says something.
             let text = Text::from(if node.is_map() { "{}" } else { "[]" });
-            let leaf = Leaf { place, kind: None, text, variables: 0 };
+            let leaf = Leaf { place, kind: None, text, variables: 0, range: node.range() };
             self.leaves.extend((!(self.skipped)(node.range())).then_some(leaf));
         }
         for (at, item) in node.items().iter().enumerate() {

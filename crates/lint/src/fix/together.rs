@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::EditedFiles;
-use super::ownership;
+use super::ownership::Rights;
 use super::proof::{Prover, place_of};
 use super::releases::State;
 use super::witness::{Attempt, Trial};
@@ -20,47 +20,43 @@ pub const FEWEST: usize = 3;
 /// A finding of a release, from before the latest fixes.
 pub type Due = (usize, Finding);
 
-/// Findings of one kind are offered the same fixes, for the same parser.
+/// The first choice of fix tends to suit all findings of one kind, or none.
 #[derive(PartialEq, Eq, Hash)]
 struct Kind {
     rule: &'static str,
     dialect: Option<&'static str>,
-    /// For each proposal, its title if there is a choice, and whether its files are the user's.
-    proposals: Vec<(Option<String>, bool)>,
     /// Only edits of private files are proven beside those of other releases.
     release: Option<usize>,
+}
+
+fn first_choice(fault: Fault<'_>, rights: &mut Rights<'_>) -> Option<Proposal> {
+    rules::proposals(fault).into_iter().find(|it| rights.allow(it))
 }
 
 /// The positions in `due` of each kind of findings that has enough of them.
 pub fn kinds(state: &State<'_>, due: &[Due]) -> Vec<Vec<usize>> {
     let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
-    // Whether a release may edit a file, and whether it is the only one to read it.
-    let mut rights: FxHashMap<(usize, String), (bool, bool)> = FxHashMap::default();
-    for (at, (release, finding)) in due.iter().enumerate().filter(|_| due.len() > FEWEST) {
-        let analysis = state.analysis(*release).filter(|_| finding.counterexample.is_none());
-        let Some(analysis) = analysis else { continue };
-        let fault = Fault { analysis: &analysis, finding };
-        let (all, mut is_private) = (rules::proposals(fault), true);
-        let describe = |proposal: &Proposal| {
-            let mut is_editable = true;
-            for file in proposal.edits.iter().map(|edit| &edit.span.file) {
-                let (may_edit, is_alone) =
-                    *rights.entry((*release, file.name().into())).or_insert_with(|| {
-                        let may_edit = file.disk_path().is_some()
-                            && !ownership::is_off_limits(file, &analysis.input);
-                        (may_edit, !may_edit || state.releases.is_private(*release, file))
-                    });
-                (is_editable, is_private) = (is_editable && may_edit, is_private && is_alone);
-            }
-            ((all.len() > 1).then(|| proposal.title.clone()), is_editable)
-        };
-        let proposals = all.iter().map(describe).collect();
-        let dialect = fault.config().and_then(|it| it.dialect()).map(|it| it.name);
-        let release = (!is_private).then_some(*release);
-        kinds
-            .entry(Kind { rule: finding.page.name, dialect, proposals, release })
-            .or_default()
-            .push(at);
+    let positions = Vec::from_iter((0..due.len()).filter(|_| due.len() > FEWEST));
+    for own in positions.chunk_by(|a, b| due[*a].0 == due[*b].0) {
+        let release = due[own[0]].0;
+        let Some(analysis) = state.analysis(release) else { continue };
+        let (mut rights, mut private) = (Rights::of(&analysis.input), FxHashMap::default());
+        for &at in own.iter().filter(|at| due[**at].1.counterexample.is_none()) {
+            let fault = Fault { analysis: &analysis, finding: &due[at].1 };
+            let Some(proposal) = first_choice(fault, &mut rights) else { continue };
+            let is_private = proposal.edits.iter().map(|edit| &edit.span.file).all(|file| {
+                let ask = || state.releases.is_private(release, file);
+                *private.entry(file.name().to_owned()).or_insert_with(ask)
+            });
+            // What a post-renderer takes from the files of other releases is not known.
+            let release =
+                (!is_private || analysis.input.post_renderer.is_some()).then_some(release);
+            let dialect = fault.config().and_then(|it| it.dialect()).map(|it| it.name);
+            kinds
+                .entry(Kind { rule: fault.finding.page.name, dialect, release })
+                .or_default()
+                .push(at);
+        }
     }
     kinds.into_values().filter(|it| it.len() > FEWEST).collect()
 }
@@ -83,7 +79,7 @@ impl Candidate {
     }
 }
 
-/// What came of trying one proposal for several findings.
+/// What came of trying a fix for each of several findings.
 #[derive(Default)]
 pub struct Batch {
     pub proven: Vec<Candidate>,
@@ -92,13 +88,9 @@ pub struct Batch {
     pub waiting: Vec<usize>,
 }
 
-/// Tries the proposals of that `rank` for the findings at some positions, as far as they are still
+/// Tries the first choice of fix for the findings at some positions, as far as they are still
 /// there. `None` unless all hold.
-pub fn prove(
-    state: &State<'_>,
-    due: &[Due],
-    (positions, rank): (&[usize], usize),
-) -> Option<Batch> {
+pub fn prove(state: &State<'_>, due: &[Due], positions: &[usize]) -> Option<Batch> {
     let groups = Vec::from_iter(positions.chunk_by(|a, b| due[*a].0 == due[*b].0));
     let owners = Vec::from_iter(groups.iter().map(|group| due[group[0]].0));
     let analyses: Vec<_> = owners.iter().map(|it| state.analysis(*it)).collect::<Option<_>>()?;
@@ -109,8 +101,7 @@ pub fn prove(
     let reloads = Vec::from_iter(owners.iter().map(reload));
     let prepare = |at: usize| {
         let prover = Prover::new(&analyses[at], &reloads[at]);
-        let (own, waiting) =
-            candidates((&analyses[at], prover.findings()), due, (groups[at], rank));
+        let (own, waiting) = candidates((&analyses[at], prover.findings()), due, groups[at]);
         ((owners[at], prover, own), waiting)
     };
     let (mut prepared, waiting): (Vec<_>, Vec<_>) =
@@ -141,17 +132,18 @@ pub fn prove(
 fn candidates(
     (analysis, findings): (&Analysis, &[Finding]),
     due: &[Due],
-    (positions, rank): (&[usize], usize),
+    positions: &[usize],
 ) -> (Vec<Candidate>, Vec<usize>) {
     let current = findings.iter().rev().map(|it| ((it.rule(), place_of(it)), it));
     let current: FxHashMap<_, _> = current.collect();
     let (mut lines, mut values) = (FxHashSet::default(), FxHashSet::default());
     let (mut candidates, mut waiting) = (Vec::new(), Vec::new());
+    let mut rights = Rights::of(&analysis.input);
     for &at in positions {
         let Some(&finding) = current.get(&(due[at].1.rule(), place_of(&due[at].1))) else {
             continue;
         };
-        let proposal = rules::proposals(Fault { analysis, finding }).into_iter().nth(rank);
+        let proposal = first_choice(Fault { analysis, finding }, &mut rights);
         let edited = proposal.iter().flat_map(|it| &it.edits).flat_map(|edit| {
             let all = edit.span.start().line..=edit.span.end().line;
             all.map(|line| (edit.span.file.name().to_owned(), line))

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::apart;
 use super::files::EditedFiles;
 use super::readings::{self, Allowance, Blanks};
 use crate::check::check;
@@ -32,10 +33,6 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn aims(&self) -> Vec<&Aim> {
-        self.attempts.iter().map(|it| &it.proposal.aim).collect()
-    }
-
     /// The paths that renames take out of the values.
     fn old_keys(&self) -> impl Iterator<Item = &ValuePath> {
         let is_rename =
@@ -55,10 +52,9 @@ pub struct Witness<'a> {
 }
 
 /// How the findings after an edit compare with those before.
-struct Comparison {
+struct Comparison<'a> {
     has_new: bool,
-    /// The rules of those that are gone.
-    gone: Vec<&'static Page>,
+    gone: Vec<&'a Finding>,
 }
 
 impl<'a> Witness<'a> {
@@ -91,8 +87,11 @@ impl<'a> Witness<'a> {
     pub fn without_its_findings(&self, trial: &Trial<'_>) -> Option<Analysis> {
         let goals = Vec::from_iter(trial.attempts.iter().map(|it| it.finding));
         self.after(trial).filter(|after| {
-            self.keeps_the_rest(after, trial.page, &trial.aims())
-                && !self.compare(after, &goals).has_new
+            let keeps_the_rest = match trial.attempts {
+                [only] => self.keeps_the_rest(after, trial.page, &only.proposal.aim),
+                many => self.keeps_apart(after, many, &goals, Blanks::Differ),
+            };
+            keeps_the_rest && !self.compare(after, &goals).has_new
         })
     }
 
@@ -105,16 +104,20 @@ impl<'a> Witness<'a> {
         })
     }
 
-    /// Whether all is read as before, or else each edit fixes a fault here too and does no more.
+    /// Whether all is read as before, or else the edit fixes a fault here too and does no more.
     pub fn is_unharmed_by(&self, trial: &Trial<'_>) -> bool {
         let Some(after) = self.after(trial) else { return false };
-        let (Comparison { has_new, gone }, edits) =
-            (self.compare(&after, &[]), trial.attempts.len());
-        let are_wanted = gone.iter().filter(|it| **it == trial.page).count() >= edits;
-        let aims = if are_wanted { trial.aims() } else { Vec::new() };
+        let Comparison { has_new, gone } = self.compare(&after, &[]);
+        let fixes_it_too = || match trial.attempts {
+            [only] => {
+                let is_wanted = gone.iter().any(|it| it.page == trial.page);
+                let aim = if is_wanted { &only.proposal.aim } else { &Aim::Marks };
+                !gone.is_empty() && self.keeps_the_rest(&after, trial.page, aim)
+            }
+            many => self.keeps_apart(&after, many, &gone, Blanks::AreAlike),
+        };
         !has_new
-            && (readings::are_the_same(self.analysis, &after, Blanks::AreAlike)
-                || gone.len() >= edits && self.keeps_the_rest(&after, trial.page, &aims))
+            && (readings::are_the_same(self.analysis, &after, Blanks::AreAlike) || fixes_it_too())
     }
 
     /// Whether the edit could matter in a part of the chart that this render does not show: a
@@ -146,14 +149,28 @@ impl<'a> Witness<'a> {
         charts.flat_map(Chart::template_files).any(names_it) && !self.findings().iter().any(is_idle)
     }
 
-    fn keeps_the_rest(&self, after: &Analysis, page: &Page, aims: &[&Aim]) -> bool {
+    fn keeps_the_rest(&self, after: &Analysis, page: &Page, aim: &Aim) -> bool {
         let wrong = self.findings().iter().filter(|it| it.is_loud() || it.page == page);
-        let allowance = Allowance::new(wrong.flat_map(|finding| &finding.marks), aims);
-        readings::are_kept(self.analysis, after, &allowance)
-            && after.partly_checked().count() <= self.analysis.partly_checked().count()
+        let allowance = Allowance::new(wrong.flat_map(|finding| &finding.marks), aim);
+        readings::are_kept(self.analysis, after, &allowance) && self.is_checked_as_far(after)
     }
 
-    fn compare(&self, after: &Analysis, goals: &[&Finding]) -> Comparison {
+    fn keeps_apart(
+        &self,
+        after: &Analysis,
+        attempts: &[Attempt<'_>],
+        gone: &[&Finding],
+        blanks: Blanks,
+    ) -> bool {
+        apart::are_apart((self.analysis, after), attempts, gone, blanks)
+            && self.is_checked_as_far(after)
+    }
+
+    fn is_checked_as_far(&self, after: &Analysis) -> bool {
+        after.partly_checked().count() <= self.analysis.partly_checked().count()
+    }
+
+    fn compare(&self, after: &Analysis, goals: &[&Finding]) -> Comparison<'_> {
         let places = FxHashSet::from_iter(goals.iter().map(|it| (likeness(it), &it.span)));
         let is_goal = |it: &Finding| places.contains(&(likeness(it), &it.span));
         // A file that several charts share has keys that this one ignores under any name.
@@ -182,7 +199,7 @@ impl<'a> Witness<'a> {
                 && !is_for_another
                 && (goals.is_empty() || !goals.iter().all(|goal| self.hid(goal, new)))
         });
-        Comparison { has_new, gone: old.into_values().flatten().map(|it| it.page).collect() }
+        Comparison { has_new, gone: old.into_values().flatten().collect() }
     }
 
     /// Whether `new` is another value's own fault, which could not be seen while `goal` kept the

@@ -88,23 +88,12 @@ impl Letters {
 }
 
 impl RealKeys {
-    /// Those inside one of `maps`.
-    pub fn under(maps: &[&ValuePath], rendered: &Rendered, namings: &Namings<'_>) -> Self {
-        let is_inside = |path: &ValuePath| maps.iter().any(|map| path.starts_with(map));
-        let leads_there = |path: &ValuePath| maps.iter().any(|map| map.starts_with(path));
+    pub fn of(rendered: &Rendered, namings: &Namings<'_>) -> Self {
         let trace = &rendered.trace;
-        let missed = trace.misses().iter().filter(|it| is_inside(&it.map));
-        let missed = missed.map(|it| (it.map.key(&it.key.to_str()), it.site.span()));
-        let read = trace.reads().iter().filter_map(|it| {
-            Some((it.origin.path().filter(|it| is_inside(it))?.clone(), it.site.span()))
-        });
-        let named = namings.all.iter().filter(|it| {
-            let (prefix, first) = (it.chart.prefix(), it.mention.route.keys.first().copied());
-            is_inside(prefix)
-                || leads_there(prefix)
-                    && maps.iter().any(|it| it.keys().any(|it| Some(it) == first))
-        });
-        let named = named.filter_map(|it| Some((it.path()?, Some(it.span()))));
+        let missed = trace.misses().iter().map(|it| (it.map.key(&it.key.to_str()), it.site.span()));
+        let read =
+            trace.reads().iter().filter_map(|it| Some((it.origin.path()?.clone(), it.site.span())));
+        let named = namings.named().map(|(path, it)| (path.clone(), Some(it.span())));
         let switches = rendered.dependencies.switches.iter().map(|path| (path.clone(), None));
         let mut keys: IndexMap<_, Vec<Span>, FxBuildHasher> = IndexMap::default();
         for (path, span) in missed.chain(read).chain(named).chain(switches) {

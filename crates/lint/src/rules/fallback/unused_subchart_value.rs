@@ -81,9 +81,7 @@ impl Rule for UnusedSubchartValue {
         if all.is_empty() {
             return;
         }
-        let holds_one = |prefix: &&ValuePath| all.iter().any(|it| it.key.path.starts_with(prefix));
-        let subcharts = top.subcharts().iter().map(|it| it.prefix()).filter(holds_one);
-        let real_keys = RealKeys::under(&Vec::from_iter(subcharts), rendered, analysis.namings());
+        let real_keys = RealKeys::of(rendered, analysis.namings());
         let idle = unread::without_effect(analysis, &all.iter().collect::<Vec<_>>());
         for (unread, _) in all.iter().zip(idle).filter(|(_, is_idle)| *is_idle) {
             let (key, subchart) =

@@ -82,10 +82,8 @@ impl Rule for UnusedValue {
             return;
         }
         let namings = analysis.namings();
-        let (real_keys, dormancy) = (
-            RealKeys::under(&[&ValuePath::default()], rendered, namings),
-            Dormancy::of(analysis, rendered),
-        );
+        let (real_keys, dormancy) =
+            (RealKeys::of(rendered, namings), Dormancy::of(analysis, rendered));
         let (settings, modes) =
             (Settings::of(analysis), Modes::of(rendered).with_unreached(&namings.all));
         let mut suspects = Vec::new();
