@@ -10,6 +10,7 @@ use super::{ChangeKind, Comparison, Mask, Place, ShownConfig, ShownFinding, coun
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_lint::check::Root;
 use helmloupe_lint::finding::Finding;
+use helmloupe_text::cores;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -159,8 +160,9 @@ impl Target {
         Self { configs: ShownConfig::all_in(analysis, mask), resources_not_checked, ..self }
     }
 
+    /// Masks on all cores, so the caller must hold no lock.
     pub fn with_findings(mut self, findings: &[Finding], mask: &Mask<'_>) -> Self {
-        self.findings.extend(findings.iter().map(|finding| ShownFinding::of(finding, mask)));
+        self.findings.extend(cores::map(findings, |finding| ShownFinding::of(finding, mask)));
         self
     }
 

@@ -15,8 +15,11 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
 /// As [`check`]. While it waits, this thread may run other jobs, so it must hold no lock.
 pub fn check_on_all_cores(analysis: &Analysis) -> Vec<Finding> {
     let by_rules = || {
-        let findings = cores::map(RULES, |(page, rule)| run(analysis, page, *rule));
-        merge::one_for_each_fault(analysis, findings.into_iter().flatten().collect())
+        let mut rules = Vec::from_iter(RULES.iter().enumerate());
+        rules.sort_by_key(|(_, (_, rule))| !rule.experiments());
+        let mut findings = cores::map(rules, |(at, (page, rule))| (at, run(analysis, page, *rule)));
+        findings.sort_by_key(|(at, _)| *at);
+        merge::one_for_each_fault(analysis, findings.into_iter().flat_map(|it| it.1).collect())
     };
     let (findings, comments) = cores::join(by_rules, || faulty_comments(&analysis.input));
     with_comments(findings, comments)

@@ -12,4 +12,9 @@ pub trait Rule: Sync {
     fn fixes(&self, _: Fault<'_>) -> Option<Vec<Proposal>> {
         None
     }
+
+    /// Whether it often renders again, and so takes long enough to be started first.
+    fn experiments(&self) -> bool {
+        false
+    }
 }

@@ -79,6 +79,10 @@ pub fn by_shape(bytes: &[u8]) -> Vec<Range<usize>> {
 }
 
 fn at_depth(bytes: &[u8], depth: usize) -> Vec<Range<usize>> {
+    // Most values are one short word, which has neither a name nor a shape.
+    if bytes.len() < tokens::SHORTEST_TOKEN && bytes.iter().all(|byte| is_in_name(*byte)) {
+        return Vec::new();
+    }
     let mut found = Found::new(bytes);
     everything(&mut found, depth);
     joined(found.ranges)

@@ -19,7 +19,7 @@ static PREFIXES: Vocabulary = Vocabulary::of(
 /// Names start with these too, such as `sk-learn-model-server` and `npm_config_registry`.
 static SHORT_PREFIXES: Vocabulary =
     Vocabulary::of("sk- SG. npm_ pypi- hf_ dapi gsk_ xai- pul- ntn_ r8_ sqp_ squ_ sqa_");
-const SHORTEST_TOKEN: usize = 16;
+pub const SHORTEST_TOKEN: usize = 16;
 /// How the hashes of `crypt` and LDAP start.
 static HASHES: Vocabulary =
     Vocabulary::of("$2a$ $2b$ $2y$ $apr1$ $argon2 $5$ $6$ $pbkdf2 {SHA} {SSHA} SCRAM-SHA-256$");

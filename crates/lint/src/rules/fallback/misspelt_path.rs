@@ -49,6 +49,10 @@ rule! {
 const MOST_EXPERIMENTS: usize = 8;
 
 impl Rule for MisspeltPath {
+    fn experiments(&self) -> bool {
+        true
+    }
+
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.errors.is_empty());
         let Some((rendered, own)) = rendered.zip(own_defaults(analysis)) else { return };

@@ -48,6 +48,10 @@ rule! {
 }
 
 impl Rule for UnusedSubchartValue {
+    fn experiments(&self) -> bool {
+        true
+    }
+
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.ran_to_the_end());
         let Some(((rendered, top), own)) =

@@ -70,6 +70,10 @@ impl UnusedValue {
 }
 
 impl Rule for UnusedValue {
+    fn experiments(&self) -> bool {
+        true
+    }
+
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         // After a failure, the rest of a template has read nothing.
         let rendered = analysis.rendered.as_ref().filter(|rendered| rendered.ran_to_the_end());
