@@ -19,10 +19,14 @@ pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<
     if scan.files.len() > MOST_FILES_FOR_ONE_CORE {
         cores::engage();
     }
-    let mut flux = flux::Discovery::new(scan, reader);
-    let mut releases = flux.deployed();
+    let by_flux = || {
+        let mut flux = flux::Discovery::new(scan, reader);
+        (flux.deployed(), flux)
+    };
+    let ((mut releases, flux), by_helmfile) =
+        cores::join(by_flux, || helmfile::discover(scan, environment, reader));
     let of_flux = releases.len();
-    releases.extend(helmfile::discover(scan, environment, reader));
+    releases.extend(by_helmfile);
     releases.extend(argocd::discover(scan, reader, &releases));
     releases.extend(flux.rest(&releases[of_flux..]));
     declarations::check(scan, reader, &mut releases);

@@ -22,17 +22,19 @@ impl Use<'_> {
 
     /// Whether the container's command has `sh FILE`, `source FILE` or `. FILE`.
     pub fn is_run_by_shell(&self) -> bool {
-        let command = self.container.command_line().filter_map(Node::as_str);
+        let command = || self.container.command_line().filter_map(Node::as_str);
+        if !self.as_file || !command().any(|it| it.contains(&*self.name)) {
+            return false;
+        }
         let separates = |found: char| found.is_whitespace() || ";&|\"'".contains(found);
         let words: Vec<_> =
-            command.flat_map(|it| it.split(separates)).filter(|it| !it.is_empty()).collect();
+            command().flat_map(|it| it.split(separates)).filter(|it| !it.is_empty()).collect();
         let is_run = |at: usize| {
             let is_option = |word: &str| word.starts_with('-') && !word.contains('c');
             let program = words[..at].iter().rfind(|word| !is_option(word));
             program.is_some_and(|program| *program == "source" || sniff::is_shell(program))
         };
-        let is_named = (0..words.len()).any(|at| words[at] == self.name && is_run(at));
-        self.as_file && (is_named || self.is_dotted())
+        (0..words.len()).any(|at| words[at] == self.name && is_run(at)) || self.is_dotted()
     }
 
     /// A `.` that does not start a statement is a folder, or jq's filter.

@@ -28,12 +28,16 @@ pub struct Entry<'a> {
     key: &'a str,
     text: &'a str,
     pub(crate) mounts: &'a [&'a dyn Mount],
+    /// For each mount that is a file, its path and its name.
+    files: Vec<Option<(&'a str, &'a str)>>,
     lower_case: OnceCell<String>,
 }
 
 impl<'a> Entry<'a> {
     pub fn new(key: &'a str, text: &'a str, mounts: &'a [&'a dyn Mount]) -> Self {
-        Self { key, text, mounts, lower_case: OnceCell::new() }
+        let with_name = |path: &'a str| (path, path.rsplit('/').next().unwrap_or_default());
+        let files = mounts.iter().map(|mount| mount.path().map(with_name)).collect();
+        Self { key, text, mounts, files, lower_case: OnceCell::new() }
     }
 
     fn holds(&self, part: &str) -> bool {
@@ -63,8 +67,8 @@ pub struct Match {
 impl Match {
     pub fn accepts(&self, entry: &Entry<'_>) -> bool {
         let by_key = any_fits(&self.files, entry.key);
-        let by_mount = |mount: &&dyn Mount| {
-            (by_key || mount.path().is_some_and(|path| self.names_file(path)))
+        let by_mount = |(mount, file): (&&dyn Mount, &Option<_>)| {
+            (by_key || file.is_some_and(|file| self.names_file(file)))
                 && (self.images.is_empty() || fits_image(&self.images, mount.image()))
                 && self.versions.is_none_or(|wanted| {
                     let own = Versions::of_tag(name_and_tag(mount.image()).1);
@@ -74,12 +78,11 @@ impl Match {
                     || mount.named_by().iter().any(|flag| any_fits(&self.flags, flag)))
         };
         let is_placed = (by_key && self.images.is_empty() && self.flags.is_empty())
-            || entry.mounts.iter().any(by_mount);
+            || entry.mounts.iter().zip(&entry.files).any(by_mount);
         is_placed && (self.holds.is_empty() || self.holds.iter().any(|part| entry.holds(part)))
     }
 
-    fn names_file(&self, path: &str) -> bool {
-        let name = path.rsplit('/').next().unwrap_or_default();
-        self.files.iter().any(|it| fits(it, if it.contains('/') { path } else { name }))
+    fn names_file(&self, (path, name): (&str, &str)) -> bool {
+        self.files.iter().any(|it| fits(it, name) || fits(it, path) && it.contains('/'))
     }
 }

@@ -65,12 +65,14 @@ pub fn compare(
     // A release or an environment that the flags name may be new.
     let past = past.with_request(Request { environment: None, ..unnarrowed.request().clone() });
     cores::engage();
-    let (listed, listed_before) = cores::join(
-        || unnarrowed.list(&inputs).or_else(|it| is_emptied().then(Listing::default).ok_or(it)),
+    let listed =
+        || unnarrowed.list(&inputs).or_else(|it| is_emptied().then(Listing::default).ok_or(it));
+    let (survey, listed_before) = cores::join(
+        || surveyed(&unnarrowed, listed()?),
         || past.has(input).then(|| past.list(&inputs).map_err(in_state_before)).transpose(),
     );
-    let (listed, listed_before) = (listed?, listed_before?);
-    let mut after = State { survey: surveyed(&unnarrowed, listed)?, project: project.clone() };
+    let (mut after, listed_before) =
+        (State { survey: survey?, project: project.clone() }, listed_before?);
     after.survey.releases.retain(|it| project.wants(it));
     let beside = |past: &Project, asked, others| {
         past.survey_beside((&after.survey, &changes), asked, others)
@@ -118,7 +120,9 @@ pub fn compare(
             || !it.findings.is_empty()
             || it.comparison.as_ref().is_some_and(|it| !it.gone.is_empty())
     });
-    Ok(Report { compares_releases: true, ..Report::of(targets.collect()) })
+    let report = Report { compares_releases: true, ..Report::of(targets.collect()) };
+    cores::drop_aside((before.survey, after.survey));
+    Ok(report)
 }
 
 /// A release before and after, where it exists.
