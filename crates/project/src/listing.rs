@@ -217,7 +217,8 @@ impl Project {
         let (mut scan, top) = (scan_of(&reader.top())?, reader.top());
         // A search from the top does not enter charts, links or caches, but the user may.
         let own = if self.real(&top) == real { None } else { Some(scan_of(folder)?) };
-        let is_below = |path: &Path| self.real(path).starts_with(&real);
+        let is_below =
+            |path: &Path| reader.real(path).unwrap_or_else(|_| self.real(path)).starts_with(&real);
         if let Some(own) = own {
             scan.charts.retain(|chart| !is_below(chart));
             scan.charts.extend(own.charts);

@@ -109,6 +109,11 @@ impl Reader {
         Scan::of(&*self.repository.files, folder)
     }
 
+    /// The absolute path without links, off the record.
+    pub(crate) fn real(&self, path: &Path) -> io::Result<PathBuf> {
+        self.repository.files.real(path)
+    }
+
     fn files(&self) -> Recording<'_> {
         Recording { files: &*self.repository.files, reads: &self.reads }
     }

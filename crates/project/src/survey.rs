@@ -17,7 +17,8 @@ use crate::read_keys;
 use crate::reads::Reads;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::untouched::Untouched;
-use helmloupe_analysis::{Neighbours, Offer, Offers, Spelt};
+use helmloupe_analysis::{Analysis, Neighbours, Offer, Offers, Spelt};
+use helmloupe_kube::Resource;
 use helmloupe_text::data::locate;
 use helmloupe_text::{Span, cores};
 
@@ -197,26 +198,43 @@ impl Project {
         if release.is_deployed() {
             sight.offer = analysis.offer();
         }
-        // What a tool applies has been searched by whoever found it.
-        if self.follows(release) && !matches!(release.chart, ChartRef::Objects { .. }) {
-            let declares = |it: &&helmloupe_kube::Resource| {
-                !it.is_built_in() || it.is_core("ConfigMap") || it.is_core("Secret")
-            };
-            let objects = analysis.resources.iter().filter(declares);
-            let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
-            let near = release.local_path().or(release.home());
-            let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([&loaded.reads]);
-            let children = discover::follow(&objects, release, &survey.surroundings, &reader);
-            sight.children = children.into_iter().flat_map(|child| self.deployed(child)).collect();
-        }
+        let (children, secrets) = cores::join(
+            || self.children(release, (analysis, &loaded.reads), survey),
+            || analysis.secrets_by_landing(),
+        );
+        (sight.children, sight.secrets) = (children?, secrets);
         sight.keys = match analysis.rendered.iter().all(|it| it.ran_to_the_end()) {
             true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),
         };
-        sight.secrets = analysis.secrets_by_landing();
         sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
         survey.kept.offer(self.identity(release), loaded, analysed);
         Some(sight)
+    }
+
+    /// The releases that are declared among the objects of one.
+    fn children(
+        &self,
+        release: &Release,
+        (analysis, reads): (&Analysis, &Reads),
+        survey: &Survey,
+    ) -> Option<Vec<Release>> {
+        let may_declare = |it: &Resource| !it.is_built_in();
+        // What a tool applies has been searched by whoever found it.
+        let is_searched =
+            self.follows(release) && !matches!(release.chart, ChartRef::Objects { .. });
+        if !is_searched || !analysis.resources.iter().any(may_declare) {
+            return Some(Vec::new());
+        }
+        let objects = analysis
+            .resources
+            .iter()
+            .filter(|it| may_declare(it) || it.is_core("ConfigMap") || it.is_core("Secret"));
+        let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
+        let near = release.local_path().or(release.home());
+        let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([reads]);
+        let children = discover::follow(&objects, release, &survey.surroundings, &reader);
+        Some(children.into_iter().flat_map(|child| self.deployed(child)).collect())
     }
 
     /// A release among the others, with its problems. It is rendered again unless the survey has

@@ -16,7 +16,8 @@ pub fn without_commands(text: &str) -> String {
 fn with_openers(text: &str, spelling: &str) -> String {
     let respelt =
         |text: String, name| text.replace(&format!("##{name}["), &format!("{spelling}{name}["));
-    ["", "vso", "teamcity"].into_iter().fold(text.to_owned(), respelt)
+    let names = ["", "vso", "teamcity"].into_iter();
+    names.filter(|name| text.contains(&format!("##{name}["))).fold(text.to_owned(), respelt)
 }
 
 /// A JSON document that means the same, and that a CI runner takes no command from.

@@ -22,6 +22,8 @@ pub struct Meaning<'a> {
     /// Whether there was an infinity or a NaN, which JSON cannot hold.
     has_non_finite: bool,
     has_merge: bool,
+    /// Room in which maps are read, so that each is then given no more than it needs.
+    spare: Vec<Vec<Entry>>,
 }
 
 pub struct Key {
@@ -30,7 +32,6 @@ pub struct Key {
 }
 
 /// A map that is being read.
-#[derive(Default)]
 pub struct Pairs {
     entries: Vec<Entry>,
     merge_keys: Vec<Node>,
@@ -38,7 +39,18 @@ pub struct Pairs {
 
 impl<'a> Meaning<'a> {
     pub fn new(source: &'a Text, flavor: Flavor) -> Self {
-        Self { source, flavor, error: None, has_non_finite: false, has_merge: false }
+        Self {
+            source,
+            flavor,
+            error: None,
+            has_non_finite: false,
+            has_merge: false,
+            spare: Vec::new(),
+        }
+    }
+
+    pub fn pairs(&mut self) -> Pairs {
+        Pairs { entries: self.spare.pop().unwrap_or_default(), merge_keys: Vec::new() }
     }
 
     pub fn is_unusual(&self) -> bool {
@@ -180,7 +192,10 @@ impl<'a> Meaning<'a> {
             // In v2 a merge overrides the keys above it; in v3 it never does.
             pairs.entries.sort_by_key(|entry| !entry.merged);
         }
-        Node::map(pairs.entries, range)
+        let mut entries = Vec::with_capacity(pairs.entries.len());
+        entries.append(&mut pairs.entries);
+        self.spare.push(pairs.entries);
+        Node::map(entries, range)
     }
 
     fn refuse_duplicates(&mut self, pairs: &Pairs) {

@@ -6,7 +6,7 @@ use super::Flavor;
 use super::anchors::Anchors;
 use super::fault::Fault;
 use super::lexer::Lexer;
-use super::meaning::{Key, Meaning, Pairs};
+use super::meaning::{Key, Meaning};
 use super::property::{Handle, Tag, is_known_version};
 use super::resolve::resolve;
 use super::token::Kind;
@@ -260,7 +260,7 @@ impl<'a> Parser<'a> {
 
     fn block_map(&mut self, start: usize, line: usize) -> Node {
         self.lexer.advance();
-        let mut pairs = Pairs::default();
+        let mut pairs = self.meaning.pairs();
         while self.lexer.eat(Kind::Key) {
             let key = Key { node: self.block_part(), merges: self.after_merge_key };
             let value =
@@ -316,13 +316,13 @@ impl<'a> Parser<'a> {
         };
         let key = Key { node, merges: self.after_merge_key };
         let value = self.flow_value(Kind::CloseBracket);
-        let mut pairs = Pairs::default();
+        let mut pairs = self.meaning.pairs();
         self.meaning.add(&mut pairs, key, value);
         self.meaning.map(pairs, self.since(start))
     }
 
     fn flow_map(&mut self, start: usize, line: usize) -> Node {
-        let mut pairs = Pairs::default();
+        let mut pairs = self.meaning.pairs();
         let mut is_first = true;
         while self.next_in_flow(std::mem::take(&mut is_first), Kind::CloseBrace, line) {
             let has_value = self.lexer.eat(Kind::Key);

@@ -234,8 +234,8 @@ impl Chart {
         self.package.values.as_deref()
     }
 
-    pub fn schema(&self) -> Option<&Schema> {
-        self.package.schema.as_deref()
+    pub fn schema(&self) -> Option<&Arc<Schema>> {
+        self.package.schema.as_ref()
     }
 
     pub fn templates(&self) -> &[Arc<TemplateFile>] {

@@ -1,7 +1,9 @@
 //! What Helm checks before it runs any template.
 
+use std::sync::Arc;
+
 use super::{ErrorKind, Options, RenderError};
-use crate::chart::{Chart, Enabled, Warning};
+use crate::chart::{Chart, Enabled, Schema, Warning};
 use helmloupe_text::Span;
 use helmloupe_text::data::Node;
 
@@ -39,13 +41,35 @@ pub(super) fn kube_version(chart: &Chart, options: &Options) -> Option<RenderErr
     })
 }
 
-/// Checks each enabled chart's part of `values` against its schema.
-pub(super) fn schemas(top: &Enabled, values: &Node) -> (Vec<RenderError>, Vec<Warning>) {
-    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+#[derive(Default)]
+pub(super) struct Validated {
+    pub errors: Vec<RenderError>,
+    pub warnings: Vec<Warning>,
+    pub accepted: Accepted,
+}
+
+/// Schemas, each with values of which it had nothing to say.
+#[derive(Debug, Default)]
+pub(super) struct Accepted(Vec<(Arc<Schema>, Node)>);
+
+impl Accepted {
+    fn has(&self, schema: &Arc<Schema>, values: &Node) -> bool {
+        self.0.iter().any(|it| Arc::ptr_eq(&it.0, schema) && it.1.means_the_same(values))
+    }
+}
+
+/// Checks each enabled chart's part of `values` against its schema, unless that is `known` to accept it.
+pub(super) fn schemas(top: &Enabled, values: &Node, known: Option<&Accepted>) -> Validated {
+    let Validated { mut errors, mut warnings, mut accepted } = Validated::default();
     for Enabled { chart, .. } in top.all() {
         let (Some(schema), Some(own)) = (chart.schema(), values.at_path(chart.prefix())) else {
             continue;
         };
+        if known.is_some_and(|it| it.has(schema, own)) {
+            accepted.0.push((Arc::clone(schema), own.clone()));
+            continue;
+        }
+        let remarks = errors.len() + warnings.len();
         warnings.extend(schema.warnings(own));
         let violations = schema.validate(own, chart.prefix()).unwrap_or_else(|error| {
             errors.push(error.into());
@@ -75,6 +99,9 @@ pub(super) fn schemas(top: &Enabled, values: &Node) -> (Vec<RenderError>, Vec<Wa
                 ..RenderError::new(ErrorKind::Schema, message, Some(span))
             }
         }));
+        if errors.len() + warnings.len() == remarks {
+            accepted.0.push((Arc::clone(schema), own.clone()));
+        }
     }
-    (errors, warnings)
+    Validated { errors, warnings, accepted }
 }

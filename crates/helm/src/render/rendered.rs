@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::memory::Memory;
+use super::preconditions::{Accepted, Validated};
 use super::templates::{Plan, parse};
 use super::{ErrorKind, Manifest, Options, Purpose, RenderError, order, preconditions};
 use crate::chart::{
@@ -32,6 +33,7 @@ pub struct Rendered {
     /// What was run, if the options ask for that.
     pub reached: Reached,
     memory: Option<Memory>,
+    accepted: Accepted,
 }
 
 pub fn render(chart: &Arc<Chart>, user: &UserValues, options: &Options) -> Rendered {
@@ -60,6 +62,7 @@ pub fn render_after(
         trace: Traces::default(),
         reached: Reached::default(),
         memory: None,
+        accepted: Accepted::default(),
     };
     let is_first = earlier.is_none() && is_plain;
     beside(is_first, |aside| {
@@ -79,7 +82,7 @@ pub fn render_after(
                 (rendered.values, rendered.dependencies) = (values, dependencies);
                 rendered.warnings = warnings;
                 if rendered.errors.is_empty() {
-                    rendered.run(&top, options, earlier.and_then(|it| it.memory.as_ref()));
+                    rendered.run(&top, options, earlier);
                 }
             }
             Err(error) => rendered.errors.push(error.into()),
@@ -101,17 +104,20 @@ pub fn evaluate(
 }
 
 impl Rendered {
-    fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Memory>) {
+    fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Self>) {
+        let (known, earlier) =
+            (earlier.map(|it| &it.accepted), earlier.and_then(|it| it.memory.as_ref()));
         let (plan, values, is_plain) =
             (Plan::of(top, options), &self.values, options.harness.is_none());
         let mut validated = Default::default();
         let (memory, failures, reached) = beside(earlier.is_none() && is_plain, |aside| {
             if !options.skip_schema_validation {
-                aside.run(|| validated = preconditions::schemas(top, values));
+                aside.run(|| validated = preconditions::schemas(top, values, known));
             }
             plan.run(top, values, options, earlier)
         });
-        let (errors, warnings) = validated;
+        let Validated { errors, warnings, accepted } = validated;
+        self.accepted = accepted;
         self.errors.extend(
             errors
                 .into_iter()

@@ -12,6 +12,7 @@ use crate::fields::empty_map;
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::{ChartRef, DeclaredBy, Release};
+use helmloupe_text::cores;
 use helmloupe_text::data::Node;
 
 /// Kustomize's name prefixes let an Application that deploys itself go on for ever.
@@ -60,12 +61,12 @@ impl Root {
         if Kind::of(&self.object) == Some(Kind::Application) {
             return of(self.object.clone(), DeclaredBy::Application, &self.reader);
         }
-        let generated = set::applications(&self.object, cluster_files, &self.reader).into_iter();
-        (generated.flat_map(|generated| match generated {
+        let generated = set::applications(&self.object, cluster_files, &self.reader);
+        let all = cores::map(generated, |generated| match generated {
             Ok(object) => of(object, DeclaredBy::ApplicationSet, &self.reader),
             Err(problem) => vec![self.failed(problem)],
-        }))
-        .collect()
+        });
+        all.into_iter().flatten().collect()
     }
 
     fn failed(&self, problem: Problem) -> Release {

@@ -88,7 +88,8 @@ impl Evaluator<'_> {
             Term::String(literal) => {
                 let decoded = || scope.store[literal].text(scope.spelling(extent));
                 let text = match self.is_traced() {
-                    true => with_its_place(scope, extent, decoded),
+                    true => scope.store[literal]
+                        .placed_in(scope.source, || with_its_place(scope, extent, decoded)),
                     false => decoded().clone(),
                 };
                 self.push_with(|| text.into());

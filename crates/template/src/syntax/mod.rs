@@ -183,12 +183,21 @@ pub enum Term {
 
 /// A string in quotes. Most are never reached, so one without escapes is copied out on first use.
 #[derive(Default)]
-pub struct Literal(OnceLock<Text>);
+pub struct Literal(OnceLock<Text>, OnceLock<Box<Placed>>);
+
+/// A source, and the literal with the origins that it has there.
+type Placed = (Text, Text);
 
 impl Literal {
     /// `spelling` includes the quotes.
     pub fn text(&self, spelling: &[u8]) -> &Text {
         self.0.get_or_init(|| literal::string(spelling).unwrap_or_default())
+    }
+
+    /// What `place` makes of it in this source. Equal sources of `tpl` share one tree.
+    pub fn placed_in(&self, source: &Text, place: impl Fn() -> Text) -> Text {
+        let (known, text) = &**self.1.get_or_init(|| Box::new((source.clone(), place())));
+        if known.id() == source.id() { text.clone() } else { place() }
     }
 }
 
