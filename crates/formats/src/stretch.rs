@@ -90,7 +90,9 @@ impl<'a> Stretch<'a> {
     }
 
     pub fn starts_with(self, prefix: &str) -> bool {
-        self.bytes().starts_with(prefix.as_bytes())
+        // Most differ at once, and that spares a call.
+        let (bytes, prefix) = (self.bytes(), prefix.as_bytes());
+        prefix.is_empty() || bytes.first() == prefix.first() && bytes.starts_with(prefix)
     }
 
     pub fn strip_prefix(self, prefix: &str) -> Option<Self> {

@@ -8,18 +8,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analyse::Analysed;
 use crate::changes::Changes;
-use crate::discover::{self, Surroundings};
+use crate::discover::Surroundings;
 use crate::kept::Kept;
 use crate::load::{Aim, Loaded};
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::read_keys;
-use crate::reads::Reads;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
+use crate::sight::Sight;
 use crate::untouched::Untouched;
-use helmloupe_analysis::{Analysis, Neighbours, Offer, Offers, Spelt};
-use helmloupe_kube::Resource;
-use helmloupe_text::data::locate;
+use helmloupe_analysis::{Neighbours, Offer, Offers, Spelt};
 use helmloupe_text::{Span, cores};
 
 /// How many charts may lie between a repository's own files and a release.
@@ -40,8 +38,8 @@ pub struct Survey {
     /// Where the values are typed that land as secrets in some release.
     secrets: Vec<Span>,
     secrets_by_file: Arc<Spelt>,
-    surroundings: Surroundings,
-    kept: Kept,
+    pub(crate) surroundings: Surroundings,
+    pub(crate) kept: Kept,
     /// How many releases have each values file.
     readers: FxHashMap<String, usize>,
     untouched: Untouched,
@@ -53,16 +51,6 @@ type ClusterKey = (Option<String>, Option<String>);
 
 fn cluster_of(release: &Release) -> ClusterKey {
     (release.cluster.name.clone(), release.label())
-}
-
-#[derive(Default)]
-struct Sight {
-    offer: Offer,
-    keys: Vec<Span>,
-    secrets: Vec<Span>,
-    children: Vec<Release>,
-    /// All that it read, if its offer is all that the others need of it.
-    reads: Option<Reads>,
 }
 
 fn values_files(release: &Release) -> impl Iterator<Item = &str> {
@@ -139,7 +127,7 @@ impl Project {
     }
 
     /// Whether the releases among its objects are checked too.
-    fn follows(&self, release: &Release) -> bool {
+    pub(crate) fn follows(&self, release: &Release) -> bool {
         release.is_deployed() || self.request.follow || matches!(release.chart, ChartRef::File(_))
     }
 
@@ -185,56 +173,6 @@ impl Project {
             all.extend(self.visit(children, is_wanted, survey, seen, depth + 1));
         }
         all
-    }
-
-    fn look_at(&self, release: &Release, survey: &Survey) -> Option<Sight> {
-        let loaded = self.load(release, Aim::Install);
-        let Some(input) = loaded.input.clone() else {
-            let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
-            return Some(Sight { offer, keys, ..Sight::default() });
-        };
-        let (analysed, mut sight) = (release.analyse(input, None), Sight::default());
-        let analysis = &analysed.analysis;
-        if release.is_deployed() {
-            sight.offer = analysis.offer();
-        }
-        let (children, secrets) = cores::join(
-            || self.children(release, (analysis, &loaded.reads), survey),
-            || analysis.secrets_by_landing(),
-        );
-        (sight.children, sight.secrets) = (children?, secrets);
-        sight.keys = match analysis.rendered.iter().all(|it| it.ran_to_the_end()) {
-            true => read_keys::of_render(analysis, !sight.children.is_empty()),
-            false => read_keys::all_of(release),
-        };
-        sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
-        survey.kept.offer(self.identity(release), loaded, analysed);
-        Some(sight)
-    }
-
-    /// The releases that are declared among the objects of one.
-    fn children(
-        &self,
-        release: &Release,
-        (analysis, reads): (&Analysis, &Reads),
-        survey: &Survey,
-    ) -> Option<Vec<Release>> {
-        let may_declare = |it: &Resource| !it.is_built_in();
-        // What a tool applies has been searched by whoever found it.
-        let is_searched =
-            self.follows(release) && !matches!(release.chart, ChartRef::Objects { .. });
-        if !is_searched || !analysis.resources.iter().any(may_declare) {
-            return Some(Vec::new());
-        }
-        let objects = analysis
-            .resources
-            .iter()
-            .filter(|it| may_declare(it) || it.is_core("ConfigMap") || it.is_core("Secret"));
-        let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
-        let near = release.local_path().or(release.home());
-        let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([reads]);
-        let children = discover::follow(&objects, release, &survey.surroundings, &reader);
-        Some(children.into_iter().flat_map(|child| self.deployed(child)).collect())
     }
 
     /// A release among the others, with its problems. It is rendered again unless the survey has

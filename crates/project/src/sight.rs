@@ -1,0 +1,74 @@
+//! What a survey learns from its render of one release.
+
+use crate::load::Aim;
+use crate::project::Project;
+use crate::reads::Reads;
+use crate::release::{ChartRef, Release};
+use crate::survey::Survey;
+use crate::{discover, read_keys};
+use helmloupe_analysis::{Analysis, Offer};
+use helmloupe_kube::Resource;
+use helmloupe_text::data::locate;
+use helmloupe_text::{Span, cores};
+
+#[derive(Default)]
+pub(crate) struct Sight {
+    pub offer: Offer,
+    pub keys: Vec<Span>,
+    pub secrets: Vec<Span>,
+    pub children: Vec<Release>,
+    /// All that it read, if its offer is all that the others need of it.
+    pub reads: Option<Reads>,
+}
+
+impl Project {
+    pub(crate) fn look_at(&self, release: &Release, survey: &Survey) -> Option<Sight> {
+        let loaded = self.load(release, Aim::Install);
+        let Some(input) = loaded.input.clone() else {
+            let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
+            return Some(Sight { offer, keys, ..Sight::default() });
+        };
+        let (analysed, mut sight) = (release.analyse(input, None), Sight::default());
+        let analysis = &analysed.analysis;
+        if release.is_deployed() {
+            sight.offer = analysis.offer();
+        }
+        let (children, secrets) = cores::join(
+            || self.children(release, (analysis, &loaded.reads), survey),
+            || analysis.secrets_by_landing(),
+        );
+        (sight.children, sight.secrets) = (children?, secrets);
+        sight.keys = match analysis.rendered.iter().all(|it| it.ran_to_the_end()) {
+            true => read_keys::of_render(analysis, !sight.children.is_empty()),
+            false => read_keys::all_of(release),
+        };
+        sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
+        survey.kept.offer(self.identity(release), loaded, analysed);
+        Some(sight)
+    }
+
+    /// The releases that are declared among the objects of one.
+    fn children(
+        &self,
+        release: &Release,
+        (analysis, reads): (&Analysis, &Reads),
+        survey: &Survey,
+    ) -> Option<Vec<Release>> {
+        let may_declare = |it: &Resource| !it.is_built_in();
+        // What a tool applies has been searched by whoever found it.
+        let is_searched =
+            self.follows(release) && !matches!(release.chart, ChartRef::Objects { .. });
+        if !is_searched || !analysis.resources.iter().any(may_declare) {
+            return Some(Vec::new());
+        }
+        let objects = analysis
+            .resources
+            .iter()
+            .filter(|it| may_declare(it) || it.is_core("ConfigMap") || it.is_core("Secret"));
+        let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
+        let near = release.local_path().or(release.home());
+        let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([reads]);
+        let children = discover::follow(&objects, release, &survey.surroundings, &reader);
+        Some(children.into_iter().flat_map(|child| self.deployed(child)).collect())
+    }
+}
