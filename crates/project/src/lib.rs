@@ -62,3 +62,4 @@ pub use request::{Configuration, Request};
 pub use scan::Scan;
 pub use settings::Settings;
 pub use survey::Survey;
+pub use unaffected::Declarations;

@@ -2,6 +2,7 @@
 //!
 //! One Kustomization may list hundreds of HelmReleases, and each counts as reading all the others' files.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -11,21 +12,39 @@ use crate::project::Project;
 use crate::release::{Cluster, Release, ValuesSource};
 use helmloupe_text::{SourceFile, Span};
 
-impl Project {
-    /// The identities of the releases, in the repositories of `near`, that are declared the same
-    /// with `edits` as without, and have no part in those files. What loading them reads is not looked at.
-    pub fn unaffected_by(&self, edits: &[Arc<SourceFile>], near: &[Release]) -> FxHashSet<String> {
-        let all = |project: &Self| {
-            let whole = project.unnarrowed().ok()?;
-            let lists = self.tops(near).into_iter().map(|top| whole.list_all(&top).ok());
-            Some(lists.collect::<Option<Vec<_>>>()?.concat())
-        };
-        let both = all(self).zip(all(&self.with_more_edits(edits.iter().cloned())));
+/// Every release of some repositories, to be compared with how they are declared after an edit.
+pub struct Declarations {
+    project: Project,
+    tops: Vec<PathBuf>,
+    releases: Option<Vec<Release>>,
+}
+
+fn listed(project: &Project, tops: &[PathBuf]) -> Option<Vec<Release>> {
+    let whole = project.unnarrowed().ok()?;
+    Some(tops.iter().map(|top| whole.list_all(top).ok()).collect::<Option<Vec<_>>>()?.concat())
+}
+
+impl Declarations {
+    /// Those of the repositories that hold `near`.
+    pub fn of(project: Project, near: &[Release]) -> Self {
+        let tops = Vec::from_iter(project.tops(near));
+        Self { releases: listed(&project, &tops), project, tops }
+    }
+
+    pub fn are_of(&self, project: &Project) -> bool {
+        self.project.has_same_edits(project)
+    }
+
+    /// The identities of the releases that are declared the same with `edits` as without, and have
+    /// no part in those files. What loading them reads is not looked at.
+    pub fn unaffected_by(&self, edits: &[Arc<SourceFile>]) -> FxHashSet<String> {
+        let after = listed(&self.project.with_more_edits(edits.iter().cloned()), &self.tops);
+        let both = self.releases.as_deref().zip(after.as_deref());
         let (before, after) = both.filter(|(a, b)| a.len() == b.len()).unwrap_or_default();
         let (mut same, mut changed) = (FxHashSet::default(), FxHashSet::default());
-        for (before, after) in before.iter().zip(&after) {
+        for (before, after) in before.iter().zip(after) {
             let is_same = !edits.iter().any(|it| before.has_part_in(it)) && before.is_like(after);
-            if is_same { &mut same } else { &mut changed }.insert(self.identity(before));
+            if is_same { &mut same } else { &mut changed }.insert(self.project.identity(before));
         }
         &same - &changed
     }

@@ -2,14 +2,14 @@
 
 use std::cell::LazyCell;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use helmloupe_analysis::{Analysis, Input};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::fix::{EditedFile, EditedFiles, Releases, Standing};
-use helmloupe_project::{Aim, Bystander, Kinship, Problem, Project, Release, Survey};
+use helmloupe_project::{Aim, Bystander, Declarations, Kinship, Problem, Project, Release, Survey};
 use helmloupe_text::{FileId, SourceFile, typed_name};
 
 /// Lists releases again, from files under edits.
@@ -23,6 +23,8 @@ pub struct Readers<'a> {
     relist: Relist<'a>,
     findings: &'a (dyn Fn(&Analysis) -> Vec<Finding> + Sync),
     everything: OnceLock<Result<Everything, Problem>>,
+    /// Under the fixes that were last said to be done.
+    declarations: Mutex<Option<Arc<Declarations>>>,
 }
 
 struct Everything {
@@ -47,7 +49,8 @@ impl<'a> Readers<'a> {
         relist: Relist<'a>,
         findings: &'a (dyn Fn(&Analysis) -> Vec<Finding> + Sync),
     ) -> Self {
-        Self { project, survey, selected, relist, findings, everything: OnceLock::new() }
+        let (everything, declarations) = Default::default();
+        Self { project, survey, selected, relist, findings, everything, declarations }
     }
 
     pub fn release(&self, number: usize) -> Option<&Release> {
@@ -107,7 +110,16 @@ impl<'a> Readers<'a> {
         let after = |files: &EditedFiles| Vec::from_iter(files.iter().map(|it| it.after.clone()));
         done.iter().chain(edit.iter()).all(has_one_name).then(|| {
             let project = self.project.with_more_edits(after(done).into_iter());
-            project.unaffected_by(&after(edit), self.selected)
+            self.declarations(project).unaffected_by(&after(edit))
+        })
+    }
+
+    fn declarations(&self, project: Project) -> Arc<Declarations> {
+        let last = || self.declarations.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = last().clone().filter(|it| it.are_of(&project));
+        known.unwrap_or_else(|| {
+            let new = Arc::new(Declarations::of(project, self.selected));
+            Arc::clone(last().insert(new))
         })
     }
 }

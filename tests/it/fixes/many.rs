@@ -118,7 +118,7 @@ fn fixed(settings: &str, defaults: &str, [one, other]: [&str; 2]) -> [String; 2]
         ("c/ci/a-values.yaml", one),
         ("c/ci/b-values.yaml", other),
     ]);
-    let read = fix(&sandbox, &["c"]);
+    let read = fix(&sandbox, &["c", "-f", "c/ci/a-values.yaml"]);
     [read(TEMPLATE).replace(&head, ""), read("c/ci/a-values.yaml")]
 }
 
@@ -165,4 +165,47 @@ fn a_second_choice_for_one_finding_is_not_forced_on_the_rest() {
     let template =
         each(|at| if at == 0 { FAULTY } else { "    size@: \"{{ .Values.size@ | int64 }}\"\n" });
     assert_eq!(after, [template, values.replace("2000000", "\"2000000\"")]);
+}
+
+#[test]
+fn a_rename_may_not_bring_in_a_value_that_another_rename_sets() {
+    let defaults = each(|_| "logLevel@: info\n") + "exposeToken: false\napiToken: ''\n";
+    let values = each(|_| "loglevel@: debug\n") + "apitoken: abc\nexposetoken: true\n";
+    for token in [
+        "    token: \"{{ if .Values.exposeToken }}{{ .Values.apiToken }}{{ end }}\"\n",
+        "    token: \"{{ ternary .Values.apiToken \"\" .Values.exposeToken }}\"\n",
+    ] {
+        let settings = each(|_| "    l@: {{ .Values.logLevel@ }}\n") + token;
+        let [_, after] = fixed(&settings, &defaults, [&values, "{}"]);
+        assert!(after.starts_with(&each(|_| "logLevel@: debug\n")), "{after}");
+        assert!(after.ends_with("exposetoken: true\n"), "{after}");
+    }
+}
+
+#[test]
+fn values_by_which_a_helmfile_declares_another_release_stay_among_those_that_are_fixed() {
+    for (odd, reader) in [(3, 5), (8, 0), (0, 1)] {
+        let condition = format!(
+            "  {{{{- if not (readFile \"{odd}.yaml\" | fromYaml | get \"loglevel\" \"\") }}}}\n  \
+             - logLevel: trace\n  {{{{- end }}}}\n"
+        );
+        let release = |at: usize| {
+            let more = if at == reader { &condition } else { "" };
+            format!("- name: a{at}\n  chart: ./c\n  values:\n  - {at}.yaml\n{more}")
+        };
+        let releases: String = (0..COUNT).map(release).collect();
+        let sandbox = Sandbox::with(&[
+            CHART,
+            (TEMPLATE, &format!("{HEAD}  a: {{{{ .Values.logLevel | quote }}}}\n")),
+            ("c/values.yaml", "logLevel: info\n"),
+            (".git/HEAD", ""),
+            ("helmfile.yaml.gotmpl", &format!("releases:\n{releases}")),
+        ]);
+        (0..COUNT).for_each(|at| sandbox.write(&format!("{at}.yaml"), "loglevel: debug\n"));
+        let read = fix(&sandbox, &[]);
+        for at in 0..COUNT {
+            let expected = if at == odd { "loglevel: debug\n" } else { "logLevel: debug\n" };
+            assert_eq!(read(&format!("{at}.yaml")), expected, "{at} beside {odd}");
+        }
+    }
 }

@@ -102,15 +102,20 @@ impl<'a> Subjects<'a> {
             || self.anywhere.contains(&attempt)
                 && !origins().any(is_changed)
                 && new.text.origins().any(|origin| !self.behind(origin).is_empty());
-        may_change && self.rest_of(&old.text) == self.rest_of(&new.text)
+        may_change && self.around(&old.text) == self.around(&new.text)
     }
 
-    fn rest_of(&self, text: &Text) -> Vec<u8> {
-        let (mut rest, mut done) = (Vec::new(), 0);
+    /// The text before, between and after the values. A value that only one of two texts has, even
+    /// an empty one, makes a difference: another attempt may have opened the way to it.
+    fn around<'t>(&self, text: &'t Text) -> Vec<&'t [u8]> {
+        let (mut parts, mut done) = (Vec::new(), 0);
         for run in text.runs().iter().filter(|run| !self.behind(&run.origin).is_empty()) {
-            rest.extend_from_slice(&text.as_bytes()[done..run.range().start]);
+            if parts.is_empty() || done < run.range().start {
+                parts.push(&text.as_bytes()[done..run.range().start]);
+            }
             done = run.range().end;
         }
-        [&rest, &text.as_bytes()[done..]].concat()
+        parts.push(&text.as_bytes()[done..]);
+        parts
     }
 }

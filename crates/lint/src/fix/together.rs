@@ -123,9 +123,27 @@ pub fn prove(state: &State<'_>, due: &[Due], positions: &[usize]) -> Option<Batc
     // The first lists the releases again for all.
     let is_proven = holds(first)
         && cores::map_long(others, holds).into_iter().all(|it| it)
-        && state.objection(&owners, &trial).is_none();
+        && state.objection(&owners, &trial).is_none()
+        && are_independent(state, &Vec::from_iter(prepared.iter().map(|it| (it.0, &it.2[..]))));
     let proven = prepared.into_iter().flat_map(|(.., own)| own).collect();
     is_proven.then(|| Batch { proven, files, waiting: waiting.concat() })
+}
+
+/// Whether no release is reached by the edits of another, as it is where a helmfile reads values to
+/// declare it. The releases are halved by each bit of their positions, which parts every two of them once.
+fn are_independent(state: &State<'_>, owners: &[(usize, &[Candidate])]) -> bool {
+    let bits = 0..owners.len().next_power_of_two().ilog2();
+    let halves = Vec::from_iter(bits.flat_map(|bit| [(bit, 0), (bit, 1)]));
+    let stays_inside = |&(bit, side): &(u32, usize)| {
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            owners.iter().enumerate().partition(|(at, _)| at >> bit & 1 == side);
+        let own = inside.iter().flat_map(|(_, (_, own))| *own);
+        let files = EditedFiles::of(own.flat_map(|it| &it.proposal.edits));
+        let readers = files.and_then(|it| state.releases.readers(&state.files, &it));
+        let readers = readers.map(FxHashSet::from_iter);
+        readers.is_some_and(|it| !outside.iter().any(|(_, (release, _))| it.contains(release)))
+    };
+    cores::map_long(&halves, stays_inside).into_iter().all(|it| it)
 }
 
 /// Those of one release, and the positions of those that have to wait.

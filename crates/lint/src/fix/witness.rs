@@ -78,7 +78,8 @@ impl<'a> Witness<'a> {
 
     fn after(&self, trial: &Trial<'_>) -> Option<Analysis> {
         let after = self.analysis.again(self.input_with(trial.files)?);
-        let keeps_course = trial.attempts.iter().any(|it| it.proposal.keeps_course);
+        // Of several edits, any may be the one that opens a block.
+        let keeps_course = !matches!(trial.attempts, [only] if !only.proposal.keeps_course);
         let is_on_course = !keeps_course || course(&after).eq(course(self.analysis));
         (is_on_course && (after.renders() || !self.analysis.renders())).then_some(after)
     }
