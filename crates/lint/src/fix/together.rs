@@ -130,20 +130,29 @@ pub fn prove(state: &State<'_>, due: &[Due], positions: &[usize]) -> Option<Batc
 }
 
 /// Whether no release is reached by the edits of another, as it is where a helmfile reads values to
-/// declare it. The releases are halved by each bit of their positions, which parts every two of them once.
+/// declare it.
 fn are_independent(state: &State<'_>, owners: &[(usize, &[Candidate])]) -> bool {
-    let bits = 0..owners.len().next_power_of_two().ilog2();
-    let halves = Vec::from_iter(bits.flat_map(|bit| [(bit, 0), (bit, 1)]));
-    let stays_inside = |&(bit, side): &(u32, usize)| {
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            owners.iter().enumerate().partition(|(at, _)| at >> bit & 1 == side);
-        let own = inside.iter().flat_map(|(_, (_, own))| *own);
-        let files = EditedFiles::of(own.flat_map(|it| &it.proposal.edits));
-        let readers = files.and_then(|it| state.releases.readers(&state.files, &it));
+    let stays_inside = |group: &Vec<bool>| {
+        let side = |is_in| owners.iter().zip(group).filter(move |it| *it.1 == is_in).map(|it| it.0);
+        let edits = side(true).flat_map(|(_, own)| *own).flat_map(|it| &it.proposal.edits);
+        let readers =
+            EditedFiles::of(edits).and_then(|it| state.releases.readers(&state.files, &it));
         let readers = readers.map(FxHashSet::from_iter);
-        readers.is_some_and(|it| !outside.iter().any(|(_, (release, _))| it.contains(release)))
+        readers.is_some_and(|it| !side(false).any(|(release, _)| it.contains(release)))
     };
-    cores::map_long(&halves, stays_inside).into_iter().all(|it| it)
+    cores::map_long(&groups_that_part(owners.len()), stays_inside).into_iter().all(|it| it)
+}
+
+/// As few groups as can be, such that for any two of `count` members one group has the first and
+/// lacks the second. Each member is in a different half of the groups.
+fn groups_that_part(count: usize) -> Vec<Vec<bool>> {
+    let with = |groups: u32| {
+        let halves = (0..1_usize << groups).filter(|it| it.count_ones() == groups / 2);
+        let halves = Vec::from_iter(halves.take(count));
+        let group = |bit| Vec::from_iter(halves.iter().map(|it| it >> bit & 1 == 1));
+        (halves.len() == count).then(|| (0..groups).map(group).collect())
+    };
+    (0..usize::BITS).find_map(with).unwrap_or_default()
 }
 
 /// Those of one release, and the positions of those that have to wait.
@@ -178,4 +187,18 @@ fn candidates(
         }
     }
     (candidates, waiting)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_two_members_are_parted_both_ways() {
+        for count in 0..40 {
+            let groups = super::groups_that_part(count);
+            for (a, b) in (0..count).flat_map(|a| (0..count).map(move |b| (a, b))) {
+                assert_eq!(groups.iter().any(|it| it[a] && !it[b]), a != b, "{a}, {b} of {count}");
+            }
+        }
+        assert_eq!([1, 10, 100].map(|it| super::groups_that_part(it).len()), [0, 5, 9]);
+    }
 }
