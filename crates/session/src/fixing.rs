@@ -196,11 +196,11 @@ impl Releases for Readers<'_> {
         let unaffected = LazyCell::new(|| self.unaffected(done, edit).unwrap_or_default());
         let is_reached = |(number, files): &(usize, &FxHashMap<FileId, Reading>)| {
             let Some(release) = self.release(*number) else { return true };
+            let is_affected =
+                LazyCell::new(|| !unaffected.contains(&self.project.identity(release)));
             on_disk.iter().any(|(id, file)| match files.get(*id) {
                 None => release.may_name(file),
-                Some(Reading::Declared) if !takes_from(release, file) => {
-                    !unaffected.contains(&self.project.identity(release))
-                }
+                Some(Reading::Declared) if !takes_from(release, file) => *is_affected,
                 Some(_) => true,
             })
         };

@@ -1,5 +1,6 @@
 //! A chart as it lies in its folder or archive, before any parent gives it a name and a place.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -166,28 +167,31 @@ impl Package {
     /// A copy with `file` in place of the one of its name; `None` if there is none.
     pub fn with_file(&self, file: &Arc<SourceFile>) -> Result<Option<Arc<Self>>, LoadError> {
         let is_it = |old: &Arc<SourceFile>| old.name() == file.name();
-        let (mut new, file) = (self.clone(), Arc::clone(file));
-        let mut described_by = std::iter::once(&mut new.chart_file).chain(&mut new.requirements);
-        if let Some(old) = described_by.find(|old| is_it(old)) {
-            *old = file;
-            new.metadata = Metadata::parse(&new.chart_file, new.requirements.as_ref())?;
-        } else if let Some((_, old)) = new.templates.iter_mut().find(|(_, old)| is_it(old)) {
-            *old = file;
-        } else if let Some(old) = new.values.as_mut().filter(|old| is_it(&old.file)) {
-            *old = Arc::new(ValuesFile::parse(file)?);
-        } else if let Some(old) = new.schema.as_mut().filter(|old| is_it(&old.file)) {
-            *old = Arc::new(old.with_file(file));
-        } else if let Some(at) = new.assets.iter().position(|old| is_it(&old.file)) {
-            Arc::make_mut(&mut new.assets)[at] = Asset::new(self.assets[at].path.clone(), file);
+        let (mut new, file) = (Cow::Borrowed(self), Arc::clone(file));
+        if is_it(&self.chart_file) {
+            new.to_mut().metadata = Metadata::parse(&file, self.requirements.as_ref())?;
+            new.to_mut().chart_file = file;
+        } else if self.requirements.as_ref().is_some_and(is_it) {
+            new.to_mut().metadata = Metadata::parse(&self.chart_file, Some(&file))?;
+            new.to_mut().requirements = Some(file);
+        } else if let Some(at) = self.templates.iter().position(|(_, old)| is_it(old)) {
+            new.to_mut().templates[at].1 = file;
+        } else if self.values.as_ref().is_some_and(|old| is_it(&old.file)) {
+            new.to_mut().values = Some(Arc::new(ValuesFile::parse(file)?));
+        } else if let Some(old) = self.schema.as_ref().filter(|old| is_it(&old.file)) {
+            new.to_mut().schema = Some(Arc::new(old.with_file(file)));
+        } else if let Some(at) = self.assets.iter().position(|old| is_it(&old.file)) {
+            let asset = Asset::new(self.assets[at].path.clone(), file);
+            Arc::make_mut(&mut new.to_mut().assets)[at] = asset;
         } else {
             let changed =
                 |(at, old): (_, &Arc<Self>)| Some((at, old.with_file(&file).transpose()?));
             let Some((at, subchart)) = self.subcharts.iter().enumerate().find_map(changed) else {
                 return Ok(None);
             };
-            new.subcharts[at] = subchart?;
+            new.to_mut().subcharts[at] = subchart?;
         }
-        Ok(Some(Arc::new(new)))
+        Ok(Some(Arc::new(new.into_owned())))
     }
 
     /// Its `values.yaml`, without origins.
