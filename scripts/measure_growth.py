@@ -124,7 +124,7 @@ GROWTHS: dict[str, tuple[Callable[[int], Files], int, list[str]]] = {
     "unused keys": (unused_keys, 300, []),
     "chained variables": (chained_variables, 300, []),
     "findings": (faults, 300, []),
-    "fixes, each in its own release": (misspelt_releases, 10, ["--fix"]),
+    "fixes, each in its own release": (misspelt_releases, 30, ["--fix"]),
     "fixes in one template": (faults, 20, ["--fix"]),
     "fixes in one values file": (misspelt_keys, 20, ["--fix"]),
 }
