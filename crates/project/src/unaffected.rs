@@ -27,7 +27,7 @@ fn listed(project: &Project, tops: &[PathBuf]) -> Option<Vec<Release>> {
 impl Declarations {
     /// Those of the repositories that hold `near`.
     pub fn of(project: Project, near: &[Release]) -> Self {
-        let tops = Vec::from_iter(project.tops(near));
+        let tops = project.tops(near);
         Self { releases: listed(&project, &tops), project, tops }
     }
 

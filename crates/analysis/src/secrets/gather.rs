@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::defaults::Defaults;
 use super::landing::Landings;
 use super::names::{self, Name};
-use super::origins::name_of;
 use super::{Secrets, forms, landing, look, tree};
 use crate::Analysis;
 use crate::consumer::{Config, Slot};
@@ -96,8 +95,9 @@ impl Secrets {
             let exact = (!is_whole).then(|| value.typed.spelt_at(part.clone())).flatten();
             self.named.add_span(exact.or_else(|| value.span.clone()));
             // Under a name that is only likely, it may be a Secret's name, which stands everywhere.
-            let is_sure =
-                || value.password_like || value.role == Role::Key || name_of(value).is_sure();
+            let is_sure = || {
+                value.password_like || value.role == Role::Key || Name::at(&value.path).is_sure()
+            };
             if value.layer == Layer::User && (!is_whole || is_sure()) {
                 self.words.add_if_distinct(&value.typed.slice(part.clone()).to_str());
             }

@@ -43,7 +43,7 @@ impl Secrets {
             return hidden;
         }
         if matches!(value.role, Role::String | Role::Number) {
-            let name = if value.password_like { Name::SURE } else { name_of(value) };
+            let name = if value.password_like { Name::SURE } else { Name::at(&value.path) };
             match name.secret_in(typed) {
                 // `credentialIssuerConfig` may hold a whole config.
                 Some(Range { start: 0, .. }) if !name.is_sure() => hidden = look::in_doubt(typed),
@@ -144,10 +144,6 @@ impl Secrets {
             _ => vec![run.range()],
         }
     }
-}
-
-pub fn name_of(value: &ValueOrigin) -> Name {
-    Name::at(&value.path)
 }
 
 fn in_origin(run: &Run) -> Range<usize> {

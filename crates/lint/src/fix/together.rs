@@ -35,8 +35,11 @@ fn first_choice(fault: Fault<'_>, rights: &mut Rights<'_>) -> Option<Proposal> {
 
 /// The positions in `due` of each kind of findings that has enough of them.
 pub fn kinds(state: &State<'_>, due: &[Due]) -> Vec<Vec<usize>> {
+    if due.len() <= FEWEST {
+        return Vec::new();
+    }
     let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
-    let positions = Vec::from_iter((0..due.len()).filter(|_| due.len() > FEWEST));
+    let positions = Vec::from_iter(0..due.len());
     for own in positions.chunk_by(|a, b| due[*a].0 == due[*b].0) {
         let release = due[own[0]].0;
         let Some(analysis) = state.analysis(release) else { continue };
@@ -65,7 +68,7 @@ pub fn kinds(state: &State<'_>, due: &[Due]) -> Vec<Vec<usize>> {
 pub struct Candidate {
     /// Its position among the findings that are due.
     pub at: usize,
-    pub finding: Finding,
+    finding: Finding,
     proposal: Proposal,
 }
 
