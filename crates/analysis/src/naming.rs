@@ -1,5 +1,7 @@
 //! Where templates name values, and which of those places a render got to.
 
+use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -7,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::Rendered;
-use helmloupe_template::{Branch, Mention};
-use helmloupe_text::{Origin, Segment, SourceFile, Span, ValuePath};
+use helmloupe_template::{Branch, Guard, Mention, Trace};
+use helmloupe_text::{Origin, Segment, Site, SourceFile, Span, ValuePath};
 
 /// All that a chart and its subcharts name.
 #[derive(Default)]
@@ -98,12 +100,44 @@ impl<'a> Naming<'a> {
     }
 }
 
-/// The way that a render took through the templates.
-pub struct Course<'a> {
-    branches: FxHashMap<(usize, usize), &'a Branch>,
-    /// By file, the starts in order of what fetched a value or looked for one, each with the
-    /// furthest end so far.
-    fetches: FxHashMap<usize, Vec<(usize, usize)>>,
+/// The way that a render took through the templates. Few of them are asked about, so each is
+/// indexed on first use.
+pub struct Course<'a>(FxHashMap<usize, InFile<'a>>);
+
+#[derive(Default)]
+struct InFile<'a> {
+    /// What fetched a value or looked for one.
+    fetches: Vec<&'a Site>,
+    /// Their starts in order, each with the furthest end so far.
+    extents: OnceCell<Vec<(usize, usize)>>,
+    /// A block has one for each file that ran it.
+    branches: Vec<&'a Branch>,
+    by_start: OnceCell<FxHashMap<usize, Vec<&'a Branch>>>,
+}
+
+impl<'a> InFile<'a> {
+    fn has_fetched(&self, range: &Range<usize>) -> bool {
+        let extents = self.extents.get_or_init(|| {
+            let spans = self.fetches.iter().filter_map(|site| site.span());
+            let mut all = Vec::from_iter(spans.map(|it| (it.range().start, it.range().end)));
+            all.sort_unstable();
+            (1..all.len()).for_each(|at| all[at].1 = all[at].1.max(all[at - 1].1));
+            all
+        });
+        let earlier = &extents[..extents.partition_point(|(start, _)| *start < range.end)];
+        earlier.last().is_some_and(|(_, end)| range.start < *end)
+    }
+
+    fn branches_at(&self, start: usize) -> &[&'a Branch] {
+        let by_start = self.by_start.get_or_init(|| {
+            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (span, branch) in self.branches.iter().filter_map(|it| Some((it.site.span()?, it))) {
+                all.entry(span.range().start).or_default().push(*branch);
+            }
+            all
+        });
+        by_start.get(&start).map_or(&[], Vec::as_slice)
+    }
 }
 
 fn identity(file: &SourceFile) -> usize {
@@ -112,53 +146,44 @@ fn identity(file: &SourceFile) -> usize {
 
 impl<'a> Course<'a> {
     pub fn of(rendered: &'a Rendered) -> Self {
-        let trace = &rendered.trace;
-        let keyed = |branch: &'a Branch| {
-            branch.site.span().map(|span| ((identity(&span.file), span.range().start), branch))
+        let mut files: FxHashMap<_, InFile<'_>> = FxHashMap::default();
+        let file_of = |site: &Site| match site.source.runs() {
+            [only] if let Some(file) = only.origin.file() => Some(identity(file)),
+            _ => Some(identity(&site.span()?.file)),
         };
-        let mut fetches: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        let sites =
-            trace.reads().iter().map(|it| &it.site).chain(trace.misses().iter().map(|it| &it.site));
-        for span in sites.filter_map(|site| site.span()) {
-            fetches
-                .entry(identity(&span.file))
-                .or_default()
-                .push((span.range().start, span.range().end));
+        for Trace { reads, misses, branches, .. } in rendered.trace.files() {
+            let sites = reads.iter().map(|it| &it.site).chain(misses.iter().map(|it| &it.site));
+            for (file, site) in sites.filter_map(|it| Some((file_of(it)?, it))) {
+                files.entry(file).or_default().fetches.push(site);
+            }
+            for (file, branch) in branches.iter().filter_map(|it| Some((file_of(&it.site)?, it))) {
+                files.entry(file).or_default().branches.push(branch);
+            }
         }
-        for spans in fetches.values_mut() {
-            spans.sort_unstable();
-            (1..spans.len()).for_each(|at| spans[at].1 = spans[at].1.max(spans[at - 1].1));
-        }
-        Self { branches: trace.branches().iter().filter_map(keyed).collect(), fetches }
+        Self(files)
     }
 
     /// Whether it ran each time that the template around it did.
     pub fn always_reached(&self, naming: &Naming<'_>) -> bool {
-        let went_both_ways =
-            |start| self.branch(naming, start).is_some_and(|it| it.entered && it.skipped);
-        if !naming.mention.route.is_rooted
-            && naming.mention.guards.iter().any(|guard| went_both_ways(guard.start))
-        {
-            return false;
-        }
-        let range = &naming.mention.range;
-        let Some(fetches) = self.fetches.get(&identity(naming.file)) else { return false };
-        let earlier = &fetches[..fetches.partition_point(|(start, _)| *start < range.end)];
-        earlier.last().is_some_and(|(_, end)| range.start < *end)
-    }
-
-    fn branch(&self, naming: &Naming<'_>, start: usize) -> Option<&'a Branch> {
-        self.branches.get(&(identity(naming.file), start)).copied()
+        let Some(file) = self.0.get(&identity(naming.file)) else { return false };
+        let Mention { route, guards, range, .. } = &naming.mention;
+        let went_both_ways = |guard: &Guard| {
+            let runs = file.branches_at(guard.start);
+            runs.iter().any(|it| it.entered) && runs.iter().any(|it| it.skipped)
+        };
+        (route.is_rooted || !guards.iter().any(went_both_ways)) && file.has_fetched(range)
     }
 
     /// The value that turned the render away from it.
     pub fn switch_before(&self, naming: &Naming<'_>) -> Option<&'a ValuePath> {
+        let file = self.0.get(&identity(naming.file))?;
         naming.mention.guards.iter().find_map(|guard| {
-            let branch = self.branch(naming, guard.start)?;
-            let was_taken = if guard.is_in_else { branch.skipped } else { branch.entered };
+            let runs = file.branches_at(guard.start);
+            let was_taken = runs.iter().any(|it| if guard.is_in_else { it.skipped } else { it.entered });
+            let deciders = || runs.iter().flat_map(|it| &it.depends_on);
             let is_off = |origin: &&Origin| origin.value().is_none_or(|it| it.typed == "false");
-            let off = branch.depends_on.iter().find(is_off).filter(|_| !guard.is_in_else);
-            off.or(branch.depends_on.first()).filter(|_| !was_taken)?.path()
+            let off = deciders().find(is_off).filter(|_| !guard.is_in_else);
+            off.or(deciders().next()).filter(|_| !was_taken)?.path()
         })
     }
 }

@@ -62,12 +62,8 @@ impl Usage {
         dependencies.imports.iter().for_each(|path| usage.add(path, true));
         if !usage.decoded.is_empty() {
             // Branches do not count: a test of a copy's text depends on all that is in it.
-            let fetched = rendered
-                .trace
-                .reads()
-                .iter()
-                .filter(|it| !it.whole)
-                .filter_map(|it| it.origin.path());
+            let reads = rendered.trace.files().flat_map(|it| &it.reads);
+            let fetched = reads.filter(|it| !it.whole).filter_map(|it| it.origin.path());
             let in_notes =
                 rendered.notes.iter().flat_map(|it| it.origins()).filter_map(Origin::path);
             let needed =

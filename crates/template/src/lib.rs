@@ -29,7 +29,7 @@ pub use eval::{Difference, Evaluator, Recording};
 pub use functions::{Call, Outcome, function_names};
 pub use helm::{BadHelmVersion, Helm};
 pub use host::{Host, HostFunctions};
-pub use mentions::Mention;
+pub use mentions::{Guard, Mention};
 pub use pki::KeyPool;
 pub use reach::{Point, PointKind, Reached};
 pub use set::{Template, TemplateSet};

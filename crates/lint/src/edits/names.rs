@@ -5,6 +5,9 @@ use helmloupe_text::Span;
 
 /// A name without its capitals and separators.
 pub fn folded(name: &str) -> String {
+    if name.bytes().all(|it| it.is_ascii_alphanumeric()) {
+        return name.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(name.len());
     folded.extend(name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase));
     folded

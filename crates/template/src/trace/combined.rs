@@ -25,6 +25,11 @@ impl FromIterator<Arc<Trace>> for Traces {
 }
 
 impl Traces {
+    /// One for each file. A fact of a template that several call is in each.
+    pub fn files(&self) -> impl Iterator<Item = &Trace> {
+        self.files.iter().map(Arc::as_ref)
+    }
+
     /// The [used paths](Trace::used) of each file in turn.
     pub fn used(&self) -> impl Iterator<Item = &(ValuePath, bool)> {
         self.files.iter().flat_map(|file| file.used())

@@ -1,6 +1,7 @@
 //! Finding a key among many.
 
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -21,6 +22,28 @@ pub(super) fn sketch(key: &[u8]) -> u32 {
             u32::from_le_bytes([key.len() as u8, *first, key[key.len() / 2], *last])
         }
         _ => key.first().map_or(0, |only| u32::from(*only)),
+    }
+}
+
+/// What a search of a node's keys has shown, so that a tree which outlasts an edit is searched once.
+#[derive(Default)]
+pub(super) struct Verdicts {
+    pub repeats_a_key: LazyBool,
+    pub has_repeated_key: LazyBool,
+}
+
+/// As once_cell's, in one byte and not eight: a large chart has a million nodes.
+#[derive(Default)]
+pub(super) struct LazyBool(AtomicU8);
+
+impl LazyBool {
+    pub fn get_or_init(&self, find: impl FnOnce() -> bool) -> bool {
+        if let known @ 1.. = self.0.load(Ordering::Relaxed) {
+            return known == 2;
+        }
+        let found = find();
+        self.0.store(1 + u8::from(found), Ordering::Relaxed);
+        found
     }
 }
 

@@ -19,6 +19,17 @@ impl Node {
     }
 
     pub fn repeats_a_key(&self) -> bool {
+        self.verdicts().repeats_a_key.get_or_init(|| self.find_repeat())
+    }
+
+    /// Whether any map in it [does](Self::repeats_a_key).
+    pub fn has_repeated_key(&self) -> bool {
+        let mut parts = self.items().iter().chain(self.entries().iter().map(|it| &it.value));
+        let find = || self.repeats_a_key() || parts.any(Self::has_repeated_key);
+        self.as_scalar().is_none() && self.verdicts().has_repeated_key.get_or_init(find)
+    }
+
+    fn find_repeat(&self) -> bool {
         let all = self.entries();
         let is_repeat = |at: usize| {
             all[..at].iter().any(|it| it.sketch == all[at].sketch && it.name() == all[at].name())

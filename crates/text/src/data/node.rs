@@ -7,7 +7,7 @@ use std::sync::Arc;
 use once_cell::race::OnceBox;
 
 use super::KeyIndex;
-use super::keys::{FEW_SKETCHES, sketch};
+use super::keys::{FEW_SKETCHES, Verdicts, sketch};
 use crate::{Origin, Text, narrow, with_changes};
 
 /// What a scalar means to the parser that read it.
@@ -101,13 +101,14 @@ struct Inner {
     is_struct: bool,
     /// Made when a map of many keys is first asked for one.
     index: OnceBox<KeyIndex>,
+    verdicts: Verdicts,
 }
 
 impl Inner {
     #[inline]
     fn new(content: Content, range: Range<u32>) -> Self {
-        let (origin, anchored, is_struct, index) = Default::default();
-        Self { content, range, origin, anchored, is_struct, index }
+        let (origin, anchored, is_struct, index, verdicts) = Default::default();
+        Self { content, range, origin, anchored, is_struct, index, verdicts }
     }
 
     fn with_content(&self, content: Content) -> Self {
@@ -222,6 +223,10 @@ impl Node {
         let all = self.entries();
         let make = || Box::new(KeyIndex::of(all.len(), |at| all[at].name()));
         (all.len() > FEW_SKETCHES).then(|| self.0.index.get_or_init(make))
+    }
+
+    pub(super) fn verdicts(&self) -> &Verdicts {
+        &self.0.verdicts
     }
 
     /// Whether both are one shared node, and so certainly equal.

@@ -69,7 +69,7 @@ impl Rule for DuplicateKey {
                     !d.keys_repeat && matches!(d.shape, Shape::Tree | Shape::Settings)
                 })
             {
-                for root in &config.reading.documents {
+                for root in config.reading.documents.iter().filter(|it| it.has_repeated_key()) {
                     root.walk(&mut |_, node| {
                         if node.repeats_a_key() {
                             in_map(id, config, node, report);
@@ -113,6 +113,9 @@ fn in_values<'a>(
     keys: &mut Vec<Result<&'a Text, usize>>,
     report: &mut Report<'_>,
 ) {
+    if !node.has_repeated_key() {
+        return;
+    }
     for (lost, kept) in replaced_entries(node) {
         let step = |path: ValuePath, key: &Result<&Text, usize>| {
             key.map_or_else(|at| path.index(at), |key| path.key(&key.to_str()))

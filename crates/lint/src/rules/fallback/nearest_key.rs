@@ -1,8 +1,9 @@
 //! The real key that a user most likely meant.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::unread::Unread;
 use crate::edits::names::folded;
 use crate::finding::Sameness;
 use helmloupe_analysis::Namings;
@@ -87,31 +88,73 @@ impl Letters {
     }
 }
 
+/// Tells the siblings and the namesakes of some keys from the thousands of others that a chart reads.
+struct Wanted<'a> {
+    maps: FxHashSet<&'a ValuePath>,
+    /// Folded.
+    names: FxHashSet<String>,
+    /// What [`innermost`](Self::innermost) gave. Most paths are read in many places.
+    known: FxHashMap<ValuePath, Option<ValuePath>>,
+}
+
+impl<'a> Wanted<'a> {
+    fn near(unread: &'a [Unread]) -> Self {
+        let maps = unread.iter().filter_map(|it| it.key.path.parent()).collect();
+        let parts = unread.iter().flat_map(|it| named_parts(&it.key.path, it.path()));
+        let names = FxHashSet::from_iter(parts.filter_map(|it| words(it).into_iter().next()));
+        Self { maps, names, known: FxHashMap::default() }
+    }
+
+    /// The path itself, or else the nearest one around it that is wanted.
+    fn innermost(&mut self, path: &ValuePath) -> Option<ValuePath> {
+        let map = path.parent()?;
+        if let Some(known) = self.known.get(path) {
+            return known.clone();
+        }
+        let is_wanted = self.maps.contains(map)
+            || own_name(path).is_some_and(|name| self.names.contains(&folded(name)));
+        let found = if is_wanted { Some(path.clone()) } else { self.innermost(map) };
+        self.known.insert(path.clone(), found.clone());
+        found
+    }
+}
+
+/// The keys from `leaf` outwards to `key`.
+fn named_parts<'a>(key: &ValuePath, leaf: &'a ValuePath) -> impl Iterator<Item = &'a ValuePath> {
+    leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some())
+}
+
 impl RealKeys {
-    pub fn of(rendered: &Rendered, namings: &Namings<'_>) -> Self {
-        let trace = &rendered.trace;
-        let missed = trace.misses().iter().map(|it| (it.map.key(&it.key.to_str()), it.site.span()));
-        let read =
-            trace.reads().iter().filter_map(|it| Some((it.origin.path()?.clone(), it.site.span())));
-        let named = namings.named().map(|(path, it)| (path.clone(), Some(it.span())));
-        let switches = rendered.dependencies.switches.iter().map(|path| (path.clone(), None));
+    /// Those that may be [nearest](Self::nearest) to one of `unread`.
+    pub fn near_to(unread: &[Unread], rendered: &Rendered, namings: &Namings<'_>) -> Self {
+        let mut wanted = Wanted::near(unread);
         let mut keys: IndexMap<_, Vec<Span>, FxBuildHasher> = IndexMap::default();
-        for (path, span) in missed.chain(read).chain(named).chain(switches) {
-            for step in path.ancestors() {
+        let mut add = |path: &ValuePath, span: &dyn Fn() -> Option<Span>| {
+            let mut next = wanted.innermost(path);
+            while let Some(step) = next {
                 let readers = keys.entry(step.clone()).or_default();
                 if readers.len() == MOST_READERS {
                     break;
                 }
-                let is_new = |span: &&Span| {
+                let is_new = |span: &Span| {
                     readers.iter().all(|known| {
                         known.file.name() != span.file.name()
                             || known.range().start != span.range().start
                     })
                 };
-                let new = span.as_ref().filter(is_new).cloned();
+                let new = span().filter(is_new);
                 readers.extend(new);
+                next = step.parent().and_then(|it| wanted.innermost(it));
             }
+        };
+        for miss in rendered.trace.misses() {
+            add(&miss.map.key(&miss.key.to_str()), &|| miss.site.span());
         }
+        for read in rendered.trace.files().flat_map(|it| &it.reads) {
+            read.origin.path().into_iter().for_each(|path| add(path, &|| read.site.span()));
+        }
+        namings.named().for_each(|(path, naming)| add(path, &|| Some(naming.span())));
+        rendered.dependencies.switches.iter().for_each(|path| add(path, &|| None));
         let named = |(path, readers)| {
             let name = folded(own_name(&path)?);
             Some(RealKey { letters: Letters::of(&name), name, path, readers })
@@ -162,9 +205,7 @@ impl RealKeys {
         }
         let name = folded(own_name(key)?);
         let letters = Letters::of(&name);
-        let parts =
-            leaf.ancestors().filter(|part| part.starts_with(key) && own_name(part).is_some());
-        let parts: Vec<_> = parts.map(|part| (part, words(part))).collect();
+        let parts: Vec<_> = named_parts(key, leaf).map(|part| (part, words(part))).collect();
         // Nothing is nearer than a key that differs only in capitals and separators.
         let mut siblings = self.by_name.get(&name).cloned().unwrap_or_default();
         siblings

@@ -85,7 +85,7 @@ impl Rule for UnusedSubchartValue {
         if all.is_empty() {
             return;
         }
-        let real_keys = RealKeys::of(rendered, analysis.namings());
+        let real_keys = RealKeys::near_to(&all, rendered, analysis.namings());
         let idle = unread::without_effect(analysis, &all.iter().collect::<Vec<_>>());
         for (unread, _) in all.iter().zip(idle).filter(|(_, is_idle)| *is_idle) {
             let (key, subchart) =

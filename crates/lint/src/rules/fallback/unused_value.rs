@@ -87,7 +87,7 @@ impl Rule for UnusedValue {
         }
         let namings = analysis.namings();
         let (real_keys, dormancy) =
-            (RealKeys::of(rendered, namings), Dormancy::of(analysis, rendered));
+            (RealKeys::near_to(&all, rendered, namings), Dormancy::of(analysis, rendered));
         let (settings, modes) =
             (Settings::of(analysis), Modes::of(rendered).with_unreached(&namings.all));
         let mut suspects = Vec::new();

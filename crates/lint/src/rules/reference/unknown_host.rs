@@ -158,7 +158,7 @@ fn is_host(text: &Text, word: &Range<usize>, title: impl Fn() -> String) -> bool
         HOST_KEYS.iter().any(|it| ends_in(it) == Some(true))
     };
     let is_setting = || before[key.len()..].iter().any(|it| b"=:".contains(it)) && names_host(key);
-    memmem::find(&bytes[word.clone()], b".svc").is_some()
+    bytes[word.clone()].array_windows().any(|it| it == b".svc")
         || (before.ends_with(b"@") && after.starts_with(b"/"))
         || is_setting()
         || (word.len() == bytes.len() && names_host(title().as_bytes()))
