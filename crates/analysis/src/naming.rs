@@ -131,7 +131,8 @@ impl<'a> InFile<'a> {
     fn branches_at(&self, start: usize) -> &[&'a Branch] {
         let by_start = self.by_start.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for (span, branch) in self.branches.iter().filter_map(|it| Some((it.site.span()?, it))) {
+            for (span, branch) in self.branches.iter().filter_map(|it| Some((it.site.span()?, it)))
+            {
                 all.entry(span.range().start).or_default().push(*branch);
             }
             all
@@ -179,7 +180,8 @@ impl<'a> Course<'a> {
         let file = self.0.get(&identity(naming.file))?;
         naming.mention.guards.iter().find_map(|guard| {
             let runs = file.branches_at(guard.start);
-            let was_taken = runs.iter().any(|it| if guard.is_in_else { it.skipped } else { it.entered });
+            let was_taken =
+                runs.iter().any(|it| if guard.is_in_else { it.skipped } else { it.entered });
             let deciders = || runs.iter().flat_map(|it| &it.depends_on);
             let is_off = |origin: &&Origin| origin.value().is_none_or(|it| it.typed == "false");
             let off = deciders().find(is_off).filter(|_| !guard.is_in_else);

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::served::Questions;
+use super::recent::Recent;
+use super::served::{Questions, ServedApis};
 use super::{Manifest, Options};
 use crate::chart::{Asset, Enabled, TemplateFile};
 use helmloupe_template::{Recording, TemplateSet, Traces};
@@ -14,9 +15,10 @@ pub(super) struct Memory {
     pub surroundings: Surroundings,
     pub set: Arc<TemplateSet>,
     /// In the order in which they ran.
-    files: Vec<File>,
+    files: Vec<Arc<File>>,
     /// Positions in `files`, in the order of the templates' names.
     by_name: Vec<usize>,
+    pub recent: Arc<Recent>,
 }
 
 /// What became of one template.
@@ -34,13 +36,18 @@ impl File {
 }
 
 impl Memory {
-    pub fn new(surroundings: Surroundings, set: Arc<TemplateSet>, files: Vec<File>) -> Self {
+    pub fn new(
+        surroundings: Surroundings,
+        set: Arc<TemplateSet>,
+        files: Vec<Arc<File>>,
+        recent: Arc<Recent>,
+    ) -> Self {
         let mut by_name: Vec<_> = (0..files.len()).collect();
         by_name.sort_by_key(|at| &files[*at].template.name);
-        Self { surroundings, set, files, by_name }
+        Self { surroundings, set, files, by_name, recent }
     }
 
-    pub fn file(&self, name: &str) -> Option<&File> {
+    pub fn file(&self, name: &str) -> Option<&Arc<File>> {
         let at = self.by_name.binary_search_by_key(&name, |at| &self.files[*at].template.name);
         Some(&self.files[self.by_name[at.ok()?]])
     }
@@ -51,9 +58,16 @@ impl Memory {
         both.all(|(old, new)| file.asked.are_answered_alike(old, new))
     }
 
+    /// Whether they are the same APIs, whatever is asked.
+    pub fn has_apis_of(&self, options: &Options) -> bool {
+        let [old, new] = [&self.surroundings.options.0, options];
+        old.served_apis.as_ref().map(ServedApis::all)
+            == new.served_apis.as_ref().map(ServedApis::all)
+    }
+
     /// In the order of their names.
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.by_name.iter().map(|at| &self.files[*at])
+        self.by_name.iter().map(|at| &*self.files[*at])
     }
 
     pub fn traces(&self) -> Traces {

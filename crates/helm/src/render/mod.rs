@@ -15,6 +15,7 @@ mod options;
 mod order;
 mod output;
 mod preconditions;
+mod recent;
 mod record;
 mod rendered;
 mod served;

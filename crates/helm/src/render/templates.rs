@@ -66,6 +66,9 @@ impl<'a> Plan<'a> {
         }
         let same_set = earlier.map(|it| &it.set).filter(|set| set.is_of(self.parsed()));
         let set = same_set.cloned().unwrap_or_else(|| Arc::new(self.template_set()));
+        let recent = alike.filter(|it| same_set.is_some() && it.has_apis_of(options));
+        let (recent, mut changed) =
+            (recent.map(|it| it.recent.clone()).unwrap_or_default(), Vec::new());
         let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
         let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
         let reached = beside(is_first, |aside| {
@@ -83,9 +86,18 @@ impl<'a> Plan<'a> {
                 let (name, dot) = (&template.name, dots.for_template(chart, &template.name));
                 let known = earlier.and_then(|earlier| earlier.file(name));
                 let reusable = known.filter(|it| alike.is_some_and(|old| old.answers(it, options)));
-                let recording = evaluator.record(name, &dot, reusable.map(|it| &it.recording));
+                let take_over =
+                    |it: Arc<File>| Some((evaluator.take_over(&it.recording, &dot)?, it));
+                let mut taken = reusable.cloned().and_then(take_over);
+                if taken.is_none() {
+                    taken = recent.runs_of(name).into_iter().find_map(take_over);
+                    changed.push(recordings.len());
+                }
+                let (recording, taken) = taken.unzip();
+                let recording = recording.unwrap_or_else(|| evaluator.record(name, &dot));
                 let mut asked = dots.asked.take();
-                reusable.iter().for_each(|file| asked.add_all(&file.asked));
+                taken.iter().for_each(|file| asked.add_all(&file.asked));
+                let known = taken.or(known.cloned());
                 options.served_apis.iter().for_each(|served| served.questions().add_all(&asked));
                 match recording.output.clone() {
                     Err(error) => add_error(&mut errors, RenderError::in_template(error, name)),
@@ -93,7 +105,7 @@ impl<'a> Plan<'a> {
                     // A harness reads the output in its own way.
                     Ok(_) if options.harness.is_some() && options.purpose == Purpose::Apply => {}
                     Ok(output) => aside.run(move || {
-                        manifests.get_or_init(|| read(name, &output, known, options));
+                        manifests.get_or_init(|| read(name, &output, known.as_deref(), options));
                     }),
                 }
                 recordings.push((template, recording, manifests, asked));
@@ -102,9 +114,11 @@ impl<'a> Plan<'a> {
         });
         let files = recordings.into_iter().map(|(template, recording, manifests, asked)| {
             let manifests = manifests.get().cloned().unwrap_or_default();
-            File { template: Arc::clone(template), recording, manifests, asked }
+            Arc::new(File { template: Arc::clone(template), recording, manifests, asked })
         });
-        (Memory::new(surroundings, set, files.collect()), errors, reached)
+        let files = Vec::from_iter(files);
+        changed.into_iter().for_each(|at| recent.note(&files[at]));
+        (Memory::new(surroundings, set, files, recent), errors, reached)
     }
 
     /// Runs a text with the `.` of the top chart.

@@ -39,17 +39,8 @@ impl Evaluator<'_> {
         self.has_same_templates = are_same;
     }
 
-    /// Renders a file, unless it would see all that it saw in the `earlier` run, which must have had
-    /// the same settings. A file that writes to a shared map is always run.
-    pub fn record(
-        &mut self,
-        name: &str,
-        dot: &Value,
-        earlier: Option<&Arc<Recording>>,
-    ) -> Arc<Recording> {
-        if let Some(recording) = earlier.and_then(|earlier| self.take_over(earlier, dot)) {
-            return recording;
-        }
+    /// Renders a file.
+    pub fn record(&mut self, name: &str, dot: &Value) -> Arc<Recording> {
         let (journal, before) = (Rc::clone(&self.journal), self.context.budget.spent());
         if self.is_traced() {
             journal.open(dot);
@@ -73,7 +64,9 @@ impl Evaluator<'_> {
         })
     }
 
-    fn take_over(&self, earlier: &Arc<Recording>, dot: &Value) -> Option<Arc<Recording>> {
+    /// What [`record`](Self::record) would give, if the file would see all that it saw in the
+    /// `earlier` run, which must have had the same settings. One that writes to a shared map must run.
+    pub fn take_over(&self, earlier: &Arc<Recording>, dot: &Value) -> Option<Arc<Recording>> {
         let (text, old_notes) = (earlier.output.as_ref().ok()?, earlier.notes.as_ref()?);
         let is_unchanged = |(name, source): &(Text, Option<Text>)| {
             let defined = self.templates.get(name.as_bytes());

@@ -1,5 +1,6 @@
 //! The traces of a render's files, as one.
 
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,26 +37,33 @@ impl Traces {
     }
 
     pub fn reads(&self) -> &[Read] {
-        let key = |it: &Read| (place(&it.site), it.origin.id(), it.whole);
-        self.reads.get_or_init(|| self.distinct(|it| &it.reads, key))
+        self.reads.get_or_init(|| self.reads_where(|_| true).cloned().collect())
+    }
+
+    /// Some of [`reads`](Self::reads), without the cost of putting it all together.
+    pub fn reads_where(&self, wanted: impl Fn(&Read) -> bool) -> impl Iterator<Item = &Read> {
+        let all = self.files().flat_map(|it| &it.reads).filter(move |it| wanted(it));
+        distinct(all, |it| (place(&it.site), it.origin.id(), it.whole))
     }
 
     pub fn misses(&self) -> &[Miss] {
-        let all = || self.distinct(|it| &it.misses, |it| (place(&it.site), &it.map, &it.key));
-        self.misses.get_or_init(all)
-    }
-
-    pub fn passed_over(&self) -> &[PassedOver] {
-        self.passed_over.get_or_init(|| {
-            self.distinct(|it| &it.passed_over, |it| (place(&it.site), Source::of(&it.origin)))
+        self.misses.get_or_init(|| {
+            let all = self.files().flat_map(|it| &it.misses);
+            distinct(all, |it| (place(&it.site), &it.map, &it.key)).cloned().collect()
         })
     }
 
-    /// Some of [`passed_over`](Self::passed_over), without the cost of putting it all together.
-    pub fn passed_over_where(&self, wanted: impl Fn(&PassedOver) -> bool) -> Vec<&PassedOver> {
-        let mut seen = FxHashSet::default();
-        let all = self.files.iter().flat_map(|file| &file.passed_over).filter(|it| wanted(it));
-        all.filter(|it| seen.insert((place(&it.site), Source::of(&it.origin)))).collect()
+    pub fn passed_over(&self) -> &[PassedOver] {
+        self.passed_over.get_or_init(|| self.passed_over_where(|_| true).cloned().collect())
+    }
+
+    /// Some of [`passed_over`](Self::passed_over), likewise.
+    pub fn passed_over_where(
+        &self,
+        wanted: impl Fn(&PassedOver) -> bool,
+    ) -> impl Iterator<Item = &PassedOver> {
+        let all = self.files().flat_map(|it| &it.passed_over).filter(move |it| wanted(it));
+        distinct(all, |it| (place(&it.site), Source::of(&it.origin)))
     }
 
     pub fn branches(&self) -> &[Branch] {
@@ -67,23 +75,14 @@ impl Traces {
         let files = self.files.iter().filter(|file| file.used().iter().any(|(it, _)| it == path));
         let is_decided = |it: &&Branch| it.depends_on.iter().any(|it| it.path() == Some(path));
         let sites = files.flat_map(|file| &file.branches).filter(is_decided).map(|it| &it.site);
-        let mut seen = FxHashSet::default();
-        sites.filter(|site| seen.insert(place(site))).collect()
+        distinct(sites, place).collect()
     }
 
     pub fn mishaps(&self) -> &[Mishap] {
-        let all = || self.distinct(|it| &it.mishaps, |it| (place(&it.site), &it.text));
-        self.mishaps.get_or_init(all)
-    }
-
-    fn distinct<'a, T: Clone + 'a, Key: Eq + std::hash::Hash>(
-        &'a self,
-        list: impl Fn(&'a Trace) -> &'a Vec<T>,
-        key: impl Fn(&'a T) -> Key,
-    ) -> Vec<T> {
-        let mut seen = FxHashSet::default();
-        let all = self.files.iter().flat_map(|file| list(file));
-        all.filter(|fact| seen.insert(key(fact))).cloned().collect()
+        self.mishaps.get_or_init(|| {
+            let all = self.files().flat_map(|it| &it.mishaps);
+            distinct(all, |it| (place(&it.site), &it.text)).cloned().collect()
+        })
     }
 
     fn merged_branches(&self) -> Vec<Branch> {
@@ -104,6 +103,14 @@ impl Traces {
         }
         merged
     }
+}
+
+fn distinct<T: Copy, Key: Eq + Hash>(
+    facts: impl Iterator<Item = T>,
+    key: impl Fn(T) -> Key,
+) -> impl Iterator<Item = T> {
+    let mut seen = FxHashSet::default();
+    facts.filter(move |fact| seen.insert(key(*fact)))
 }
 
 /// The source of a `tpl` may be a copy, so a site is known by where its source starts.

@@ -31,9 +31,10 @@ rule! {
 impl Rule for DefaultUsed {
     fn check(&self, analysis: &Analysis, report: &mut Report<'_>) {
         let Some(rendered) = &analysis.rendered else { return };
-        let supplied = rendered.trace.passed_over_where(|it| it.stand_in.is_some());
-        let sites: rustc_hash::FxHashMap<_, _> =
-            supplied.into_iter().rev().map(|it| (it.origin.id(), it)).collect();
+        let mut sites = rustc_hash::FxHashMap::default();
+        for supplied in rendered.trace.passed_over_where(|it| it.stand_in.is_some()) {
+            sites.entry(supplied.origin.id()).or_insert(supplied);
+        }
         let mut reported = rustc_hash::FxHashMap::default();
         for stand_in in super::stand_ins(analysis) {
             let Some(origin) = stand_in.passed_over.map(|origin| origin.root()) else { continue };

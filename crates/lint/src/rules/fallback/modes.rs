@@ -59,7 +59,7 @@ pub struct Modes<'a>(IndexMap<&'a ValuePath, Mode<'a>, FxBuildHasher>);
 impl<'a> Modes<'a> {
     pub fn of(rendered: &'a Rendered) -> Self {
         let mut modes = IndexMap::default();
-        for branch in rendered.trace.branches() {
+        for branch in rendered.trace.files().flat_map(|it| &it.branches) {
             for comparison in &branch.comparisons {
                 let (origin, constant) = (&comparison.origin, &comparison.constant);
                 let value = origin.value().filter(|it| it.role == Role::String);

@@ -274,7 +274,9 @@ fn words(path: &ValuePath) -> Vec<String> {
 /// How many letters are wrong, if one key is a misspelling of another. Capitals count for none.
 pub fn slips(given: &str, real: &str) -> Option<usize> {
     let may_be = given != real && given.len().abs_diff(real.len()) <= 2;
-    let (difference, distance) = may_be.then(|| likeness(&folded(given), &folded(real)))??;
+    let (given, real) = may_be.then(|| (folded(given), folded(real)))?;
+    let may_be = Letters::of(&given).may_be_like(Letters::of(&real));
+    let (difference, distance) = may_be.then(|| likeness(&given, &real))??;
     (difference <= Difference::Spelling).then_some(distance)
 }
 

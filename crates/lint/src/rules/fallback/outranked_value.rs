@@ -95,7 +95,7 @@ impl Rule for OutrankedValue {
                     help: "swap the maps, so that the user's wins",
                 })
             });
-        let reads = rendered.trace.reads().iter().filter(|read| !read.whole && lost(&read.origin));
+        let reads = rendered.trace.reads_where(|read| !read.whole && lost(&read.origin));
         let mut seen = FxHashSet::default();
         let suspects = merged_away.chain(reads.filter_map(|read| thrown_away(rendered, read)));
         for suspect in

@@ -4,7 +4,7 @@ use helmloupe_analysis::Analysis;
 use helmloupe_analysis::consumer::{Config, ConfigId, Slot};
 use helmloupe_dialects as dialects;
 use helmloupe_text::data::{Node, Style, is_password_like};
-use helmloupe_text::{Role, Site, ValuePath};
+use helmloupe_text::{Role, Site, ValueOrigin, ValuePath};
 
 rule! {
     /// A value that is not set is printed as nothing, so an argument or a setting is lost.
@@ -97,17 +97,18 @@ fn blanks(analysis: &Analysis) -> Vec<Blank<'_>> {
         let loss = loss_at(&miss.site)?;
         Some(Blank { path: miss.map.key(&miss.key.to_str()), site: &miss.site, loss })
     });
-    let empty = trace.reads().iter().filter_map(|read| {
-        let value = read.origin.value()?;
-        let is_blank =
-            value.role == Role::Null || (value.role == Role::String && value.typed.is_empty());
-        let loss = is_blank.then(|| loss_at(&read.site))??;
-        (value.role == Role::Null || loss == Loss::Argument).then(|| Blank {
-            path: value.path.clone(),
-            site: &read.site,
-            loss,
-        })
-    });
+    let is_blank = |it: &ValueOrigin| {
+        it.role == Role::Null || (it.role == Role::String && it.typed.is_empty())
+    };
+    let empty =
+        trace.reads_where(|it| it.origin.value().is_some_and(is_blank)).filter_map(|read| {
+            let (value, loss) = (read.origin.value()?, loss_at(&read.site)?);
+            (value.role == Role::Null || loss == Loss::Argument).then(|| Blank {
+                path: value.path.clone(),
+                site: &read.site,
+                loss,
+            })
+        });
     missing.chain(empty).filter(|it| !is_optional(&it.path)).collect()
 }
 

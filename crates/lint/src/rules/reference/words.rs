@@ -4,7 +4,9 @@ use std::ops::Range;
 
 /// The longest stretches of letters, digits and `others`, outside the lines that are comments.
 pub fn words<'a>(text: &'a [u8], others: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || others.contains(byte);
+    let mut parts: [bool; 256] = std::array::from_fn(|it| (it as u8).is_ascii_alphanumeric());
+    others.iter().for_each(|it| parts[usize::from(*it)] = true);
+    let is_part = move |byte: &u8| parts[usize::from(*byte)];
     let mut next = 0;
     std::iter::from_fn(move || {
         loop {
