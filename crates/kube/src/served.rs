@@ -1,5 +1,9 @@
 //! Which Kubernetes 1.x serves which built-in API version.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::custom::table;
 pub use crate::schema::Unserved;
 use crate::schema::{self, NEWEST};
@@ -8,6 +12,14 @@ use crate::schema::{self, NEWEST};
 const SUBRESOURCES: [&str; 4] = ["apps/v1/Scale", "v1/Eviction", "v1/Scale", "v1/TokenRequest"];
 /// New beta versions have been off by default since this one, except for flow control.
 const BETAS_ARE_OFF: u8 = 24;
+
+/// The API versions of each built-in group.
+static GROUPS: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    schema::kinds()
+        .for_each(|(version, ..)| groups.entry(group_of(version)).or_default().push(version));
+    groups
+});
 
 /// What Helm finds when it asks Kubernetes 1.`minor`: each `group/version`, and each
 /// `group/version/Kind`. `helm template` has only the former, and removed ones among them.
@@ -31,18 +43,17 @@ fn group_of(api_version: &str) -> &str {
 
 /// Why Kubernetes 1.`minor` does not serve this kind in this API version, if that is known.
 pub fn unserved(api_version: &str, kind: &str, minor: u64) -> Option<Unserved> {
-    if let Some((.., lifetime)) = schema::kinds().find(|it| (it.0, it.1) == (api_version, kind)) {
+    if let Some(lifetime) = schema::lifetime_of(api_version, kind) {
         return schema::outside(lifetime, minor);
     }
     let group = group_of(api_version);
     // A definition's group has a dot, and alpha versions are not in the table.
-    let is_closed = |other: &str| {
-        other == api_version || (group_of(other) == group && !api_version.contains("alpha"))
-    };
-    let is_in_built_in_group = minor <= NEWEST && schema::kinds().any(|it| is_closed(it.0));
+    let is_alpha = api_version.contains("alpha");
+    let is_closed = |versions: &Vec<&str>| !is_alpha || versions.contains(&api_version);
+    let is_in_built_in_group = minor <= NEWEST && GROUPS.get(group).is_some_and(is_closed);
     let is_misplaced = schema::versions_of(kind).any(|other| {
         let is_slip = (1..=2).contains(&strsim::damerau_levenshtein(group_of(other), group));
-        (!group.contains('.') && !api_version.contains("alpha")) || is_slip
+        (!group.contains('.') && !is_alpha) || is_slip
     });
     let is_miscased = table::kinds()
         .any(|it| it.0 == api_version && it.1 != kind && it.1.eq_ignore_ascii_case(kind));

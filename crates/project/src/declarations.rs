@@ -10,7 +10,7 @@ use crate::reader::{Reader, documents_in};
 use crate::release::{ChartRef, Declaration, DeclaredBy, Release};
 use crate::scan::Scan;
 use helmloupe_kube::schema::{self, Cause, Expected, Misfit};
-use helmloupe_kube::{Apply, Basis, Resource, Server, Verdict};
+use helmloupe_kube::{Apply, Basis, Resource, Server};
 use helmloupe_text::cores;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Span, Text, text};
@@ -50,7 +50,15 @@ const KINDS: [Kind; 4] = [
 ];
 
 fn slips(typed: &str, meant: &str) -> usize {
-    strsim::osa_distance(&typed.to_lowercase(), &meant.to_lowercase())
+    if typed == meant {
+        0
+    } else {
+        strsim::osa_distance(&typed.to_lowercase(), &meant.to_lowercase())
+    }
+}
+
+fn is_near(typed: &str, meant: &str, most: usize) -> bool {
+    typed.chars().count().abs_diff(meant.len()) <= most && slips(typed, meant) <= most
 }
 
 /// Gives each problem to the releases of its declaration, or else to a new one.
@@ -99,11 +107,7 @@ fn unread(document: &Node, kind: &Kind, mut problems: Vec<Problem>, reader: &Rea
 fn problems_of(document: &Node, text: &Text) -> Option<(&'static Kind, Vec<Problem>)> {
     let (api, typed) = (document.get("apiVersion")?, document.get("kind")?);
     let ((group, version), name) = (api.as_str()?.split_once('/')?, typed.as_str()?);
-    let near = KINDS.iter().filter(|it| {
-        name.len().abs_diff(it.name.len()) <= 2
-            && slips(name, it.name) <= 2
-            && slips(group, it.group) <= 3
-    });
+    let near = KINDS.iter().filter(|it| is_near(name, it.name, 2) && is_near(group, it.group, 3));
     let kind = near.min_by_key(|it| slips(name, it.name))?;
     let problems = if name != kind.name {
         let problem =
@@ -117,7 +121,7 @@ fn problems_of(document: &Node, text: &Text) -> Option<(&'static Kind, Vec<Probl
         let resource = Resource::all_in(document, text).pop()?;
         let (basis, server) =
             (Basis::of(&resource, []), Server { minor: None, apply: Apply::ServerSide });
-        let misfits = Verdict::of(&resource, &basis, server).misfits;
+        let misfits = schema::validate(&resource, basis.schema(&resource), server);
         misfits.iter().filter_map(|it| problem(kind, it)).collect()
     };
     Some((kind, problems))

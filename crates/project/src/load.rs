@@ -4,6 +4,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::charts::ChartKey;
 use crate::problem::{Problem, ProblemKind};
 use crate::project::Project;
@@ -74,19 +76,20 @@ impl Project {
     /// chart and its plain values files, so that it has to be listed again.
     pub fn under_edits(&self, release: &Release) -> Option<Release> {
         let mut edited = release.clone();
-        for edit in self.edits.iter() {
-            let mut is_values = false;
-            for source in edited.values.iter_mut().chain(&mut edited.chart_values) {
-                if let ValuesSource::File(file) = source
-                    && file.name() == edit.name()
-                {
-                    (*file, is_values) = (Arc::clone(edit), true);
-                }
+        let mut others = FxHashMap::from_iter(self.edits.iter().map(|it| (it.name(), it)));
+        let mut taken = Vec::new();
+        for source in edited.values.iter_mut().chain(&mut edited.chart_values) {
+            if let ValuesSource::File(file) = source
+                && let Some(&edit) = others.get(file.name())
+            {
+                *file = Arc::clone(edit);
+                taken.push(edit.name());
             }
-            let is_it = |path: &Path, _| self.files.name(path) == edit.name();
-            if !is_values && release.reads.any(is_it) {
-                return None;
-            }
+        }
+        taken.into_iter().for_each(|name| _ = others.remove(name));
+        let is_other = |path: &Path, _| others.contains_key(&*self.files.name(path));
+        if !others.is_empty() && release.reads.any(is_other) {
+            return None;
         }
         Some(edited)
     }

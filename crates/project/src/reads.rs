@@ -111,6 +111,10 @@ impl Files for Recording<'_> {
         self.noted(path, Access::Found, self.files.read(path, limit))
     }
 
+    fn read_regular(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.noted(path, Access::Found, self.files.read_regular(path, limit))
+    }
+
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
         self.noted(folder, Access::Listed, self.files.list(folder))
     }

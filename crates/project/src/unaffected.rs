@@ -41,9 +41,10 @@ impl Declarations {
         let after = listed(&self.project.with_more_edits(edits.iter().cloned()), &self.tops);
         let both = self.releases.as_deref().zip(after.as_deref());
         let (before, after) = both.filter(|(a, b)| a.len() == b.len()).unwrap_or_default();
+        let names = FxHashSet::from_iter(edits.iter().map(|it| it.name()));
         let (mut same, mut changed) = (FxHashSet::default(), FxHashSet::default());
         for (before, after) in before.iter().zip(after) {
-            let is_same = !edits.iter().any(|it| before.has_part_in(it)) && before.is_like(after);
+            let is_same = !before.has_part_in(|it| names.contains(it)) && before.is_like(after);
             if is_same { &mut same } else { &mut changed }.insert(self.project.identity(before));
         }
         &same - &changed
@@ -51,14 +52,14 @@ impl Declarations {
 }
 
 impl Release {
-    /// Whether its declaration or one of its values is written in the file.
-    pub fn has_part_in(&self, file: &SourceFile) -> bool {
-        let is_there = |span: Option<Span>| span.is_some_and(|it| it.file.name() == file.name());
-        let mut found = is_there(self.declared.span.clone())
-            || self.given.iter().any(|it| it.name() == file.name());
+    /// Whether its declaration or one of its values is written in a file of such a name.
+    pub fn has_part_in(&self, is_file: impl Fn(&str) -> bool) -> bool {
+        let is_there = |span: Option<Span>| span.is_some_and(|it| is_file(it.file.name()));
+        let mut found =
+            is_there(self.declared.span.clone()) || self.given.iter().any(|it| is_file(it.name()));
         for source in self.values.iter().chain(&self.chart_values) {
             match source {
-                ValuesSource::File(own) => found |= own.name() == file.name(),
+                ValuesSource::File(own) => found |= is_file(own.name()),
                 ValuesSource::Inline(tree) => {
                     tree.walk(&mut |_, node| found |= is_there(node.place()))
                 }

@@ -148,7 +148,7 @@ pub fn load_under(
 
 /// Whether a file that was read for a release's declaration is more to it than a neighbour's.
 fn takes_from(release: &Release, file: &SourceFile) -> bool {
-    !release.is_deployed() || release.has_part_in(file)
+    !release.is_deployed() || release.has_part_in(|name| name == file.name())
 }
 
 impl Releases for Readers<'_> {

@@ -134,11 +134,13 @@ impl TextBuilder {
         } else if self.len() >= HUGE {
             return std::mem::take(self).finish();
         }
-        let (bytes, mut runs) = (SmallVec::from_slice(&self.0.bytes), SmallVec::new());
-        if !self.0.runs.is_empty() {
-            runs.reserve_exact(self.run_count());
-            runs.append(&mut self.0.runs);
-        }
+        let runs = match self.run_count() {
+            0 | 1 => {
+                self.0.runs.pop().map_or_else(SmallVec::new, |only| SmallVec::from_buf([only]))
+            }
+            _ => SmallVec::from_vec(self.0.runs.drain(..).collect()),
+        };
+        let bytes = SmallVec::from_slice(&self.0.bytes);
         self.0.bytes.clear();
         Text(Some(Arc::new(Content { bytes, runs })))
     }

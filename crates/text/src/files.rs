@@ -35,6 +35,11 @@ pub trait Files: Send + Sync {
     /// Fails with [`io::ErrorKind::FileTooLarge`] past `limit` bytes.
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
 
+    /// As [`read`](Self::read), for what is known to be a regular file.
+    fn read_regular(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.read(path, limit)
+    }
+
     /// What is in a folder, in the order of the names. Links are not followed.
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>>;
 

@@ -11,8 +11,14 @@ use helmloupe_text::text;
 use helmloupe_text::{Text, TextBuilder, leading_spaces, length_before};
 
 pub fn read(text: &Text) -> Reading {
-    let mut parser =
-        Parser { text, bytes: text.as_bytes(), at: 0, error: None, out_of_range: None };
+    let mut parser = Parser {
+        text,
+        bytes: text.as_bytes(),
+        at: 0,
+        error: None,
+        out_of_range: None,
+        decoded: TextBuilder::new(),
+    };
     let root = parser.value(0);
     if parser.next_token().is_some() {
         parser.refuse("after top-level value");
@@ -32,6 +38,8 @@ struct Parser<'a> {
     at: usize,
     error: Option<ParseError>,
     out_of_range: Option<ParseError>,
+    /// Room in which strings are decoded, so that each is then given no more than it needs.
+    decoded: TextBuilder,
 }
 
 impl Parser<'_> {
@@ -187,12 +195,11 @@ impl Parser<'_> {
             let text = made_valid(self.text.slice(start + 1..self.at - 1));
             return Node::string(text, Style::DoubleQuoted, start..self.at);
         }
-        let mut out = TextBuilder::new();
         while self.error.is_none() {
             let from = self.at;
             let rest = self.bytes.get(from..).unwrap_or_default();
             self.at += ordinary_length(rest);
-            out.push_slice(self.text, from..self.at);
+            self.decoded.push_slice(self.text, from..self.at);
             if self.eat(|byte| byte == b'"') {
                 break;
             }
@@ -200,10 +207,10 @@ impl Parser<'_> {
             if !self.eat(|byte| byte == b'\\') {
                 self.refuse("in string literal");
             } else if let Some(character) = self.escape() {
-                out.push_for(character.encode_utf8(&mut [0; 4]), self.text, at);
+                self.decoded.push_for(character.encode_utf8(&mut [0; 4]), self.text, at);
             }
         }
-        Node::string(made_valid(out.finish()), Style::DoubleQuoted, start..self.at)
+        Node::string(made_valid(self.decoded.take()), Style::DoubleQuoted, start..self.at)
     }
 
     fn escape(&mut self) -> Option<char> {

@@ -24,6 +24,7 @@ pub fn read(
     parent: Option<usize>,
     comments: &mut Vec<Range<usize>>,
     token: &mut Token,
+    out: &mut TextBuilder,
 ) -> Lexed<()> {
     let header = header(cursor)?;
     token.range.end = cursor.at;
@@ -34,19 +35,19 @@ pub fn read(
     let widest = skip_empty_lines(cursor, declared, &mut empty_lines, token.line)?;
     let margin = declared.unwrap_or_else(|| widest.max(parent.unwrap_or(0) + 1));
 
-    let (source, mut out) = (cursor.text, TextBuilder::new());
+    let source = cursor.text;
     let mut last_break: Option<Break> = None;
     let mut last_foldable = false;
     while cursor.column() == margin && cursor.byte() != 0 {
         let foldable = header.folds && !is_blank(cursor.byte());
         match last_break {
             Some(line_break) if line_break.is_separator || !(foldable && last_foldable) => {
-                line_break.keep(&mut out, source);
+                line_break.keep(out, source);
             }
             Some(line_break) if empty_lines.is_empty() => out.push_for(" ", source, line_break.at),
             _ => {}
         }
-        empty_lines.drain(..).for_each(|line_break| line_break.keep(&mut out, source));
+        empty_lines.drain(..).for_each(|line_break| line_break.keep(out, source));
         out.push_slice(source, cursor.eat_line());
         token.range.end = cursor.at;
         (last_break, last_foldable) = (cursor.eat_break(), foldable);
@@ -58,9 +59,9 @@ pub fn read(
         None => usize::from(last_break.is_some()),
     };
     for line_break in last_break.into_iter().chain(empty_lines).take(kept) {
-        line_break.keep(&mut out, source);
+        line_break.keep(out, source);
     }
-    token.text = out.finish();
+    token.text = out.take();
     Ok(())
 }
 

@@ -37,8 +37,13 @@ pub struct Plain {
 
 impl Plain {
     /// Reads the scalar and the gap after it, and tells whether that gap held a line break.
-    pub fn read(&self, cursor: &mut Cursor, flavor: Flavor, token: &mut Token) -> Lexed<bool> {
-        let mut folded: Option<TextBuilder> = None;
+    pub fn read(
+        &self,
+        cursor: &mut Cursor,
+        flavor: Flavor,
+        token: &mut Token,
+        out: &mut TextBuilder,
+    ) -> Lexed<bool> {
         let mut line = self.words(cursor, flavor);
         if cursor.byte() == b':' {
             token.range.end = line.end;
@@ -50,15 +55,14 @@ impl Plain {
             if cursor.line == gap.line || !self.goes_on(cursor, flavor) {
                 break cursor.line > gap.line;
             }
-            let out = folded.get_or_insert_default();
             out.push_slice(cursor.text, line);
             fold(&mut gap, out);
             line = self.words(cursor, flavor);
         };
         token.range.end = line.end;
-        if let Some(mut out) = folded {
+        if !out.is_empty() {
             out.push_slice(cursor.text, line);
-            token.text = out.finish();
+            token.text = out.take();
         }
         Ok(ended_line)
     }
@@ -133,14 +137,18 @@ fn keep_empty_lines(cursor: &mut Cursor, out: &mut TextBuilder) {
     }
 }
 
-pub fn quoted(cursor: &mut Cursor, flavor: Flavor, token: &mut Token) -> Lexed<()> {
+pub fn quoted(
+    cursor: &mut Cursor,
+    flavor: Flavor,
+    token: &mut Token,
+    out: &mut TextBuilder,
+) -> Lexed<()> {
     let (opening, quote) = (cursor.at, cursor.byte());
     let unclosed = |problem, cursor: &Cursor| {
         let range = opening..cursor.text.line_around(opening).end;
         Fault::in_token(problem, range, cursor.line, token.line)
     };
     cursor.at += 1;
-    let mut out = TextBuilder::new();
     loop {
         if cursor.at_document_marker() {
             return Err(unclosed("found unexpected document indicator", cursor));
@@ -156,10 +164,10 @@ pub fn quoted(cursor: &mut Cursor, flavor: Flavor, token: &mut Token) -> Lexed<(
                 cursor.at += 2;
             }
             b'\'' | b'"' => break,
-            b'\\' if quote == b'"' => escape(cursor, flavor, &mut out).map_err(|problem| {
+            b'\\' if quote == b'"' => escape(cursor, flavor, out).map_err(|problem| {
                 Fault::in_token(problem.0, problem.1, cursor.line, token.line)
             })?,
-            _ if cursor.at_line_end() => fold(cursor, &mut out),
+            _ if cursor.at_line_end() => fold(cursor, out),
             _ => {
                 out.push_slice(cursor.text, cursor.at..cursor.at + 1);
                 cursor.at += 1;
@@ -168,7 +176,7 @@ pub fn quoted(cursor: &mut Cursor, flavor: Flavor, token: &mut Token) -> Lexed<(
     }
     cursor.at += 1;
     token.range.end = cursor.at;
-    token.text = out.finish();
+    token.text = out.take();
     Ok(())
 }
 

@@ -12,8 +12,8 @@ use super::fault::{Fault, Lexed};
 use super::token::{Kind, Token};
 use super::{Flavor, block_scalar, flow_scalar, property};
 use crate::reading::{Cause, TAB_ADVICE};
-use helmloupe_text::Text;
 use helmloupe_text::data::Style;
+use helmloupe_text::{Text, TextBuilder};
 
 /// A key without `?` lies on one line and within this many characters of its `:`.
 const LONGEST_KEY: usize = 1024;
@@ -48,6 +48,8 @@ pub struct Lexer<'a> {
     /// How many of the outer candidates are known to be gone.
     outer_gone: usize,
     key_may_start: bool,
+    /// Room in which scalars are decoded, so that each is then given no more than it needs.
+    decoded: TextBuilder,
     pub comments: Vec<Range<usize>>,
     pub fault: Option<Box<Fault>>,
     /// Where the last token that was taken ends.
@@ -67,6 +69,7 @@ impl<'a> Lexer<'a> {
             outer_candidates: Vec::new(),
             outer_gone: 0,
             key_may_start: true,
+            decoded: TextBuilder::new(),
             comments: Vec::new(),
             fault: None,
             last_end: cursor.at,
@@ -283,12 +286,18 @@ impl<'a> Lexer<'a> {
             b'|' | b'>' if !self.in_flow() => {
                 self.rule_out_key(true)?;
                 let parent = self.columns.last().copied();
-                block_scalar::read(&mut self.cursor, parent, &mut self.comments, token)?;
+                block_scalar::read(
+                    &mut self.cursor,
+                    parent,
+                    &mut self.comments,
+                    token,
+                    &mut self.decoded,
+                )?;
                 Kind::Scalar(if byte == b'|' { Style::Literal } else { Style::Folded })
             }
             b'\'' | b'"' => {
                 self.note_candidate()?;
-                flow_scalar::quoted(&mut self.cursor, self.flavor, token)?;
+                flow_scalar::quoted(&mut self.cursor, self.flavor, token, &mut self.decoded)?;
                 Kind::Scalar(if byte == b'"' { Style::DoubleQuoted } else { Style::SingleQuoted })
             }
             b'\t' | b'|' | b'>' | b'%' | b'@' | b'`' => {
@@ -301,7 +310,8 @@ impl<'a> Lexer<'a> {
                 self.note_candidate()?;
                 let margin = self.columns.last().map_or(0, |column| column + 1);
                 let plain = flow_scalar::Plain { margin, in_flow: self.in_flow() };
-                self.key_may_start = plain.read(&mut self.cursor, self.flavor, token)?;
+                self.key_may_start =
+                    plain.read(&mut self.cursor, self.flavor, token, &mut self.decoded)?;
                 Kind::Scalar(Style::Plain)
             }
         };

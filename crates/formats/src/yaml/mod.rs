@@ -24,6 +24,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod token;
+mod words;
 
 pub use self::emitter::{emit, emit_checked, emit_pretty, emit_v3};
 use self::flavor::Flavor;

@@ -10,6 +10,7 @@ use super::meaning::{Key, Meaning};
 use super::property::{Handle, Tag, is_known_version};
 use super::resolve::resolve;
 use super::token::Kind;
+use super::words::Words;
 use helmloupe_text::Text;
 use helmloupe_text::data::{DEEPEST_NESTING, Node, Style, Type};
 
@@ -20,6 +21,7 @@ pub struct Parser<'a> {
     pub lexer: Lexer<'a>,
     pub meaning: Meaning<'a>,
     source: &'a Text,
+    words: Words<'a>,
     flavor: Flavor,
     anchors: Anchors<'a>,
     handles: Vec<Handle<'a>>,
@@ -45,6 +47,7 @@ impl<'a> Parser<'a> {
             lexer,
             meaning: Meaning::new(source, flavor),
             source,
+            words: Words::of(source),
             flavor,
             anchors: Anchors::default(),
             handles: Vec::new(),
@@ -199,7 +202,7 @@ impl<'a> Parser<'a> {
             }
         }
         if is_verbatim {
-            text = self.source.slice(range.clone());
+            text = self.words.slice(range.clone());
         }
         self.after_merge_key = text == "<<"
             && tag.map_or(style == Style::Plain, |tag| matches!(tag, Tag::Bare | Tag::Merge));

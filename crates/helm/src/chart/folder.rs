@@ -47,7 +47,7 @@ fn load(
     let name = files.name(&disk);
     // Once the chart is too large, no more of it is read.
     budget.spend(&name, 0)?;
-    let bytes = files.read(&disk, LARGEST_FILE).map_err(unreadable(files, &disk))?;
+    let bytes = files.read_regular(&disk, LARGEST_FILE).map_err(unreadable(files, &disk))?;
     budget.spend(&name, bytes.len() as u64)?;
     Ok(RawFile { path, name, disk: files.is_editable(&disk).then_some(disk), bytes })
 }

@@ -78,6 +78,10 @@ impl Object for Files {
         })
     }
 
+    fn is_true(&self) -> bool {
+        !self.assets.is_empty()
+    }
+
     fn underlying(&self) -> Option<Value> {
         let bytes = |asset: &Arc<Asset>| {
             (asset.path.clone(), Value::new(Kind::Bytes(asset.text().clone())))

@@ -9,7 +9,13 @@ use helmloupe_text::Text;
 use helmloupe_text::data::{Content, Entry, Node};
 
 /// An API version, a kind and the number of its schema on each line.
-const KINDS: &str = include_str!("kinds.txt");
+static KINDS: LazyLock<Vec<(&str, &str, &str)>> = LazyLock::new(|| {
+    let row = |line: &'static str| {
+        let mut words = line.split(' ');
+        Some((words.next()?, words.next()?, words.next()?))
+    };
+    include_str!("kinds.txt").lines().filter_map(row).collect()
+});
 
 /// A line, and its tree once that is needed.
 type Row = (&'static str, OnceLock<Option<Node>>);
@@ -21,10 +27,7 @@ static SCHEMAS: LazyLock<Vec<Row>> = LazyLock::new(|| {
 
 /// Each API version and kind, and its schema's line.
 pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    KINDS.lines().filter_map(|line| {
-        let mut words = line.split(' ');
-        Some((words.next()?, words.next()?, words.next()?))
-    })
+    KINDS.iter().copied()
 }
 
 pub fn schema(api_version: &str, kind: &str) -> Option<Node> {

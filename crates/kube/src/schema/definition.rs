@@ -74,6 +74,10 @@ pub(crate) fn kinds() -> impl Iterator<Item = (&'static str, &'static str, &'sta
     KINDS.iter().map(|row| (row.0.text(), row.1.text(), &row.3))
 }
 
+pub(crate) fn lifetime_of(api_version: &str, kind: &str) -> Option<&'static Lifetime> {
+    KINDS.iter().find(|row| row.1.is(kind) && row.0.is(api_version)).map(|row| &row.3)
+}
+
 /// The types of stable API versions that have a field of this name.
 pub(super) fn types_with(field: &str) -> impl Iterator<Item = &'static str> {
     let stable = DEFINITIONS[..STABLE_ROWS].iter().map(Schema::BuiltIn);

@@ -11,7 +11,6 @@ mod validate;
 
 pub use cause::Cause;
 pub use definition::{Definition, NEWEST, Schema, Unserved, versions_of};
-pub(crate) use definition::{kinds, outside};
+pub(crate) use definition::{kinds, lifetime_of, outside};
 pub use expected::Expected;
-pub(crate) use validate::validate;
-pub use validate::{Misfit, Problem};
+pub use validate::{Misfit, Problem, validate};

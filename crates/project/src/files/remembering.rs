@@ -73,7 +73,10 @@ impl Files for Remembering {
         if let Some(bytes) = self.contents.get(path).filter(|it| it.len() as u64 <= limit) {
             return Ok(bytes);
         }
-        let bytes = self.files.read(path, limit)?;
+        let bytes = match self.listed(path) {
+            Some((_, FileKind::File)) => self.files.read_regular(path, limit)?,
+            _ => self.files.read(path, limit)?,
+        };
         if bytes.len() <= LARGEST_KEPT {
             self.contents.keep(path, &bytes);
         }

@@ -36,6 +36,10 @@ impl Files for WorkingTree {
         Ok(bytes)
     }
 
+    fn read_regular(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        Disk.read(path, limit)
+    }
+
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
         Disk.list(folder)
     }

@@ -150,7 +150,7 @@ impl Value {
             Kind::String(text) | Kind::Bytes(text) => !text.is_empty(),
             Kind::List(list) => !list.is_empty(),
             Kind::Map(map) => !map.is_empty(),
-            Kind::Object(object) => object.underlying().is_none_or(|value| value.is_true()),
+            Kind::Object(object) => object.is_true(),
         }
     }
 

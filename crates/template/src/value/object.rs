@@ -31,6 +31,11 @@ pub trait Object: Any {
         None
     }
 
+    /// Whether `if` takes it for true.
+    fn is_true(&self) -> bool {
+        self.underlying().is_none_or(|value| value.is_true())
+    }
+
     /// The result of its `String` method, which printing prefers to the fields.
     fn display(&self) -> Option<Text> {
         None
