@@ -1,8 +1,11 @@
 //! Which values a render used.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
+use helmloupe_helm::render::Rendered;
 use helmloupe_text::{Origin, Role, ValuePath};
 
 /// What the templates, and Helm itself, fetched from the values.
@@ -18,8 +21,8 @@ pub struct Usage {
     decoded: FxHashSet<ValuePath>,
     /// The maps and lists that the manifests depend on as a whole, as on a digest.
     digested: FxHashSet<ValuePath>,
-    /// As `touched`, without what was only encoded. Empty if nothing was decoded.
-    needed: FxHashSet<ValuePath>,
+    /// As `touched`, without what was only encoded.
+    needed: OnceLock<FxHashSet<ValuePath>>,
 }
 
 /// A path, then each one around it up to the root.
@@ -60,17 +63,19 @@ impl Usage {
         let dependencies = &rendered.dependencies;
         dependencies.switches.iter().for_each(|switch| usage.add(switch, false));
         dependencies.imports.iter().for_each(|path| usage.add(path, true));
-        if !usage.decoded.is_empty() {
-            // Branches do not count: a test of a copy's text depends on all that is in it.
-            let reads = rendered.trace.files().flat_map(|it| &it.reads);
-            let fetched = reads.filter(|it| !it.whole).filter_map(|it| it.origin.path());
-            let in_notes =
-                rendered.notes.iter().flat_map(|it| it.origins()).filter_map(Origin::path);
-            let needed =
-                fetched.chain(in_notes).chain(&usage.printed).chain(&dependencies.switches);
-            needed.for_each(|path| add_way(&mut usage.needed, path));
-        }
         usage
+    }
+
+    fn needed_by(&self, rendered: &Rendered) -> FxHashSet<ValuePath> {
+        // Branches do not count: a test of a copy's text depends on all that is in it.
+        let reads = rendered.trace.files().flat_map(|it| &it.reads);
+        let fetched = reads.filter(|it| !it.whole).filter_map(|it| it.origin.path());
+        let in_notes = rendered.notes.iter().flat_map(|it| it.origins()).filter_map(Origin::path);
+        let all =
+            fetched.chain(in_notes).chain(&self.printed).chain(&rendered.dependencies.switches);
+        let mut needed = FxHashSet::default();
+        all.for_each(|path| add_way(&mut needed, path));
+        needed
     }
 
     fn add(&mut self, path: &ValuePath, whole: bool) {
@@ -105,9 +110,13 @@ impl Usage {
             && outwards(path).any(|at| self.whole.contains(at) && self.decoded.contains(at))
             && !outwards(path).any(|at| self.digested.contains(at))
     }
+}
 
-    /// Whether it is [in a copy](Self::is_in_copy), and nothing was seen to be taken from it there.
+impl Analysis {
+    /// Whether a value is [in a copy](Usage::is_in_copy), and nothing was seen to be taken from it there.
     pub fn only_copies(&self, path: &ValuePath) -> bool {
-        self.is_in_copy(path) && !self.needed.contains(path)
+        let usage = self.usage();
+        let rendered = self.rendered.as_ref().filter(|_| usage.is_in_copy(path));
+        rendered.is_some_and(|it| !usage.needed.get_or_init(|| usage.needed_by(it)).contains(path))
     }
 }

@@ -69,7 +69,7 @@ pub fn of_render(analysis: &Analysis, is_parent: bool) -> Vec<Span> {
         tree.walk(&mut |_, node: &Node| {
             let value = node.origin().and_then(Origin::value).filter(|it| !it.path.is_root());
             let read = value.filter(|it| analysis.usage().uses(&it.path));
-            let read = read.filter(|it| !analysis.usage().only_copies(&it.path));
+            let read = read.filter(|it| !analysis.only_copies(&it.path));
             let read = read.filter(|it| !handover.leaves_to_children(&it.path, it.layer, node));
             keys.extend(read.and_then(|it| it.key_span.clone().or_else(|| it.span.clone())));
         });

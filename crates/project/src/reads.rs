@@ -68,9 +68,13 @@ impl Reads {
 
     /// Every path that was read or found to be there, in no order and perhaps more than once.
     pub fn found(&self) -> Vec<PathBuf> {
+        self.found_where(|_| true)
+    }
+
+    pub fn found_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut found = Vec::new();
         self.any(|path, access| {
-            found.extend((access == Access::Found).then(|| path.to_owned()));
+            found.extend((access == Access::Found && is_wanted(path)).then(|| path.to_owned()));
             false
         });
         found

@@ -1,7 +1,7 @@
 //! The releases for which a fix has to be proven: those of the run, and all others that read the file.
 
 use std::cell::LazyCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -133,9 +133,12 @@ pub fn load_under(
 ) -> Option<Input> {
     // The release may know a file by another name, through a link.
     let names = FxHashSet::from_iter(edited.iter().map(|it| it.after.name()));
-    let is_new = |path: &PathBuf| !names.contains(&*typed_name(path));
-    let paths = edited.iter().next().map(|_| project.load(release, Aim::Install).reads.found());
-    let aliases = paths.into_iter().flatten().filter(is_new).filter_map(|path| {
+    let is_new = |path: &Path| {
+        !path.to_str().is_some_and(|it| names.contains(it)) && !names.contains(&*typed_name(path))
+    };
+    let paths =
+        edited.iter().next().map(|_| project.load(release, Aim::Install).reads.found_where(is_new));
+    let aliases = paths.into_iter().flatten().filter_map(|path| {
         Some(SourceFile::decoded(typed_name(&path), Some(path.clone()), edited.content_of(&path)?))
     });
     let edits = edited.iter().map(|file| Arc::clone(&file.after)).chain(aliases);

@@ -175,10 +175,10 @@ impl Search<'_> {
             let holders = [resource.node.get("metadata"), template];
             for annotations in holders.into_iter().flatten().filter_map(|it| it.get("annotations"))
             {
-                self.in_fields(manifest, "annotations", annotations);
+                self.in_fields(manifest, &"annotations".into(), annotations);
             }
         } else {
-            self.in_fields(manifest, "", &resource.node);
+            self.in_fields(manifest, &Text::EMPTY, &resource.node);
         }
     }
 

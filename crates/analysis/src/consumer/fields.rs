@@ -3,6 +3,7 @@
 use super::discover::{Candidate, Search};
 use super::{ANNOTATION, Basis, ConfigId, Consumer, Slot, decide, sniff};
 use helmloupe_kube::{Container, Stage};
+use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
 /// Annotations that hold no config of the chart's making.
@@ -10,37 +11,48 @@ const BOOKKEEPING: [&str; 2] = [ANNOTATION, "kubectl.kubernetes.io/last-applied-
 
 impl<'a> Search<'a> {
     /// Everything under `node`, whose key is `key`. The resource's own pod is left out.
-    pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &str, node: &'a Node) {
+    pub(super) fn in_fields(&mut self, manifest: ConfigId, key: &Text, node: &'a Node) {
+        let has_none = self.was_childless(manifest);
+        self.in_part(manifest, (key, node), has_none);
+    }
+
+    /// With `has_none`, only containers are searched, since other resources bear on those.
+    fn in_part(&mut self, manifest: ConfigId, (key, node): (&Text, &'a Node), has_none: bool) {
         if node.is_map() {
-            return self.in_map(manifest, node);
+            return self.in_map(manifest, node, has_none);
         }
         for item in node.items() {
             // Operators pass these on to the pods that they make.
-            match key {
-                "containers" | "initContainers" if item.is_map() => {
+            match key.as_bytes() {
+                b"containers" | b"initContainers" if item.is_map() => {
                     let stage = if key == "containers" { Stage::Main } else { Stage::Init };
                     self.in_container(manifest, Container { node: item, stage });
                 }
-                _ => self.in_fields(manifest, key, item),
+                _ => self.in_part(manifest, (key, item), has_none),
             }
         }
-        if !self.was_childless(manifest)
-            && let Some(text) = node.as_str().filter(|_| !BOOKKEEPING.contains(&key))
+        if !has_none
+            && let (key, Some(text)) = (key.as_str().unwrap_or_default(), node.as_str())
+            && !BOOKKEEPING.contains(&key)
         {
             self.in_field(manifest, key, node, text);
         }
     }
 
-    fn in_map(&mut self, manifest: ConfigId, map: &'a Node) {
+    fn in_map(&mut self, manifest: ConfigId, map: &'a Node, has_none: bool) {
         let pod = || self.resources[self.resource].pod();
         if map.get("containers").is_some() && pod().is_some_and(|pod| pod.spec.is(map)) {
             return;
         }
         for entry in map.effective_positions().map(|at| &map.entries()[at]) {
+            if has_none && entry.value.as_scalar().is_some() {
+                continue;
+            }
             // A variable goes by its name: `{name: CONFIG, value: …}`.
             let name = (entry.name() == "value").then(|| map.get("name")).flatten();
-            let key = name.unwrap_or(&entry.key).as_str().unwrap_or_default();
-            self.in_fields(manifest, key, &entry.value);
+            let key = name.unwrap_or(&entry.key);
+            let key = if key.is_null() { &Text::EMPTY } else { key.text() };
+            self.in_part(manifest, (key, &entry.value), has_none);
         }
     }
 

@@ -137,7 +137,7 @@ fn collect(
         }
         let span = key_span(child);
         let others_read = &analysis.input.neighbours.keys_read;
-        let is_copied = usage.only_copies(&path);
+        let is_copied = analysis.only_copies(&path);
         if (usage.uses(&path) && !is_copied)
             || span.as_ref().is_some_and(|span| others_read.contains(span))
         {

@@ -193,7 +193,7 @@ fn is_lost_in_copy(
 ) -> bool {
     let key = &unread.key.path;
     let Some((name, parent)) = own_name(key).zip(key.parent()) else { return false };
-    let is_needed = |path: &ValuePath| !analysis.usage().only_copies(path);
+    let is_needed = |path: &ValuePath| !analysis.only_copies(path);
     let map = analysis.rendered.as_ref().and_then(|it| it.values.at_path(parent));
     let mut siblings = map.into_iter().flat_map(Node::entries).filter_map(|it| it.key.as_str());
     let is_among_fields = siblings.any(|it| dormancy.knows(it) && is_needed(&parent.key(it)));
