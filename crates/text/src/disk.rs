@@ -12,16 +12,16 @@ pub const LARGEST_INPUT: u64 = 64 << 20;
 
 /// Reads everything, or fails with [`io::ErrorKind::FileTooLarge`] past `limit` bytes.
 pub fn read_at_most(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    read_into(Vec::new(), reader, limit)
+    read_about(0, reader, limit)
 }
 
-/// As [`read_at_most`], in one step.
 pub(super) fn read_file(file: File, limit: u64) -> io::Result<Vec<u8>> {
-    let room = file.metadata()?.len().min(limit) as usize + 1;
-    read_into(Vec::with_capacity(room), file, limit)
+    read_about(file.metadata()?.len(), file, limit)
 }
 
-fn read_into(mut bytes: Vec<u8>, reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+/// As [`read_at_most`], where the length is likely to be `expected`.
+pub fn read_about(expected: u64, reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(limit) as usize + 1);
     if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));

@@ -24,7 +24,7 @@ mod value;
 
 pub use builder::TextBuilder;
 pub use characters::first_character;
-pub use disk::read_at_most;
+pub use disk::{read_about, read_at_most};
 pub use encoding::{Charset, Encoding, without_mark};
 pub use files::{Disk, FileKind, Files};
 pub use origin::{Artifact, Effect, Event, Origin};

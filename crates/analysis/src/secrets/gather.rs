@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::defaults::Defaults;
 use super::landing::Landings;
 use super::names::{self, Name};
@@ -22,13 +24,10 @@ impl Secrets {
         let mut secrets =
             Self { references: landing::names_of_secrets(analysis), ..Self::default() };
         analysis.input.kept_secret.iter().for_each(|text| secrets.kept.add_text(text));
-        let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
-        for layer in layers {
-            layer.tree(analysis.input.options.helm).walk(&mut |_, node| {
-                secrets.note_neighbours(node);
-                values_at(node).for_each(|(_, value)| secrets.note_value(value));
-            });
-        }
+        each_given(analysis, |node| {
+            secrets.note_neighbours(node);
+            values_at(node).for_each(|(_, value)| secrets.note_value(value));
+        });
         secrets
     }
 
@@ -38,10 +37,13 @@ impl Secrets {
         let landings = analysis.landings();
         let mut defaults = Defaults::new(Arc::clone(landings), secrets.references.clone());
         if let Some(rendered) = &analysis.rendered {
+            let mut noted = FxHashSet::default();
+            each_given(analysis, |node| noted.extend(values_at(node).map(|(it, _)| it.id())));
             rendered.values.walk(&mut |_, node| {
                 secrets.note_neighbours(node);
                 values_at(node).for_each(|(origin, value)| match value.layer {
                     Layer::Default => defaults.add(origin, value),
+                    Layer::User if noted.contains(&origin.id()) => {}
                     Layer::User => secrets.note_value(value),
                 });
             });
@@ -221,6 +223,13 @@ impl Analysis {
 
     fn landings(&self) -> &Arc<Landings> {
         self.landings.get_or_init(|| Arc::new(Landings::of(self)))
+    }
+}
+
+/// Visits each node of each layer of the user's values.
+fn each_given(analysis: &Analysis, mut visit: impl FnMut(&Node)) {
+    for layer in analysis.input.values().into_iter().flat_map(|values| values.layers()) {
+        layer.tree(analysis.input.options.helm).walk(&mut |_, node| visit(node));
     }
 }
 

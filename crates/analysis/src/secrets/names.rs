@@ -203,11 +203,14 @@ pub fn may_name_a_secret(name: &str, value: &[u8]) -> bool {
 
 /// Whether a file such as `secrets.yaml` or `prod-secrets.dec.yaml` is named for holding secrets.
 pub fn is_file_of_secrets(name: &str) -> bool {
-    name.split('.').map(words).any(|mut words| {
-        words.pop_if(|last| singular(last) == "value");
-        let is_secrets = |last: &String| matches!(singular(last), "secret" | "credential");
-        words.last().is_some_and(is_secrets) && !is_reference(&words)
-    })
+    // Each value asks, and both words have these letters.
+    let may_be = name.as_bytes().windows(3).any(|it| it.eq_ignore_ascii_case(b"cre"));
+    may_be
+        && name.split('.').map(words).any(|mut words| {
+            words.pop_if(|last| singular(last) == "value");
+            let is_secrets = |last: &String| matches!(singular(last), "secret" | "credential");
+            words.last().is_some_and(is_secrets) && !is_reference(&words)
+        })
 }
 
 /// Every name that tells anything has one of these, which spares most names the real test.

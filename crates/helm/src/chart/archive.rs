@@ -49,7 +49,7 @@ pub(super) fn read(name: &str, packed: &[u8], budget: &Budget) -> Result<Vec<Raw
             return Err(LoadError::limit(format!("{name}: {cause}")));
         };
         let name = format!("{name}/{stored}");
-        let bytes = read_file(&name, entry)?;
+        let bytes = read_file(&name, entry.size(), entry)?;
         if kind.is_gnu_sparse() {
             budget.spend(&name, bytes.len() as u64)?;
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::LoadError;
 use helmloupe_text::data::Node;
-use helmloupe_text::{SourceFile, read_at_most};
+use helmloupe_text::{SourceFile, read_about};
 
 /// Helm's own limit.
 pub(super) const LARGEST_FILE: u64 = 5 << 20;
@@ -46,8 +46,8 @@ impl Budget {
     }
 }
 
-pub(super) fn read_file(name: &str, file: impl Read) -> Result<Vec<u8>, LoadError> {
-    read_at_most(file, LARGEST_FILE).map_err(|cause| LoadError::unreadable(name, &cause))
+pub(super) fn read_file(name: &str, length: u64, file: impl Read) -> Result<Vec<u8>, LoadError> {
+    read_about(length, file, LARGEST_FILE).map_err(|cause| LoadError::unreadable(name, &cause))
 }
 
 pub(super) fn check_values_file(file: &SourceFile) -> Result<(), LoadError> {
