@@ -189,11 +189,10 @@ fn crd_files(chart: &Arc<Chart>) -> Vec<&Asset> {
 /// A document that does not parse is null.
 fn definitions_in(file: &Asset) -> &[Node] {
     file.documents(|bytes| {
-        let manifests = Manifest::split("", &Text::plain(bytes));
-        let document = |Manifest { reading, .. }: &Manifest| match reading.error {
+        let document = |Manifest { reading, .. }| match reading.error {
             Some(_) => Some(Node::null(0..0)),
             None => reading.root().filter(|root| !root.is_null()).cloned(),
         };
-        manifests.iter().filter_map(document).collect()
+        Manifest::each_in(bytes).filter_map(document).collect()
     })
 }

@@ -126,7 +126,7 @@ impl Context {
     }
 
     pub(super) fn take_trace(&self) -> Trace {
-        self.recorder.take().trace
+        self.recorder.borrow_mut().finish()
     }
 
     /// Records that a template fetched `value` from a list or a map.

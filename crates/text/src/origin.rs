@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Frame, Role, Site, SourceFile, Span, Text, ValueOrigin, ValuePath};
 
 /// What a function does to the values that pass through it.
@@ -47,7 +49,7 @@ pub enum Event {
     /// `plain` in an encoding that mixes neighbouring bytes, such as base64.
     Wrapped { function: &'static str, plain: Text },
     /// A digest, a sum or the like, from which the inputs cannot be recovered.
-    Derived { function: &'static str, from: Vec<Origin> },
+    Derived { function: &'static str, from: Arc<[Origin]> },
     /// Differs between two renders: random values, keys, the clock.
     Unstable { function: &'static str },
     /// Stands in for something empty or unset.
@@ -105,7 +107,7 @@ impl Origin {
             Event::Step { effect: Effect::Decode, .. } => DECODED,
             Event::StandIn => STAND_IN,
             Event::Wrapped { plain, .. } => Self::handed_on(plain.origins()),
-            Event::Derived { from, .. } => Self::handed_on(from),
+            Event::Derived { from, .. } => Self::handed_on(&from[..]),
             _ => 0,
         };
         let flags = own | earlier.map_or(0, |origin| origin.0.flags);
@@ -138,9 +140,16 @@ impl Origin {
     ) -> Option<Self> {
         /// Up to here, looking through the list is quicker than hashing.
         const FEW: usize = 8;
-        let mut from: Vec<Self> = Vec::new();
+        let mut last = None;
+        let is_new = |root: &&'a Self| root.file().is_none() && last.replace(*root) != Some(root);
+        let mut inputs = inputs.into_iter().map(Self::root).filter(is_new).peekable();
+        let first = inputs.next()?;
+        if let (Event::Derived { from, .. }, None) = (first.event(), inputs.peek()) {
+            return Some(Self::new(Event::Derived { function, from: Arc::clone(from) }));
+        }
+        let mut from = SmallVec::<[Self; FEW]>::new();
         let mut later = rustc_hash::FxHashSet::default();
-        for input in inputs {
+        for input in [first].into_iter().chain(inputs) {
             input.each_source(&mut |source| {
                 if from.len() == FEW {
                     later.reserve(8 * FEW);
@@ -151,7 +160,8 @@ impl Origin {
                 }
             });
         }
-        (!from.is_empty()).then(|| Self::new(Event::Derived { function, from }))
+        (!from.is_empty())
+            .then(|| Self::new(Event::Derived { function, from: from.into_iter().collect() }))
     }
 
     /// Tells this origin from every other that is alive.
@@ -171,6 +181,14 @@ impl Origin {
     /// The same link, between equivalents of its event and of what came before.
     pub(super) fn relinked(&self, event: Event, earlier: Option<Self>) -> Self {
         Self::link(event, earlier, self.0.flags, self.0.length)
+    }
+
+    /// What it was when `decoder` last gave it, if it has only been encoded since.
+    pub(super) fn before_round_trip(&self, decoder: &str) -> Option<&Self> {
+        let is_encoded = matches!(self.event(), Event::Step { effect: Effect::Encode, .. });
+        let is_decoded =
+            |it: &&Self| matches!(it.event(), Event::Step { function, .. } if *function == decoder);
+        self.earlier().filter(|it| is_encoded && is_decoded(it))
     }
 
     fn chain(&self) -> impl Iterator<Item = &Self> {

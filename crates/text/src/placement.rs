@@ -37,7 +37,9 @@ impl<'a> Placement<'a> {
         if self.runs.len() == 1 {
             return Cow::Borrowed(&all[self.range()]);
         }
-        self.runs().flat_map(|run| &all[run.range()]).copied().collect()
+        let mut bytes = Vec::with_capacity(self.range().len());
+        self.runs().for_each(|run| bytes.extend_from_slice(&all[run.range()]));
+        Cow::Owned(bytes)
     }
 }
 
@@ -67,11 +69,17 @@ impl Text {
     }
 
     /// Records that this text is the result of `function`: each value in it gains a stage, unless
-    /// the function only had the chance to change it and did not.
+    /// the function only had the chance to change it and did not. Of several trips in a row through
+    /// one encoding and back, only the first is recorded.
     pub fn staged(mut self, function: &'static str, effect: Effect) -> Self {
         let mut changes = SmallVec::<[_; 2]>::new();
         for placement in self.placements() {
             let (origin, bytes) = (placement.origin(), placement.bytes());
+            let before = (effect == Effect::Decode).then(|| origin.before_round_trip(function));
+            if let Some(before) = before.flatten().filter(|it| it.stage() == Some(&bytes)) {
+                changes.push((placement.runs.clone(), origin.id(), before.clone()));
+                continue;
+            }
             let result = (origin.stage() != Some(&bytes)).then(|| Box::from(&*bytes));
             if result.is_some() || effect != Effect::Change {
                 let new = origin.then(Event::Step { function, effect, result });
@@ -84,6 +92,10 @@ impl Text {
         let runs = &mut Arc::make_mut(content).runs;
         for (indices, old, new) in changes {
             let mut offset = 0;
+            if let [only] = &mut runs[indices.clone()] {
+                (only.origin, only.offset) = (new, 0);
+                continue;
+            }
             for run in runs[indices].iter_mut().filter(|run| run.origin.id() == old) {
                 (run.origin, run.offset) = (new.clone(), narrow(offset));
                 offset += run.range().len();

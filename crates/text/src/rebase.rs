@@ -118,7 +118,7 @@ impl Rebase {
                 Event::Wrapped { function, plain: self.text(plain)? }
             }
             Event::Derived { function, from } => {
-                Event::Derived { function, from: with_changes(from, |it| self.origin(it))? }
+                Event::Derived { function, from: with_changes(from, |it| self.origin(it))?.into() }
             }
             Event::Fallback { function, passed_over: Some(value) } => {
                 Event::Fallback { function, passed_over: Some(self.origin(value)?) }

@@ -42,6 +42,12 @@ impl Manifest {
         documents.map(|range| Self::read(template, text.slice(range), Purpose::Analyse)).collect()
     }
 
+    /// The same without origins, and one at a time.
+    pub fn each_in(bytes: &[u8]) -> impl Iterator<Item = Self> {
+        let documents = split::as_kubectl(bytes).into_iter();
+        documents.map(|range| Self::read("", Text::plain(&bytes[range]), Purpose::Analyse))
+    }
+
     /// The documents in the output of a template, which may be those of its `earlier` run.
     pub(super) fn all_in(
         template: &str,

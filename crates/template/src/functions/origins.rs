@@ -58,6 +58,17 @@ fn moved_and_changed_text_stays_the_value() {
 }
 
 #[test]
+fn of_trips_in_a_row_through_one_encoding_only_the_first_is_recorded() {
+    let steps = |trips: &str| {
+        let output = run(&format!("(.map {trips}).k"));
+        Vec::from_iter(output.origin_at(0).unwrap().steps().map(|(function, _)| function))
+    };
+    assert_eq!(steps(&"| toJson | fromJson".repeat(30)), ["fromJson", "toJson"]);
+    assert_eq!(steps("| toJson | fromJson | toYaml | fromYaml").len(), 4);
+    assert_eq!(steps("| toJson | fromJson | toJson | replace `ee` `a` | fromJson").len(), 5);
+}
+
+#[test]
 fn computed_results_only_depend_on_the_value() {
     let all = "sha1sum .v; sha256sum .v; sha512sum .v; adler32sum .v; toYaml .map | sha256sum;
         len .v; add .count 1; mulf .count 2; max .count 1; round .count 1; until (int .count) | len; eq .v `a`;

@@ -76,6 +76,22 @@ impl Recorder {
         self.known.insert((fact, self.place.key(), origin.id()))
     }
 
+    /// Gives the trace, and keeps the room in its tables for the next file.
+    pub fn finish(&mut self) -> Trace {
+        let Self { trace, place, known, branches, missing, conditions } = self;
+        // Clearing takes as long as a table is large, and one file may have made it huge.
+        const LARGEST: usize = 1 << 10;
+        known.clear();
+        known.shrink_to(LARGEST);
+        branches.clear();
+        branches.shrink_to(LARGEST);
+        missing.clear();
+        missing.shrink_to(LARGEST);
+        conditions.clear();
+        *place = Place::default();
+        std::mem::take(trace)
+    }
+
     /// Moves to another template, and returns the place to come back to.
     pub fn enter(&mut self, source: &Text) -> Place {
         std::mem::replace(&mut self.place, Place { source: source.clone(), start: 0, end: 0 })
