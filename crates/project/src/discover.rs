@@ -19,12 +19,10 @@ pub fn discover(scan: &Scan, environment: Option<&str>, reader: &Reader) -> Vec<
     if scan.files.len() > MOST_FILES_FOR_ONE_CORE {
         cores::engage();
     }
-    let by_flux = || {
-        let mut flux = flux::Discovery::new(scan, reader);
-        (flux.deployed(), flux)
-    };
-    let ((mut releases, flux), by_helmfile) =
-        cores::join(by_flux, || helmfile::discover(scan, environment, reader));
+    // This reads every file, once for all the tools.
+    let mut flux = flux::Discovery::new(scan, reader);
+    let (mut releases, by_helmfile) =
+        cores::join(|| flux.deployed(), || helmfile::discover(scan, environment, reader));
     let of_flux = releases.len();
     releases.extend(by_helmfile);
     releases.extend(argocd::discover(scan, reader, &releases));
