@@ -213,22 +213,32 @@ pub fn is_file_of_secrets(name: &str) -> bool {
         })
 }
 
-/// Every name that tells anything has one of these, which spares most names the real test.
+/// Every name that tells anything has `pw` or one of these, which spares most names the real test.
+const TELLING: &[u8] = b"pas ssw sec tok cre key aut coo sal psk pat pin pep mne bea jwt sig has \
+    see lic dsn hoo sla dis tea enc otp mun ses ogi";
+
+/// The same in either case.
+const fn letter(byte: u8) -> usize {
+    (byte % 32) as usize
+}
+
+/// For two letters, a bit for each that makes them [telling](TELLING).
+static THIRD_LETTERS: [[u32; 32]; 32] = {
+    let (mut table, mut rest) = ([[0; 32]; 32], TELLING);
+    while let [first, second, third, more @ ..] = rest {
+        table[letter(*first)][letter(*second)] |= 1 << letter(*third);
+        rest = more.trim_ascii_start();
+    }
+    table
+};
+
 fn may_tell(name: &[u8]) -> bool {
-    let is_telling = |three: &[u8]| {
-        let three = [three[0], three[1], three[2]].map(|byte| byte.to_ascii_lowercase());
-        matches!(
-            &three,
-            b"pas" | b"ssw" | b"sec" | b"tok" | b"cre" | b"key" | b"aut" | b"coo" | b"sal"
-        ) || matches!(
-            &three,
-            b"psk" | b"pat" | b"pin" | b"pep" | b"mne" | b"bea" | b"jwt" | b"sig" | b"has"
-        ) || matches!(&three, b"see" | b"lic" | b"dsn" | b"hoo" | b"sla" | b"dis" | b"tea")
-            || matches!(&three, b"enc" | b"otp" | b"mun" | b"ses" | b"ogi")
+    let is_telling = |[first, second, third]: &[u8; 3]| {
+        THIRD_LETTERS[letter(*first)][letter(*second)] >> letter(*third) & 1 == 1
     };
     name.len() <= LONGEST
-        && (name.windows(3).any(is_telling)
-            || name.windows(2).any(|two| two.eq_ignore_ascii_case(b"pw")))
+        && (name.array_windows().any(is_telling)
+            || name.array_windows().any(|two| two.map(letter) == b"pw".map(letter)))
 }
 
 fn names_credential(words: &[String], at: usize) -> bool {
