@@ -40,10 +40,6 @@ impl Kept {
         }
     }
 
-    pub fn has(&self, identity: &str) -> bool {
-        self.shelf().by_identity.contains_key(identity)
-    }
-
     pub fn take(&self, identity: &str) -> Option<(Loaded, Analysed)> {
         self.shelf().by_identity.remove(identity)
     }

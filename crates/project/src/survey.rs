@@ -175,11 +175,6 @@ impl Project {
         all
     }
 
-    /// Whether the survey has room set aside for its analysis.
-    pub fn is_kept(&self, survey: &Survey, release: &Release) -> bool {
-        survey.kept.has(&self.identity(release))
-    }
-
     /// A release among the others, with its problems. It is rendered again unless the survey has
     /// kept a render that still holds.
     pub fn analyse_once_more(

@@ -183,12 +183,16 @@ impl Origin {
         Self::link(event, earlier, self.0.flags, self.0.length)
     }
 
-    /// What it was when `decoder` last gave it, if it has only been encoded since.
-    pub(super) fn before_round_trip(&self, decoder: &str) -> Option<&Self> {
-        let is_encoded = matches!(self.event(), Event::Step { effect: Effect::Encode, .. });
-        let is_decoded =
-            |it: &&Self| matches!(it.event(), Event::Step { function, .. } if *function == decoder);
-        self.earlier().filter(|it| is_encoded && is_decoded(it))
+    /// What it was when `decoder` last gave it, if it has since only been encoded as it was then.
+    pub(super) fn before_round_trip(&self, decoder: &'static str) -> Option<&Self> {
+        let before = self.earlier()?;
+        let (Event::Step { function: encoder, effect: Effect::Encode, .. }, Event::Step { .. }) =
+            (self.event(), before.event())
+        else {
+            return None;
+        };
+        let trip = [(decoder, Effect::Decode), (*encoder, Effect::Encode)];
+        before.steps().take(2).eq(trip).then_some(before)
     }
 
     fn chain(&self) -> impl Iterator<Item = &Self> {

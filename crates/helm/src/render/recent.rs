@@ -1,7 +1,8 @@
-//! The last few runs of each template, shared by all the renders that follow from one.
+//! The last few runs of each template, shared by all the experiments on one render.
 //!
 //! Experiments branch from one render and turn the same switches on and off, so a file that differs
-//! from the render before is often as it was in another.
+//! from the render before is often as it was in another. An edit starts afresh, so that no earlier
+//! version of a file stays alive.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

@@ -82,7 +82,7 @@ pub fn render_after(
                 (rendered.values, rendered.dependencies) = (values, dependencies);
                 rendered.warnings = warnings;
                 if rendered.errors.is_empty() {
-                    rendered.run(&top, options, earlier);
+                    rendered.run(&top, options, earlier, user.has_experiments());
                 }
             }
             Err(error) => rendered.errors.push(error.into()),
@@ -104,7 +104,13 @@ pub fn evaluate(
 }
 
 impl Rendered {
-    fn run(&mut self, top: &Enabled, options: &Options, earlier: Option<&Self>) {
+    fn run(
+        &mut self,
+        top: &Enabled,
+        options: &Options,
+        earlier: Option<&Self>,
+        is_experiment: bool,
+    ) {
         let (known, earlier) =
             (earlier.map(|it| &it.accepted), earlier.and_then(|it| it.memory.as_ref()));
         let (plan, values, is_plain) =
@@ -114,7 +120,7 @@ impl Rendered {
             if !options.skip_schema_validation {
                 aside.run(|| validated = preconditions::schemas(top, values, known));
             }
-            plan.run(top, values, options, earlier)
+            plan.run(top, values, options, earlier, is_experiment)
         });
         let Validated { errors, warnings, accepted } = validated;
         self.accepted = accepted;

@@ -49,13 +49,14 @@ impl<'a> Plan<'a> {
         self.0.iter().filter_map(|(_, template)| template.parsed().ok())
     }
 
-    /// Runs each file, or takes its result over from the `earlier` render.
+    /// Runs each file, or takes its result over from the `earlier` render or a recent experiment.
     pub fn run(
         &self,
         top: &Enabled,
         values: &Node,
         options: &Options,
         earlier: Option<&Memory>,
+        is_experiment: bool,
     ) -> (Memory, Vec<RenderError>, Reached) {
         let (surroundings, is_first) =
             (Surroundings::of(top, options), earlier.is_none() && options.harness.is_none());
@@ -66,9 +67,8 @@ impl<'a> Plan<'a> {
         }
         let same_set = earlier.map(|it| &it.set).filter(|set| set.is_of(self.parsed()));
         let set = same_set.cloned().unwrap_or_else(|| Arc::new(self.template_set()));
-        let recent = alike.filter(|it| same_set.is_some() && it.has_apis_of(options));
-        let (recent, mut changed) =
-            (recent.map(|it| it.recent.clone()).unwrap_or_default(), Vec::new());
+        let kin = alike.filter(|it| is_experiment && same_set.is_some() && it.has_apis_of(options));
+        let (recent, mut changed) = (kin.map(|it| &it.recent), Vec::new());
         let (mut errors, mut recordings) = (self.parse_errors(options.helm), Vec::new());
         let manifests: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
         let reached = beside(is_first, |aside| {
@@ -89,9 +89,9 @@ impl<'a> Plan<'a> {
                 let take_over =
                     |it: Arc<File>| Some((evaluator.take_over(&it.recording, &dot)?, it));
                 let mut taken = reusable.cloned().and_then(take_over);
-                if taken.is_none() {
+                if let Some(recent) = recent.filter(|_| taken.is_none()) {
                     taken = recent.runs_of(name).into_iter().find_map(take_over);
-                    changed.push(recordings.len());
+                    changed.push((recordings.len(), reusable));
                 }
                 let (recording, taken) = taken.unzip();
                 let recording = recording.unwrap_or_else(|| evaluator.record(name, &dot));
@@ -117,7 +117,10 @@ impl<'a> Plan<'a> {
             Arc::new(File { template: Arc::clone(template), recording, manifests, asked })
         });
         let files = Vec::from_iter(files);
-        changed.into_iter().for_each(|at| recent.note(&files[at]));
+        let recent = recent.cloned().unwrap_or_default();
+        for (at, before) in changed {
+            before.into_iter().chain([&files[at]]).for_each(|file| recent.note(file));
+        }
         (Memory::new(surroundings, set, files, recent), errors, reached)
     }
 

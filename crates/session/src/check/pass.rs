@@ -49,7 +49,6 @@ impl Pass<'_> {
 
     fn check(&self, release: &Release, all: &[Release]) -> CheckedRelease {
         let Self { project, options, .. } = *self;
-        let has_room = all.len() == 1 || project.is_kept(self.survey, release);
         let mut examination = Examination::of(project, self.survey, release, Aim::Install);
         let mut findings = std::mem::take(&mut examination.findings);
         let analysis = examination.analysis.as_ref();
@@ -95,8 +94,8 @@ impl Pass<'_> {
         let ignores =
             if judged.is_some_and(Analysis::renders) { ignores } else { ignores.in_doubt() };
         drop(mask);
-        if has_room && self.options.changes.is_none() {
-            // The process ends with this pass, and freeing its trees would be wasted time.
+        if all.len() == 1 && self.options.changes.is_none() {
+            // The process ends now, and freeing its trees would be wasted time.
             std::mem::forget(examination);
         }
         CheckedRelease { target, ignores }

@@ -64,7 +64,8 @@ fn of_trips_in_a_row_through_one_encoding_only_the_first_is_recorded() {
         Vec::from_iter(output.origin_at(0).unwrap().steps().map(|(function, _)| function))
     };
     assert_eq!(steps(&"| toJson | fromJson".repeat(30)), ["fromJson", "toJson"]);
-    assert_eq!(steps("| toJson | fromJson | toYaml | fromYaml").len(), 4);
+    assert_eq!(steps("| toJson | fromJson | toJson | fromYaml").len(), 4);
+    assert_eq!(steps("| toYaml | fromYaml | toJson | fromYaml").len(), 4);
     assert_eq!(steps("| toJson | fromJson | toJson | replace `ee` `a` | fromJson").len(), 5);
 }
 

@@ -12,6 +12,7 @@ use helmloupe_analysis::{Analysis, Input, Subject};
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::{Chart, Helm, Links, UserValues};
 use helmloupe_helm::render::Options;
+use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Text, ValuePath};
 
 /// Paths of the values in `tests/data/incremental`, and what an edit may put there.
@@ -57,6 +58,12 @@ fn edited(file: &SourceFile, rng: &mut StdRng) -> Arc<SourceFile> {
     file.edited(new)
 }
 
+fn change(rng: &mut StdRng) -> (ValuePath, Node) {
+    let (key, choices) = SETTINGS.choose(rng).unwrap();
+    let value = yaml::read(&Text::from(*choices.choose(rng).unwrap())).documents.remove(0);
+    (ValuePath::default().key(key), value)
+}
+
 pub fn next_input(input: &Input, rng: &mut StdRng) -> Input {
     let (mut chart, mut values) = (input.chart().unwrap().clone(), input.values().unwrap().clone());
     let mut options = input.options.clone();
@@ -68,9 +75,8 @@ pub fn next_input(input: &Input, rng: &mut StdRng) -> Input {
         }
         8..14 => chart = chart.with_file(edited(&chart.values_file().unwrap().file, rng)).unwrap(),
         14 => {
-            let (key, choices) = SETTINGS.choose(rng).unwrap();
-            let value = yaml::read(&Text::from(*choices.choose(rng).unwrap())).documents.remove(0);
-            values = values.with_value(&ValuePath::default().key(key), value);
+            let (path, value) = change(rng);
+            values = values.with_value(&path, value);
         }
         15 | 16 => {
             let file = &chart.templates().choose(rng).unwrap().file;
@@ -135,6 +141,34 @@ fn a_chain_of_edits_gives_what_starting_afresh_gives() {
             assert_eq!(ours.len(), fresh.len(), "seed {seed}, step {step}");
         }
     }
+}
+
+#[test]
+fn experiments_that_share_their_runs_give_what_starting_afresh_gives() {
+    for seed in 0..6 {
+        let (mut rng, given) = (StdRng::seed_from_u64(seed), start());
+        let changes = Vec::from_iter((0..5).map(|_| change(&mut rng)));
+        let mut near = given.with_values(&[]).unwrap();
+        for step in 0..20 {
+            let some = Vec::from_iter(changes.iter().filter(|_| rng.random()).cloned());
+            near =
+                given.with_values_after(if rng.random() { &near } else { &given }, &some).unwrap();
+            let fresh = Analysis::of(near.input.clone());
+            assert_eq!(describe(&near), describe(&fresh), "seed {seed}, step {step}");
+        }
+    }
+}
+
+#[test]
+fn an_experiment_takes_over_what_another_has_run() {
+    let (given, number) = (start(), |it: &str| yaml::read(&it.into()).documents.remove(0));
+    let size = [(ValuePath::default().key("sub").key("size"), number("2"))];
+    let larger = given.with_values(&size).unwrap();
+    // Without the change, the subchart's template differs from its last run and is as it was first.
+    let other = [(ValuePath::default().key("unread"), number("1"))];
+    let back = given.with_values_after(&larger, &other).unwrap();
+    assert_eq!(renewed(&larger, &back), ["edits/charts/sub/templates/config.yaml"]);
+    assert_eq!(renewed(&given, &back), [""; 0]);
 }
 
 /// The templates whose manifests were made anew.
