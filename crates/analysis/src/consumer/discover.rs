@@ -51,7 +51,7 @@ pub fn discover_after<'a>(
             reading: reading.clone(),
             is_mounted: false,
         };
-        outermost.push((config, first..resources.len()));
+        outermost.push((name, config, first..resources.len()));
     }
     let mounts = Mounts::of(&resources);
     let mut search = Search {
@@ -60,15 +60,17 @@ pub fn discover_after<'a>(
         mounts,
         images: images(&resources),
         operated: Operated::of(&resources),
-        earlier: earlier.iter().map(|it| ((it.name.as_str(), it.text.len()), it)).collect(),
+        earlier: by_place(earlier),
+        template: "",
         childless: childless(earlier),
         choices: Choices::default(),
         configs: Vec::new(),
         resource: 0,
     };
-    for (config, inside) in outermost {
+    for (template, config, inside) in outermost {
         let (manifest, parses) = (search.configs.len(), config.reading.error.is_none());
         search.configs.push(config);
+        search.template = template;
         for resource in inside.filter(|_| parses) {
             search.resource = resource;
             search.choices = Choices::of(&resources[resource], choices);
@@ -76,6 +78,18 @@ pub fn discover_after<'a>(
         }
     }
     Found { configs: search.configs, resources }
+}
+
+/// A config's template, its name and its length.
+type Place<'a> = (&'a str, &'a str, usize);
+
+fn by_place(configs: &[Config]) -> FxHashMap<Place<'_>, &Config> {
+    let mut all = FxHashMap::default();
+    for of_manifest in configs.chunk_by(|_, next| next.parent.is_some()) {
+        let template = of_manifest[0].name.as_str();
+        all.extend(of_manifest[1..].iter().map(|it| ((template, &*it.name, it.text.len()), it)));
+    }
+    all
 }
 
 /// The ids of a config's text and of its first tree.
@@ -100,8 +114,9 @@ pub(super) struct Search<'a> {
     pub mounts: Mounts<'a>,
     images: Vec<&'a str>,
     pub operated: Operated<'a>,
-    /// By their names and lengths.
-    earlier: FxHashMap<(&'a str, usize), &'a Config>,
+    earlier: FxHashMap<Place<'a>, &'a Config>,
+    /// That of the manifest being searched.
+    template: &'a str,
     /// The earlier ones in which no other was found.
     childless: FxHashSet<TreeOfText>,
     pub configs: Vec<Config>,
@@ -213,7 +228,7 @@ impl Search<'_> {
         let read = |consumer: &mut Consumer| {
             let images = self.images.iter().copied();
             consumer.known = consumer.known.take().map(|known| known.in_release(images));
-            let known = self.earlier.get(&(&*name, text.len()));
+            let known = self.earlier.get(&(self.template, &*name, text.len()));
             let known =
                 known.filter(|it| it.consumer.as_ref().is_some_and(|it| it.parses_like(consumer)));
             let moved = known.and_then(|known| known.reading.moved(&known.text, &text));

@@ -34,9 +34,11 @@ impl<'a> Scenario<'a> {
 
     /// With more changes, less those that the chart cannot take. `None` if there are none.
     pub fn and(&self, mut more: Vec<Change>, budget: &mut Budget<'_>) -> Option<Self> {
-        let mut last = None;
+        let mut last: Option<Self> = None;
         for _ in 0..=MOST_RETRIES {
-            let render = (!more.is_empty()).then(|| budget.render(self.analysis(), &more));
+            let near = last.as_ref().unwrap_or(self).analysis();
+            let render =
+                (!more.is_empty()).then(|| budget.render_after(near, self.analysis(), &more));
             let Some(changed) = render.flatten() else { break };
             let kept =
                 self.changes.iter().filter(|(old, _)| more.iter().all(|(new, _)| new != old));
