@@ -1,6 +1,7 @@
 //! Which Kubernetes 1.x serves which built-in API version.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -23,7 +24,13 @@ static GROUPS: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
 
 /// What Helm finds when it asks Kubernetes 1.`minor`: each `group/version`, and each
 /// `group/version/Kind`. `helm template` has only the former, and removed ones among them.
-pub fn served_apis(minor: u64) -> Vec<String> {
+pub fn served_apis(minor: u64) -> Arc<[String]> {
+    static KNOWN: Mutex<BTreeMap<u64, Arc<[String]>>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    Arc::clone(known.entry(minor).or_insert_with(|| list_apis(minor).into()))
+}
+
+fn list_apis(minor: u64) -> Vec<String> {
     let served = schema::kinds().filter(|(version, _, lifetime)| {
         let is_off = version.contains("beta") && lifetime.start >= BETAS_ARE_OFF;
         schema::outside(lifetime, minor).is_none()

@@ -1,10 +1,10 @@
 //! `.Capabilities`, as Helm fills it in when it has no cluster to ask.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::record::Record;
-use super::served::Questions;
+use super::served::{Questions, ServedApis};
 use super::{KubeVersion, Options};
 use crate::chart::Helm;
 use helmloupe_template::{Call, List, ListType, Object, Outcome, Value};
@@ -15,19 +15,8 @@ const API_VERSIONS: &str = include_str!("api_versions.txt");
 
 pub(super) fn capabilities(options: &Options, asked: Rc<RefCell<Questions>>) -> Value {
     let helm = options.helm;
-    let only = by_helm(helm, "3", "4");
-    let known = API_VERSIONS.lines().filter_map(|line| match line.split_once(' ') {
-        Some((version, number)) => (number == only).then_some(version),
-        None => Some(line),
-    });
-    let known: Vec<&str> = match &options.served_apis {
-        Some(served) => served.all().iter().map(String::as_str).collect(),
-        None => known.collect(),
-    };
-    let versions =
-        known.into_iter().chain(options.api_versions.iter().map(String::as_str)).map(Value::from);
-    let versions =
-        ApiVersions { helm, asked, all: List::new(ListType::Strings, versions.collect()) };
+    let (served, added) = (options.served_apis.clone(), options.api_versions.clone());
+    let versions = ApiVersions { helm, served, added, list: OnceCell::new(), asked };
     let fields = vec![
         ("KubeVersion", "KubeVersion", Value::object(Kubernetes::of(options))),
         ("APIVersions", "APIVersions", Value::object(versions)),
@@ -110,8 +99,25 @@ impl Object for Kubernetes {
 
 struct ApiVersions {
     helm: Helm,
-    all: List,
+    /// Those of a cluster, in place of Helm's own.
+    served: Option<ServedApis>,
+    added: Vec<String>,
+    /// Most templates only ask whether one is there.
+    list: OnceCell<List>,
     asked: Rc<RefCell<Questions>>,
+}
+
+impl ApiVersions {
+    fn all(&self) -> impl Iterator<Item = &str> {
+        let only = by_helm(self.helm, "3", "4");
+        let own = if self.served.is_some() { "" } else { API_VERSIONS };
+        let own = own.lines().filter_map(move |line| match line.split_once(' ') {
+            Some((version, number)) => (number == only).then_some(version),
+            None => Some(line),
+        });
+        let served = self.served.iter().flat_map(ServedApis::all);
+        own.chain(served.chain(&self.added).map(String::as_str))
+    }
 }
 
 impl Object for ApiVersions {
@@ -122,13 +128,14 @@ impl Object for ApiVersions {
     fn method(&self, name: &str, call: &Call) -> Option<Outcome> {
         let has = |wanted: &Text| {
             self.asked.borrow_mut().note(Some(&wanted.to_str()));
-            self.all.iter().any(|version| version.as_text() == Some(wanted))
+            self.all().any(|version| wanted == version)
         };
         (name == "Has").then(|| call.invoke(has))
     }
 
     fn underlying(&self) -> Option<Value> {
         self.asked.borrow_mut().note(None);
-        Some(self.all.clone().into())
+        let list = || List::new(ListType::Strings, self.all().map(Value::from).collect());
+        Some(self.list.get_or_init(list).clone().into())
     }
 }

@@ -38,8 +38,8 @@ impl Questions {
     }
 }
 
-impl From<Vec<String>> for ServedApis {
-    fn from(all: Vec<String>) -> Self {
+impl<All: Into<Arc<[String]>>> From<All> for ServedApis {
+    fn from(all: All) -> Self {
         Self { all: all.into(), questions: Arc::default() }
     }
 }
@@ -47,7 +47,11 @@ impl From<Vec<String>> for ServedApis {
 impl ServedApis {
     /// The two share their record of questions.
     pub fn and<'a>(&'a self, more: impl IntoIterator<Item = &'a String>) -> Self {
-        Self { all: self.all.iter().chain(more).cloned().collect(), ..self.clone() }
+        let mut more = more.into_iter().peekable();
+        match more.peek() {
+            None => self.clone(),
+            Some(_) => Self { all: self.all.iter().chain(more).cloned().collect(), ..self.clone() },
+        }
     }
 
     /// Whether no render with either could have told it from the other.
