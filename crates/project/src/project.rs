@@ -77,9 +77,11 @@ impl Project {
     /// With these versions in place of the files of their names. The configuration stays.
     pub fn with_more_edits(&self, more: impl Iterator<Item = Arc<SourceFile>>) -> Self {
         let mut edits: Vec<_> = more.collect();
-        let names = FxHashSet::from_iter(edits.iter().map(|it| it.name()));
-        let is_kept = |old: &&Arc<SourceFile>| !names.contains(old.name());
-        edits.extend(Vec::from_iter(self.edits.iter().filter(is_kept).cloned()));
+        if !self.edits.is_empty() {
+            let names = FxHashSet::from_iter(edits.iter().map(|it| it.name()));
+            let is_kept = |old: &&Arc<SourceFile>| !names.contains(old.name());
+            edits.extend(Vec::from_iter(self.edits.iter().filter(is_kept).cloned()));
+        }
         if edits.is_empty() {
             return self.clone();
         }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::load::key_of;
 use crate::project::Project;
 use crate::release::{Cluster, Release, ValuesSource};
-use helmloupe_text::{SourceFile, Span};
+use helmloupe_text::SourceFile;
 
 /// Every release of some repositories, to be compared with how they are declared after an edit.
 pub struct Declarations {
@@ -44,7 +44,8 @@ impl Declarations {
         let names = FxHashSet::from_iter(edits.iter().map(|it| it.name()));
         let (mut same, mut changed) = (FxHashSet::default(), FxHashSet::default());
         for (before, after) in before.iter().zip(after) {
-            let is_same = !before.has_part_in(|it| names.contains(it)) && before.is_like(after);
+            let is_same =
+                !before.own_files().iter().any(|it| names.contains(&**it)) && before.is_like(after);
             if is_same { &mut same } else { &mut changed }.insert(self.project.identity(before));
         }
         &same - &changed
@@ -52,21 +53,26 @@ impl Declarations {
 }
 
 impl Release {
-    /// Whether its declaration or one of its values is written in a file of such a name.
-    pub fn has_part_in(&self, is_file: impl Fn(&str) -> bool) -> bool {
-        let is_there = |span: Option<Span>| span.is_some_and(|it| is_file(it.file.name()));
-        let mut found =
-            is_there(self.declared.span.clone()) || self.given.iter().any(|it| is_file(it.name()));
+    /// The names of the files in which its declaration and its values are written.
+    pub fn own_files(&self) -> FxHashSet<String> {
+        let mut names = FxHashSet::default();
+        let mut add = |file: &SourceFile| {
+            if !names.contains(file.name()) {
+                names.insert(file.name().to_owned());
+            }
+        };
+        self.declared.span.iter().for_each(|it| add(&it.file));
+        self.given.iter().for_each(|it| add(it));
         for source in self.values.iter().chain(&self.chart_values) {
             match source {
-                ValuesSource::File(own) => found |= is_file(own.name()),
+                ValuesSource::File(own) => add(own),
                 ValuesSource::Inline(tree) => {
-                    tree.walk(&mut |_, node| found |= is_there(node.place()))
+                    tree.walk(&mut |_, node| node.place().iter().for_each(|it| add(&it.file)))
                 }
                 _ => {}
             }
         }
-        found
+        names
     }
 
     /// Whether the two are sure to render alike. Post-renderers and plain objects are not compared,

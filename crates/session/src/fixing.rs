@@ -31,6 +31,8 @@ struct Everything {
     bystanders: Vec<Bystander>,
     /// The files that each release reads, by its number.
     files: Vec<FxHashMap<FileId, Reading>>,
+    /// Those in which each is written. `None` unless a deployment tool declares it.
+    own_files: Vec<Option<FxHashSet<String>>>,
     /// The name by which they read each file, unless it has several through links.
     names: FxHashMap<FileId, Option<String>>,
 }
@@ -96,7 +98,8 @@ impl<'a> Readers<'a> {
             let both = declared.chain(loaded.found().into_iter().map(|it| (it, Reading::Loaded)));
             files.push(both.filter_map(|(path, when)| Some((identify(path)?, when))).collect());
         }
-        Ok(Everything { bystanders, files, names })
+        let own_files = all.iter().map(|it| it.is_deployed().then(|| it.own_files())).collect();
+        Ok(Everything { bystanders, files, own_files, names })
     }
 
     /// The identities of the releases whose declarations stay as they are. None if a file has a
@@ -149,9 +152,11 @@ pub fn load_under(
     loaded.input.map(|input| current.completed(input))
 }
 
-/// Whether a file that was read for a release's declaration is more to it than a neighbour's.
-fn takes_from(release: &Release, file: &SourceFile) -> bool {
-    !release.is_deployed() || release.has_part_in(|name| name == file.name())
+impl Everything {
+    /// Whether a file that was read for a release's declaration is more to it than a neighbour's.
+    fn takes_from(&self, release: usize, file: &SourceFile) -> bool {
+        self.own_files[release].as_ref().is_none_or(|it| it.contains(file.name()))
+    }
 }
 
 impl Releases for Readers<'_> {
@@ -175,7 +180,7 @@ impl Releases for Readers<'_> {
         {
             _ if number == release => false,
             None => false,
-            Some(Reading::Declared) => self.release(number).is_none_or(|it| takes_from(it, file)),
+            Some(Reading::Declared) => all.takes_from(number, file),
             Some(Reading::Loaded) => true,
         };
         all.names.get(&id).is_some_and(Option::is_some)
@@ -196,6 +201,7 @@ impl Releases for Readers<'_> {
         if on_disk.is_empty() {
             return Some(Vec::new());
         }
+        let all = self.everything()?;
         let unaffected = LazyCell::new(|| self.unaffected(done, edit).unwrap_or_default());
         let is_reached = |(number, files): &(usize, &FxHashMap<FileId, Reading>)| {
             let Some(release) = self.release(*number) else { return true };
@@ -203,12 +209,11 @@ impl Releases for Readers<'_> {
                 LazyCell::new(|| !unaffected.contains(&self.project.identity(release)));
             on_disk.iter().any(|(id, file)| match files.get(*id) {
                 None => release.may_name(file),
-                Some(Reading::Declared) if !takes_from(release, file) => *is_affected,
+                Some(Reading::Declared) if !all.takes_from(*number, file) => *is_affected,
                 Some(_) => true,
             })
         };
-        let all = self.everything()?.files.iter().enumerate();
-        Some(all.filter(is_reached).map(|(number, _)| number).collect())
+        Some(all.files.iter().enumerate().filter(is_reached).map(|(number, _)| number).collect())
     }
 
     fn findings(&self, _: usize, analysis: &Analysis) -> Vec<Finding> {

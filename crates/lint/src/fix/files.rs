@@ -22,7 +22,7 @@ pub struct EditedFile {
 
 /// Each file is here once, however many names and links lead to it.
 #[derive(Clone, Default)]
-pub struct EditedFiles(Vec<EditedFile>);
+pub struct EditedFiles(Arc<[EditedFile]>);
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot fix {file}: {cause}")]
@@ -47,7 +47,8 @@ impl EditedFiles {
     /// Whether both leave the same files with the same text.
     pub(super) fn is(&self, other: &Self) -> bool {
         let are_same = |(a, b): (&EditedFile, &EditedFile)| {
-            (a.after.name(), a.after.bytes()) == (b.after.name(), b.after.bytes())
+            Arc::ptr_eq(&a.after, &b.after)
+                || (a.after.name(), a.after.bytes()) == (b.after.name(), b.after.bytes())
         };
         self.0.len() == other.0.len() && self.iter().zip(other.iter()).all(are_same)
     }
@@ -61,12 +62,14 @@ impl EditedFiles {
 
     /// These edits, and then the `later` ones. `None` if those were made to another version.
     pub(super) fn then(&self, later: &Self) -> Option<Self> {
-        let mut all = self.0.clone();
+        let mut all = self.0.to_vec();
         let by_name =
             FxHashMap::from_iter(self.iter().enumerate().map(|(at, it)| (it.before.name(), at)));
         let mut by_id = FxHashMap::from_iter(
             self.iter().enumerate().filter_map(|(at, it)| Some((it.id.as_ref()?, at))),
         );
+        by_id.reserve(later.0.len());
+        all.reserve(later.0.len());
         for file in later.iter() {
             let known = by_name.get(file.before.name()).or_else(|| by_id.get(file.id.as_ref()?));
             match known.map(|at| &mut all[*at]) {
@@ -80,7 +83,7 @@ impl EditedFiles {
                 }
             }
         }
-        Some(Self(all))
+        Some(Self(all.into()))
     }
 
     /// `input` with those of the files that are in its chart or among its values files. `None` if

@@ -1,6 +1,6 @@
 //! What an edit does to one release, found by rendering with it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,6 +49,8 @@ pub struct Witness<'a> {
     pub analysis: &'a Analysis,
     reload: &'a Reload<'a>,
     findings: OnceLock<Vec<Finding>>,
+    /// The last edit that it was asked about, and what that gave. One proof asks several times.
+    reloaded: Mutex<Option<(EditedFiles, Option<Input>)>>,
 }
 
 /// How the findings after an edit compare with those before.
@@ -59,7 +61,7 @@ struct Comparison<'a> {
 
 impl<'a> Witness<'a> {
     pub fn of(analysis: &'a Analysis, reload: &'a Reload<'a>) -> Self {
-        Self { analysis, reload, findings: OnceLock::new() }
+        Self { analysis, reload, findings: OnceLock::new(), reloaded: Mutex::default() }
     }
 
     /// All of them, whatever the user chose to ignore.
@@ -72,8 +74,18 @@ impl<'a> Witness<'a> {
         // This keeps the parsed templates, and most trials edit one.
         match files.iter().all(|file| file.is_template_of(input)) {
             true => files.applied_to(input),
-            false => (self.reload)(files),
+            false => self.reloaded_with(files),
         }
+    }
+
+    fn reloaded_with(&self, files: &EditedFiles) -> Option<Input> {
+        let last = || self.reloaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, input)) = last().as_ref().filter(|(known, _)| known.is(files)) {
+            return input.clone();
+        }
+        let input = (self.reload)(files);
+        *last() = Some((files.clone(), input.clone()));
+        input
     }
 
     fn after(&self, trial: &Trial<'_>) -> Option<Analysis> {

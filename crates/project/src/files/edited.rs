@@ -15,19 +15,22 @@ pub type Edits = Arc<[Arc<SourceFile>]>;
 pub struct Edited {
     saved: Arc<dyn Files>,
     edits: Edits,
-    /// Positions in `edits`, by where their files really are.
+    /// Positions in `edits`, by the names of their files and by where those really are.
+    by_name: OnceLock<FxHashMap<String, usize>>,
     by_real_path: OnceLock<FxHashMap<PathBuf, usize>>,
 }
 
 impl Edited {
     pub fn new(saved: Arc<dyn Files>, edits: Edits) -> Self {
-        Self { saved, edits, by_real_path: OnceLock::new() }
+        Self { saved, edits, by_name: OnceLock::new(), by_real_path: OnceLock::new() }
     }
 
     /// A file may be reached under another name than it was edited under.
     fn edit_of(&self, path: &Path) -> Option<&Arc<SourceFile>> {
-        let name = self.saved.name(path);
-        self.edits.iter().find(|edit| edit.name() == name).or_else(|| {
+        let by_name = self.by_name.get_or_init(|| {
+            self.edits.iter().enumerate().rev().map(|(at, it)| (it.name().into(), at)).collect()
+        });
+        by_name.get(&self.saved.name(path)).map(|at| &self.edits[*at]).or_else(|| {
             let real = self.saved.real(path).ok()?;
             let by_real_path = self.by_real_path.get_or_init(|| {
                 let all = self.edits.iter().enumerate().rev();
