@@ -91,11 +91,8 @@ impl Project {
     }
 
     pub fn has_same_edits(&self, other: &Self) -> bool {
-        let are_same = |(a, b): (&Arc<SourceFile>, &Arc<SourceFile>)| {
-            Arc::ptr_eq(a, b) || (a.name(), a.bytes()) == (b.name(), b.bytes())
-        };
         self.edits.len() == other.edits.len()
-            && self.edits.iter().zip(other.edits.iter()).all(are_same)
+            && self.edits.iter().zip(other.edits.iter()).all(|(a, b)| a.reads_as(b))
     }
 
     /// The top of the repository that holds a path.

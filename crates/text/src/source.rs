@@ -44,6 +44,11 @@ impl SourceFile {
         Self::create(name.into(), disk, bytes, encoding)
     }
 
+    /// Whether both have the same name and the same text.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.name(), self.bytes()) == (other.name(), other.bytes())
+    }
+
     /// The same file after an edit that has not been saved.
     pub fn edited(&self, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
         Self::create(self.name.clone(), self.disk.clone(), bytes.into(), self.encoding)

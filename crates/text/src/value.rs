@@ -39,3 +39,10 @@ pub struct ValueOrigin {
     /// Password-like by its path, or by the `name` beside it in an env entry.
     pub password_like: bool,
 }
+
+impl ValueOrigin {
+    /// Whether it is null or an empty string.
+    pub fn is_blank(&self) -> bool {
+        self.role == Role::Null || (self.role == Role::String && self.typed.is_empty())
+    }
+}

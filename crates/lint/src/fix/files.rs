@@ -46,11 +46,8 @@ impl EditedFiles {
 
     /// Whether both leave the same files with the same text.
     pub(super) fn is(&self, other: &Self) -> bool {
-        let are_same = |(a, b): (&EditedFile, &EditedFile)| {
-            Arc::ptr_eq(&a.after, &b.after)
-                || (a.after.name(), a.after.bytes()) == (b.after.name(), b.after.bytes())
-        };
-        self.0.len() == other.0.len() && self.iter().zip(other.iter()).all(are_same)
+        self.0.len() == other.0.len()
+            && self.iter().zip(other.iter()).all(|(a, b)| a.after.reads_as(&b.after))
     }
 
     /// What the file at `path` would hold, if it is one of these.

@@ -96,9 +96,7 @@ pub fn blank_near(analysis: &Analysis, config: &Config) -> Option<(ValuePath, Sp
     };
     let missing = trace.misses().iter().map(|miss| (miss.map.key(&miss.key.to_str()), &miss.site));
     let empty = trace.reads().iter().filter_map(|read| {
-        let value = read.origin.value().filter(|it| {
-            it.role == Role::Null || (it.role == Role::String && it.typed.is_empty())
-        })?;
+        let value = read.origin.value().filter(|it| it.is_blank())?;
         Some((value.path.clone(), &read.site))
     });
     missing.chain(empty).find_map(|(path, site)| Some((path, site.span().filter(follows)?)))

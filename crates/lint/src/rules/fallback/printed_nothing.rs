@@ -97,11 +97,9 @@ fn blanks(analysis: &Analysis) -> Vec<Blank<'_>> {
         let loss = loss_at(&miss.site)?;
         Some(Blank { path: miss.map.key(&miss.key.to_str()), site: &miss.site, loss })
     });
-    let is_blank = |it: &ValueOrigin| {
-        it.role == Role::Null || (it.role == Role::String && it.typed.is_empty())
-    };
-    let empty =
-        trace.reads_where(|it| it.origin.value().is_some_and(is_blank)).filter_map(|read| {
+    let empty = trace
+        .reads_where(|it| it.origin.value().is_some_and(ValueOrigin::is_blank))
+        .filter_map(|read| {
             let (value, loss) = (read.origin.value()?, loss_at(&read.site)?);
             (value.role == Role::Null || loss == Loss::Argument).then(|| Blank {
                 path: value.path.clone(),
