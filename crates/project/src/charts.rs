@@ -49,6 +49,10 @@ impl Charts {
     /// Two threads may load one chart at once. Were one to wait for the other, it could take up a
     /// job that wants the same chart, and wait for itself.
     pub fn get(&self, key: &ChartKey, links: Links, remote: &Arc<Remote>) -> LoadedChart {
+        // What is fetched is the same in every revision.
+        if let (Some(present), ChartKey::Remote(_) | ChartKey::Git(..)) = (&self.present, key) {
+            return present.get(key, links, remote);
+        }
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let known = kept().iter().find(|(known, _)| known == key).map(|(_, it)| it.clone());
         let loaded = known.or_else(|| self.of_same_archive(key, remote)).unwrap_or_else(|| {

@@ -22,6 +22,7 @@ mod resolve;
 mod schema;
 mod schema_documents;
 mod schema_effort;
+mod schema_sharing;
 mod schema_words;
 mod set_flag;
 mod table;

@@ -8,6 +8,7 @@ use serde_json::{Number, Value};
 
 use super::schema_documents::{Linked, SchemaLoader, link};
 use super::schema_effort::{DEEPEST, MOST_STEPS, is_bearable, meets_gap};
+use super::schema_sharing::{Compiled, Shared};
 use super::{LoadError, Warning, WarningKind};
 use helmloupe_template::pattern;
 use helmloupe_text::data::{Content, Node, Type};
@@ -16,7 +17,8 @@ use helmloupe_text::{Segment, SourceFile, Span, Text, ValuePath};
 pub struct Schema {
     pub file: Arc<SourceFile>,
     loader: Option<SchemaLoader>,
-    compiled: OnceLock<Result<Linked, LoadError>>,
+    shared: OnceLock<Arc<Shared>>,
+    compiled: OnceLock<Compiled>,
 }
 
 /// One way in which the values do not meet a schema.
@@ -38,7 +40,7 @@ pub enum ViolationKind {
 
 impl Schema {
     pub fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, loader: None, compiled: OnceLock::new() }
+        Self { file, loader: None, shared: OnceLock::new(), compiled: OnceLock::new() }
     }
 
     pub(super) fn with_file(&self, file: Arc<SourceFile>) -> Self {
@@ -49,9 +51,13 @@ impl Schema {
         Self { loader: Some(Arc::clone(loader)), ..Self::new(Arc::clone(&self.file)) }
     }
 
-    fn compiled(&self) -> Result<&Linked, LoadError> {
-        let compiled = self.compiled.get_or_init(|| compile(&self.file, self.loader.as_ref()));
-        compiled.as_ref().map_err(Clone::clone)
+    pub(super) fn compiled(&self) -> Result<&Linked, LoadError> {
+        let compiled = self.compiled.get_or_init(|| match &self.loader {
+            Some(loader) => (self.shared.get_or_init(|| Shared::of(&self.file)))
+                .compiled(loader, |loader| compile(&self.file, Some(loader))),
+            None => compile(&self.file, None),
+        });
+        compiled.as_deref().map_err(Clone::clone)
     }
 
     /// Does now what its first use would.
@@ -134,7 +140,7 @@ fn is_urn(address: &str) -> bool {
     address.starts_with("urn:")
 }
 
-fn compile(file: &Arc<SourceFile>, loader: Option<&SchemaLoader>) -> Result<Linked, LoadError> {
+fn compile(file: &Arc<SourceFile>, loader: Option<&SchemaLoader>) -> Compiled {
     let invalid = |cause: String, line| {
         let span = Span::new(file, file.line_range(line));
         LoadError::invalid(format!("the schema is not valid: {cause}"), Some(span))
@@ -146,6 +152,7 @@ fn compile(file: &Arc<SourceFile>, loader: Option<&SchemaLoader>) -> Result<Link
         return Err(invalid("there is text after its end".into(), 1));
     }
     link(&schema, loader, |document| each_object(document, &mut respell_patterns))
+        .map(Arc::new)
         .map_err(|cause| invalid(format!("{cause:#}"), 1))
 }
 

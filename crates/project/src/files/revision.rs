@@ -1,10 +1,11 @@
 //! A repository's files as a git revision has them.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::git::{self, Blobs};
 use helmloupe_text::{Disk, FileKind, Files, typed_name};
@@ -21,7 +22,8 @@ pub struct Revision {
     /// What comes before the names of its files: `main:`.
     prefix: String,
     /// By their paths from the top.
-    entries: BTreeMap<PathBuf, Entry>,
+    entries: FxHashMap<PathBuf, Entry>,
+    listings: FxHashMap<PathBuf, Vec<(OsString, FileKind)>>,
     blobs: Blobs,
 }
 
@@ -55,9 +57,15 @@ impl Revision {
             };
             Some((PathBuf::from(name), entry))
         };
-        let entries = listing.split('\0').filter_map(entry).collect();
+        let entries: FxHashMap<_, _> = listing.split('\0').filter_map(entry).collect();
+        let mut listings: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (path, entry) in &entries {
+            if let Some((folder, name)) = path.parent().zip(path.file_name()) {
+                listings.entry(folder.into()).or_default().push((name.into(), entry.kind()));
+            }
+        }
         let (working, blobs) = (Disk.real(Path::new("."))?, Blobs::open(&top)?);
-        Ok(Self { now, top, working, prefix: format!("{revision}:"), entries, blobs })
+        Ok(Self { now, top, working, prefix: format!("{revision}:"), entries, listings, blobs })
     }
 
     /// With its files under the names that they have now.
@@ -142,11 +150,9 @@ impl Files for Revision {
             Ok(Location::Elsewhere(folder)) => return self.now.list(&folder),
             Err(error) => return Err(error),
         };
-        let below = self.entries.range(folder.clone()..).take_while(|it| it.0.starts_with(&folder));
-        let direct = below.filter(|(path, _)| path.parent() == Some(&folder));
-        Ok(direct
-            .filter_map(|(path, entry)| Some((path.file_name()?.into(), entry.kind())))
-            .collect())
+        let mut listing = self.listings.get(&folder).cloned().unwrap_or_default();
+        listing.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(listing)
     }
 
     fn kind(&self, path: &Path) -> io::Result<FileKind> {
