@@ -24,7 +24,7 @@ use std::sync::{Arc, OnceLock};
 pub use arrival::{Arrival, Embedded, arrivals};
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
-pub use naming::{Course, Naming, Namings};
+pub use naming::{Course, Naming, Namings, actions_in};
 pub use neighbours::{Difference, Neighbours, Offer, Offers};
 pub use place::Fate;
 pub use scalars::Scalars;
@@ -36,7 +36,7 @@ use crate::consumer::{Config, ConfigId, Found, Slot};
 use helmloupe_helm::render::{self, Manifest, Rendered, ServedApis};
 use helmloupe_kube::{Container, Resource};
 use helmloupe_text::Text;
-use helmloupe_text::cores;
+use helmloupe_text::cores::{self, Aside};
 
 pub struct Analysis {
     pub input: Input,
@@ -71,10 +71,11 @@ impl Analysis {
     }
 
     fn after(earlier: Option<&Self>, input: Input) -> Self {
-        let discover = |manifests: &[Manifest]| {
+        let discover = |manifests: &[Manifest], aside: &Aside<'_, '_>| {
             let parts = manifests.iter().map(|m| (m.template.as_str(), &m.text, &m.reading));
             let earlier = earlier.filter(|it| it.input.consumers == input.consumers);
-            consumer::discover_after(earlier.map_or(&[], |it| &it.configs), parts, &input.consumers)
+            let earlier = earlier.map_or(&[][..], |it| &it.configs);
+            consumer::discover_after(earlier, parts, &input.consumers, aside)
         };
         let (Found { resources, configs }, rendered) = match &input.subject {
             Subject::Chart { chart, values } => {
@@ -86,13 +87,15 @@ impl Analysis {
                     if kubernetes::has_custom_kind(&rendered.manifests) {
                         aside.if_spare(|| kubernetes::prepare_definitions(chart));
                     }
-                    (discover(&rendered.manifests), Some(rendered))
+                    (discover(&rendered.manifests, &aside), Some(rendered))
                 })
             }
             Subject::Manifests(file) => {
-                (discover(&Manifest::split(file.name(), &Text::of_file(file))), None)
+                (discover(&Manifest::split(file.name(), &Text::of_file(file)), &Aside::HERE), None)
             }
-            Subject::Built { name, text } => (discover(&Manifest::split(name, text)), None),
+            Subject::Built { name, text } => {
+                (discover(&Manifest::split(name, text), &Aside::HERE), None)
+            }
         };
         let has_same_chart =
             |it: &&Self| it.input.chart().map(Arc::as_ptr) == input.chart().map(Arc::as_ptr);

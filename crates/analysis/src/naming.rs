@@ -10,7 +10,7 @@ use super::Analysis;
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::Rendered;
 use helmloupe_template::{Branch, Guard, Mention, Trace};
-use helmloupe_text::{Origin, Segment, Site, SourceFile, Span, ValuePath};
+use helmloupe_text::{Origin, Site, SourceFile, Span, ValuePath};
 
 /// All that a chart and its subcharts name.
 #[derive(Default)]
@@ -20,7 +20,8 @@ pub struct Namings<'a> {
     pub by_key: FxHashMap<&'a str, Vec<usize>>,
     /// Of those that may use all that is inside, by their last key.
     pub by_map: FxHashMap<&'a str, Vec<usize>>,
-    paths: OnceLock<Vec<Option<ValuePath>>>,
+    charts: Vec<&'a Chart>,
+    actions_in_files: OnceLock<Vec<u8>>,
 }
 
 impl<'a> Namings<'a> {
@@ -32,14 +33,36 @@ impl<'a> Namings<'a> {
             let whole = mention.route.keys.last().filter(|_| mention.may_use_all);
             whole.into_iter().for_each(|key| by_map.entry(*key).or_default().push(at));
         }
-        Self { all, by_key, by_map, paths: OnceLock::new() }
+        Self { all, by_key, by_map, charts: top.all(), actions_in_files: OnceLock::new() }
     }
 
-    /// Those whose path is known without a render, with it.
-    pub fn named(&self) -> impl Iterator<Item = (&ValuePath, &Naming<'a>)> {
-        let paths = self.paths.get_or_init(|| self.all.iter().map(Naming::path).collect());
-        paths.iter().zip(&self.all).filter_map(|(path, naming)| Some((path.as_ref()?, naming)))
+    /// The [actions](actions_in) in the charts' defaults and other files.
+    pub fn actions_in_files(&self) -> &[u8] {
+        self.actions_in_files.get_or_init(|| {
+            let defaults = self.charts.iter().filter_map(|it| Some(&it.values_file()?.file));
+            let assets = self.charts.iter().flat_map(|it| it.assets().iter()).map(|it| &it.file);
+            actions_in(defaults.chain(assets))
+        })
     }
+}
+
+/// What only `tpl` would run: of each line that opens an action and is no comment, the rest from there.
+pub fn actions_in<'a>(files: impl Iterator<Item = &'a Arc<SourceFile>>) -> Vec<u8> {
+    let mut lines = Vec::new();
+    for file in files {
+        let (bytes, mut done) = (file.bytes(), 0);
+        for at in memchr::memmem::find_iter(bytes, "{{") {
+            if at < done {
+                continue;
+            }
+            let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |found| found + 1);
+            done = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end + 1);
+            if !bytes[start..at].trim_ascii_start().starts_with(b"#") {
+                lines.extend_from_slice(&bytes[at..done]);
+            }
+        }
+    }
+    lines
 }
 
 self_cell::self_cell! {
@@ -68,6 +91,7 @@ pub struct Naming<'a> {
     pub chart: &'a Chart,
     file: &'a Arc<SourceFile>,
     pub mention: Mention<'a>,
+    path: OnceLock<ValuePath>,
 }
 
 impl<'a> Naming<'a> {
@@ -82,6 +106,7 @@ impl<'a> Naming<'a> {
                     chart,
                     file: &template.file,
                     mention,
+                    path: OnceLock::new(),
                 }));
             }
         }
@@ -93,10 +118,10 @@ impl<'a> Naming<'a> {
     }
 
     /// The path that it names, where that is known without a render.
-    pub fn path(&self) -> Option<ValuePath> {
-        let route = &self.mention.route;
-        let keys = route.keys.iter().map(|key| Segment::Key((*key).into()));
-        route.is_rooted.then(|| keys.fold(self.chart.prefix().clone(), |path, key| path.child(key)))
+    pub fn path(&self) -> Option<&ValuePath> {
+        let (route, start) = (&self.mention.route, self.chart.prefix());
+        let follow = || route.keys.iter().fold(start.clone(), |path, key| path.key(key));
+        route.is_rooted.then(|| self.path.get_or_init(follow))
     }
 }
 
@@ -128,7 +153,7 @@ impl<'a> InFile<'a> {
         earlier.last().is_some_and(|(_, end)| range.start < *end)
     }
 
-    fn branches_at(&self, start: usize) -> &[&'a Branch] {
+    fn branches_at(&self, start: u32) -> &[&'a Branch] {
         let by_start = self.by_start.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for (span, branch) in self.branches.iter().filter_map(|it| Some((it.site.span()?, it)))
@@ -137,7 +162,7 @@ impl<'a> InFile<'a> {
             }
             all
         });
-        by_start.get(&start).map_or(&[], Vec::as_slice)
+        by_start.get(&(start as usize)).map_or(&[], Vec::as_slice)
     }
 }
 

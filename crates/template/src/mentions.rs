@@ -28,7 +28,7 @@ pub struct Route<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Guard {
     /// Where its opening action starts.
-    pub start: usize,
+    pub start: u32,
     pub is_in_else: bool,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Walk<'a> {
         self.assign(&block.condition, &route);
         let inner = if block.keyword == Keyword::If { dot } else { &route };
         for (body, dot, is_in_else) in [(block.body, inner, false), (block.otherwise, dot, true)] {
-            self.guards.push(Guard { start: block.extent.range().start, is_in_else });
+            self.guards.push(Guard { start: block.extent.start, is_in_else });
             self.statements(body, dot);
             self.guards.pop();
         }

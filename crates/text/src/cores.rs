@@ -83,6 +83,18 @@ pub fn drop_aside(garbage: impl Send + 'static) {
 pub struct Aside<'a, 'scope>(Option<&'a rayon::Scope<'scope>>);
 
 impl<'scope> Aside<'_, 'scope> {
+    /// Keeps all work on this thread.
+    pub const HERE: Self = Self(None);
+
+    /// As [`map`], if other threads are to take part.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        if self.0.is_some() { map(items, work) } else { items.into_iter().map(work).collect() }
+    }
+
     pub fn run(&self, work: impl FnOnce() + Send + 'scope) {
         match self.0 {
             Some(scope) => scope.spawn(|_| work()),
@@ -103,6 +115,6 @@ impl<'scope> Aside<'_, 'scope> {
 pub fn beside<'scope, T>(in_parallel: bool, main: impl FnOnce(Aside<'_, 'scope>) -> T) -> T {
     match in_parallel && !is_alone() {
         true => rayon::in_place_scope(|scope| main(Aside(Some(scope)))),
-        false => main(Aside(None)),
+        false => main(Aside::HERE),
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
         let (kind, reference) =
             fields.into_iter().find_map(|(kind, field)| Some((kind, from.get(field)?)))?;
         let name = reference.get("name")?.as_str()?;
-        Some((self.by_name.get(&(kind, name)).copied()?, reference))
+        Some((self.scope.by_name.get(&(kind, name)).copied()?, reference))
     }
 }
 

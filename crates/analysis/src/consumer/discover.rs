@@ -1,5 +1,7 @@
 //! Walking a release for its configs.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::{Choice, Choices};
@@ -10,6 +12,7 @@ use helmloupe_dialects as dialects;
 use helmloupe_formats::Reading;
 use helmloupe_kube::Resource;
 use helmloupe_text::Text;
+use helmloupe_text::cores::Aside;
 use helmloupe_text::data::{Entry, Node, Type};
 
 /// The resources of a release, and its configs from the manifests inwards.
@@ -24,7 +27,7 @@ pub fn discover<'a>(
     manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
     choices: &[Choice],
 ) -> Found {
-    discover_after(&[], manifests, choices)
+    discover_after(&[], manifests, choices, &Aside::HERE)
 }
 
 /// Gives what [`discover`] gives, but reads no config again that is among the `earlier` ones,
@@ -33,6 +36,7 @@ pub fn discover_after<'a>(
     earlier: &[Config],
     manifests: impl IntoIterator<Item = (&'a str, &'a Text, &'a Reading)>,
     choices: &[Choice],
+    aside: &Aside<'_, '_>,
 ) -> Found {
     let mut resources = Vec::new();
     let mut outermost = Vec::new();
@@ -53,31 +57,23 @@ pub fn discover_after<'a>(
         };
         outermost.push((name, config, first..resources.len()));
     }
-    let mounts = Mounts::of(&resources);
-    let mut search = Search {
+    let scope = Scope {
         resources: &resources,
         by_name: resources.iter().rev().map(|it| ((it.kind(), it.name()), it)).collect(),
-        mounts,
+        mounts: Mounts::of(&resources),
         images: images(&resources),
         operated: Operated::of(&resources),
+        choices,
         earlier: by_place(earlier),
-        template: "",
         childless: childless(earlier),
-        choices: Choices::default(),
-        configs: Vec::new(),
-        resource: 0,
     };
-    for (template, config, inside) in outermost {
-        let (manifest, parses) = (search.configs.len(), config.reading.error.is_none());
-        search.configs.push(config);
-        search.template = template;
-        for resource in inside.filter(|_| parses) {
-            search.resource = resource;
-            search.choices = Choices::of(&resources[resource], choices);
-            search.in_resource(manifest);
-        }
+    let mut configs = Vec::new();
+    for of_manifest in aside.map(outermost, |it| scope.configs_of(it)) {
+        let first = configs.len();
+        let moved = |it: Config| Config { parent: it.parent.map(|at| first + at), ..it };
+        configs.extend(of_manifest.into_iter().map(moved));
     }
-    Found { configs: search.configs, resources }
+    Found { configs, resources }
 }
 
 /// A config's template, its name and its length.
@@ -107,18 +103,42 @@ fn childless(configs: &[Config]) -> FxHashSet<TreeOfText> {
     all.filter(was_searched).filter_map(tree_of_text).collect()
 }
 
-pub(super) struct Search<'a> {
+/// What the searches of all manifests share.
+pub(super) struct Scope<'a> {
     pub resources: &'a [Resource],
     /// The first of each kind and name.
     pub by_name: FxHashMap<(&'a str, &'a str), &'a Resource>,
     pub mounts: Mounts<'a>,
     images: Vec<&'a str>,
     pub operated: Operated<'a>,
+    choices: &'a [Choice],
     earlier: FxHashMap<Place<'a>, &'a Config>,
-    /// That of the manifest being searched.
-    template: &'a str,
     /// The earlier ones in which no other was found.
     childless: FxHashSet<TreeOfText>,
+}
+
+impl Scope<'_> {
+    /// A manifest and the configs of its resources, numbered from 0.
+    fn configs_of(
+        &self,
+        (template, manifest, inside): (&str, Config, Range<usize>),
+    ) -> Vec<Config> {
+        let (parses, choices) = (manifest.reading.error.is_none(), Choices::default());
+        let mut search =
+            Search { scope: self, template, configs: vec![manifest], resource: 0, choices };
+        for resource in inside.filter(|_| parses) {
+            search.resource = resource;
+            search.choices = Choices::of(&self.resources[resource], self.choices);
+            search.in_resource(0);
+        }
+        search.configs
+    }
+}
+
+/// The search of one manifest.
+pub(super) struct Search<'a> {
+    pub scope: &'a Scope<'a>,
+    template: &'a str,
     pub configs: Vec<Config>,
     /// The resource being searched, and what the user says of it.
     pub resource: usize,
@@ -175,7 +195,7 @@ pub fn from_base64(text: &Text) -> Option<Text> {
 
 impl Search<'_> {
     fn in_resource(&mut self, manifest: ConfigId) {
-        let resource = &self.resources[self.resource];
+        let resource = &self.scope.resources[self.resource];
         for (entry, text) in entries(resource) {
             if let Some(text) = text.filter(|_| entry.value.kind() == Some(Type::String)) {
                 self.in_entry(manifest, entry, text);
@@ -199,11 +219,11 @@ impl Search<'_> {
 
     fn in_entry(&mut self, parent: ConfigId, entry: &Entry, text: Text) {
         let name = entry.name().to_str().into_owned();
-        let resource = &self.resources[self.resource];
-        let uses = self.mounts.uses(resource, &name);
+        let resource = &self.scope.resources[self.resource];
+        let uses = self.scope.mounts.uses(resource, &name);
         let chosen = self.choices.for_entry(&name, &as_mounts(&uses));
         let is_chosen = chosen.is_some();
-        let consumer = match (chosen, self.operated.of_entry(resource, &name)) {
+        let consumer = match (chosen, self.scope.operated.of_entry(resource, &name)) {
             (Some(verdict), _) => verdict.into_consumer(),
             (None, Some(known)) => Consumer::of_program(known, Basis::Table),
             (None, None) => text.as_str().and_then(|text| decide::consumer_of(&name, text, &uses)),
@@ -219,16 +239,16 @@ impl Search<'_> {
 
     /// Whether the very same tree has been searched before, in vain.
     pub(super) fn was_childless(&self, id: ConfigId) -> bool {
-        tree_of_text(&self.configs[id]).is_some_and(|it| self.childless.contains(&it))
+        tree_of_text(&self.configs[id]).is_some_and(|it| self.scope.childless.contains(&it))
     }
 
     /// Reads a config and keeps it, without looking inside.
     pub(super) fn push(&mut self, candidate: Candidate<'_>) -> ConfigId {
         let Candidate { parent, holder, name, slot, text, mut consumer } = candidate;
         let read = |consumer: &mut Consumer| {
-            let images = self.images.iter().copied();
+            let images = self.scope.images.iter().copied();
             consumer.known = consumer.known.take().map(|known| known.in_release(images));
-            let known = self.earlier.get(&(self.template, &*name, text.len()));
+            let known = self.scope.earlier.get(&(self.template, &*name, text.len()));
             let known =
                 known.filter(|it| it.consumer.as_ref().is_some_and(|it| it.parses_like(consumer)));
             let moved = known.and_then(|known| known.reading.moved(&known.text, &text));

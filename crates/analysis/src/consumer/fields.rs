@@ -40,7 +40,7 @@ impl<'a> Search<'a> {
     }
 
     fn in_map(&mut self, manifest: ConfigId, map: &'a Node, has_none: bool) {
-        let pod = || self.resources[self.resource].pod();
+        let pod = || self.scope.resources[self.resource].pod();
         if map.get("containers").is_some() && pod().is_some_and(|pod| pod.spec.is(map)) {
             return;
         }
@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
     fn in_field(&mut self, parent: ConfigId, key: &str, holder: &Node, text: &str) {
         let consumer = match self.choices.for_key(key) {
             Some(verdict) => verdict.into_consumer(),
-            None if let Some(known) = self.operated.of_field(holder) => {
+            None if let Some(known) = self.scope.operated.of_field(holder) => {
                 Consumer::of_program(known, Basis::Table)
             }
             None => match by_look(key, text) {

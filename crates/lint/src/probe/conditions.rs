@@ -10,7 +10,7 @@ use helmloupe_analysis::Analysis;
 use helmloupe_helm::render::Rendered;
 use helmloupe_template::Branch;
 use helmloupe_text::data::{Node, Type, is_password_like};
-use helmloupe_text::{Origin, Role, Segment, Span, ValuePath};
+use helmloupe_text::{Origin, Segment, Span, ValuePath};
 
 /// A condition on more values than this tests some rendered text, and no one value decides it.
 const MOST_DECIDERS: usize = 8;
@@ -121,8 +121,7 @@ fn deciders(branch: &Branch) -> impl Iterator<Item = &ValuePath> {
 fn empties(rendered: &Rendered) -> impl Iterator<Item = ValuePath> {
     let trace = &rendered.trace;
     let read = trace.reads().iter().filter_map(|read| read.origin.value());
-    let read =
-        read.filter(|it| it.role == Role::Null || it.role == Role::String && it.typed.is_empty());
+    let read = read.filter(|it| it.is_blank());
     let replaced = trace.passed_over().iter().filter(|passed| {
         passed.stand_in.as_ref().is_some_and(|node| node.kind() == Some(Type::String))
     });

@@ -105,7 +105,7 @@ impl<'a> Replay<'a> {
                 (*go_type == value.type_name()).then_some(())?;
                 if old.id() != new.id() {
                     self.result.rebase.pair_runs(old, new, same_value).then_some(())?;
-                    has_moved = true;
+                    has_moved |= !new.runs().is_empty();
                 }
             }
             (Found::Plain(plain) | Found::Map(plain, _), _) => {

@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::nearest_key::{self, Difference, Nearest};
 use super::unread::Unread;
-use helmloupe_analysis::{Analysis, Course, Naming, Namings};
+use helmloupe_analysis::{Analysis, Course, Naming, Namings, actions_in};
 use helmloupe_helm::render::Rendered;
 use helmloupe_text::data::Type;
 use helmloupe_text::{Span, Text, ValuePath};
@@ -68,13 +68,13 @@ pub struct Dormancy<'a> {
     rendered: &'a Rendered,
     namings: &'a Namings<'a>,
     course: Course<'a>,
-    template_lines: OnceCell<Vec<u8>>,
+    users_actions: OnceCell<Vec<u8>>,
 }
 
 impl<'a> Dormancy<'a> {
     pub fn of(analysis: &'a Analysis, rendered: &'a Rendered) -> Self {
-        let (course, template_lines) = (Course::of(rendered), OnceCell::new());
-        Self { analysis, rendered, namings: analysis.namings(), course, template_lines }
+        let (course, users_actions) = (Course::of(rendered), OnceCell::new());
+        Self { analysis, rendered, namings: analysis.namings(), course, users_actions }
     }
 
     /// The positions of all the namings that can be of a path, and of few others.
@@ -193,33 +193,13 @@ impl<'a> Dormancy<'a> {
         keys.reverse();
         let start = if keys.len() == 1 { ".Values" } else { "" };
         let spelling = format!("{start}.{}", keys.join("."));
-        let lines = self.template_lines.get_or_init(|| template_lines(self.analysis));
-        memmem::find_iter(lines, &spelling)
-            .any(|at| lines.get(at + spelling.len()).is_some_and(|it| !it.is_ascii_alphanumeric()))
+        let layers = self.analysis.input.values().into_iter().flat_map(|it| it.layers());
+        let users = self.users_actions.get_or_init(|| actions_in(layers.map(|it| it.file())));
+        [self.namings.actions_in_files(), users].into_iter().any(|lines| {
+            let mut ends = memmem::find_iter(lines, &spelling).map(|at| at + spelling.len());
+            ends.any(|end| lines.get(end).is_some_and(|it| !it.is_ascii_alphanumeric()))
+        })
     }
-}
-
-/// Of each line of the values and the chart's files that opens an action, the rest from there.
-fn template_lines(analysis: &Analysis) -> Vec<u8> {
-    let charts = analysis.input.chart().map(|chart| chart.all()).unwrap_or_default();
-    let defaults = charts.iter().filter_map(|chart| Some(&chart.values_file()?.file));
-    let assets = charts.iter().flat_map(|chart| chart.assets().iter()).map(|asset| &asset.file);
-    let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
-    let mut lines = Vec::new();
-    for file in defaults.chain(assets).chain(layers.map(|layer| layer.file())) {
-        let (bytes, mut done) = (file.bytes(), 0);
-        for at in memmem::find_iter(bytes, "{{") {
-            if at < done {
-                continue;
-            }
-            let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |found| found + 1);
-            done = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end + 1);
-            if !bytes[start..at].trim_ascii_start().starts_with(b"#") {
-                lines.extend_from_slice(&bytes[at..done]);
-            }
-        }
-    }
-    lines
 }
 
 /// Whether a route from an unknown start can be the way to a key. Its first step may be a name that

@@ -80,7 +80,7 @@ impl<'a> Modes<'a> {
     /// Adds the constants of the comparisons that the render did not get to.
     pub fn with_unreached(mut self, namings: &[Naming<'a>]) -> Self {
         for naming in namings.iter().filter(|it| !it.mention.compared_with.is_empty()) {
-            let Some(mode) = naming.path().and_then(|path| self.0.get_mut(&path)) else { continue };
+            let Some(mode) = naming.path().and_then(|path| self.0.get_mut(path)) else { continue };
             naming.mention.compared_with.iter().for_each(|it| mode.add(it, || Some(naming.span())));
         }
         self

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::unread::Unread;
 use crate::edits::names::folded;
 use crate::finding::Sameness;
-use helmloupe_analysis::Namings;
+use helmloupe_analysis::{Naming, Namings};
 use helmloupe_helm::chart::Chart;
 use helmloupe_helm::render::Rendered;
 use helmloupe_text::{Segment, Span, ValuePath};
@@ -105,6 +105,19 @@ impl<'a> Wanted<'a> {
         Self { maps, names, known: FxHashMap::default() }
     }
 
+    /// Those that may lead to a wanted key, told without putting their paths together.
+    fn among<'n>(&mut self, namings: &'n Namings<'n>) -> Vec<&'n Naming<'n>> {
+        let of_maps: FxHashSet<_> = self.maps.iter().filter_map(|it| it.keys().next()).collect();
+        let is_telling = |key: &str| of_maps.contains(key) || self.names.contains(&folded(key));
+        let mut has_key = vec![false; namings.all.len()];
+        for (_, positions) in namings.by_key.iter().filter(|(key, _)| is_telling(key)) {
+            positions.iter().for_each(|at| has_key[*at] = true);
+        }
+        let mut is_near = |start| self.maps.contains(start) || self.innermost(start).is_some();
+        let all = namings.all.iter().zip(has_key);
+        all.filter(|(it, has_key)| *has_key || is_near(it.chart.prefix())).map(|it| it.0).collect()
+    }
+
     /// The path itself, or else the nearest one around it that is wanted.
     fn innermost(&mut self, path: &ValuePath) -> Option<ValuePath> {
         let map = path.parent()?;
@@ -128,6 +141,7 @@ impl RealKeys {
     /// Those that may be [nearest](Self::nearest) to one of `unread`.
     pub fn near_to(unread: &[Unread], rendered: &Rendered, namings: &Namings<'_>) -> Self {
         let mut wanted = Wanted::near(unread);
+        let named = wanted.among(namings);
         let mut keys: IndexMap<_, Vec<Span>, FxBuildHasher> = IndexMap::default();
         let mut add = |path: &ValuePath, span: &dyn Fn() -> Option<Span>| {
             let mut next = wanted.innermost(path);
@@ -153,7 +167,9 @@ impl RealKeys {
         for read in rendered.trace.files().flat_map(|it| &it.reads) {
             read.origin.path().into_iter().for_each(|path| add(path, &|| read.site.span()));
         }
-        namings.named().for_each(|(path, naming)| add(path, &|| Some(naming.span())));
+        for naming in named {
+            naming.path().into_iter().for_each(|path| add(path, &|| Some(naming.span())));
+        }
         rendered.dependencies.switches.iter().for_each(|path| add(path, &|| None));
         let named = |(path, readers)| {
             let name = folded(own_name(&path)?);

@@ -96,7 +96,7 @@ fn string<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
 /// The absolute paths of files with an extension, but for those that a script tests or writes.
 fn paths_in(text: &Text) -> impl Iterator<Item = Text> {
     let bytes = text.as_bytes();
-    words(bytes, b"/._-").filter_map(move |range| {
+    words(bytes, |it| matches!(it, b'/' | b'.' | b'_' | b'-')).filter_map(move |range| {
         let path = str::from_utf8(&bytes[range.clone()]).ok()?;
         let (folder, file) = path.rsplit_once('/').filter(|_| path.starts_with('/'))?;
         let is_whole =

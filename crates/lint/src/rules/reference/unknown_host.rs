@@ -86,7 +86,7 @@ impl Rule for UnknownHost {
                 continue;
             };
             let namespace = objects.namespace_of(from);
-            for word in words(text.as_bytes(), b"._-") {
+            for word in words(text.as_bytes(), |it| matches!(it, b'.' | b'_' | b'-')) {
                 let is_host = is_host(text, &word, || string.title(analysis));
                 let host = is_host.then(|| Host::at(text, word.clone(), namespace)).flatten();
                 let Some((host, meant)) =

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-/// The longest stretches of letters, digits and `others`, outside the lines that are comments.
-pub fn words<'a>(text: &'a [u8], others: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
-    let mut parts: [bool; 256] = std::array::from_fn(|it| (it as u8).is_ascii_alphanumeric());
-    others.iter().for_each(|it| parts[usize::from(*it)] = true);
-    let is_part = move |byte: &u8| parts[usize::from(*byte)];
+/// The longest stretches of letters, digits and others, outside the lines that are comments.
+pub fn words(text: &[u8], is_other: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let is_part = move |byte: &u8| byte.is_ascii_alphanumeric() || is_other(*byte);
     let mut next = 0;
     std::iter::from_fn(move || {
         loop {
