@@ -90,6 +90,8 @@ impl Analysis {
 pub struct Naming<'a> {
     pub chart: &'a Chart,
     file: &'a Arc<SourceFile>,
+    /// Its [identity].
+    template: usize,
     pub mention: Mention<'a>,
     path: OnceLock<ValuePath>,
 }
@@ -100,11 +102,12 @@ impl<'a> Naming<'a> {
         let mut all = Vec::new();
         for chart in top.all() {
             for template in chart.templates() {
-                let mentions =
-                    template.parsed().map(|parsed| parsed.mentions()).unwrap_or_default();
-                all.extend(mentions.into_iter().map(|mention| Self {
+                let Ok(parsed) = template.parsed() else { continue };
+                let Some(id) = parsed.source().origin_at(0).and_then(identity) else { continue };
+                all.extend(parsed.mentions().into_iter().map(|mention| Self {
                     chart,
                     file: &template.file,
+                    template: id,
                     mention,
                     path: OnceLock::new(),
                 }));
@@ -166,16 +169,27 @@ impl<'a> InFile<'a> {
     }
 }
 
-fn identity(file: &SourceFile) -> usize {
-    std::ptr::from_ref(file) as usize
+/// Tells the template in which a byte was typed from every other. Each alias of a subchart runs its
+/// own copy of a file, but all call the definitions of one copy.
+fn identity(origin: &Origin) -> Option<usize> {
+    let file = origin.file()?;
+    let is_partial = file.name().rsplit(['/', '\\']).next()?.starts_with('_');
+    Some(if is_partial { Arc::as_ptr(file).addr() } else { origin.root().id() })
 }
 
 impl<'a> Course<'a> {
     pub fn of(rendered: &'a Rendered) -> Self {
         let mut files: FxHashMap<_, InFile<'_>> = FxHashMap::default();
-        let file_of = |site: &Site| match site.source.runs() {
-            [only] if let Some(file) = only.origin.file() => Some(identity(file)),
-            _ => Some(identity(&site.span()?.file)),
+        let mut last = (0, None);
+        let mut file_of = |site: &Site| {
+            let origin = match site.source.runs() {
+                [only] => &only.origin,
+                _ => site.source.origin_at(site.range.start as usize)?,
+            };
+            if last.0 != origin.id() {
+                last = (origin.id(), identity(origin));
+            }
+            last.1
         };
         for Trace { reads, misses, branches, .. } in rendered.trace.files() {
             let sites = reads.iter().map(|it| &it.site).chain(misses.iter().map(|it| &it.site));
@@ -191,7 +205,7 @@ impl<'a> Course<'a> {
 
     /// Whether it ran each time that the template around it did.
     pub fn always_reached(&self, naming: &Naming<'_>) -> bool {
-        let Some(file) = self.0.get(&identity(naming.file)) else { return false };
+        let Some(file) = self.0.get(&naming.template) else { return false };
         let Mention { route, guards, range, .. } = &naming.mention;
         let went_both_ways = |guard: &Guard| {
             let runs = file.branches_at(guard.start);
@@ -202,7 +216,7 @@ impl<'a> Course<'a> {
 
     /// The value that turned the render away from it.
     pub fn switch_before(&self, naming: &Naming<'_>) -> Option<&'a ValuePath> {
-        let file = self.0.get(&identity(naming.file))?;
+        let file = self.0.get(&naming.template)?;
         naming.mention.guards.iter().find_map(|guard| {
             let runs = file.branches_at(guard.start);
             let was_taken =
