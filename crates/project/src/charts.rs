@@ -88,24 +88,30 @@ impl Charts {
         &self,
         key: &ChartKey,
         links: Links,
-        remote: &Remote,
+        remote: &Arc<Remote>,
         reads: &Reads,
         supplies: &mut Supplies,
     ) -> Result<Arc<Chart>, Problem> {
+        let load = &|it: &RemoteChart| self.get(&ChartKey::Remote(it.clone()), links, remote);
         match key {
             ChartKey::Local(path) => {
                 let files = Recording { files: &*self.files, reads };
                 let fence = Fence::around(&files.real(path).unwrap_or_default(), links);
                 let present = self.present.as_ref().map(|charts| &*charts.files);
-                Assembly { files: &files, present, fence, remote, supplies }.chart(path)
+                Assembly { files: &files, present, fence, remote, load, supplies }.chart(path)
             }
             ChartKey::Git(url, reference, path) => {
                 let (top, files) = remote.repository(url, reference)?;
                 let (path, fence) = (top.join(path), Fence::at(top));
                 fence.admit(&*files, &path)?;
-                Assembly { files: &*files, present: None, fence, remote, supplies }.chart(&path)
+                Assembly { files: &*files, present: None, fence, remote, load, supplies }
+                    .chart(&path)
             }
-            ChartKey::Remote(chart) => supplies.fetch(chart, remote),
+            ChartKey::Remote(chart) => {
+                let archive = remote.chart(chart)?;
+                supplies.archives.push(archive.clone());
+                Ok(Chart::unpack(&archive.file_name, &archive.bytes)?)
+            }
         }
     }
 }

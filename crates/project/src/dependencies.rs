@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::charts::LoadedChart;
 use crate::problem::{Problem, ProblemKind};
 use crate::release::RemoteChart;
 use crate::remote::Remote;
@@ -20,14 +21,6 @@ pub(crate) struct Supplies {
     pub warnings: Vec<Problem>,
 }
 
-impl Supplies {
-    pub fn fetch(&mut self, chart: &RemoteChart, remote: &Remote) -> Result<Arc<Chart>, Problem> {
-        let archive = remote.chart(chart)?;
-        self.archives.push(archive.clone());
-        Ok(Chart::unpack(&archive.file_name, &archive.bytes)?)
-    }
-}
-
 /// Where one chart and its `file://` dependencies are read from.
 pub(crate) struct Assembly<'a> {
     pub files: &'a dyn Files,
@@ -35,6 +28,8 @@ pub(crate) struct Assembly<'a> {
     pub present: Option<&'a dyn Files>,
     pub fence: Fence,
     pub remote: &'a Remote,
+    /// Gives a fetched chart, which other charts may depend on too.
+    pub load: &'a dyn Fn(&RemoteChart) -> LoadedChart,
     pub supplies: &'a mut Supplies,
 }
 
@@ -128,7 +123,9 @@ impl Assembly<'_> {
         wanted: &Dependency,
         remote: &RemoteChart,
     ) -> Result<Arc<Chart>, Problem> {
-        let chart = self.supplies.fetch(remote, self.remote)?;
+        let LoadedChart { chart, supplies, .. } = (self.load)(remote);
+        self.supplies.archives.extend(supplies.archives);
+        let chart = chart?;
         if let Some(lock) = parent.lock().filter(|_| locked(parent, wanted).is_none()) {
             let (file, version) = (lock.file.name(), &chart.metadata().version);
             let message = format!(
