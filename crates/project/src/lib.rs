@@ -48,7 +48,7 @@ pub use changes::Changes;
 pub use git::how_kept_out;
 pub use helmloupe_fetch as fetch;
 pub use listing::Listing;
-pub use load::{Aim, Loaded};
+pub use load::{Aim, Loaded, map_by_chart};
 pub use problem::{Problem, ProblemKind};
 pub use project::Project;
 pub use reader::{Reader, documents_in};

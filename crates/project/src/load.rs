@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::charts::ChartKey;
@@ -21,7 +22,7 @@ use helmloupe_helm::chart::{Chart, LoadError, UserValues};
 use helmloupe_helm::render::Options;
 use helmloupe_template::semver::{Constraint, Version};
 use helmloupe_text::data::Node;
-use helmloupe_text::{Files, SourceFile, Text, TextBuilder};
+use helmloupe_text::{Files, SourceFile, Text, TextBuilder, cores};
 
 /// What a render is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,8 +98,24 @@ impl Project {
     /// All that a release reads, found out without fetching anything.
     pub fn reads_of(&self, releases: &[Release]) -> Vec<Reads> {
         let offline = self.offline();
-        helmloupe_text::cores::map_long(releases, |it| offline.load(it, Aim::Install).reads)
+        map_by_chart(releases, |it| offline.load(it, Aim::Install).reads)
     }
+}
+
+/// What `work` makes of each release, on all cores. Only the last few charts stay loaded, and clusters
+/// deploy the same ones, so the releases of one chart take their turns together.
+pub fn map_by_chart<'a, T: Send>(
+    releases: &'a [Release],
+    work: impl Fn(&'a Release) -> T + Send + Sync,
+) -> Vec<T> {
+    let mut by_chart: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (at, release) in releases.iter().enumerate() {
+        by_chart.entry(key_of(&release.chart)).or_default().push(at);
+    }
+    let turns = by_chart.into_values().flatten();
+    let mut results = cores::map_long(turns, |at| (at, work(&releases[at])));
+    results.sort_unstable_by_key(|(at, _)| *at);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 pub(crate) fn key_of(chart: &ChartRef) -> Option<ChartKey> {

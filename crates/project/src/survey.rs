@@ -10,7 +10,7 @@ use crate::analyse::Analysed;
 use crate::changes::Changes;
 use crate::discover::Surroundings;
 use crate::kept::Kept;
-use crate::load::{Aim, Loaded};
+use crate::load::{Aim, Loaded, map_by_chart};
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::read_keys;
@@ -18,7 +18,7 @@ use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::sight::Sight;
 use crate::untouched::Untouched;
 use helmloupe_analysis::{Neighbours, Offer, Offers, Spelt};
-use helmloupe_text::{Span, cores};
+use helmloupe_text::Span;
 
 /// How many charts may lie between a repository's own files and a release.
 const DEEPEST_FOLLOWING: usize = 8;
@@ -156,7 +156,7 @@ impl Project {
             Some(offer) => Some(Sight { offer: offer.clone(), ..Sight::default() }),
             None => is_wanted(release).then(|| self.look_at(release, survey)).flatten(),
         };
-        let sights = cores::map_long(&releases, look);
+        let sights = map_by_chart(&releases, look);
         let mut all = Vec::new();
         for (release, sight) in releases.into_iter().zip(sights) {
             let Sight { offer, keys, secrets, children, reads } = sight.unwrap_or_default();

@@ -14,9 +14,8 @@ use helmloupe_lint::finding::Severity;
 use helmloupe_lint::fix::{self, EditedFiles};
 use helmloupe_lint::probe::Coverage;
 use helmloupe_lint::rules::NotChecked;
-use helmloupe_project::{Aim, ChartRef, DeclaredBy, Project, Release, Survey};
+use helmloupe_project::{Aim, ChartRef, DeclaredBy, Project, Release, Survey, map_by_chart};
 use helmloupe_report::{Place, ProbeCoverage, ShownDocument, Status, Target};
-use helmloupe_text::cores;
 
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
@@ -40,7 +39,7 @@ impl Pass<'_> {
         }
         self.project.prefetch(releases.iter());
         let step = self.options.watcher.begin("checking", releases.len());
-        cores::map_long(releases, |release| {
+        map_by_chart(releases, |release| {
             let outcome = self.check(release, releases);
             step();
             outcome
