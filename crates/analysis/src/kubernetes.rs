@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Analysis;
 use super::neighbours::Offer;
+use super::{Analysis, Definitions};
 use helmloupe_helm::chart::{Asset, Chart};
 use helmloupe_helm::render::{ErrorKind, Manifest, Rendered};
 use helmloupe_kube::schema::{self, Misfit, Schema};
@@ -57,10 +57,10 @@ impl Analysis {
     }
 
     /// What it puts in its cluster, for the other releases there.
-    pub fn offer(&self) -> Offer {
+    pub fn offer(&self, known: &Definitions) -> Offer {
         let files = self.input.chart().map(crd_files).unwrap_or_default();
         let shipped = files.into_iter().flat_map(definitions_in);
-        Offer::of(&self.resources, shipped, &self.input.options.namespace)
+        Offer::of(&self.resources, shipped, &self.input.options.namespace, known)
     }
 
     /// The documents that do not parse in the user's own `crds/`. Helm installs those first.

@@ -5,6 +5,7 @@
 
 mod arrival;
 pub mod consumer;
+mod definitions;
 pub mod diff;
 mod embedded;
 mod experiment;
@@ -22,6 +23,7 @@ mod usage;
 use std::sync::{Arc, OnceLock};
 
 pub use arrival::{Arrival, Embedded, arrivals};
+pub use definitions::Definitions;
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
 pub use naming::{Course, Naming, Namings, actions_in};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Definitions;
 use crate::secrets::Spelt;
 use helmloupe_kube::{Inventory, Others, Resource};
-use helmloupe_text::data::{Content, Entry, Node, Scalar, Style};
+use helmloupe_text::data::{Content, Entry, Node, Style};
 use helmloupe_text::{Span, Text};
 
 #[derive(Clone, Default)]
@@ -135,14 +136,15 @@ impl Offer {
         resources: &[Resource],
         shipped: impl Iterator<Item = &'a Node>,
         release_namespace: &str,
+        known: &Definitions,
     ) -> Self {
         let mut offer = Self::default();
-        shipped.for_each(|definition| offer.add_definition(definition.clone()));
+        shipped.for_each(|definition| offer.add_definition(definition, known));
         for resource in resources {
             let namespace = resource.namespace().unwrap_or(release_namespace);
             offer.namespaces.insert(namespace.into());
             if resource.kind() == "CustomResourceDefinition" {
-                offer.add_definition(without_origins(&resource.node));
+                offer.add_definition(&resource.node, known);
             } else if resource.is_built_in() || resource.pod().is_some() {
                 offer.objects.extend(Resource::all_in(&outline(resource, namespace), &Text::EMPTY));
             }
@@ -159,7 +161,7 @@ impl Offer {
         }
     }
 
-    fn add_definition(&mut self, definition: Node) {
+    fn add_definition(&mut self, definition: &Node, known: &Definitions) {
         let text = |keys: &[&str]| definition.at(keys).and_then(Node::as_str).map(String::from);
         let Some((group, kind)) = text(&["spec", "group"]).zip(text(&["spec", "names", "kind"]))
         else {
@@ -171,13 +173,10 @@ impl Offer {
         for version in served.filter_map(|version| version.get("name")?.as_str()) {
             self.apis.extend([format!("{group}/{version}"), format!("{group}/{version}/{kind}")]);
         }
-        self.definitions.push(((group, kind), definition));
+        let kind = (group, kind);
+        let definition = known.keep(&kind, definition);
+        self.definitions.push((kind, definition));
     }
-}
-
-fn without_origins(node: &Node) -> Node {
-    let plain = |it: &Scalar| Some(Scalar { text: Text::plain(it.text.as_bytes()), ..*it });
-    node.map_scalars(&plain).unwrap_or_else(|| node.clone())
 }
 
 /// What other releases can refer to: the object in its namespace, with only the keys of its data,
@@ -199,7 +198,10 @@ fn outline(resource: &Resource, namespace: &str) -> Node {
         };
         entry.with_value(entry.value.with_content(Content::Map(entries)))
     };
-    without_origins(&object.with_content(Content::Map(object.entries().iter().map(part).collect())))
+    // Nothing refers to what a role allows, or to what a webhook intercepts.
+    let entries =
+        object.entries().iter().filter(|it| it.name() != "rules" && it.name() != "webhooks");
+    object.with_content(Content::Map(entries.map(part).collect())).without_origins()
 }
 
 /// A workload's spec with nothing but the way to its pods' labels.

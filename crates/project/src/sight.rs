@@ -31,7 +31,7 @@ impl Project {
         let (analysed, mut sight) = (release.analyse(input, None), Sight::default());
         let analysis = &analysed.analysis;
         if release.is_deployed() {
-            sight.offer = analysis.offer();
+            sight.offer = analysis.offer(&survey.definitions);
         }
         let (children, secrets) = cores::join(
             || self.children(release, (analysis, &loaded.reads), survey),

@@ -17,7 +17,7 @@ use crate::read_keys;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::sight::Sight;
 use crate::untouched::Untouched;
-use helmloupe_analysis::{Neighbours, Offer, Offers, Spelt};
+use helmloupe_analysis::{Definitions, Neighbours, Offer, Offers, Spelt};
 use helmloupe_text::Span;
 
 /// How many charts may lie between a repository's own files and a release.
@@ -39,6 +39,7 @@ pub struct Survey {
     secrets: Vec<Span>,
     secrets_by_file: Arc<Spelt>,
     pub(crate) surroundings: Surroundings,
+    pub(crate) definitions: Definitions,
     pub(crate) kept: Kept,
     /// How many releases have each values file.
     readers: FxHashMap<String, usize>,

@@ -12,9 +12,11 @@ use crate::target::View;
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::check::{self, Root};
 use helmloupe_lint::finding::Finding;
-use helmloupe_project::{Aim, Bystander, DeclaredBy, Problem, Project, Release, Request, Survey};
+use helmloupe_project::{
+    Aim, Bystander, DeclaredBy, Problem, Project, Release, Request, Survey, map_by_chart,
+};
 use helmloupe_report::{Approval, Comparison, Mask, Report, ShownFinding, Status, Target};
-use helmloupe_text::{cores, typed_name};
+use helmloupe_text::typed_name;
 
 /// A project's snapshots. They are in `snapshots/` of the working folder, or of the nearest folder
 /// above it that has some.
@@ -155,7 +157,7 @@ impl Snapshots {
             releases = self.with_all_values(project, releases, &known)?;
         }
         project.prefetch(releases.iter());
-        let outcomes = cores::map_long(&releases, |it| self.visit(project, it, update, view));
+        let outcomes = map_by_chart(&releases, |it| self.visit(project, it, update, view));
 
         known.retain(|approved| outcomes.iter().all(|it| it.path.as_ref() != Some(&approved.path)));
         // Where a release is not worked out in full, one that it declares is not known to be gone.

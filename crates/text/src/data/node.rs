@@ -354,6 +354,33 @@ impl Node {
         with_changes(self.entries(), entry).map(Content::Map)
     }
 
+    /// This tree, with nothing that keeps its sources alive.
+    pub fn without_origins(&self) -> Self {
+        let plain = |it: &Scalar| {
+            (!it.text.runs().is_empty())
+                .then(|| Scalar { text: Text::plain(it.text.as_bytes()), ..*it })
+        };
+        self.map_scalars(&plain).unwrap_or_else(|| self.clone())
+    }
+
+    /// Whether both have the same keys and scalars in the same order, wherever they came from.
+    pub fn is_spelt_like(&self, other: &Self) -> bool {
+        match (self.content(), other.content()) {
+            _ if self.is(other) => true,
+            (Content::Scalar(a), Content::Scalar(b)) => (a.kind, &a.text) == (b.kind, &b.text),
+            (Content::List(a), Content::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_spelt_like(b))
+            }
+            (Content::Map(a), Content::Map(b)) => {
+                let same = |(a, b): (&Entry, &Entry)| {
+                    a.name() == b.name() && a.value.is_spelt_like(&b.value)
+                };
+                a.len() == b.len() && a.iter().zip(b).all(same)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether both mean the same, whatever their spelling and the order of their keys.
     pub fn means_the_same(&self, other: &Self) -> bool {
         match (self.content(), other.content()) {
