@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::git;
 use crate::reads::{Access, Reads};
+use crate::release::Release;
 
 pub struct Changes {
     /// Absolute paths, of files that may no longer exist.
@@ -65,10 +66,17 @@ impl Changes {
     }
 
     pub fn affect(&self, reads: &Reads) -> bool {
+        reads.any(|path, access| self.touch_once(path, access))
+    }
+
+    /// Whether they touch what loading a release has read, apart from its declaration.
+    pub fn affect_loading(&self, release: &Release, reads: &Reads) -> bool {
+        reads.any_beyond(&release.reads, |path, access| self.touch_once(path, access))
+    }
+
+    fn touch_once(&self, path: &Path, access: Access) -> bool {
         let mut verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-        reads.any(|path, access| {
-            *verdicts.entry((path.into(), access)).or_insert_with(|| self.touch(path, access))
-        })
+        *verdicts.entry((path.into(), access)).or_insert_with(|| self.touch(path, access))
     }
 
     /// A change above the path is one of a link or a submodule on the way to it.

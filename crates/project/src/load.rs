@@ -98,22 +98,23 @@ impl Project {
     /// All that a release reads, found out without fetching anything.
     pub fn reads_of(&self, releases: &[Release]) -> Vec<Reads> {
         let offline = self.offline();
-        map_by_chart(releases, |it| offline.load(it, Aim::Install).reads)
+        map_by_chart(releases, Some, |it| offline.load(it, Aim::Install).reads)
     }
 }
 
-/// What `work` makes of each release, on all cores. Only the last few charts stay loaded, and clusters
+/// What `work` makes of each item, on all cores. Only the last few charts stay loaded, and clusters
 /// deploy the same ones, so the releases of one chart take their turns together.
-pub fn map_by_chart<'a, T: Send>(
-    releases: &'a [Release],
-    work: impl Fn(&'a Release) -> T + Send + Sync,
-) -> Vec<T> {
+pub fn map_by_chart<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    release: impl Fn(&'a T) -> Option<&'a Release>,
+    work: impl Fn(&'a T) -> R + Send + Sync,
+) -> Vec<R> {
     let mut by_chart: IndexMap<_, Vec<usize>> = IndexMap::new();
-    for (at, release) in releases.iter().enumerate() {
-        by_chart.entry(key_of(&release.chart)).or_default().push(at);
+    for (at, item) in items.iter().enumerate() {
+        by_chart.entry(release(item).and_then(|it| key_of(&it.chart))).or_default().push(at);
     }
     let turns = by_chart.into_values().flatten();
-    let mut results = cores::map_long(turns, |at| (at, work(&releases[at])));
+    let mut results = cores::map_long(turns, |at| (at, work(&items[at])));
     results.sort_unstable_by_key(|(at, _)| *at);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -11,13 +11,13 @@ use helmloupe_kube::Resource;
 use helmloupe_text::data::locate;
 use helmloupe_text::{Span, cores};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sight {
     pub offer: Offer,
     pub keys: Vec<Span>,
     pub secrets: Vec<Span>,
     pub children: Vec<Release>,
-    /// All that it read, if its offer is all that the others need of it.
+    /// All that it read, unless it renders other releases.
     pub reads: Option<Reads>,
 }
 

@@ -17,7 +17,7 @@ use crate::read_keys;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::sight::Sight;
 use crate::untouched::Untouched;
-use helmloupe_analysis::{Definitions, Neighbours, Offer, Offers, Spelt};
+use helmloupe_analysis::{Definitions, Neighbours, Offers, Spelt};
 use helmloupe_text::Span;
 
 /// How many charts may lie between a repository's own files and a release.
@@ -79,7 +79,7 @@ impl Project {
         asked: Vec<Release>,
         others: Vec<Release>,
     ) -> Survey {
-        let beside = Some((other.untouched.clone().after(changes), Arc::clone(changes)));
+        let beside = Some((other.untouched.clone(), Arc::clone(changes)));
         self.complete_survey(Survey { beside, ..Survey::default() }, asked, others)
     }
 
@@ -152,17 +152,17 @@ impl Project {
         for file in releases.iter().flat_map(values_files) {
             *survey.readers.entry(file.into()).or_default() += 1;
         }
-        self.prefetch(releases.iter().filter(|it| is_wanted(it) && survey.known(it).is_none()));
-        let look = |release| match survey.known(release) {
-            Some(offer) => Some(Sight { offer: offer.clone(), ..Sight::default() }),
-            None => is_wanted(release).then(|| self.look_at(release, survey)).flatten(),
+        let known = |release| self.known_sight(release, survey);
+        self.prefetch(releases.iter().filter(|it| is_wanted(it) && known(it).is_none()));
+        let look = |release| {
+            known(release).or_else(|| is_wanted(release).then(|| self.look_at(release, survey))?)
         };
-        let sights = map_by_chart(&releases, look);
+        let sights = map_by_chart(&releases, Some, look);
         let mut all = Vec::new();
         for (release, sight) in releases.into_iter().zip(sights) {
-            let Sight { offer, keys, secrets, children, reads } = sight.unwrap_or_default();
+            survey.untouched.add(&release, sight.as_ref());
+            let Sight { offer, keys, secrets, children, .. } = sight.unwrap_or_default();
             survey.secrets.extend(secrets);
-            survey.untouched.add(&release, reads.map(|reads| (offer.clone(), reads)));
             let identity = self.identity(&release);
             Arc::make_mut(&mut survey.keys).extend(keys.iter().cloned());
             survey.keys_by_release.push((identity.clone(), keys));
@@ -174,6 +174,17 @@ impl Project {
             all.extend(self.visit(children, is_wanted, survey, seen, depth + 1));
         }
         all
+    }
+
+    /// What the survey of the other state has learnt from a release that is the same there.
+    fn known_sight(&self, release: &Release, survey: &Survey) -> Option<Sight> {
+        let (other, changes) = survey.beside.as_ref().filter(|_| survey.has_own_files(release))?;
+        other.sight_of(self, release, changes)
+    }
+
+    /// Whether a release is known to be as it is in the other state.
+    pub fn is_untouched(&self, survey: &Survey, release: &Release) -> bool {
+        self.known_sight(release, survey).is_some()
     }
 
     /// A release among the others, with its problems. It is rendered again unless the survey has
@@ -224,16 +235,6 @@ impl Survey {
     /// Which keys it reads of a shared file cannot be told from another state.
     fn has_own_files(&self, release: &Release) -> bool {
         values_files(release).all(|file| self.readers.get(file) == Some(&1))
-    }
-
-    fn known(&self, release: &Release) -> Option<&Offer> {
-        let (untouched, changes) = self.beside.as_ref()?;
-        untouched.offer_of(release, changes).filter(|_| self.has_own_files(release))
-    }
-
-    /// Whether it is known to be as it is in the other state.
-    pub fn is_untouched(&self, release: &Release) -> bool {
-        self.known(release).is_some()
     }
 
     /// Tells whether a release that is the same in the `other` state may be judged otherwise there.

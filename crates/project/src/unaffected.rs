@@ -55,14 +55,19 @@ impl Declarations {
 impl Release {
     /// The names of the files in which its declaration and its values are written.
     pub fn own_files(&self) -> FxHashSet<String> {
-        let mut names = FxHashSet::default();
-        let mut add = |file: &SourceFile| {
-            if !names.contains(file.name()) {
-                names.insert(file.name().to_owned());
+        self.sources().iter().map(|it| it.name().to_owned()).collect()
+    }
+
+    /// Those files, in the order in which they are first met.
+    pub(crate) fn sources(&self) -> Vec<Arc<SourceFile>> {
+        let mut files: Vec<Arc<SourceFile>> = Vec::new();
+        let mut add = |file: &Arc<SourceFile>| {
+            if files.iter().rev().all(|it| it.name() != file.name()) {
+                files.push(Arc::clone(file));
             }
         };
         self.declared.span.iter().for_each(|it| add(&it.file));
-        self.given.iter().for_each(|it| add(it));
+        self.given.iter().for_each(&mut add);
         for source in self.values.iter().chain(&self.chart_values) {
             match source {
                 ValuesSource::File(own) => add(own),
@@ -72,12 +77,12 @@ impl Release {
                 _ => {}
             }
         }
-        names
+        files
     }
 
     /// Whether the two are sure to render alike. Post-renderers and plain objects are not compared,
     /// so a release that has them is like no other.
-    fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         let are_alike = |a: &[ValuesSource], b: &[ValuesSource]| {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
         };
@@ -111,7 +116,7 @@ impl ValuesSource {
             (Self::File(a), Self::File(b)) => a.bytes() == b.bytes(),
             (Self::InChart { path: a, .. }, Self::InChart { path: b, .. })
             | (Self::Unavailable(a), Self::Unavailable(b)) => a == b,
-            (Self::Inline(a), Self::Inline(b)) => a.means_the_same(b),
+            (Self::Inline(a), Self::Inline(b)) => a.is_spelt_like(b),
             (Self::Set(flag, a), Self::Set(same, b)) => flag == same && a == b,
             _ => false,
         }

@@ -1,15 +1,18 @@
 //! What a survey of one state can tell a survey of another.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::changes::Changes;
-use crate::reads::Reads;
+use crate::project::Project;
 use crate::release::Release;
-use helmloupe_analysis::Offer;
+use crate::sight::Sight;
+use helmloupe_text::{SourceFile, Span};
 
-/// The offers of releases that bear on others in no other way, each with what it was made from.
+/// The releases that render no others, each with what was learnt from it.
 #[derive(Clone, Default)]
-pub(crate) struct Untouched(FxHashMap<Key, Option<(Offer, Reads)>>);
+pub(crate) struct Untouched(FxHashMap<Key, Option<Arc<(Release, Sight)>>>);
 
 /// The same in a git revision, whose files have other names.
 type Key = (String, String);
@@ -20,18 +23,50 @@ fn key_of(release: &Release) -> Key {
 
 impl Untouched {
     /// Two releases of one key cannot be told apart, so neither is kept.
-    pub fn add(&mut self, release: &Release, seen: Option<(Offer, Reads)>) {
+    pub fn add(&mut self, release: &Release, sight: Option<&Sight>) {
+        let seen = sight.filter(|it| it.reads.is_some());
+        let seen = seen.map(|sight| Arc::new((release.clone(), sight.clone())));
         self.0.entry(key_of(release)).and_modify(|known| *known = None).or_insert(seen);
     }
 
-    pub fn after(mut self, changes: &Changes) -> Self {
-        self.0.retain(|_, it| it.as_ref().is_some_and(|(_, reads)| !changes.affect(reads)));
-        self
+    /// What `past` would learn from one of its releases, if `changes` do not touch it.
+    pub fn sight_of(&self, past: &Project, before: &Release, changes: &Changes) -> Option<Sight> {
+        let (after, sight) = &**self.0.get(&key_of(before))?.as_ref()?;
+        let is_untouched = past.is_declared_alike(before, after, changes)
+            && !changes.affect_loading(after, sight.reads.as_ref()?);
+        let twins = is_untouched.then(|| twin_files(before, after))??;
+        let moved = |span: &Span| {
+            let (old, _) = twins.iter().find(|(_, new)| new.name() == span.file.name())?;
+            Some(Span::new(old, span.range()))
+        };
+        let all_moved = |spans: &[Span]| spans.iter().map(moved).collect::<Option<_>>();
+        let (keys, secrets) = (all_moved(&sight.keys)?, all_moved(&sight.secrets)?);
+        Some(Sight { offer: sight.offer.clone(), keys, secrets, ..Sight::default() })
     }
+}
 
-    /// For a release of the other state, whose own declaration `changes` must not touch either.
-    pub fn offer_of(&self, release: &Release, changes: &Changes) -> Option<&Offer> {
-        let (offer, _) = self.0.get(&key_of(release))?.as_ref()?;
-        (!changes.affect(&release.reads)).then_some(offer)
+impl Project {
+    /// Whether `changes` leave the declaration of a release as it was. Its tool may have read a
+    /// changed file all the same, for another release.
+    pub fn is_declared_alike(&self, before: &Release, after: &Release, changes: &Changes) -> bool {
+        let is_alike = !changes.affect(&self.reads)
+            && before.is_like(after)
+            && twin_files(before, after).is_some();
+        is_alike || !(changes.affect(&before.reads) || changes.affect(&after.reads))
     }
+}
+
+/// The files that a release is written in, before and after, if they are the same.
+fn twin_files(
+    before: &Release,
+    after: &Release,
+) -> Option<Vec<(Arc<SourceFile>, Arc<SourceFile>)>> {
+    let (old, new) = (before.sources(), after.sources());
+    let is_same = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| {
+        // A revision's files are called `REVISION:PATH`.
+        let revision = old.name().strip_suffix(new.name());
+        revision.is_some_and(|it| it.is_empty() || it.ends_with(':')) && old.bytes() == new.bytes()
+    };
+    (old.len() == new.len() && old.iter().zip(&new).all(is_same))
+        .then(|| old.into_iter().zip(new).collect())
 }

@@ -16,6 +16,7 @@ mod planted_in_releases;
 mod resolution;
 mod secrecy;
 mod settings;
+mod siblings;
 
 use std::process::Command;
 

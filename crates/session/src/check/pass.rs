@@ -39,7 +39,7 @@ impl Pass<'_> {
         }
         self.project.prefetch(releases.iter());
         let step = self.options.watcher.begin("checking", releases.len());
-        map_by_chart(releases, |release| {
+        map_by_chart(releases, Some, |release| {
             let outcome = self.check(release, releases);
             step();
             outcome

@@ -9,7 +9,7 @@ use crate::selection::{select, surveyed, surveyed_by};
 use crate::target::{View, target_of};
 use helmloupe_analysis::diff::Matching;
 use helmloupe_project::{
-    Aim, Changes, ChartRef, Listing, Problem, Project, Release, Request, Survey,
+    Aim, Changes, ChartRef, Listing, Problem, Project, Release, Request, Survey, map_by_chart,
 };
 use helmloupe_report::{Report, Status, Target};
 use helmloupe_text::cores;
@@ -102,7 +102,7 @@ pub fn compare(
         true => Vec::new(),
         false => bystanders(untouched, (&before, &after), &pair),
     };
-    let targets = cores::map_long(pairs, |(old, new)| {
+    let targets = map_by_chart(&pairs, latest, |&(old, new)| {
         match (old, new) {
             // What did not build before and is gone now has become releases of its own.
             (Some(old), None) if matches!(old.chart, ChartRef::Unknown) => None,
@@ -128,25 +128,35 @@ pub fn compare(
 /// A release before and after, where it exists.
 type States<'a> = (Option<&'a Release>, Option<&'a Release>);
 
-/// Those that read a changed file, or come or go; and the rest.
+fn latest<'a>(&(old, new): &States<'a>) -> Option<&'a Release> {
+    new.or(old)
+}
+
+/// Those that the changes touch, or that come or go; and the rest.
 fn split_by_touch<'a>(
     pairs: Vec<States<'a>>,
     (before, after): (&State, &State),
     changes: &Changes,
 ) -> (Vec<States<'a>>, Vec<States<'a>>) {
-    let (known, unknown): (Vec<_>, Vec<_>) = pairs
-        .into_iter()
-        .partition(|(old, new)| old.zip(*new).is_some_and(|it| before.survey.is_untouched(it.0)));
-    let touched = |state: &State, releases: Vec<Release>| -> Vec<bool> {
-        state.project.reads_of(&releases).iter().map(|it| changes.affect(it)).collect()
+    let is_known = |old| before.project.is_untouched(&before.survey, old);
+    let (mut untouched, unknown): (Vec<_>, Vec<_>) =
+        pairs.into_iter().partition(|(old, new)| new.and(*old).is_some_and(is_known));
+    let loading_touched = |state: &State, releases: Vec<Release>| -> Vec<bool> {
+        let all = releases.iter().zip(state.project.reads_of(&releases));
+        all.map(|(release, reads)| changes.affect_loading(release, &reads)).collect()
     };
     let both = unknown.iter().filter_map(|(old, new)| Some(((*old)?.clone(), (*new)?.clone())));
     let (olds, news) = both.unzip();
-    let mut touched = touched(before, olds).into_iter().zip(touched(after, news));
-    let (touched, rest): (_, Vec<_>) = unknown
-        .into_iter()
-        .partition(|(old, new)| old.zip(*new).is_none() || touched.next() != Some((false, false)));
-    (touched, [known, rest].concat())
+    let mut loading = loading_touched(before, olds).into_iter().zip(loading_touched(after, news));
+    let mut touched = Vec::new();
+    for (old, new) in unknown {
+        let is_same = old.zip(new).is_some_and(|(old, new)| {
+            loading.next() == Some((false, false))
+                && before.project.is_declared_alike(old, new, changes)
+        });
+        if is_same { &mut untouched } else { &mut touched }.push((old, new));
+    }
+    (touched, untouched)
 }
 
 /// Compares the untouched releases that a change of another can reach: through an object that they
@@ -158,7 +168,7 @@ fn bystanders(
 ) -> Vec<Target> {
     let is_reached = after.survey.bears_otherwise(&after.project, &before.survey);
     untouched.retain(|(_, new)| new.is_some_and(&is_reached));
-    let targets = cores::map_long(untouched, |(old, new)| {
+    let targets = map_by_chart(&untouched, latest, |&(old, new)| {
         let (old, new) = (before.examine(old?), after.examine(new?));
         let was_and_is_broken = refusal(&old.1).is_some() && refusal(&new.1).is_some();
         pair.compare(|| Some(old), || Some(new)).filter(|_| !was_and_is_broken)

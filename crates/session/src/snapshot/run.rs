@@ -157,7 +157,7 @@ impl Snapshots {
             releases = self.with_all_values(project, releases, &known)?;
         }
         project.prefetch(releases.iter());
-        let outcomes = map_by_chart(&releases, |it| self.visit(project, it, update, view));
+        let outcomes = map_by_chart(&releases, Some, |it| self.visit(project, it, update, view));
 
         known.retain(|approved| outcomes.iter().all(|it| it.path.as_ref() != Some(&approved.path)));
         // Where a release is not worked out in full, one that it declares is not known to be gone.
