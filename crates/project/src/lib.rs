@@ -45,6 +45,7 @@ mod wildcard;
 pub use analyse::{Analysed, count_stand_ins, has_stand_ins};
 pub use bystanders::{Bystander, Kinship};
 pub use changes::Changes;
+pub use files::present_name;
 pub use git::how_kept_out;
 pub use helmloupe_fetch as fetch;
 pub use listing::Listing;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::files::present_name;
 use crate::reader::documents_in;
 use crate::release::{Release, ValuesSource};
 use helmloupe_analysis::Analysis;
@@ -17,6 +18,17 @@ impl Release {
         let is_whole = |it: &&Analysis| it.rendered.iter().all(|it| it.ran_to_the_end());
         analysis.filter(is_whole).map_or_else(|| all_of(self), |it| of_render(it, false))
     }
+}
+
+/// The [names](present_name) of the files of which two states read different keys.
+pub fn files_read_otherwise<'a>(
+    one: &'a FxHashSet<Span>,
+    other: &'a FxHashSet<Span>,
+) -> FxHashSet<&'a str> {
+    let places = |keys: &'a FxHashSet<Span>| {
+        FxHashSet::from_iter(keys.iter().map(|it| (present_name(&it.file), it.range())))
+    };
+    places(one).symmetric_difference(&places(other)).map(|(file, _)| *file).collect()
 }
 
 /// Where keys of the saved files stand now. One that was renamed or removed is gone.

@@ -43,7 +43,9 @@ impl Project {
             false => read_keys::all_of(release),
         };
         sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
-        survey.kept.offer(self.identity(release), loaded, analysed);
+        if self.wants(release) {
+            survey.kept.offer(self.identity(release), loaded, analysed);
+        }
         Some(sight)
     }
 

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analyse::Analysed;
 use crate::changes::Changes;
 use crate::discover::Surroundings;
+use crate::files::present_name;
 use crate::kept::Kept;
 use crate::load::{Aim, Loaded, map_by_chart};
 use crate::problem::Problem;
@@ -41,8 +42,6 @@ pub struct Survey {
     pub(crate) surroundings: Surroundings,
     pub(crate) definitions: Definitions,
     pub(crate) kept: Kept,
-    /// How many releases have each values file.
-    readers: FxHashMap<String, usize>,
     untouched: Untouched,
     /// That of another state, and what differs there.
     beside: Option<(Untouched, Arc<Changes>)>,
@@ -106,11 +105,6 @@ impl Project {
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
         survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen, 0);
-        for release in survey.releases.iter().chain(&survey.others) {
-            if !survey.has_own_files(release) {
-                survey.untouched.add(release, None);
-            }
-        }
         survey.secrets_by_file = Arc::new(survey.secrets.iter().cloned().collect());
         self.drop_bare_charts(&mut survey);
         survey
@@ -149,9 +143,6 @@ impl Project {
                     .push(Problem::not_checked(&*message, release.declared.span.clone()));
             }
         }
-        for file in releases.iter().flat_map(values_files) {
-            *survey.readers.entry(file.into()).or_default() += 1;
-        }
         let known = |release| self.known_sight(release, survey);
         self.prefetch(releases.iter().filter(|it| is_wanted(it) && known(it).is_none()));
         let look = |release| {
@@ -178,7 +169,7 @@ impl Project {
 
     /// What the survey of the other state has learnt from a release that is the same there.
     fn known_sight(&self, release: &Release, survey: &Survey) -> Option<Sight> {
-        let (other, changes) = survey.beside.as_ref().filter(|_| survey.has_own_files(release))?;
+        let (other, changes) = survey.beside.as_ref()?;
         other.sight_of(self, release, changes)
     }
 
@@ -232,11 +223,6 @@ impl Project {
 }
 
 impl Survey {
-    /// Which keys it reads of a shared file cannot be told from another state.
-    fn has_own_files(&self, release: &Release) -> bool {
-        values_files(release).all(|file| self.readers.get(file) == Some(&1))
-    }
-
     /// Tells whether a release that is the same in the `other` state may be judged otherwise there.
     pub fn bears_otherwise<'a>(
         &'a self,
@@ -248,10 +234,11 @@ impl Survey {
             (cluster, (offers, offers.difference(other.offers.get(cluster).unwrap_or(&nothing))))
         });
         let differences: FxHashMap<_, _> = differences.collect();
+        let files = read_keys::files_read_otherwise(&self.keys, &other.keys);
         move |release| {
             let own = self.numbers.get(&project.identity(release));
             let cluster = differences.get(&cluster_of(release));
-            !self.has_own_files(release)
+            release.sources().iter().any(|it| files.contains(present_name(it)))
                 || own.zip(cluster).is_some_and(|(own, (offers, it))| offers.is_reached(*own, it))
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::changes::Changes;
+use crate::files::present_name;
 use crate::project::Project;
 use crate::release::Release;
 use crate::sight::Sight;
@@ -63,9 +64,7 @@ fn twin_files(
 ) -> Option<Vec<(Arc<SourceFile>, Arc<SourceFile>)>> {
     let (old, new) = (before.sources(), after.sources());
     let is_same = |(old, new): (&Arc<SourceFile>, &Arc<SourceFile>)| {
-        // A revision's files are called `REVISION:PATH`.
-        let revision = old.name().strip_suffix(new.name());
-        revision.is_some_and(|it| it.is_empty() || it.ends_with(':')) && old.bytes() == new.bytes()
+        (present_name(old), old.bytes()) == (present_name(new), new.bytes())
     };
     (old.len() == new.len() && old.iter().zip(&new).all(is_same))
         .then(|| old.into_iter().zip(new).collect())

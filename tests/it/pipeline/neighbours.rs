@@ -142,3 +142,17 @@ fn a_diff_is_silent_on_a_release_that_was_broken_before() {
     let renamed = SECRET.replace("word:", "other:");
     assert_eq!(effect_on_b(SECRET, &renamed, "{{ fail \"no\" }}").1, [""; 0]);
 }
+
+#[test]
+fn a_diff_reports_a_shared_key_that_loses_its_last_reader_wherever_it_is_given() {
+    let (reader, other) = (config_map("host: {{ .Values.db.host }}"), config_map("a: b"));
+    let sandbox = two_releases(&reader, &other.replace("name: b", "name: c"), "shared.yaml");
+    let new_findings = |template: &str| {
+        sandbox.write("a/templates/all.yaml", template);
+        let outcome = sandbox.run(&["diff", "--before-ref", "main", "--format", "json"]);
+        let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+        (rows(&report["targets"], &["release"]), rows(&report["findings"], &["rule"]).len())
+    };
+    assert_eq!(new_findings(&reader.replace("host:", "server:")), (vec!["a".into()], 0));
+    assert_eq!(new_findings(&other), (vec!["a".into(), "b".into()], 1));
+}

@@ -7,5 +7,5 @@ mod working;
 
 pub use edited::{Edited, Edits};
 pub use remembering::Remembering;
-pub use revision::Revision;
+pub use revision::{Revision, present_name};
 pub use working::WorkingTree;

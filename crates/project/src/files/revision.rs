@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::git::{self, Blobs};
-use helmloupe_text::{Disk, FileKind, Files, typed_name};
+use helmloupe_text::{Disk, FileKind, Files, SourceFile, typed_name};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -38,6 +38,11 @@ enum Entry {
 enum Location {
     Committed(PathBuf, Entry),
     Elsewhere(PathBuf),
+}
+
+/// A file's name without the revision that it is from.
+pub fn present_name(file: &SourceFile) -> &str {
+    file.name().rsplit(':').next().unwrap_or_default()
 }
 
 impl Revision {

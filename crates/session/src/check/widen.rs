@@ -1,15 +1,16 @@
 //! Checking the releases that a change does not touch, where it can break them all the same.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::narrow::Narrowing;
 use super::pass::{CheckedRelease, Pass};
 use super::plan::Plan;
-use crate::selection::select;
+use crate::selection::surveyed_by;
 use helmloupe_lint::finding::Severity;
-use helmloupe_project::{Project, Release};
+use helmloupe_project::{Changes, Project, Release, Survey};
 use helmloupe_report::ShownFinding;
 
 impl Narrowing<'_> {
@@ -30,8 +31,7 @@ impl Narrowing<'_> {
         {
             return false;
         }
-        let past = pass.project.as_of(Path::new("."), base).ok();
-        let past = past.and_then(|past| Some((select(&past, pass.inputs).ok()?, past)));
+        let past = state_at(base, pass);
         let check_before = |wanted: &dyn Fn(&Project, &[Release]) -> Vec<bool>| {
             let Some((survey, project)) = &past else { return Vec::new() };
             let chosen = survey.releases.iter().zip(wanted(project, &survey.releases));
@@ -67,6 +67,16 @@ impl Narrowing<'_> {
         outcomes.append(&mut rest);
         plan.covers_all
     }
+}
+
+/// The releases of a revision. Only those are rendered that differ from the present ones.
+fn state_at(revision: &str, pass: &Pass<'_>) -> Option<(Survey, Project)> {
+    let past = pass.project.as_of(Path::new("."), revision).ok()?;
+    // The run may have been told of only some of the files that differ.
+    let changes = Arc::new(Changes::since(Path::new("."), revision).ok()?);
+    let beside =
+        |past: &Project, asked, others| past.survey_beside((pass.survey, &changes), asked, others);
+    Some((surveyed_by(&past, past.list(pass.inputs).ok()?, beside).ok()?, past))
 }
 
 /// The files of an untouched release are as they were, and so are its findings' lines.

@@ -10,6 +10,7 @@ use crate::target::{View, target_of};
 use helmloupe_analysis::diff::Matching;
 use helmloupe_project::{
     Aim, Changes, ChartRef, Listing, Problem, Project, Release, Request, Survey, map_by_chart,
+    present_name,
 };
 use helmloupe_report::{Report, Status, Target};
 use helmloupe_text::cores;
@@ -188,9 +189,8 @@ fn drop_unlisted(releases: &mut Vec<Release>, other_state: &[Release]) {
     });
 }
 
-/// A revision's files are called `REVISION:PATH`.
 fn file(release: &Release) -> Option<String> {
-    Some(release.declared.span.as_ref()?.file.name().rsplit(':').next()?.to_owned())
+    Some(present_name(&release.declared.span.as_ref()?.file).into())
 }
 
 /// A release stays itself when its file moves, and when its declaration gives it another name.
