@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use indexmap::IndexMap;
+
 use crate::dependencies::{Assembly, Supplies};
 use crate::problem::Problem;
 use crate::reads::{Reads, Recording};
-use crate::release::{GitReference, RemoteChart};
+use crate::release::{ChartRef, GitReference, Release, RemoteChart};
 use crate::remote::Remote;
 use helmloupe_helm::chart::{Chart, Fence, Links, SchemaLoader};
-use helmloupe_text::Files;
+use helmloupe_text::{Files, cores};
 
 /// A parsed chart takes megabytes, and a repository may have hundreds.
 const MOST_KEPT: usize = 48;
@@ -20,6 +22,32 @@ pub(crate) enum ChartKey {
     Local(PathBuf),
     Git(String, GitReference, PathBuf),
     Remote(RemoteChart),
+}
+
+pub(crate) fn key_of(chart: &ChartRef) -> Option<ChartKey> {
+    Some(match chart.clone() {
+        ChartRef::Local(path) => ChartKey::Local(path),
+        ChartRef::Git { url, reference, path } => ChartKey::Git(url, reference, path),
+        ChartRef::Remote(chart) => ChartKey::Remote(chart),
+        ChartRef::File(_) | ChartRef::Objects { .. } | ChartRef::Unknown => return None,
+    })
+}
+
+/// What `work` makes of each item, on all cores. Only the last few charts stay loaded, and clusters
+/// deploy the same ones, so the releases of one chart take their turns together.
+pub fn map_by_chart<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    release: impl Fn(&'a T) -> Option<&'a Release>,
+    work: impl Fn(&'a T) -> R + Send + Sync,
+) -> Vec<R> {
+    let mut by_chart: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (at, item) in items.iter().enumerate() {
+        by_chart.entry(release(item).and_then(|it| key_of(&it.chart))).or_default().push(at);
+    }
+    let turns = by_chart.into_values().flatten();
+    let mut results = cores::map_long(turns, |at| (at, work(&items[at])));
+    results.sort_unstable_by_key(|(at, _)| *at);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[derive(Clone)]

@@ -4,10 +4,9 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::charts::ChartKey;
+use crate::charts::{ChartKey, key_of, map_by_chart};
 use crate::problem::{Problem, ProblemKind};
 use crate::project::Project;
 use crate::reader::documents_in;
@@ -22,7 +21,7 @@ use helmloupe_helm::chart::{Chart, LoadError, UserValues};
 use helmloupe_helm::render::Options;
 use helmloupe_template::semver::{Constraint, Version};
 use helmloupe_text::data::Node;
-use helmloupe_text::{Files, SourceFile, Text, TextBuilder, cores};
+use helmloupe_text::{Files, SourceFile, Text, TextBuilder};
 
 /// What a render is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,32 +99,6 @@ impl Project {
         let offline = self.offline();
         map_by_chart(releases, Some, |it| offline.load(it, Aim::Install).reads)
     }
-}
-
-/// What `work` makes of each item, on all cores. Only the last few charts stay loaded, and clusters
-/// deploy the same ones, so the releases of one chart take their turns together.
-pub fn map_by_chart<'a, T: Sync, R: Send>(
-    items: &'a [T],
-    release: impl Fn(&'a T) -> Option<&'a Release>,
-    work: impl Fn(&'a T) -> R + Send + Sync,
-) -> Vec<R> {
-    let mut by_chart: IndexMap<_, Vec<usize>> = IndexMap::new();
-    for (at, item) in items.iter().enumerate() {
-        by_chart.entry(release(item).and_then(|it| key_of(&it.chart))).or_default().push(at);
-    }
-    let turns = by_chart.into_values().flatten();
-    let mut results = cores::map_long(turns, |at| (at, work(&items[at])));
-    results.sort_unstable_by_key(|(at, _)| *at);
-    results.into_iter().map(|(_, result)| result).collect()
-}
-
-pub(crate) fn key_of(chart: &ChartRef) -> Option<ChartKey> {
-    Some(match chart.clone() {
-        ChartRef::Local(path) => ChartKey::Local(path),
-        ChartRef::Git { url, reference, path } => ChartKey::Git(url, reference, path),
-        ChartRef::Remote(chart) => ChartKey::Remote(chart),
-        ChartRef::File(_) | ChartRef::Objects { .. } | ChartRef::Unknown => return None,
-    })
 }
 
 struct Loading<'a> {

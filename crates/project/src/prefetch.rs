@@ -4,9 +4,8 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use crate::charts::ChartKey;
+use crate::charts::{ChartKey, key_of};
 use crate::dependencies::remote_dependencies;
-use crate::load::key_of;
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::reader::documents_in;

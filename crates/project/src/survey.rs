@@ -2,16 +2,18 @@
 //! the objects that they put in their cluster, and what they read of shared values files and show
 //! to be secret there.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analyse::Analysed;
 use crate::changes::Changes;
+use crate::charts::map_by_chart;
 use crate::discover::Surroundings;
 use crate::files::present_name;
 use crate::kept::Kept;
-use crate::load::{Aim, Loaded, map_by_chart};
+use crate::load::{Aim, Loaded};
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::read_keys;
@@ -60,6 +62,19 @@ fn values_files(release: &Release) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The position of a release among its siblings, after those of the releases that it comes from.
+type Descent = Vec<usize>;
+
+fn descended(parent: &[usize], releases: Vec<Release>) -> impl Iterator<Item = (Descent, Release)> {
+    releases.into_iter().enumerate().map(move |(at, mut release)| {
+        if parent.len() > DEEPEST_FOLLOWING {
+            let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
+            release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
+        }
+        ([parent, &[at]].concat(), release)
+    })
+}
+
 impl Project {
     /// `others` are surveyed only where they can bear on `asked`.
     pub fn survey(&self, asked: Vec<Release>, others: Vec<Release>) -> Survey {
@@ -103,8 +118,8 @@ impl Project {
         survey.surroundings = surroundings;
         let mut seen = FxHashSet::default();
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
-        survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen, 0);
-        survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen, 0);
+        survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen);
+        survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen);
         survey.secrets_by_file = Arc::new(survey.secrets.iter().cloned().collect());
         self.drop_bare_charts(&mut survey);
         survey
@@ -126,45 +141,37 @@ impl Project {
         release.is_deployed() || self.request.follow || matches!(release.chart, ChartRef::File(_))
     }
 
+    /// Gives each release followed by those that it renders. It looks at one generation at a time,
+    /// so that the children of many parents share the cores, the downloads and the charts.
     fn visit(
         &self,
-        mut releases: Vec<Release>,
+        releases: Vec<Release>,
         is_wanted: &(dyn Fn(&Release) -> bool + Sync),
         survey: &mut Survey,
         seen: &mut FxHashSet<String>,
-        depth: usize,
     ) -> Vec<Release> {
-        releases.retain(|release| seen.insert(self.identity(release)));
-        if depth > DEEPEST_FOLLOWING {
-            let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
-            for release in &mut releases {
-                release
-                    .problems
-                    .push(Problem::not_checked(&*message, release.declared.span.clone()));
-            }
-        }
-        let known = |release| self.known_sight(release, survey);
-        self.prefetch(releases.iter().filter(|it| is_wanted(it) && known(it).is_none()));
-        let look = |release| {
+        let known = |release: &Release| self.known_sight(release, survey);
+        let look = |(_, release): &(Descent, Release)| {
             known(release).or_else(|| is_wanted(release).then(|| self.look_at(release, survey))?)
         };
-        let sights = map_by_chart(&releases, Some, look);
-        let mut all = Vec::new();
-        for (release, sight) in releases.into_iter().zip(sights) {
-            survey.untouched.add(&release, sight.as_ref());
-            let Sight { offer, keys, secrets, children, .. } = sight.unwrap_or_default();
-            survey.secrets.extend(secrets);
-            let identity = self.identity(&release);
-            Arc::make_mut(&mut survey.keys).extend(keys.iter().cloned());
-            survey.keys_by_release.push((identity.clone(), keys));
-            if release.is_deployed() {
-                let offers = survey.offers.entry(cluster_of(&release)).or_default();
-                survey.numbers.insert(identity, Arc::make_mut(offers).add(offer));
+        let (mut generation, mut all) = (Vec::from_iter(descended(&[], releases)), Vec::new());
+        while !generation.is_empty() {
+            generation.retain(|(_, release)| seen.insert(self.identity(release)));
+            let releases = generation.iter().map(|(_, release)| release);
+            self.prefetch(releases.filter(|it| is_wanted(it) && known(it).is_none()));
+            let sights = map_by_chart(&generation, |(_, release)| Some(release), look);
+            for ((descent, release), mut sight) in take(&mut generation).into_iter().zip(sights) {
+                let children = sight.as_mut().map(|it| take(&mut it.children));
+                generation.extend(descended(&descent, children.unwrap_or_default()));
+                all.push((descent, release, sight));
             }
-            all.push(release);
-            all.extend(self.visit(children, is_wanted, survey, seen, depth + 1));
         }
-        all
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        let noted = |(_, release, sight)| {
+            survey.add(self.identity(&release), &release, sight);
+            release
+        };
+        all.into_iter().map(noted).collect()
     }
 
     /// What the survey of the other state has learnt from a release that is the same there.
@@ -223,6 +230,18 @@ impl Project {
 }
 
 impl Survey {
+    fn add(&mut self, identity: String, release: &Release, sight: Option<Sight>) {
+        self.untouched.add(release, sight.as_ref());
+        let Sight { offer, keys, secrets, .. } = sight.unwrap_or_default();
+        self.secrets.extend(secrets);
+        Arc::make_mut(&mut self.keys).extend(keys.iter().cloned());
+        self.keys_by_release.push((identity.clone(), keys));
+        if release.is_deployed() {
+            let offers = self.offers.entry(cluster_of(release)).or_default();
+            self.numbers.insert(identity, Arc::make_mut(offers).add(offer));
+        }
+    }
+
     /// Tells whether a release that is the same in the `other` state may be judged otherwise there.
     pub fn bears_otherwise<'a>(
         &'a self,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::load::key_of;
+use crate::charts::key_of;
 use crate::project::Project;
 use crate::release::{Cluster, Release, ValuesSource};
 use helmloupe_text::SourceFile;

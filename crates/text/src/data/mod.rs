@@ -3,6 +3,7 @@
 //! A tree is immutable and shares its parts. It keeps what a plain data model drops: where each
 //! node was spelt, scalars as they were typed, and every one of several equal keys.
 
+mod equality;
 mod keys;
 mod locate;
 mod lookup;
