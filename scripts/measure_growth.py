@@ -2,6 +2,7 @@
 """Count the instructions that generated inputs take, and ten times as much of each.
 
 Needs valgrind. With --releases it instead checks one repository of that size, whole and in shards.
+With --chart-dir too, its releases are of the charts in that folder, each once in every cluster.
 """
 
 import argparse
@@ -72,6 +73,12 @@ spec:
   path: ./apps
   sourceRef: {kind: GitRepository, name: flux-system}
 """
+HELM_REPOSITORY = """\
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata: {name: charts, namespace: flux-system}
+spec: {interval: 1h, url: "https://charts.example"}
+"""
 
 
 def each(count: int, text: str) -> str:
@@ -83,6 +90,25 @@ def releases(count: int) -> Files:
     apps = {f"apps/{at}.yaml": HELM_RELEASE.replace("NAME", f"app-{at}") for at in range(count)}
     template = APP.replace("NAME", "{{ .Release.Name }}")
     return {"root.yaml": KUSTOMIZATION, "c/templates/app.yaml": template, **apps}
+
+
+def clusters(count: int, archives: Path) -> Files:
+    names = (re.fullmatch(r"(.+?)-(v?\d+\.\d+.*)", it.stem) for it in archives.glob("*.tgz"))
+    charts = sorted((name[1], name[2]) for name in names if name)
+    if not charts:
+        sys.exit(f"{archives} holds no NAME-VERSION.tgz")
+    files = {}
+    for at in range(count):
+        cluster, number = divmod(at, len(charts))
+        chart, version = charts[number]
+        source = "sourceRef: {kind: HelmRepository, name: charts, namespace: flux-system}"
+        spec = f"{{chart: {chart}, version: '{version}', {source}}}"
+        head = re.sub("NAME|apps", f"app-{number}", HELM_RELEASE.split("  chart:")[0])
+        folder = f"clusters/{cluster}"
+        files[f"{folder}/{number}.yaml"] = f"{head}  chart: {{spec: {spec}}}\n"
+        root = KUSTOMIZATION.replace("./apps", folder).replace("name: apps", "name: flux-system")
+        files[f"{folder}/flux-system/gotk-sync.yaml"] = f"{root}---\n{HELM_REPOSITORY}"
+    return files
 
 
 def misspelt_releases(count: int) -> Files:
@@ -154,15 +180,17 @@ def instructions(program: Path, files: Files, flags: list[str]) -> int:
     return int(found[1].replace(",", ""))
 
 
-def large_repository(program: Path, count: int) -> bool:
+def large_repository(program: Path, count: int, archives: Path | None) -> bool:
     with tempfile.TemporaryDirectory() as folder:
-        write(folder, releases(count))
+        write(folder, clusters(count, archives) if archives else releases(count))
         check = [str(program), "--check", "--offline", folder]
+        check += ["--chart-dir", str(archives)] if archives else []
         whole = cost(check)
         shards = [cost([*check, "--shard", f"{at + 1}/{SHARDS}"]) for at in range(SHARDS)]
     times = ", ".join(f"{shard.seconds:.2f}" for shard in shards)
     print(f"{count} releases: {whole.seconds:.2f} s, {whole.megabytes:.0f} MB; shards: {times} s")
-    return not whole.status and whole.megabytes < 1000
+    # Other people's charts have findings.
+    return whole.status <= bool(archives) and whole.megabytes < 1000
 
 
 def main() -> None:
@@ -170,10 +198,11 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=Path("target/dist/helmloupe"))
     parser.add_argument("--only", default="", help="only the inputs whose name holds this")
     parser.add_argument("--releases", type=int)
+    parser.add_argument("--chart-dir", type=Path)
     args = parser.parse_args()
     program = args.program.resolve()
     if args.releases:
-        sys.exit(not large_repository(program, args.releases))
+        sys.exit(not large_repository(program, args.releases, args.chart_dir))
     ratios = []
     for name, (generate, count, flags) in GROWTHS.items():
         if args.only in name:
