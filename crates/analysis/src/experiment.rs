@@ -39,8 +39,7 @@ impl Analysis {
     }
 
     fn values_with(&self, changes: &[(ValuePath, Node)]) -> Option<UserValues> {
-        let values = self.input.values()?.clone();
-        Some(changes.iter().fold(values, |all, (path, node)| all.with_value(path, node.clone())))
+        Some(self.input.values()?.with_values(changes))
     }
 
     /// [`with_values`](Self::with_values), remembered, for rules that may ask the same question.

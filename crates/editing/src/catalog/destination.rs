@@ -20,7 +20,7 @@ pub fn keys(analysis: &Analysis, map: &ValuePath) -> Vec<(String, String)> {
     let mut input = analysis.input.clone();
     let Subject::Chart { values, .. } = &mut input.subject else { return Vec::new() };
     *values =
-        values.clone().with_value(&map.key(MARKER), Node::string("1".into(), Style::Plain, 0..0));
+        values.with_values(&[(map.key(MARKER), Node::string("1".into(), Style::Plain, 0..0))]);
     (input.options.skip_schema_validation, input.options.cancel) = (true, Arc::default());
     let marked = analysis.again(input);
     let mut keys = Vec::new();

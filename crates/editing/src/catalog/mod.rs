@@ -16,6 +16,7 @@ pub use notes::Note;
 use crate::settings::program_setting;
 use crate::template::named_values;
 use helmloupe_analysis::Analysis;
+use helmloupe_analysis::Naming;
 use helmloupe_helm::chart::{Chart, Helm};
 use helmloupe_text::data::{Node, Type};
 use helmloupe_text::{Segment, SourceFile, Span, ValuePath};
@@ -63,7 +64,7 @@ impl Known {
                 notes::read(&values.file, chart.prefix(), &mut known.notes);
             }
         }
-        for (path, naming) in named_values(top) {
+        for (path, naming) in named_values(&Naming::all_in(top)) {
             let compared = naming.mention.compared_with.iter().map(|it| it.to_string());
             known.compared.entry(path.clone()).or_default().extend(compared);
             paths.push(path);

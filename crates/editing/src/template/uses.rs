@@ -11,8 +11,10 @@ pub struct Use {
 }
 
 /// The paths that can be told without a render.
-pub fn named_values(top: &Chart) -> impl Iterator<Item = (ValuePath, Naming<'_>)> {
-    let rooted = Naming::all_in(top).into_iter().filter(|it| it.mention.route.is_rooted);
+pub fn named_values<'a>(
+    namings: &'a [Naming<'a>],
+) -> impl Iterator<Item = (ValuePath, &'a Naming<'a>)> {
+    let rooted = namings.iter().filter(|it| it.mention.route.is_rooted);
     rooted.map(|naming| (path_in(naming.chart, &naming.mention.route.keys), naming))
 }
 
@@ -29,7 +31,7 @@ pub(super) fn path_in(chart: &Chart, keys: &[&str]) -> ValuePath {
 impl Use {
     /// Those that the templates spell out, reached or not, and those that the render came upon.
     pub fn all(analysis: &Analysis) -> Vec<Self> {
-        let named = analysis.input.chart().into_iter().flat_map(|chart| named_values(chart));
+        let named = named_values(&analysis.namings().all);
         let mut all =
             Vec::from_iter(named.map(|(path, naming)| Self { path, span: naming.span() }));
         for trace in analysis.rendered.iter().map(|rendered| &rendered.trace) {

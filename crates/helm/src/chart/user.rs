@@ -199,11 +199,13 @@ impl UserValues {
         self.layers.push(ValuesLayer::new(SourceFile::new(name, ""), Source::Assignments(all)));
     }
 
-    /// For experiments: sets one path above every layer. An item of a list that only the chart's
+    /// For experiments: sets paths above every layer. An item of a list that only the chart's
     /// defaults supply is set in a copy of that list.
-    pub fn with_value(mut self, path: &ValuePath, value: Node) -> Self {
-        self.experiments.push(Assignment::unspelt(path, value));
-        self
+    pub fn with_values(&self, changes: &[(ValuePath, Node)]) -> Self {
+        let mut values = self.clone();
+        let changes = changes.iter().map(|(path, value)| Assignment::unspelt(path, value.clone()));
+        values.experiments.extend(changes);
+        values
     }
 
     pub fn has_experiments(&self) -> bool {

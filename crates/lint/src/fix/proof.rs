@@ -52,10 +52,7 @@ impl<'a> Prover<'a> {
         let Some(example) = &finding.counterexample else {
             return best(finding, &self.own, &is_allowed);
         };
-        let with_example = |values: &UserValues| {
-            let settings = example.settings.iter();
-            settings.fold(values.clone(), |all, (path, node)| all.with_value(path, node.clone()))
-        };
+        let with_example = |values: &UserValues| values.with_values(&example.settings);
         let reload = |files: &EditedFiles| with_values(&self.own.input_with(files)?, with_example);
         let probed = self.own.analysis.with_values(&example.settings)?;
         let showing = Witness::of(&probed, &reload);

@@ -76,7 +76,7 @@ pub fn next_input(input: &Input, rng: &mut StdRng) -> Input {
         8..14 => chart = chart.with_file(edited(&chart.values_file().unwrap().file, rng)).unwrap(),
         14 => {
             let (path, value) = change(rng);
-            values = values.with_value(&path, value);
+            values = values.with_values(&[(path, value)]);
         }
         15 | 16 => {
             let file = &chart.templates().choose(rng).unwrap().file;
