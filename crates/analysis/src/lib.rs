@@ -5,6 +5,7 @@
 
 mod arrival;
 pub mod consumer;
+mod course;
 mod definitions;
 pub mod diff;
 mod embedded;
@@ -23,10 +24,11 @@ mod usage;
 use std::sync::{Arc, OnceLock};
 
 pub use arrival::{Arrival, Embedded, arrivals};
+pub use course::Course;
 pub use definitions::Definitions;
 pub use helmloupe_programs::has_placeholder;
 pub use input::{Input, PostRenderer, Subject};
-pub use naming::{Course, Naming, Namings, actions_in};
+pub use naming::{Naming, Namings, actions_in};
 pub use neighbours::{Difference, Neighbours, Offer, Offers};
 pub use place::Fate;
 pub use scalars::Scalars;

@@ -32,10 +32,6 @@ impl Template {
         Ok(Arc::new(Self { name: name.into(), source, tree }))
     }
 
-    pub fn source(&self) -> &Text {
-        &self.source
-    }
-
     /// Why that Helm cannot parse it, though a later one can.
     pub fn error_in(&self, helm: Helm) -> Option<TemplateError> {
         check_functions(&self.tree, &self.source, helm).err().map(Into::into)

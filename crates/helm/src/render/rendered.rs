@@ -11,7 +11,7 @@ use super::{ErrorKind, Manifest, Options, Purpose, RenderError, order, precondit
 use crate::chart::{
     Chart, Dependencies, Enabled, Resolved, UserValues, Warning, WarningKind, resolve,
 };
-use helmloupe_template::{Reached, Traces};
+use helmloupe_template::{Reached, Trace, Traces};
 use helmloupe_text::cores::beside;
 use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Text, ValuePath};
@@ -165,6 +165,12 @@ impl Rendered {
     pub fn outputs(&self) -> impl Iterator<Item = (&str, &Text)> {
         let files = self.memory.iter().flat_map(Memory::files);
         files.filter_map(|file| Some((file.template.name.as_str(), file.output()?)))
+    }
+
+    /// The part of the [trace](Self::trace) that each template made, likewise.
+    pub fn traces(&self) -> impl Iterator<Item = (&str, &Trace)> {
+        let files = self.memory.iter().flat_map(Memory::files);
+        files.map(|file| (file.template.name.as_str(), &*file.recording.trace))
     }
 
     /// Whether every template ran to its end, though Helm may refuse the release all the same.

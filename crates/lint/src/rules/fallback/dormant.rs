@@ -73,7 +73,7 @@ pub struct Dormancy<'a> {
 
 impl<'a> Dormancy<'a> {
     pub fn of(analysis: &'a Analysis, rendered: &'a Rendered) -> Self {
-        let (course, users_actions) = (Course::of(rendered), OnceCell::new());
+        let (course, users_actions) = (Course::of(analysis, rendered), OnceCell::new());
         Self { analysis, rendered, namings: analysis.namings(), course, users_actions }
     }
 
