@@ -33,7 +33,7 @@ impl<'a> Mask<'a> {
 
     /// For what is shown of two states: what is secret in either is hidden in both.
     pub fn of_both(before: &Analysis, after: &Analysis, show_secrets: bool) -> Self {
-        let secrets = before.secrets().and(after.secrets());
+        let secrets = Secrets::of_both(before, after);
         Self::from_source(Source::Given(Arc::new(secrets)), show_secrets)
     }
 

@@ -156,3 +156,14 @@ fn a_diff_reports_a_shared_key_that_loses_its_last_reader_wherever_it_is_given()
     assert_eq!(new_findings(&reader.replace("host:", "server:")), (vec!["a".into()], 0));
     assert_eq!(new_findings(&other), (vec!["a".into(), "b".into()], 1));
 }
+
+#[test]
+fn a_diff_hides_a_value_that_was_secret_before_it() {
+    let sandbox = two_releases(SECRET, &config_map("host: {{ .Values.db.host }}"), "shared.yaml");
+    sandbox.write("a/templates/all.yaml", SECRET.replace(".Values.db.blob", "\"fixed\""));
+    let diff = ["diff", "--before-ref", "main"];
+    assert_quoted_without_the_secret(&sandbox, &diff);
+    sandbox.write("helmfile.yaml", "releases:\n- {name: b, chart: ./b, values: [shared.yaml]}\n");
+    sandbox.write("shared.yaml", "# Moved down.\ndb: {host: a, blob: Xq7vLm29TzPw}\n");
+    assert_quoted_without_the_secret(&sandbox, &diff);
+}

@@ -64,6 +64,35 @@ impl Secrets {
         secrets
     }
 
+    /// Those of two states of a release. A value that is secret in one is hidden in the other's files too.
+    pub fn of_both(before: &Analysis, after: &Analysis) -> Self {
+        let mut both = before.secrets().and(after.secrets());
+        for (one, other) in [(before, after), (after, before)] {
+            let (mut paths, mut texts) = (FxHashSet::default(), FxHashSet::default());
+            each_given(one, |node| {
+                for (_, value) in values_at(node).filter(|(_, it)| one.secrets().has_landed(it)) {
+                    paths.insert(value.path.clone());
+                    texts.insert(value.typed.clone());
+                }
+            });
+            each_given(other, |node| {
+                for (_, value) in values_at(node).filter(|(_, it)| landing::may_be_secret(it)) {
+                    if paths.contains(&value.path) || texts.contains(&value.typed) {
+                        both.note_landed(value);
+                    }
+                }
+            });
+        }
+        both
+    }
+
+    /// Whether it is secret for where it lands, in this release or another.
+    fn has_landed(&self, value: &ValueOrigin) -> bool {
+        let mut noted = self.of_neighbours.iter().map(Arc::as_ref).chain([&self.landed]);
+        let span = value.span.as_ref().filter(|_| !value.typed.is_empty());
+        span.is_some_and(|it| noted.any(|noted| overlaps(noted.in_file(&it.file), &it.range())))
+    }
+
     /// Those of a config that is a file of its own.
     pub fn of_config(text: &Text, reading: &Reading) -> Self {
         let mut secrets = Self::default();
