@@ -51,6 +51,8 @@ pub struct Offers {
     apis: BTreeMap<String, Vec<usize>>,
     /// Those of each release.
     namespaces: Vec<FxHashSet<String>>,
+    /// Those that the references of each release name.
+    named_namespaces: Vec<FxHashSet<String>>,
     /// By namespace, the releases that did not render.
     unknown: FxHashMap<String, Vec<usize>>,
 }
@@ -74,6 +76,7 @@ impl Offers {
             self.unknown.entry(namespace.clone()).or_default().push(release);
         }
         self.namespaces.push(offer.namespaces);
+        self.named_namespaces.push(offer.named_namespaces);
         release
     }
 
@@ -108,7 +111,8 @@ impl Offers {
     }
 
     pub fn is_reached(&self, own: usize, by: &Difference) -> bool {
-        by.is_everywhere || !self.namespaces[own].is_disjoint(&by.namespaces)
+        let namespaces = [&self.namespaces[own], &self.named_namespaces[own]];
+        by.is_everywhere || namespaces.iter().any(|it| !it.is_disjoint(&by.namespaces))
     }
 
     /// Whether a release shares a namespace with another that did not render.
@@ -127,6 +131,7 @@ pub struct Offer {
     /// `group/version` and `group/version/Kind`, for what the definitions serve.
     apis: Vec<String>,
     namespaces: FxHashSet<String>,
+    named_namespaces: FxHashSet<String>,
     is_unknown: bool,
 }
 
@@ -145,7 +150,13 @@ impl Offer {
             offer.namespaces.insert(namespace.into());
             if resource.kind() == "CustomResourceDefinition" {
                 offer.add_definition(&resource.node, known);
-            } else if resource.is_built_in() || resource.pod().is_some() {
+                continue;
+            }
+            resource.node.walk(&mut |key, node| {
+                let named = key.filter(|it| it.text() == "namespace").and_then(|_| node.as_str());
+                offer.named_namespaces.extend(named.filter(|it| *it != namespace).map(Into::into));
+            });
+            if resource.is_built_in() || resource.pod().is_some() {
                 offer.objects.extend(Resource::all_in(&outline(resource, namespace), &Text::EMPTY));
             }
         }

@@ -227,7 +227,8 @@ impl Project {
         scan.files.retain(|path| !self.settings.excludes(path));
 
         let mut deployed = discover::discover(&scan, self.request.environment.as_deref(), &reader);
-        deployed.retain(|release| !release.home().is_some_and(|it| self.settings.excludes(it)));
+        deployed
+            .retain(|release| !self.home_of(release).is_some_and(|it| self.settings.excludes(it)));
         let used = deployed.iter().filter_map(|release| match &release.chart {
             ChartRef::Local(chart) => Some(self.real(chart)),
             _ => None,
@@ -260,7 +261,7 @@ impl Project {
         }
         for release in deployed.into_iter().flat_map(|release| self.deployed(release)) {
             let chart_is_below = matches!(&release.chart, ChartRef::Local(it) if is_below(it));
-            match release.home().is_none_or(is_below) || chart_is_below {
+            match self.home_of(&release).is_none_or(is_below) || chart_is_below {
                 true => {
                     (count, ()) = (count + 1, listing.releases.push(self.under_values(release)))
                 }
@@ -294,7 +295,7 @@ impl Project {
 
     /// A deployment tool's release on each cluster version that is configured.
     pub(crate) fn deployed(&self, release: Release) -> Vec<Release> {
-        let configured_as = release.home().map(|home| self.real(home)).unwrap_or_default();
+        let configured_as = self.home_of(&release).map(|home| self.real(home)).unwrap_or_default();
         let source = Source { chart: ChartRef::Unknown, configured_as, was_found: true };
         let mut environments = self.defaults(&source);
         if release.cluster.kube_version.is_some() {

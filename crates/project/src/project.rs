@@ -10,6 +10,7 @@ use crate::files::{Edited, Edits, Revision, WorkingTree};
 use crate::problem::{Problem, ProblemKind};
 use crate::reader::Reader;
 use crate::reads::{Reads, Recording};
+use crate::release::Release;
 use crate::remote::{Progress, Remote, as_url};
 use crate::request::{Configuration, Request};
 use crate::settings::Settings;
@@ -32,6 +33,8 @@ pub struct Project {
     pub(crate) reads: Reads,
     /// Whether it is a git revision, in which a values file that is missing counts as empty.
     pub(crate) is_past: bool,
+    /// What comes before the names of its files: `main:`.
+    prefix: Arc<str>,
     pub(crate) root: Root,
     working_tree: Arc<WorkingTree>,
 }
@@ -62,6 +65,7 @@ impl Project {
             remote,
             reads: Reads::default(),
             is_past: false,
+            prefix: Arc::default(),
             working_tree,
         };
         project.configured()
@@ -71,7 +75,8 @@ impl Project {
     pub fn reloaded(&self) -> Result<Self, Problem> {
         let files = self.working_tree.clone();
         let charts = Arc::new(Charts::new(files.clone(), None));
-        Self { files, charts, edits: Edits::default(), is_past: false, ..self.clone() }.configured()
+        let (edits, prefix) = Default::default();
+        Self { files, charts, edits, is_past: false, prefix, ..self.clone() }.configured()
     }
 
     /// With these versions in place of the files of their names. The configuration stays.
@@ -93,6 +98,15 @@ impl Project {
     pub fn has_same_edits(&self, other: &Self) -> bool {
         self.edits.len() == other.edits.len()
             && self.edits.iter().zip(other.edits.iter()).all(|(a, b)| a.reads_as(b))
+    }
+
+    /// The file that declares a release, in a revision too.
+    pub(crate) fn home_of<'a>(&self, release: &'a Release) -> Option<&'a Path> {
+        release.home().or_else(|| {
+            let name = release.declared.span.as_ref()?.file.name();
+            let path = Path::new(name.strip_prefix(&*self.prefix)?);
+            (self.is_past && self.files.is_file(path)).then_some(path)
+        })
     }
 
     /// The top of the repository that holds a path.
@@ -134,9 +148,10 @@ impl Project {
     }
 
     fn in_the_past(&self, revision: Revision) -> Result<Self, Problem> {
+        let (prefix, edits) = (revision.prefix().into(), Edits::default());
         let files: Arc<dyn Files> = Arc::new(revision);
         let charts = Arc::new(Charts::new(Arc::clone(&files), Some(Arc::clone(&self.charts))));
-        Self { files, charts, edits: Edits::default(), is_past: true, ..self.clone() }.configured()
+        Self { files, charts, edits, is_past: true, prefix, ..self.clone() }.configured()
     }
 
     pub fn request(&self) -> &Request {

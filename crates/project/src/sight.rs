@@ -68,7 +68,7 @@ impl Project {
             .iter()
             .filter(|it| may_declare(it) || it.is_core("ConfigMap") || it.is_core("Secret"));
         let objects: Vec<_> = objects.map(|it| locate(&it.node, &it.text)).collect();
-        let near = release.local_path().or(release.home());
+        let near = release.local_path().or(self.home_of(release));
         let reader = self.reader(near.unwrap_or(".".as_ref())).ok()?.after([reads]);
         let children = discover::follow(&objects, release, &survey.surroundings, &reader);
         Some(children.into_iter().flat_map(|child| self.deployed(child)).collect())

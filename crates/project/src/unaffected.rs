@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::charts::key_of;
 use crate::project::Project;
 use crate::release::{Cluster, Release, ValuesSource};
-use helmloupe_text::SourceFile;
+use helmloupe_text::{SourceFile, Text};
 
 /// Every release of some repositories, to be compared with how they are declared after an edit.
 pub struct Declarations {
@@ -66,15 +66,18 @@ impl Release {
                 files.push(Arc::clone(file));
             }
         };
-        self.declared.span.iter().for_each(|it| add(&it.file));
+        let places = [&self.declared.span, &self.declared.chart_span];
+        places.into_iter().flatten().for_each(|it| add(&it.file));
         self.given.iter().for_each(&mut add);
         for source in self.values.iter().chain(&self.chart_values) {
             match source {
                 ValuesSource::File(own) => add(own),
-                ValuesSource::Inline(tree) => {
-                    tree.walk(&mut |_, node| node.place().iter().for_each(|it| add(&it.file)))
-                }
-                _ => {}
+                ValuesSource::Inline(tree) => tree.walk(&mut |key, node| {
+                    node.place().iter().for_each(|it| add(&it.file));
+                    key.into_iter().chain([node]).for_each(|it| each_file(it.text(), &mut add));
+                }),
+                ValuesSource::Set(_, argument) => each_file(argument, &mut add),
+                ValuesSource::InChart { .. } | ValuesSource::Unavailable(_) => {}
             }
         }
         files
@@ -87,26 +90,61 @@ impl Release {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
         };
         let is_simple = |it: &Self| it.post_renderer.is_none() && it.problems.is_empty();
+        // Each field is named, so that a new one cannot be overlooked.
+        let Self {
+            chart,
+            chart_values,
+            values,
+            kept_secret,
+            name,
+            namespace,
+            environment,
+            cluster,
+            install,
+            apply,
+            declared,
+            is_configured,
+            is_unreached,
+            was_found,
+            is_adopted,
+            wanted_version,
+            post_renderer: _,
+            problems: _,
+            reads: _,
+            given: _,
+        } = self;
+        let version = |it: &Option<(String, _)>| it.as_ref().map(|(version, _)| version.clone());
         is_simple(self)
             && is_simple(other)
-            && key_of(&self.chart).is_some_and(|chart| Some(chart) == key_of(&other.chart))
-            && (&self.name, &self.namespace, self.install, self.apply)
-                == (&other.name, &other.namespace, other.install, other.apply)
-            && self.cluster.is_like(&other.cluster)
-            && are_alike(&self.chart_values, &other.chart_values)
-            && are_alike(&self.values, &other.values)
+            && key_of(chart).is_some_and(|chart| Some(chart) == key_of(&other.chart))
+            && (name, namespace, environment) == (&other.name, &other.namespace, &other.environment)
+            && (*install, *apply, declared.kind)
+                == (other.install, other.apply, other.declared.kind)
+            && [*is_configured, *is_unreached, *was_found, *is_adopted]
+                == [other.is_configured, other.is_unreached, other.was_found, other.is_adopted]
+            && version(wanted_version) == version(&other.wanted_version)
+            && *kept_secret == other.kept_secret
+            && cluster.is_like(&other.cluster)
+            && are_alike(chart_values, &other.chart_values)
+            && are_alike(values, &other.values)
+    }
+}
+
+/// Visits the files in which the bytes of a text were typed, as a variable's value too.
+fn each_file(text: &Text, visit: &mut impl FnMut(&Arc<SourceFile>)) {
+    for run in text.runs() {
+        let values = run.origin.values().into_iter().filter_map(|it| it.span.clone());
+        text.spelt_at(run.range()).into_iter().chain(values).for_each(|it| visit(&it.file));
     }
 }
 
 impl Cluster {
     fn is_like(&self, other: &Self) -> bool {
-        (&self.name, self.helm, &self.kube_version, &self.api_versions, &self.domain)
-            == (&other.name, other.helm, &other.kube_version, &other.api_versions, &other.domain)
-            && self
-                .objects
-                .iter()
-                .map(|it| it.bytes())
-                .eq(other.objects.iter().map(|it| it.bytes()))
+        let Self { name, helm, kube_version, has_siblings, api_versions, objects, domain } = self;
+        (name, helm, kube_version) == (&other.name, &other.helm, &other.kube_version)
+            && (has_siblings, api_versions) == (&other.has_siblings, &other.api_versions)
+            && *domain == other.domain
+            && objects.iter().map(|it| it.bytes()).eq(other.objects.iter().map(|it| it.bytes()))
     }
 }
 
@@ -114,11 +152,29 @@ impl ValuesSource {
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File(a), Self::File(b)) => a.bytes() == b.bytes(),
-            (Self::InChart { path: a, .. }, Self::InChart { path: b, .. })
-            | (Self::Unavailable(a), Self::Unavailable(b)) => a == b,
+            (
+                Self::InChart { path, is_optional, named_at: _ },
+                Self::InChart { path: other, is_optional: also, named_at: _ },
+            ) => (path, is_optional) == (other, also),
+            (Self::Unavailable(a), Self::Unavailable(b)) => a == b,
             (Self::Inline(a), Self::Inline(b)) => a.is_spelt_like(b),
             (Self::Set(flag, a), Self::Set(same, b)) => flag == same && a == b,
             _ => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ValuesSource;
+
+    #[test]
+    fn a_file_that_may_be_missing_is_unlike_one_that_may_not() {
+        let [optional, required] = [true, false].map(|is_optional| ValuesSource::InChart {
+            path: "prod.yaml".into(),
+            is_optional,
+            named_at: None,
+        });
+        assert!(optional.is_like(&optional) && !optional.is_like(&required));
     }
 }

@@ -78,6 +78,10 @@ impl Revision {
         Self { prefix: String::new(), ..self }
     }
 
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
     fn locate(&self, path: &Path) -> io::Result<Location> {
         if self.now.kind(path).is_ok_and(|kind| kind == FileKind::Other) {
             return Ok(Location::Elsewhere(path.into()));

@@ -99,10 +99,7 @@ pub fn compare(
     let (pairs, untouched) = split_by_touch(pairs.collect(), (&before, &after), &changes);
 
     let pair = Pair { project, view, is_alone: false };
-    let bystanders = match pairs.is_empty() {
-        true => Vec::new(),
-        false => bystanders(untouched, (&before, &after), &pair),
-    };
+    let bystanders = bystanders(untouched, (&before, &after), &pair);
     let targets = map_by_chart(&pairs, latest, |&(old, new)| {
         match (old, new) {
             // What did not build before and is gone now has become releases of its own.
