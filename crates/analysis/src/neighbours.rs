@@ -172,6 +172,14 @@ impl Offer {
         }
     }
 
+    /// Adds what an earlier render of the release defined, and this one does not.
+    pub fn go_on_defining(&mut self, earlier: &Self) {
+        let is_gone = |(kind, _): &&(_, _)| self.definitions.iter().all(|(own, _)| own != kind);
+        self.definitions
+            .extend(Vec::from_iter(earlier.definitions.iter().filter(is_gone).cloned()));
+        self.apis.extend(earlier.apis.iter().cloned());
+    }
+
     fn add_definition(&mut self, definition: &Node, known: &Definitions) {
         let text = |keys: &[&str]| definition.at(keys).and_then(Node::as_str).map(String::from);
         let Some((group, kind)) = text(&["spec", "group"]).zip(text(&["spec", "names", "kind"]))

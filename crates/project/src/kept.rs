@@ -19,7 +19,7 @@ pub(crate) struct Kept(Mutex<Shelf>);
 #[derive(Default)]
 struct Shelf {
     room: usize,
-    by_identity: FxHashMap<String, (Loaded, Analysed)>,
+    by_identity: FxHashMap<String, (Loaded, Analysed, usize)>,
 }
 
 impl Kept {
@@ -33,14 +33,17 @@ impl Kept {
 
     pub fn offer(&self, identity: String, loaded: Loaded, analysed: Analysed) {
         let size: usize = analysed.analysis.manifests().map(|(_, it)| it.text.len()).sum();
-        let mut shelf = self.shelf();
-        if let Some(room) = shelf.room.checked_sub(size.max(LEAST_SIZE)) {
+        let (size, mut shelf) = (size.max(LEAST_SIZE), self.shelf());
+        if let Some(room) = shelf.room.checked_sub(size) {
             shelf.room = room;
-            shelf.by_identity.insert(identity, (loaded, analysed));
+            shelf.by_identity.insert(identity, (loaded, analysed, size));
         }
     }
 
     pub fn take(&self, identity: &str) -> Option<(Loaded, Analysed)> {
-        self.shelf().by_identity.remove(identity)
+        let mut shelf = self.shelf();
+        let (loaded, analysed, size) = shelf.by_identity.remove(identity)?;
+        shelf.room += size;
+        Some((loaded, analysed))
     }
 }

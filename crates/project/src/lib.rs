@@ -40,6 +40,7 @@ mod templating;
 mod unaffected;
 mod unmatched;
 mod untouched;
+mod visit;
 mod wildcard;
 
 pub use analyse::{Analysed, count_stand_ins, has_stand_ins};

@@ -7,6 +7,7 @@ use crate::release::{ChartRef, Release};
 use crate::survey::Survey;
 use crate::{discover, read_keys};
 use helmloupe_analysis::{Analysis, Offer};
+use helmloupe_helm::render::ServedApis;
 use helmloupe_kube::Resource;
 use helmloupe_text::data::locate;
 use helmloupe_text::{Span, cores};
@@ -19,16 +20,33 @@ pub(crate) struct Sight {
     pub children: Vec<Release>,
     /// All that it read, unless it renders other releases.
     pub reads: Option<Reads>,
+    /// The APIs of a bare cluster, and those that it was rendered with.
+    pub apis: Option<(ServedApis, ServedApis)>,
+}
+
+impl Sight {
+    /// Whether it is the same in a cluster to which other releases add these APIs.
+    pub fn holds_with<'a>(&'a self, added: impl Iterator<Item = &'a String>) -> bool {
+        let asked = self.apis.as_ref().filter(|(_, used)| used.was_asked());
+        asked.is_none_or(|(bare, used)| used.answers_as(&bare.and(added)))
+    }
 }
 
 impl Project {
     pub(crate) fn look_at(&self, release: &Release, survey: &Survey) -> Option<Sight> {
-        let loaded = self.load(release, Aim::Install);
-        let Some(input) = loaded.input.clone() else {
+        let identity = self.identity(release);
+        let (loaded, earlier) = survey.kept.take(&identity).unzip();
+        let loaded = loaded.unwrap_or_else(|| self.load(release, Aim::Install));
+        let Some(mut input) = loaded.input.clone() else {
             let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
             return Some(Sight { offer, keys, ..Sight::default() });
         };
-        let (analysed, mut sight) = (release.analyse(input, None), Sight::default());
+        let mut sight = Sight::default();
+        if let Some(served) = &mut input.options.served_apis {
+            let used = served.and(survey.apis_for(&identity, release));
+            sight.apis = Some((std::mem::replace(served, used.clone()), used));
+        }
+        let analysed = release.analyse(input, earlier.as_ref().map(|it| &it.analysis));
         let analysis = &analysed.analysis;
         if release.is_deployed() {
             sight.offer = analysis.offer(&survey.definitions);
@@ -44,7 +62,7 @@ impl Project {
         };
         sight.reads = sight.children.is_empty().then(|| loaded.reads.clone());
         if self.wants(release) {
-            survey.kept.offer(self.identity(release), loaded, analysed);
+            survey.kept.offer(identity, loaded, analysed);
         }
         Some(sight)
     }

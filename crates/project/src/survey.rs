@@ -2,14 +2,12 @@
 //! the objects that they put in their cluster, and what they read of shared values files and show
 //! to be secret there.
 
-use std::mem::take;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analyse::Analysed;
 use crate::changes::Changes;
-use crate::charts::map_by_chart;
 use crate::discover::Surroundings;
 use crate::files::present_name;
 use crate::kept::Kept;
@@ -20,11 +18,9 @@ use crate::read_keys;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::sight::Sight;
 use crate::untouched::Untouched;
+use crate::visit::Visit;
 use helmloupe_analysis::{Definitions, Neighbours, Offers, Spelt};
 use helmloupe_text::Span;
-
-/// How many charts may lie between a repository's own files and a release.
-const DEEPEST_FOLLOWING: usize = 8;
 
 #[derive(Default)]
 pub struct Survey {
@@ -59,19 +55,6 @@ fn values_files(release: &Release) -> impl Iterator<Item = &str> {
     release.values.iter().filter_map(|source| match source {
         ValuesSource::File(file) => Some(file.name()),
         _ => None,
-    })
-}
-
-/// The position of a release among its siblings, after those of the releases that it comes from.
-type Descent = Vec<usize>;
-
-fn descended(parent: &[usize], releases: Vec<Release>) -> impl Iterator<Item = (Descent, Release)> {
-    releases.into_iter().enumerate().map(move |(at, mut release)| {
-        if parent.len() > DEEPEST_FOLLOWING {
-            let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
-            release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
-        }
-        ([parent, &[at]].concat(), release)
     })
 }
 
@@ -116,10 +99,9 @@ impl Project {
         let others =
             others.into_iter().filter(|it| shares(it) || (has_cluster && it.is_deployed()));
         survey.surroundings = surroundings;
-        let mut seen = FxHashSet::default();
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
-        survey.releases = self.visit(asked, &is_wanted, &mut survey, &mut seen);
-        survey.others = self.visit(others.collect(), &is_wanted, &mut survey, &mut seen);
+        (survey.releases, survey.others) =
+            Visit::new(self, &is_wanted).all(&mut survey, asked, others.collect());
         survey.secrets_by_file = Arc::new(survey.secrets.iter().cloned().collect());
         self.drop_bare_charts(&mut survey);
         survey
@@ -141,41 +123,8 @@ impl Project {
         release.is_deployed() || self.request.follow || matches!(release.chart, ChartRef::File(_))
     }
 
-    /// Gives each release followed by those that it renders. It looks at one generation at a time,
-    /// so that the children of many parents share the cores, the downloads and the charts.
-    fn visit(
-        &self,
-        releases: Vec<Release>,
-        is_wanted: &(dyn Fn(&Release) -> bool + Sync),
-        survey: &mut Survey,
-        seen: &mut FxHashSet<String>,
-    ) -> Vec<Release> {
-        let known = |release: &Release| self.known_sight(release, survey);
-        let look = |(_, release): &(Descent, Release)| {
-            known(release).or_else(|| is_wanted(release).then(|| self.look_at(release, survey))?)
-        };
-        let (mut generation, mut all) = (Vec::from_iter(descended(&[], releases)), Vec::new());
-        while !generation.is_empty() {
-            generation.retain(|(_, release)| seen.insert(self.identity(release)));
-            let releases = generation.iter().map(|(_, release)| release);
-            self.prefetch(releases.filter(|it| is_wanted(it) && known(it).is_none()));
-            let sights = map_by_chart(&generation, |(_, release)| Some(release), look);
-            for ((descent, release), mut sight) in take(&mut generation).into_iter().zip(sights) {
-                let children = sight.as_mut().map(|it| take(&mut it.children));
-                generation.extend(descended(&descent, children.unwrap_or_default()));
-                all.push((descent, release, sight));
-            }
-        }
-        all.sort_by(|a, b| a.0.cmp(&b.0));
-        let noted = |(_, release, sight)| {
-            survey.add(self.identity(&release), &release, sight);
-            release
-        };
-        all.into_iter().map(noted).collect()
-    }
-
     /// What the survey of the other state has learnt from a release that is the same there.
-    fn known_sight(&self, release: &Release, survey: &Survey) -> Option<Sight> {
+    pub(crate) fn known_sight(&self, release: &Release, survey: &Survey) -> Option<Sight> {
         let (other, changes) = survey.beside.as_ref()?;
         other.sight_of(self, release, changes)
     }
@@ -214,7 +163,7 @@ impl Project {
         let cluster = offers.cloned().unwrap_or_default();
         let own = survey.numbers.get(&identity).copied().unwrap_or(usize::MAX);
         if let Some(served) = &mut input.options.served_apis {
-            *served = served.and(cluster.apis_for(own));
+            *served = served.and(survey.apis_for(&identity, release));
         }
         let has_gaps = release.is_plain() && cluster.has_gaps_for(own);
         let (keys_read, secrets) = if self.edits.is_empty() {
@@ -230,9 +179,26 @@ impl Project {
 }
 
 impl Survey {
-    fn add(&mut self, identity: String, release: &Release, sight: Option<Sight>) {
-        self.untouched.add(release, sight.as_ref());
-        let Sight { offer, keys, secrets, .. } = sight.unwrap_or_default();
+    /// Forgets what the releases have shown.
+    pub(crate) fn start_over(&mut self) {
+        (self.offers, self.numbers, self.untouched) = Default::default();
+        (self.keys, self.keys_by_release, self.secrets) = Default::default();
+    }
+
+    /// The APIs that the other releases of its cluster add.
+    pub(crate) fn apis_for(
+        &self,
+        identity: &str,
+        release: &Release,
+    ) -> impl Iterator<Item = &String> + use<'_> {
+        let offers = self.offers.get(&cluster_of(release)).filter(|_| release.is_deployed());
+        let own = self.numbers.get(identity).copied().unwrap_or(usize::MAX);
+        offers.into_iter().flat_map(move |it| it.apis_for(own))
+    }
+
+    pub(crate) fn add(&mut self, identity: String, release: &Release, sight: Option<&Sight>) {
+        self.untouched.add(release, sight);
+        let Sight { offer, keys, secrets, .. } = sight.cloned().unwrap_or_default();
         self.secrets.extend(secrets);
         Arc::make_mut(&mut self.keys).extend(keys.iter().cloned());
         self.keys_by_release.push((identity.clone(), keys));

@@ -42,7 +42,8 @@ impl Untouched {
         };
         let all_moved = |spans: &[Span]| spans.iter().map(moved).collect::<Option<_>>();
         let (keys, secrets) = (all_moved(&sight.keys)?, all_moved(&sight.secrets)?);
-        Some(Sight { offer: sight.offer.clone(), keys, secrets, ..Sight::default() })
+        let (offer, apis) = (sight.offer.clone(), sight.apis.clone());
+        Some(Sight { offer, keys, secrets, apis, ..Sight::default() })
     }
 }
 

@@ -54,6 +54,11 @@ impl ServedApis {
         }
     }
 
+    pub fn was_asked(&self) -> bool {
+        let questions = self.questions();
+        questions.is_whole_list || !questions.names.is_empty()
+    }
+
     /// Whether no render with either could have told it from the other.
     pub fn answers_as(&self, other: &Self) -> bool {
         self.all == other.all

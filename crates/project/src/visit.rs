@@ -1,0 +1,133 @@
+//! The order in which a survey looks at releases.
+//!
+//! It takes one generation at a time, so that the children of many parents share the cores, the
+//! downloads and the charts. Which APIs a cluster serves is known only once all its releases have
+//! been rendered, so those that asked about one are then looked at again.
+
+use std::collections::BTreeMap;
+use std::mem::take;
+
+use rustc_hash::FxHashSet;
+
+use crate::charts::map_by_chart;
+use crate::problem::Problem;
+use crate::project::Project;
+use crate::release::Release;
+use crate::sight::Sight;
+use crate::survey::Survey;
+
+/// How many charts may lie between a repository's own files and a release.
+const DEEPEST_FOLLOWING: usize = 8;
+/// How long a chain of releases may be, of which each defines an API only if the one before has.
+const MOST_ROUNDS: usize = 8;
+
+/// Whether a release was asked for, then the position of each release on the way to it.
+type Descent = Vec<usize>;
+const ASKED: usize = 0;
+const OTHER: usize = 1;
+
+pub(crate) struct Visit<'a> {
+    project: &'a Project,
+    is_wanted: &'a (dyn Fn(&Release) -> bool + Sync),
+    /// Each release comes before those that it renders.
+    all: BTreeMap<Descent, Visited>,
+    identities: FxHashSet<String>,
+}
+
+struct Visited {
+    identity: String,
+    release: Release,
+    sight: Option<Sight>,
+}
+
+impl<'a> Visit<'a> {
+    pub fn new(project: &'a Project, is_wanted: &'a (dyn Fn(&Release) -> bool + Sync)) -> Self {
+        Self { project, is_wanted, all: BTreeMap::new(), identities: FxHashSet::default() }
+    }
+
+    /// Fills the survey, and gives both lists with the releases that they render.
+    pub fn all(
+        mut self,
+        survey: &mut Survey,
+        asked: Vec<Release>,
+        others: Vec<Release>,
+    ) -> (Vec<Release>, Vec<Release>) {
+        for (side, releases) in [(ASKED, asked), (OTHER, others)] {
+            let first = self.children_of(&[side], releases);
+            self.descend(survey, first);
+        }
+        for round in 1.. {
+            survey.start_over();
+            for Visited { identity, release, sight } in self.all.values() {
+                survey.add(identity.clone(), release, sight.as_ref());
+            }
+            let outdated =
+                if round < MOST_ROUNDS { self.take_outdated(survey) } else { Vec::new() };
+            if outdated.is_empty() {
+                break;
+            }
+            self.descend(survey, outdated);
+        }
+        let others = self.all.split_off(&vec![OTHER]);
+        let releases = |all: BTreeMap<_, Visited>| all.into_values().map(|it| it.release).collect();
+        (releases(self.all), releases(others))
+    }
+
+    /// Those that have not been met before.
+    fn children_of(&mut self, parent: &[usize], releases: Vec<Release>) -> Vec<(Descent, Visited)> {
+        let child = |(at, mut release): (usize, Release)| {
+            let identity = self.project.identity(&release);
+            if parent.len() > DEEPEST_FOLLOWING + 1 {
+                let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
+                release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
+            }
+            let is_new = self.identities.insert(identity.clone());
+            is_new.then(|| ([parent, &[at]].concat(), Visited { identity, release, sight: None }))
+        };
+        releases.into_iter().enumerate().filter_map(child).collect()
+    }
+
+    fn descend(&mut self, survey: &Survey, mut generation: Vec<(Descent, Visited)>) {
+        let (project, is_wanted) = (self.project, self.is_wanted);
+        let known =
+            |it: &Visited| it.sight.is_none().then(|| project.known_sight(&it.release, survey))?;
+        let look = |(_, it): &(Descent, Visited)| {
+            known(it)
+                .or_else(|| is_wanted(&it.release).then(|| project.look_at(&it.release, survey))?)
+        };
+        while !generation.is_empty() {
+            let unknown =
+                generation.iter().filter(|(_, it)| is_wanted(&it.release) && known(it).is_none());
+            project.prefetch(unknown.map(|(_, it)| &it.release));
+            let sights = map_by_chart(&generation, |(_, it)| Some(&it.release), look);
+            for ((descent, visited), mut sight) in take(&mut generation).into_iter().zip(sights) {
+                if let Some(sight) = &mut sight {
+                    // A chart may ship a definition only until its cluster has it.
+                    visited
+                        .sight
+                        .iter()
+                        .for_each(|earlier| sight.offer.go_on_defining(&earlier.offer));
+                    generation.extend(self.children_of(&descent, take(&mut sight.children)));
+                }
+                self.all.insert(descent, Visited { sight, ..visited });
+            }
+        }
+    }
+
+    /// Those that the APIs of their clusters would render otherwise. What they rendered is forgotten.
+    fn take_outdated(&mut self, survey: &Survey) -> Vec<(Descent, Visited)> {
+        let mut outdated: Vec<(Descent, _)> = Vec::new();
+        for (descent, it) in take(&mut self.all) {
+            let apis = survey.apis_for(&it.identity, &it.release);
+            if outdated.last().is_some_and(|(parent, _)| descent.starts_with(parent)) {
+                self.identities.remove(&it.identity);
+                survey.kept.take(&it.identity);
+            } else if it.sight.as_ref().is_none_or(|sight| sight.holds_with(apis)) {
+                self.all.insert(descent, it);
+            } else {
+                outdated.push((descent, it));
+            }
+        }
+        outdated
+    }
+}
