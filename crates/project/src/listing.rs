@@ -261,7 +261,11 @@ impl Project {
         }
         for release in deployed.into_iter().flat_map(|release| self.deployed(release)) {
             let chart_is_below = matches!(&release.chart, ChartRef::Local(it) if is_below(it));
-            match self.home_of(&release).is_none_or(is_below) || chart_is_below {
+            // A file that does not parse declares nothing, and is the fault of whatever lists it.
+            let mut faults =
+                release.problems.iter().filter_map(|it| self.path_of(&it.span.as_ref()?.file));
+            let has_fault_below = faults.any(is_below);
+            match self.home_of(&release).is_none_or(is_below) || chart_is_below || has_fault_below {
                 true => {
                     (count, ()) = (count + 1, listing.releases.push(self.under_values(release)))
                 }

@@ -102,9 +102,13 @@ impl Project {
 
     /// The file that declares a release, in a revision too.
     pub(crate) fn home_of<'a>(&self, release: &'a Release) -> Option<&'a Path> {
-        release.home().or_else(|| {
-            let name = release.declared.span.as_ref()?.file.name();
-            let path = Path::new(name.strip_prefix(&*self.prefix)?);
+        self.path_of(&release.declared.span.as_ref()?.file)
+    }
+
+    /// Where one of the repository's own files lies, likewise.
+    pub(crate) fn path_of<'a>(&self, file: &'a SourceFile) -> Option<&'a Path> {
+        file.disk_path().or_else(|| {
+            let path = Path::new(file.name().strip_prefix(&*self.prefix)?);
             (self.is_past && self.files.is_file(path)).then_some(path)
         })
     }

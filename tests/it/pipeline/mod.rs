@@ -10,6 +10,7 @@ mod installation;
 mod masking;
 mod narrowing;
 mod neighbours;
+mod parents;
 mod passes;
 mod planted;
 mod planted_in_releases;

@@ -97,7 +97,7 @@ fn a_change_of_the_configuration_touches_every_release() {
 }
 
 /// The rules of what a diff newly finds, and the releases that it says are removed.
-fn found(sandbox: &Sandbox, flags: &[&str]) -> (Vec<String>, Vec<String>) {
+pub(super) fn found(sandbox: &Sandbox, flags: &[&str]) -> (Vec<String>, Vec<String>) {
     let outcome =
         sandbox.run(&[&["diff", "--before-ref", "main", "--format", "json"], flags].concat());
     let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();

@@ -110,6 +110,7 @@ impl Secrets {
             let range = run.range();
             if let Some(file) = run.origin.file() {
                 let noted = self.for_file(file).flat_map(|it| [&it.named, &it.landed]);
+                let noted = noted.chain(self.of_neighbours.iter().map(AsRef::as_ref));
                 let by_look = self.by_look(file, &in_origin(run));
                 for ranges in noted.map(|it| it.in_file(file)).chain([&*by_look]) {
                     hidden.extend(moved(ranges, in_origin(run), range.start));

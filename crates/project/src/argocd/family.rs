@@ -9,6 +9,7 @@ use super::application::{Application, Kind};
 use super::directory::unlisted;
 use super::{set, source};
 use crate::fields::empty_map;
+use crate::files::present_name;
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::{ChartRef, DeclaredBy, Release};
@@ -172,8 +173,8 @@ struct Walk {
 impl Walk {
     fn start(&mut self, family: &Family, first: usize) {
         let root = &family.members[first].root;
-        let file = root.place().filter(|_| root.parent.is_none());
-        let file = file.map(|(name, _)| root.reader.relative(name.as_ref()));
+        let place = root.object.get("kind").and_then(Node::place).filter(|_| root.parent.is_none());
+        let file = place.map(|it| root.reader.relative(present_name(&it.file).as_ref()));
         let (mut tree, mut pending) = (Tree { file, releases: Vec::new() }, vec![first]);
         let mut is_replaced = false;
         while let Some(at) = pending.pop() {

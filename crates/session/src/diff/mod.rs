@@ -32,12 +32,15 @@ pub fn run(
 ) -> Result<Report, Problem> {
     let replaces_part =
         !before.values.is_empty() || before.chart.is_some() || before.version.is_some();
-    if let Some(revision) =
-        before.revision.as_ref().filter(|_| !replaces_part && has_many(project, input))
-    {
+    let whole_revision = before.revision.as_ref().filter(|_| !replaces_part);
+    if let Some(revision) = whole_revision.filter(|_| has_many(project, input)) {
         return repository::compare(project, input, revision, view);
     }
     let (release, survey) = one_release(project, input)?;
+    let declares_others = || project.survey(vec![release.clone()], Vec::new()).releases.len() > 1;
+    if let Some(revision) = whole_revision.filter(|_| release.is_plain() && declares_others()) {
+        return repository::compare(project, input, revision, view);
+    }
     if release.is_plain() && replaces_part {
         return Err(Problem::unusable(
             "manifests are compared with --before-manifests or --before-ref",

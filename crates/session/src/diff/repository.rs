@@ -25,26 +25,48 @@ impl State {
         (release, Examination::of(&self.project, &self.survey, release, Aim::Install))
     }
 
-    /// Whether a release of the `other` state may be missing here only because what declares it
-    /// does not build or render.
-    fn may_hide(&self, release: &Release, other: &Self) -> bool {
+    /// Those that the run is narrowed to come first.
+    fn all(&self) -> impl Iterator<Item = &Release> {
+        self.survey.releases.iter().chain(&self.survey.others)
+    }
+
+    fn narrow(&mut self, is_wanted: impl Fn(&Release) -> bool) {
+        let Survey { releases, others, .. } = &mut self.survey;
+        others.extend(releases.extract_if(.., |it| !is_wanted(it)));
+    }
+
+    /// What declares a release of the `other` state and does not build or render here, so that the
+    /// release may be missing only for that.
+    fn hider_of(&self, release: &Release, other: &Self) -> Option<&Release> {
         let is_parent = |it: &&Release| {
             !std::ptr::eq(*it, release)
                 && release.reads.includes(&it.reads)
                 && !it.reads.includes(&release.reads)
         };
-        let parents: Vec<_> =
-            other.survey.releases.iter().filter(is_parent).map(Release::description).collect();
+        let parents: Vec<_> = other.all().filter(is_parent).map(Release::description).collect();
         let is_old = |it: &Release| {
-            other.survey.releases.iter().any(|known| {
+            other.all().any(|known| {
                 matches!(known.chart, ChartRef::Unknown) && known.description() == it.description()
             })
         };
-        release.is_deployed()
-            && self.survey.releases.iter().any(|it| match it.chart {
-                ChartRef::Unknown => !is_old(it),
-                _ => parents.contains(&it.description()) && refusal(&self.examine(it).1).is_some(),
-            })
+        self.all().filter(|_| release.is_deployed()).find(|it| match it.chart {
+            ChartRef::Unknown => !is_old(it),
+            _ => parents.contains(&it.description()) && refusal(&self.examine(it).1).is_some(),
+        })
+    }
+
+    /// For a release that is missing because of `hider`.
+    fn not_compared(&self, release: &Release, hider: &Release, view: View) -> Target {
+        let why = "nothing is compared, as what declares it no longer builds";
+        let target =
+            target_of(&self.project, release, None).with_status(Status::NotChecked, why.into());
+        if self.survey.releases.element_offset(hider).is_some() {
+            return target;
+        }
+        // The run is narrowed, and so has no finding of the hider's own to fail it.
+        let problem = Problem::not_checked(format!("{why}: {}", hider.description()), None);
+        let findings = self.project.policy().apply(vec![problem.finding()]).findings;
+        target.with_findings(&findings, &view.mask(None))
     }
 }
 
@@ -74,17 +96,14 @@ pub fn compare(
     );
     let (mut after, listed_before) =
         (State { survey: survey?, project: project.clone() }, listed_before?);
-    after.survey.releases.retain(|it| project.wants(it));
+    after.narrow(|it| project.wants(it));
     let beside = |past: &Project, asked, others| {
         past.survey_beside((&after.survey, &changes), asked, others)
     };
     let survey = listed_before.map(|listed| surveyed_by(&past, listed, beside)).transpose()?;
-    let mut survey = survey.unwrap_or_default();
+    let mut before = State { survey: survey.unwrap_or_default(), project: past };
     let wanted = &project.request().environment;
-    survey
-        .releases
-        .retain(|it| project.wants(it) && (wanted.is_none() || it.environment == *wanted));
-    let mut before = State { survey, project: past };
+    before.narrow(|it| project.wants(it) && (wanted.is_none() || it.environment == *wanted));
     if before.survey.releases.is_empty() && after.survey.releases.is_empty() {
         select(project, &inputs)?;
     }
@@ -104,9 +123,8 @@ pub fn compare(
         match (old, new) {
             // What did not build before and is gone now has become releases of its own.
             (Some(old), None) if matches!(old.chart, ChartRef::Unknown) => None,
-            (Some(old), None) if after.may_hide(old, &before) => {
-                let why = "nothing is compared, as what declares it no longer builds";
-                Some(target_of(project, old, None).with_status(Status::NotChecked, why.into()))
+            (Some(old), None) if let Some(hider) = after.hider_of(old, &before) => {
+                Some(after.not_compared(old, hider, view))
             }
             _ => pair
                 .compare(|| old.map(|it| before.examine(it)), || new.map(|it| after.examine(it))),
