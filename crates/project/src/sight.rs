@@ -25,6 +25,17 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
+    pub fn asks_for_apis(&self) -> bool {
+        self.apis.as_ref().is_some_and(|(_, used)| used.was_asked())
+    }
+
+    /// Adds the definitions and releases of a render with fewer APIs, after its own.
+    pub fn keep(&mut self, earlier: Self) {
+        self.offer.go_on_defining(&earlier.offer);
+        self.children.extend(earlier.children);
+        self.reads.take_if(|_| !self.children.is_empty());
+    }
+
     /// Whether it is the same in a cluster to which other releases add these APIs.
     pub fn holds_with<'a>(&'a self, added: impl Iterator<Item = &'a String>) -> bool {
         let asked = self.apis.as_ref().filter(|(_, used)| used.was_asked());

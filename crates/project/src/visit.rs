@@ -2,12 +2,13 @@
 //!
 //! It takes one generation at a time, so that the children of many parents share the cores, the
 //! downloads and the charts. Which APIs a cluster serves is known only once all its releases have
-//! been rendered, so those that asked about one are then looked at again.
+//! been rendered, so those that asked about one are then looked at again. What they defined and
+//! rendered before stays: a chart may ship a CRD, or an operator, only until its cluster has it.
 
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::charts::map_by_chart;
 use crate::problem::Problem;
@@ -32,6 +33,8 @@ pub(crate) struct Visit<'a> {
     /// Each release comes before those that it renders.
     all: BTreeMap<Descent, Visited>,
     identities: FxHashSet<String>,
+    /// Of those that asked about an API, by identity.
+    earlier: FxHashMap<String, Sight>,
 }
 
 struct Visited {
@@ -40,9 +43,17 @@ struct Visited {
     sight: Option<Sight>,
 }
 
+impl Visited {
+    fn holds_in(&self, survey: &Survey) -> bool {
+        let apis = survey.apis_for(&self.identity, &self.release);
+        self.sight.as_ref().is_none_or(|sight| sight.holds_with(apis))
+    }
+}
+
 impl<'a> Visit<'a> {
     pub fn new(project: &'a Project, is_wanted: &'a (dyn Fn(&Release) -> bool + Sync)) -> Self {
-        Self { project, is_wanted, all: BTreeMap::new(), identities: FxHashSet::default() }
+        let (all, identities, earlier) = Default::default();
+        Self { project, is_wanted, all, identities, earlier }
     }
 
     /// Fills the survey, and gives both lists with the releases that they render.
@@ -61,8 +72,11 @@ impl<'a> Visit<'a> {
             for Visited { identity, release, sight } in self.all.values() {
                 survey.add(identity.clone(), release, sight.as_ref());
             }
-            let outdated =
-                if round < MOST_ROUNDS { self.take_outdated(survey) } else { Vec::new() };
+            if round == MOST_ROUNDS {
+                self.refuse_outdated(survey);
+                break;
+            }
+            let outdated = self.take_outdated(survey);
             if outdated.is_empty() {
                 break;
             }
@@ -91,22 +105,24 @@ impl<'a> Visit<'a> {
         let (project, is_wanted) = (self.project, self.is_wanted);
         let known =
             |it: &Visited| it.sight.is_none().then(|| project.known_sight(&it.release, survey))?;
-        let look = |(_, it): &(Descent, Visited)| {
-            known(it)
-                .or_else(|| is_wanted(&it.release).then(|| project.look_at(&it.release, survey))?)
+        let look = |(_, it): &(Descent, Visited)| match known(it) {
+            None if is_wanted(&it.release) => (project.look_at(&it.release, survey), true),
+            known => (known, false),
         };
         while !generation.is_empty() {
             let unknown =
                 generation.iter().filter(|(_, it)| is_wanted(&it.release) && known(it).is_none());
             project.prefetch(unknown.map(|(_, it)| &it.release));
             let sights = map_by_chart(&generation, |(_, it)| Some(&it.release), look);
-            for ((descent, visited), mut sight) in take(&mut generation).into_iter().zip(sights) {
+            for ((descent, visited), seen) in take(&mut generation).into_iter().zip(sights) {
+                let (mut sight, is_of_this_state) = seen;
                 if let Some(sight) = &mut sight {
-                    // A chart may ship a definition only until its cluster has it.
-                    visited
-                        .sight
-                        .iter()
-                        .for_each(|earlier| sight.offer.go_on_defining(&earlier.offer));
+                    if let Some(earlier) = self.earlier.remove(&visited.identity) {
+                        sight.keep(earlier);
+                    }
+                    if is_of_this_state && sight.asks_for_apis() {
+                        self.earlier.insert(visited.identity.clone(), sight.clone());
+                    }
                     generation.extend(self.children_of(&descent, take(&mut sight.children)));
                 }
                 self.all.insert(descent, Visited { sight, ..visited });
@@ -114,20 +130,32 @@ impl<'a> Visit<'a> {
         }
     }
 
-    /// Those that the APIs of their clusters would render otherwise. What they rendered is forgotten.
+    /// Those that the APIs of their clusters would render otherwise. What they rendered is visited anew.
     fn take_outdated(&mut self, survey: &Survey) -> Vec<(Descent, Visited)> {
         let mut outdated: Vec<(Descent, _)> = Vec::new();
         for (descent, it) in take(&mut self.all) {
-            let apis = survey.apis_for(&it.identity, &it.release);
             if outdated.last().is_some_and(|(parent, _)| descent.starts_with(parent)) {
                 self.identities.remove(&it.identity);
                 survey.kept.take(&it.identity);
-            } else if it.sight.as_ref().is_none_or(|sight| sight.holds_with(apis)) {
+            } else if it.holds_in(survey) {
                 self.all.insert(descent, it);
             } else {
                 outdated.push((descent, it));
             }
         }
         outdated
+    }
+
+    fn refuse_outdated(&mut self, survey: &Survey) {
+        for Visited { identity, release, .. } in
+            self.all.values_mut().filter(|it| !it.holds_in(survey))
+        {
+            survey.kept.take(identity);
+            let message = format!(
+                "it waits for an API at the end of a chain of releases that is longer than the \
+                 limit of {MOST_ROUNDS}"
+            );
+            release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
+        }
     }
 }

@@ -70,6 +70,105 @@ fn a_release_that_is_declared_only_beside_a_neighbours_api_is_checked() {
 }
 
 #[test]
+fn an_operator_that_is_declared_only_while_its_api_is_absent_is_checked() {
+    let (guard, child) = (".Capabilities.APIVersions.Has \"x.test/v1\"", application("db", ""));
+    let parent = format!("{{{{- if not ({guard}) }}}}\n{child}{{{{- end }}}}\n");
+    let service =
+        "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {ports: [{port: http}]}\n";
+    let sandbox = committed(&[
+        ("apps.yaml", &application("parent", "")),
+        ("charts/parent/Chart.yaml", CHART),
+        ("charts/parent/templates/all.yaml", &parent),
+        ("charts/db/Chart.yaml", CHART),
+        ("charts/db/templates/definition.yaml", DEFINITION),
+    ]);
+    assert_eq!(found(&sandbox, &[]), (vec![], vec![]));
+    sandbox.write("charts/db/templates/service.yaml", service);
+    let outcome = sandbox.run(&["--check"]);
+    assert_eq!(outcome.status, 1, "{}", outcome.stdout);
+    assert!(outcome.stdout.contains("shop/db"), "{}", outcome.stdout);
+}
+
+/// Releases `r1` to `rN`, of which each defines an API if the one before does, and the last fails then.
+fn chain(length: usize) -> Sandbox {
+    let mut files = vec![("charts/things/Chart.yaml".to_string(), CHART.to_string())];
+    for at in 1..=length {
+        let body = match at == length {
+            true => "{{ fail \"the end\" }}\n".into(),
+            false => DEFINITION.replace("x.test", &format!("x{at}.test")),
+        };
+        let guard = format!("{{{{- if .Capabilities.APIVersions.Has \"x{}.test/v1\" }}}}", at - 1);
+        files.push((format!("apps/r{at}.yaml"), application(&format!("r{at}"), "")));
+        files.push((format!("charts/r{at}/Chart.yaml"), CHART.into()));
+        files.push((
+            format!("charts/r{at}/templates/all.yaml"),
+            format!("{guard}\n{body}{{{{- end }}}}\n"),
+        ));
+    }
+    let sandbox = committed(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))));
+    assert_eq!(sandbox.run(&["--check"]).status, 0);
+    sandbox.write("apps/things.yaml", application("things", ""));
+    sandbox.write("charts/things/templates/all.yaml", DEFINITION.replace("x.test", "x0.test"));
+    sandbox
+}
+
+#[test]
+fn a_diff_sees_what_a_new_api_sets_off_in_releases_that_did_not_change() {
+    assert_eq!(found(&chain(2), &[]).0, ["render/failed"]);
+}
+
+#[test]
+fn a_chain_of_apis_past_the_limit_does_not_pass() {
+    for (length, cause) in [(7, "the end"), (12, "longer than the limit of 8")] {
+        let outcome = chain(length).run(&["--check"]);
+        assert_eq!(outcome.status, 1, "{}", outcome.stdout);
+        assert!(outcome.stdout.contains(cause), "{}", outcome.stdout);
+    }
+}
+
+#[test]
+fn a_declared_secret_is_hidden_in_the_state_that_does_not_render() {
+    let in_block = |values: &str| {
+        application("db", "").replace("valuesObject: {}", &format!("values: |\n        {values}"))
+    };
+    for (before, after) in [
+        (application("db", "conn: Zq1oldoldold"), application("db", "conn: Zq1newnewnew")),
+        (in_block("conn: Zq1oldoldold"), in_block("con: Zq1oldoldold")),
+    ] {
+        let sandbox = with_database(&[("apps/db.yaml", &before)]);
+        sandbox.write("apps/db.yaml", after);
+        sandbox.write("charts/db/templates/broken.yaml", "{{ fail \"broken\" }}");
+        let outcome = sandbox.run(&["diff", "--before-ref", "main", "apps/db.yaml"]);
+        assert!(outcome.stdout.contains("spec.source.helm.values"), "{}", outcome.stdout);
+        assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
+    }
+}
+
+#[test]
+fn a_secret_that_is_renamed_in_a_block_beside_another_stays_hidden() {
+    let block = "values: |\n        conn: Zq1oldoldold\n        second: Zq1othersecret";
+    let declared = application("db", "").replace("valuesObject: {}", block);
+    let second = SECRET.replace("required \"no conn\" .Values.conn", ".Values.second");
+    let sandbox = with_database(&[
+        ("apps/db.yaml", &declared),
+        ("charts/db/templates/second.yaml", &second.replace("name: db", "name: second")),
+    ]);
+    sandbox.write("apps/db.yaml", declared.replace("second:", "third:"));
+    let outcome = sandbox.run(&["diff", "--before-ref", "main", "apps/db.yaml"]);
+    assert!(outcome.stdout.contains("third"), "{}", outcome.stdout);
+    assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
+}
+
+#[test]
+fn the_diff_of_one_file_shows_its_own_changes_when_it_is_narrowed() {
+    let declared = application("db", "conn: abcdefgh");
+    let sandbox = with_database(&[("apps/db.yaml", &declared)]);
+    sandbox.write("apps/db.yaml", declared.replace("project: default", "project: other"));
+    let outcome = sandbox.run(&["diff", "--before-ref", "main", "apps/db.yaml", "--only", "db"]);
+    assert!(outcome.stdout.contains("spec.project changed"), "{}", outcome.stdout);
+}
+
+#[test]
 fn a_narrowed_diff_fails_when_the_parent_of_its_release_breaks() {
     let child = application("db", "conn: abcdefgh");
     let sandbox = with_parent(&child);

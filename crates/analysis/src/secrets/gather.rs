@@ -75,16 +75,7 @@ impl Secrets {
                     texts.insert(value.typed.clone());
                 }
             });
-            each_plain(one, |node| {
-                if one.secrets().has_landed_at(node.place().as_ref()) {
-                    texts.insert(node.text().clone());
-                }
-            });
-            each_plain(other, |node| {
-                if texts.contains(node.text()) {
-                    both.landed.add_text(node.text());
-                }
-            });
+            both.note_declared(one, other);
             each_given(other, |node| {
                 for (_, value) in values_at(node).filter(|(_, it)| landing::may_be_secret(it)) {
                     if paths.contains(&value.path) || texts.contains(&value.typed) {
@@ -101,7 +92,7 @@ impl Secrets {
         !value.typed.is_empty() && self.has_landed_at(value.span.as_ref())
     }
 
-    fn has_landed_at(&self, span: Option<&Span>) -> bool {
+    pub(super) fn has_landed_at(&self, span: Option<&Span>) -> bool {
         let mut noted = self.of_neighbours.iter().map(Arc::as_ref).chain([&self.landed]);
         span.is_some_and(|it| noted.any(|noted| overlaps(noted.in_file(&it.file), &it.range())))
     }
@@ -272,19 +263,6 @@ impl Analysis {
 fn each_given(analysis: &Analysis, mut visit: impl FnMut(&Node)) {
     for layer in analysis.input.values().into_iter().flat_map(|values| values.layers()) {
         layer.tree(analysis.input.options.helm).walk(&mut |_, node| visit(node));
-    }
-}
-
-/// Visits what may be a value of another release in plain manifests, as in an Application.
-fn each_plain(analysis: &Analysis, mut visit: impl FnMut(&Node)) {
-    let resources = analysis.resources.iter().filter(|_| analysis.rendered.is_none());
-    for spec in resources.filter_map(|it| it.node.get("spec")) {
-        spec.walk(&mut |key, node| {
-            let name = key.and_then(Node::as_str).unwrap_or_default();
-            if !node.text().is_empty() && !names::is_plain_value(name, node.text().as_bytes()) {
-                visit(node);
-            }
-        });
     }
 }
 

@@ -4,6 +4,7 @@
 //! (`landing`). Bytes that came from a secret are hidden wherever they go (`origins`), and of a
 //! value only the secret part is.
 
+mod declared;
 mod defaults;
 mod forms;
 mod gather;

@@ -96,14 +96,18 @@ pub fn compare(
     );
     let (mut after, listed_before) =
         (State { survey: survey?, project: project.clone() }, listed_before?);
-    after.narrow(|it| project.wants(it));
+    // The one file that was named is compared whole, whichever of its releases are.
+    let is_wanted = |it: &Release| {
+        project.wants(it) || matches!(&it.chart, ChartRef::File(path) if input == path)
+    };
+    after.narrow(is_wanted);
     let beside = |past: &Project, asked, others| {
         past.survey_beside((&after.survey, &changes), asked, others)
     };
     let survey = listed_before.map(|listed| surveyed_by(&past, listed, beside)).transpose()?;
     let mut before = State { survey: survey.unwrap_or_default(), project: past };
     let wanted = &project.request().environment;
-    before.narrow(|it| project.wants(it) && (wanted.is_none() || it.environment == *wanted));
+    before.narrow(|it| is_wanted(it) && (wanted.is_none() || it.environment == *wanted));
     if before.survey.releases.is_empty() && after.survey.releases.is_empty() {
         select(project, &inputs)?;
     }
