@@ -103,19 +103,22 @@ impl<'a> Visit<'a> {
 
     fn descend(&mut self, survey: &Survey, mut generation: Vec<(Descent, Visited)>) {
         let (project, is_wanted) = (self.project, self.is_wanted);
-        let known =
-            |it: &Visited| it.sight.is_none().then(|| project.known_sight(&it.release, survey))?;
-        let look = |(_, it): &(Descent, Visited)| match known(it) {
-            None if is_wanted(&it.release) => (project.look_at(&it.release, survey), true),
-            known => (known, false),
+        let known = |(_, it): &(Descent, Visited)| {
+            it.sight.is_none().then(|| project.known_sight(&it.release, survey))?
         };
         while !generation.is_empty() {
-            let unknown =
-                generation.iter().filter(|(_, it)| is_wanted(&it.release) && known(it).is_none());
-            project.prefetch(unknown.map(|(_, it)| &it.release));
-            let sights = map_by_chart(&generation, |(_, it)| Some(&it.release), look);
-            for ((descent, visited), seen) in take(&mut generation).into_iter().zip(sights) {
-                let (mut sight, is_of_this_state) = seen;
+            let known: Vec<_> = generation.iter().map(known).collect();
+            let to_render = generation.iter().zip(&known).map(|((_, it), known)| {
+                Some(&it.release).filter(|it| known.is_none() && is_wanted(it))
+            });
+            let to_render: Vec<_> = to_render.collect();
+            project.prefetch(to_render.iter().flatten().copied());
+            let seen = map_by_chart(&to_render, |it| *it, |it| project.look_at((*it)?, survey));
+            let sights = seen.into_iter().zip(known);
+            for ((descent, visited), (seen, known)) in take(&mut generation).into_iter().zip(sights)
+            {
+                let is_of_this_state = seen.is_some();
+                let mut sight = seen.or(known);
                 if let Some(sight) = &mut sight {
                     if let Some(earlier) = self.earlier.remove(&visited.identity) {
                         sight.keep(earlier);
@@ -152,8 +155,8 @@ impl<'a> Visit<'a> {
         {
             survey.kept.take(identity);
             let message = format!(
-                "it waits for an API at the end of a chain of releases that is longer than the \
-                 limit of {MOST_ROUNDS}"
+                "what `.Capabilities` holds for it is not known: it depends on releases that \
+                 wait for each other's CRDs, in a chain longer than the limit of {MOST_ROUNDS}"
             );
             release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
         }

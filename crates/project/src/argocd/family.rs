@@ -13,6 +13,7 @@ use crate::files::present_name;
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::{ChartRef, DeclaredBy, Release};
+use helmloupe_text::Span;
 use helmloupe_text::cores;
 use helmloupe_text::data::Node;
 
@@ -41,9 +42,12 @@ impl Root {
     }
 
     /// Where its `kind` was written, which no patch changes.
+    fn span(&self) -> Option<Span> {
+        self.object.get("kind")?.place()
+    }
+
     fn place(&self) -> Place {
-        let span = self.object.get("kind").and_then(Node::place);
-        span.map(|span| (span.file.name().to_owned(), span.range().start))
+        self.span().map(|span| (span.file.name().to_owned(), span.range().start))
     }
 
     fn is_same(&self, other: &Self) -> bool {
@@ -173,8 +177,8 @@ struct Walk {
 impl Walk {
     fn start(&mut self, family: &Family, first: usize) {
         let root = &family.members[first].root;
-        let place = root.object.get("kind").and_then(Node::place).filter(|_| root.parent.is_none());
-        let file = place.map(|it| root.reader.relative(present_name(&it.file).as_ref()));
+        let span = root.span().filter(|_| root.parent.is_none());
+        let file = span.map(|it| root.reader.relative(present_name(&it.file).as_ref()));
         let (mut tree, mut pending) = (Tree { file, releases: Vec::new() }, vec![first]);
         let mut is_replaced = false;
         while let Some(at) = pending.pop() {
