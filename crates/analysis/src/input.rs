@@ -8,6 +8,7 @@ use crate::neighbours::Neighbours;
 use helmloupe_helm::chart::{Chart, Helm, UserValues};
 use helmloupe_helm::render::{Manifest, Options, RenderError, Rendered};
 use helmloupe_kube::{Apply, Server};
+use helmloupe_text::data::Node;
 use helmloupe_text::{SourceFile, Text};
 
 #[derive(Clone)]
@@ -28,6 +29,9 @@ pub enum Subject {
 pub trait PostRenderer: fmt::Debug + Send + Sync {
     /// A manifest that it does not change comes back as it is.
     fn run(&self, manifests: &[Manifest]) -> Result<Vec<Manifest>, RenderError>;
+
+    /// What it was configured with, less the files that this names.
+    fn settings(&self) -> &[Node];
 }
 
 #[derive(Clone)]

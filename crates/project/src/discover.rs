@@ -44,6 +44,14 @@ pub fn follow(
         .concat()
 }
 
+/// Whether a template names an API whose objects [`follow`] takes for releases.
+pub fn may_declare(template: &[u8]) -> bool {
+    let has = |word: &str| memchr::memmem::find(template, word.as_bytes()).is_some();
+    (has("argoproj.io/v") && has("Application"))
+        || has("toolkit.fluxcd.io/v")
+        || has("fluxcd.controlplane.io/v")
+}
+
 /// The release that a file declares, if it was given as values and is no plain values file.
 /// The reader is that of the chart's repository.
 pub fn given(

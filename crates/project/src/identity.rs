@@ -31,7 +31,15 @@ impl Release {
 
     /// `monitoring/grafana` for a deployment tool's release, and the path for any other.
     pub fn title(&self) -> String {
-        self.title_by(self.path())
+        self.title_by(self.path()) + &self.number()
+    }
+
+    /// ` #2` for the second of several namesakes.
+    fn number(&self) -> String {
+        match self.namesake {
+            0 => String::new(),
+            earlier => format!(" #{}", earlier + 1),
+        }
     }
 
     fn title_by(&self, path: String) -> String {
@@ -59,6 +67,11 @@ impl Project {
     /// Differs between any two releases, and is the same from every working folder and in every
     /// run that has the release. Fingerprints, baselines and snapshots go by it.
     pub fn identity(&self, release: &Release) -> String {
+        self.shared_identity(release) + &release.number()
+    }
+
+    /// The part that [namesakes](crate::namesakes) share.
+    pub(crate) fn shared_identity(&self, release: &Release) -> String {
         let from_top = |path: &Path| self.root.written(path).to_string_lossy().replace('\\', "/");
         let mut identity = release.title_by(release.path_by(from_top));
         identity.extend(release.label().map(|label| format!(" ({label})")));

@@ -19,6 +19,7 @@ mod kept;
 pub mod kustomize;
 mod listing;
 mod load;
+mod namesakes;
 mod prefetch;
 mod presumed;
 mod problem;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::compose::Source;
 use crate::discover;
+use crate::namesakes::Namesakes;
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::release::{ChartRef, Release, RemoteChart};
@@ -259,7 +260,10 @@ impl Project {
             let into = if is_below(path) { &mut listing.releases } else { &mut listing.others };
             into.extend(environments.iter().map(|it| self.compose(source, it)));
         }
-        for release in deployed.into_iter().flat_map(|release| self.deployed(release)) {
+        let mut namesakes = Namesakes::default();
+        let mut deployed = Vec::from_iter(deployed.into_iter().flat_map(|it| self.deployed(it)));
+        deployed.retain_mut(|release| namesakes.admit(self, release));
+        for release in deployed {
             let chart_is_below = matches!(&release.chart, ChartRef::Local(it) if is_below(it));
             // A file that does not parse declares nothing, and is the fault of whatever lists it.
             let mut faults =

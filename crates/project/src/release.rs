@@ -34,6 +34,8 @@ pub struct Release {
     pub apply: Option<Apply>,
     pub post_renderer: Option<Arc<dyn PostRenderer>>,
     pub declared: Declaration,
+    /// From 0, among the releases that differ though one place declares them under one name.
+    pub namesake: usize,
     /// What is wrong with its declaration. Most kinds keep it from being rendered.
     pub problems: Vec<Problem>,
     /// The files that were read, or looked for, to work all this out.
@@ -178,6 +180,7 @@ impl Release {
             install: Install::default(),
             apply: None,
             post_renderer: None,
+            namesake: 0,
             problems: Vec::new(),
             reads,
             is_configured: declared.kind.tool_kind().is_some(),

@@ -1,6 +1,9 @@
 //! What a survey learns from its render of one release.
 
+use rustc_hash::FxHashSet;
+
 use crate::load::Aim;
+use crate::problem::ProblemKind;
 use crate::project::Project;
 use crate::reads::Reads;
 use crate::release::{ChartRef, Release};
@@ -18,6 +21,8 @@ pub(crate) struct Sight {
     pub keys: Vec<Span>,
     pub secrets: Vec<Span>,
     pub children: Vec<Release>,
+    /// Whether Helm or its deployment tool refuses it.
+    pub is_refused: bool,
     /// All that it read, unless it renders other releases.
     pub reads: Option<Reads>,
     /// The APIs of a bare cluster, and those that it was rendered with.
@@ -29,9 +34,11 @@ impl Sight {
         self.apis.as_ref().is_some_and(|(_, used)| used.was_asked())
     }
 
-    /// Adds the definitions and releases of a render with fewer APIs, after its own.
-    pub fn keep(&mut self, earlier: Self) {
+    /// Adds the definitions of a render with fewer APIs, and the releases that only that one had.
+    pub fn keep(&mut self, mut earlier: Self, project: &Project) {
         self.offer.go_on_defining(&earlier.offer);
+        let own = FxHashSet::from_iter(self.children.iter().map(|it| project.identity(it)));
+        earlier.children.retain(|it| !own.contains(&project.identity(it)));
         self.children.extend(earlier.children);
         self.reads.take_if(|_| !self.children.is_empty());
     }
@@ -50,7 +57,8 @@ impl Project {
         let loaded = loaded.unwrap_or_else(|| self.load(release, Aim::Install));
         let Some(mut input) = loaded.input.clone() else {
             let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
-            return Some(Sight { offer, keys, ..Sight::default() });
+            let is_refused = loaded.problems.iter().any(|it| it.kind == ProblemKind::Refused);
+            return Some(Sight { offer, keys, is_refused, ..Sight::default() });
         };
         let mut sight = Sight::default();
         if let Some(served) = &mut input.options.served_apis {
@@ -67,6 +75,7 @@ impl Project {
             || analysis.secrets_by_landing(),
         );
         (sight.children, sight.secrets) = (children?, secrets);
+        sight.is_refused = analysis.rendered.iter().any(|it| !it.errors.is_empty());
         sight.keys = match analysis.rendered.iter().all(|it| it.ran_to_the_end()) {
             true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analyse::Analysed;
 use crate::changes::Changes;
-use crate::discover::Surroundings;
+use crate::charts::key_of;
+use crate::discover::{self, Surroundings};
 use crate::files::present_name;
 use crate::kept::Kept;
 use crate::load::{Aim, Loaded};
@@ -31,6 +32,8 @@ pub struct Survey {
     offers: FxHashMap<ClusterKey, Arc<Offers>>,
     /// Each release's number among the offers of its cluster, by its identity.
     numbers: FxHashMap<String, usize>,
+    /// The identities of those that Helm or their deployment tool refuses.
+    refused: FxHashSet<String>,
     /// Where the keys are typed that some release reads.
     keys: Arc<FxHashSet<Span>>,
     keys_by_release: Vec<(String, Vec<Span>)>,
@@ -123,6 +126,19 @@ impl Project {
         release.is_deployed() || self.request.follow || matches!(release.chart, ChartRef::File(_))
     }
 
+    /// Whether a release is broken, and would perhaps declare others if it were not.
+    pub fn may_hide_releases(&self, survey: &Survey, release: &Release) -> bool {
+        if !self.follows(release) || !survey.refused.contains(&self.identity(release)) {
+            return false;
+        }
+        let Some(key) = key_of(&release.chart) else { return !release.is_plain() };
+        let chart = self.charts.get(&key, self.request.links, &self.remote).chart;
+        chart.ok().is_none_or(|chart| {
+            let mut templates = chart.all().into_iter().flat_map(|it| it.templates());
+            templates.any(|it| discover::may_declare(it.file.bytes()))
+        })
+    }
+
     /// What the survey of the other state has learnt from a release that is the same there.
     pub(crate) fn known_sight(&self, release: &Release, survey: &Survey) -> Option<Sight> {
         let (other, changes) = survey.beside.as_ref()?;
@@ -181,7 +197,7 @@ impl Project {
 impl Survey {
     /// Forgets what the releases have shown.
     pub(crate) fn start_over(&mut self) {
-        (self.offers, self.numbers, self.untouched) = Default::default();
+        (self.offers, self.numbers, self.refused, self.untouched) = Default::default();
         (self.keys, self.keys_by_release, self.secrets) = Default::default();
     }
 
@@ -198,7 +214,8 @@ impl Survey {
 
     pub(crate) fn add(&mut self, identity: String, release: &Release, sight: Option<&Sight>) {
         self.untouched.add(release, sight);
-        let Sight { offer, keys, secrets, .. } = sight.cloned().unwrap_or_default();
+        let Sight { offer, keys, secrets, is_refused, .. } = sight.cloned().unwrap_or_default();
+        self.refused.extend(is_refused.then(|| identity.clone()));
         self.secrets.extend(secrets);
         Arc::make_mut(&mut self.keys).extend(keys.iter().cloned());
         self.keys_by_release.push((identity.clone(), keys));

@@ -86,16 +86,26 @@ impl Release {
     /// Whether the two are sure to render alike. Post-renderers and plain objects are not compared,
     /// so a release that has them is like no other.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let is_simple = |it: &Self| it.post_renderer.is_none() && it.problems.is_empty();
+        let standing = |it: &Self| [it.is_configured, it.is_unreached, it.was_found, it.is_adopted];
+        is_simple(self)
+            && is_simple(other)
+            && key_of(&self.chart).is_some()
+            && standing(self) == standing(other)
+            && self.kept_secret == other.kept_secret
+            && self.is_rendered_like(other)
+    }
+
+    /// Whether both give Helm the same chart, values and flags.
+    pub(crate) fn is_rendered_like(&self, other: &Self) -> bool {
         let are_alike = |a: &[ValuesSource], b: &[ValuesSource]| {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
         };
-        let is_simple = |it: &Self| it.post_renderer.is_none() && it.problems.is_empty();
         // Each field is named, so that a new one cannot be overlooked.
         let Self {
             chart,
             chart_values,
             values,
-            kept_secret,
             name,
             namespace,
             environment,
@@ -103,27 +113,24 @@ impl Release {
             install,
             apply,
             declared,
-            is_configured,
-            is_unreached,
-            was_found,
-            is_adopted,
             wanted_version,
+            kept_secret: _,
+            is_configured: _,
+            is_unreached: _,
+            was_found: _,
+            is_adopted: _,
+            namesake: _,
             post_renderer: _,
             problems: _,
             reads: _,
             given: _,
         } = self;
         let version = |it: &Option<(String, _)>| it.as_ref().map(|(version, _)| version.clone());
-        is_simple(self)
-            && is_simple(other)
-            && key_of(chart).is_some_and(|chart| Some(chart) == key_of(&other.chart))
+        key_of(chart) == key_of(&other.chart)
             && (name, namespace, environment) == (&other.name, &other.namespace, &other.environment)
             && (*install, *apply, declared.kind)
                 == (other.install, other.apply, other.declared.kind)
-            && [*is_configured, *is_unreached, *was_found, *is_adopted]
-                == [other.is_configured, other.is_unreached, other.was_found, other.is_adopted]
             && version(wanted_version) == version(&other.wanted_version)
-            && *kept_secret == other.kept_secret
             && cluster.is_like(&other.cluster)
             && are_alike(chart_values, &other.chart_values)
             && are_alike(values, &other.values)

@@ -11,6 +11,7 @@ use std::mem::take;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::charts::map_by_chart;
+use crate::namesakes::Namesakes;
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::release::Release;
@@ -32,7 +33,9 @@ pub(crate) struct Visit<'a> {
     is_wanted: &'a (dyn Fn(&Release) -> bool + Sync),
     /// Each release comes before those that it renders.
     all: BTreeMap<Descent, Visited>,
-    identities: FxHashSet<String>,
+    namesakes: Namesakes,
+    /// Those that were passed over for a namesake, which may yet turn out otherwise.
+    repeats: Vec<(Descent, Release)>,
     /// Of those that asked about an API, by identity.
     earlier: FxHashMap<String, Sight>,
 }
@@ -52,8 +55,8 @@ impl Visited {
 
 impl<'a> Visit<'a> {
     pub fn new(project: &'a Project, is_wanted: &'a (dyn Fn(&Release) -> bool + Sync)) -> Self {
-        let (all, identities, earlier) = Default::default();
-        Self { project, is_wanted, all, identities, earlier }
+        let (all, namesakes, repeats, earlier) = Default::default();
+        Self { project, is_wanted, all, namesakes, repeats, earlier }
     }
 
     /// Fills the survey, and gives both lists with the releases that they render.
@@ -68,10 +71,7 @@ impl<'a> Visit<'a> {
             self.descend(survey, first);
         }
         for round in 1.. {
-            survey.start_over();
-            for Visited { identity, release, sight } in self.all.values() {
-                survey.add(identity.clone(), release, sight.as_ref());
-            }
+            self.fill(survey);
             if round == MOST_ROUNDS {
                 self.refuse_outdated(survey);
                 break;
@@ -81,24 +81,46 @@ impl<'a> Visit<'a> {
                 break;
             }
             self.descend(survey, outdated);
+            let repeats = take(&mut self.repeats);
+            let unlike = self.admitted(repeats);
+            self.descend(survey, unlike);
+        }
+        if self.renumber(survey) {
+            self.fill(survey);
         }
         let others = self.all.split_off(&vec![OTHER]);
         let releases = |all: BTreeMap<_, Visited>| all.into_values().map(|it| it.release).collect();
         (releases(self.all), releases(others))
     }
 
-    /// Those that have not been met before.
+    fn fill(&self, survey: &mut Survey) {
+        survey.start_over();
+        for Visited { identity, release, sight } in self.all.values() {
+            survey.add(identity.clone(), release, sight.as_ref());
+        }
+    }
+
     fn children_of(&mut self, parent: &[usize], releases: Vec<Release>) -> Vec<(Descent, Visited)> {
-        let child = |(at, mut release): (usize, Release)| {
-            let identity = self.project.identity(&release);
-            if parent.len() > DEEPEST_FOLLOWING + 1 {
+        let placed = |(at, release)| ([parent, &[at]].concat(), release);
+        self.admitted(releases.into_iter().enumerate().map(placed).collect())
+    }
+
+    /// Those that have not been met before.
+    fn admitted(&mut self, releases: Vec<(Descent, Release)>) -> Vec<(Descent, Visited)> {
+        let mut new = Vec::new();
+        for (descent, mut release) in releases {
+            if !self.namesakes.admit(self.project, &mut release) {
+                self.repeats.push((descent, release));
+                continue;
+            }
+            if descent.len() > DEEPEST_FOLLOWING + 2 {
                 let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
                 release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
             }
-            let is_new = self.identities.insert(identity.clone());
-            is_new.then(|| ([parent, &[at]].concat(), Visited { identity, release, sight: None }))
-        };
-        releases.into_iter().enumerate().filter_map(child).collect()
+            let identity = self.project.identity(&release);
+            new.push((descent, Visited { identity, release, sight: None }));
+        }
+        new
     }
 
     fn descend(&mut self, survey: &Survey, mut generation: Vec<(Descent, Visited)>) {
@@ -121,7 +143,7 @@ impl<'a> Visit<'a> {
                 let mut sight = seen.or(known);
                 if let Some(sight) = &mut sight {
                     if let Some(earlier) = self.earlier.remove(&visited.identity) {
-                        sight.keep(earlier);
+                        sight.keep(earlier, project);
                     }
                     if is_of_this_state && sight.asks_for_apis() {
                         self.earlier.insert(visited.identity.clone(), sight.clone());
@@ -138,7 +160,7 @@ impl<'a> Visit<'a> {
         let mut outdated: Vec<(Descent, _)> = Vec::new();
         for (descent, it) in take(&mut self.all) {
             if outdated.last().is_some_and(|(parent, _)| descent.starts_with(parent)) {
-                self.identities.remove(&it.identity);
+                self.namesakes.forget(self.project, &it.release);
                 survey.kept.take(&it.identity);
             } else if it.holds_in(survey) {
                 self.all.insert(descent, it);
@@ -146,7 +168,33 @@ impl<'a> Visit<'a> {
                 outdated.push((descent, it));
             }
         }
+        let parents = FxHashSet::from_iter(outdated.iter().map(|(descent, _)| &descent[..]));
+        self.repeats.retain(|(it, _)| (1..it.len()).all(|end| !parents.contains(&it[..end])));
         outdated
+    }
+
+    /// Puts the numbers of rendered namesakes in the order of the releases that they descend from,
+    /// which is the same whichever were asked for. Tells whether any has changed.
+    fn renumber(&mut self, survey: &Survey) -> bool {
+        let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (descent, it) in self.all.iter().filter(|(descent, _)| descent.len() > 2) {
+            let order = (self.all[&descent[..2]].identity.clone(), descent.clone());
+            let group = groups.entry(self.project.shared_identity(&it.release)).or_default();
+            group.push((order, it.release.namesake));
+        }
+        let mut has_changed = false;
+        for mut group in groups.into_values() {
+            let mut numbers = Vec::from_iter(group.iter().map(|(_, number)| *number));
+            numbers.sort_unstable();
+            group.sort_unstable();
+            for (((_, descent), old), new) in group.into_iter().zip(numbers) {
+                let Some(it) = self.all.get_mut(&descent).filter(|_| old != new) else { continue };
+                survey.kept.take(&it.identity);
+                it.release.namesake = new;
+                (it.identity, has_changed) = (self.project.identity(&it.release), true);
+            }
+        }
+        has_changed
     }
 
     fn refuse_outdated(&mut self, survey: &Survey) {

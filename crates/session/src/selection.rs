@@ -20,24 +20,44 @@ pub(crate) fn surveyed_by(
     listing: Listing,
     survey: impl FnOnce(&Project, Vec<Release>, Vec<Release>) -> Survey,
 ) -> Result<Survey, Problem> {
+    let mut survey = whole_survey(project, listing, survey);
+    let unwanted = take_unwanted(project, &mut survey)?;
+    survey.others.extend(unwanted);
+    Ok(survey)
+}
+
+/// Whatever `--only` says.
+pub(crate) fn whole_survey(
+    project: &Project,
+    listing: Listing,
+    survey: impl FnOnce(&Project, Vec<Release>, Vec<Release>) -> Survey,
+) -> Survey {
     let Listing { releases, mut others, .. } = listing;
     // The configuration may give a named chart's values files to other charts too.
     let is_configured = |release: &Release| release.given.len() > project.request().values.len();
     if others.is_empty() && releases.iter().any(|it| !it.was_found && is_configured(it)) {
         others = project.list_all(&project.settings().folder()).unwrap_or_default();
     }
-    let mut survey = survey(project, releases, others);
+    survey(project, releases, others)
+}
+
+/// Those that `--only` leaves out, which must not be all.
+pub(crate) fn take_unwanted(
+    project: &Project,
+    survey: &mut Survey,
+) -> Result<Vec<Release>, Problem> {
     let unwanted: Vec<_> = survey.releases.extract_if(.., |it| !project.wants(it)).collect();
     if survey.releases.is_empty() && !unwanted.is_empty() {
         let (wanted, names) =
             (project.request().only.join("`, `"), unwanted.iter().flat_map(Release::names));
         let names: Vec<_> = names.collect();
-        let hint = did_you_mean(&wanted, names.iter().map(String::as_str));
+        let hider = unwanted.iter().find(|it| project.may_hide_releases(survey, it));
+        let hider = hider.map(|it| format!("; {} is broken, and may declare it", it.description()));
+        let hint = hider.or_else(|| did_you_mean(&wanted, names.iter().map(String::as_str)));
         let hint = hint.unwrap_or("; `helmloupe releases` lists them".into());
         return Err(Problem::unusable(format!("there is no release `{wanted}`{hint}")));
     }
-    survey.others.extend(unwanted);
-    Ok(survey)
+    Ok(unwanted)
 }
 
 /// Whether an input stands for a repository's releases, and not for one chart.

@@ -8,6 +8,7 @@ mod hostile_text;
 mod ignores;
 mod installation;
 mod masking;
+mod namesakes;
 mod narrowing;
 mod neighbours;
 mod parents;

@@ -4,14 +4,14 @@ use super::resolution::committed;
 use super::siblings::found;
 use crate::program::Sandbox;
 
-const CHART: &str = "{apiVersion: v2, name: any, version: 1.0.0}";
+pub(super) const CHART: &str = "{apiVersion: v2, name: any, version: 1.0.0}";
 const SECRET: &str = "\
 apiVersion: v1
 kind: Secret
 metadata: {name: db}
 stringData: {password: {{ required \"no conn\" .Values.conn | quote }} }
 ";
-const DEFINITION: &str = "\
+pub(super) const DEFINITION: &str = "\
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: things.x.test}
@@ -23,7 +23,7 @@ spec:
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
 ";
 
-fn application(name: &str, values: &str) -> String {
+pub(super) fn application(name: &str, values: &str) -> String {
     format!(
         "---
 apiVersion: argoproj.io/v1alpha1
@@ -41,7 +41,7 @@ spec:
     )
 }
 
-fn with_database(files: &[(&str, &str)]) -> Sandbox {
+pub(super) fn with_database(files: &[(&str, &str)]) -> Sandbox {
     let chart = [("charts/db/Chart.yaml", CHART), ("charts/db/templates/all.yaml", SECRET)];
     committed(&[&chart, files].concat())
 }
@@ -214,4 +214,30 @@ fn the_check_of_a_folder_fails_for_a_file_in_it_that_does_not_parse() {
     let outcome = sandbox.run(&["--check", "apps"]);
     assert_eq!(outcome.status, 1, "{}{}", outcome.stdout, outcome.stderr);
     assert!(outcome.stdout.contains("apps/a.yaml:4"), "{}", outcome.stdout);
+}
+
+#[test]
+fn a_check_of_one_name_fails_for_a_broken_parent_but_not_for_a_broken_stranger() {
+    const BROKEN: &str = "{{ fail \"broken\" }}\n";
+    let child = application("db", "conn: abcdefgh");
+    let sandbox = with_parent(&child);
+    sandbox.write("charts/things/templates/broken.yaml", BROKEN);
+    assert_eq!(sandbox.run(&["--check", "--only", "db"]).status, 0);
+    sandbox.write("charts/parent/templates/all.yaml", child + BROKEN);
+    for (name, status) in [("db", 1), ("shop/db", 2)] {
+        let outcome = sandbox.run(&["--check", "--only", name]);
+        assert_eq!(outcome.status, status, "{}", outcome.stdout);
+        assert!(outcome.stderr.contains("shop/parent is "), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn a_check_of_one_name_fails_when_a_cluster_that_may_have_it_does_not_parse() {
+    let declared = application("db", "conn: abcdefgh");
+    let sandbox = with_database(&[("dev/db.yaml", &declared), ("prod/apps.yaml", &declared)]);
+    assert_eq!(sandbox.run(&["--check", "--only", "shop/db"]).status, 0);
+    sandbox.write("prod/apps.yaml", declared + " : [\n");
+    let outcome = sandbox.run(&["--check", "--only", "shop/db"]);
+    assert_eq!(outcome.status, 1, "{}", outcome.stdout);
+    assert!(outcome.stdout.contains("prod/apps.yaml:"), "{}", outcome.stdout);
 }

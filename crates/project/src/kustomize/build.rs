@@ -54,6 +54,7 @@ impl Build {
         }
         for (number, chart) in build.charts.iter_mut().enumerate() {
             chart.post_renderer = Some(Arc::new(Kustomize {
+                kustomizations: vec![file.clone()],
                 builds: vec![(Arc::clone(&steps), number)],
                 keeps_namespaces: true,
                 skips_hooks: false,
@@ -111,7 +112,14 @@ pub fn post_renderer(
         }
         builds.push((steps.into(), 0));
     }
-    Ok(Arc::new(Kustomize { builds, keeps_namespaces: false, skips_hooks, known: Vec::new() }))
+    let kustomizations = kustomizations.to_vec();
+    Ok(Arc::new(Kustomize {
+        kustomizations,
+        builds,
+        keeps_namespaces: false,
+        skips_hooks,
+        known: Vec::new(),
+    }))
 }
 
 /// One object after those of the `patches` that apply to it.

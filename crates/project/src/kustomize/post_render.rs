@@ -13,6 +13,7 @@ use helmloupe_text::data::Node;
 
 #[derive(Debug)]
 pub struct Kustomize {
+    pub kustomizations: Vec<Node>,
     /// Builds, one after the other, each with the number that the chart has in it.
     pub builds: Vec<(Arc<[Step]>, usize)>,
     pub keeps_namespaces: bool,
@@ -22,6 +23,10 @@ pub struct Kustomize {
 }
 
 impl PostRenderer for Kustomize {
+    fn settings(&self) -> &[Node] {
+        &self.kustomizations
+    }
+
     fn run(&self, manifests: &[Manifest]) -> Result<Vec<Manifest>, RenderError> {
         let takes_part = |it: &Manifest| !(self.skips_hooks && it.hook.is_some());
         let parse = |it: &Manifest| match it.reading.documents.is_empty() {

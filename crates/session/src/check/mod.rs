@@ -57,6 +57,10 @@ pub fn run(
         plan = Plan::of(&project, inputs, &narrowing)?;
     }
     let Plan { survey, is_whole, .. } = &plan;
+    remarks.extend(survey.releases.iter().filter(|it| !project.wants(it)).map(|it| {
+        let name = options.view.mask(None).name(&it.description());
+        format!("note: {name} is checked too: it is broken, and may declare what --only selects")
+    }));
     let pass = Pass { project: &project, survey, snapshots: &snapshots, options, inputs };
     let mut outcomes = pass.run(&survey.releases);
     let sees_all = *is_whole || narrowing.widen(&pass, &plan, &mut outcomes);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::narrow::Narrowing;
-use crate::selection::surveyed_by;
+use crate::selection::{take_unwanted, whole_survey};
 use helmloupe_project::{Problem, Project, Release, Survey};
 
 /// The releases of a run, and what else it has to judge.
@@ -27,7 +27,12 @@ impl Plan {
     ) -> Result<Self, Problem> {
         let mut listing = project.list(inputs)?;
         let (problems, covers_all) = (std::mem::take(&mut listing.problems), listing.is_whole);
-        let mut survey = surveyed_by(project, listing, Project::survey_and_keep)?;
+        let mut survey = whole_survey(project, listing, Project::survey_and_keep);
+        let unwanted = take_unwanted(project, &mut survey)?.into_iter();
+        let (hiders, unwanted): (Vec<_>, Vec<_>) =
+            unwanted.partition(|it| project.may_hide_releases(&survey, it));
+        survey.releases.extend(hiders);
+        survey.others.extend(unwanted);
         let count = survey.releases.len();
         let untouched = narrowing.apply(project, &mut survey.releases);
         let is_whole = covers_all && survey.releases.len() == count;

@@ -1,0 +1,67 @@
+//! Releases that one place declares under one name, in one cluster.
+//!
+//! Most are one release that is reached twice, as the children of an app of apps that deploys itself
+//! are. Those that differ are numbered, so that each is checked.
+
+use rustc_hash::FxHashMap;
+
+use crate::project::Project;
+use crate::release::{ChartRef, Release};
+use helmloupe_text::data::Node;
+
+/// By what their identities share, each at its [number](Release::namesake).
+#[derive(Default)]
+pub(crate) struct Namesakes(FxHashMap<String, Vec<Option<Release>>>);
+
+impl Namesakes {
+    /// Gives a release the first free number from its own on. `false` if it repeats an earlier one.
+    pub fn admit(&mut self, project: &Project, release: &mut Release) -> bool {
+        let known = self.0.entry(project.shared_identity(release)).or_default();
+        if known.iter().flatten().any(|it| release.repeats(it)) {
+            return false;
+        }
+        while known.get(release.namesake).is_some_and(Option::is_some) {
+            release.namesake += 1;
+        }
+        known.resize(known.len().max(release.namesake + 1), None);
+        known[release.namesake] = Some(release.clone());
+        true
+    }
+
+    /// Frees the number of one that was admitted.
+    pub fn forget(&mut self, project: &Project, release: &Release) {
+        let known = self.0.get_mut(&project.shared_identity(release));
+        known.into_iter().for_each(|known| known[release.namesake] = None);
+    }
+}
+
+impl Release {
+    /// Whether checking it would add nothing to checking its namesake.
+    fn repeats(&self, other: &Self) -> bool {
+        let are_same = |a: &[Node], b: &[Node]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.means_the_same(b))
+        };
+        let has_same_problems = || {
+            let messages = other.problems.iter().map(|it| &it.message);
+            self.problems.iter().map(|it| &it.message).eq(messages)
+        };
+        // The identity of any other names all that it is made from.
+        !self.is_deployed()
+            || (self.declared.name == other.declared.name
+                && self.is_rendered_like(other)
+                && are_same(self.objects(), other.objects())
+                && are_same(self.patches(), other.patches())
+                && has_same_problems())
+    }
+
+    fn objects(&self) -> &[Node] {
+        match &self.chart {
+            ChartRef::Objects { objects, .. } => objects,
+            _ => &[],
+        }
+    }
+
+    fn patches(&self) -> &[Node] {
+        self.post_renderer.as_ref().map_or(&[], |it| it.settings())
+    }
+}

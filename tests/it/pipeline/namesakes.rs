@@ -1,0 +1,81 @@
+//! Releases that one place declares under one name, in one cluster.
+
+use super::parents::{CHART, DEFINITION, application, with_database};
+use super::{check, rows};
+use crate::program::Sandbox;
+
+fn named(name: &str, application: &str) -> String {
+    let (start, rest) = application.split_once("{name: ").unwrap();
+    format!("{start}{{name: {name},{}", rest.split_once(',').unwrap().1)
+}
+
+/// `one` and `two` render the same template, which hands `conn` on to `db`.
+fn with_two_parents(template: &str, [one, two]: [&str; 2]) -> Sandbox {
+    with_database(&[
+        ("one/app.yaml", &named("one", &application("parent", one))),
+        ("two/app.yaml", &named("two", &application("parent", two))),
+        ("charts/parent/Chart.yaml", CHART),
+        ("charts/parent/templates/all.yaml", template),
+    ])
+}
+
+fn handing_on() -> String {
+    application("db", "conn: {{ .Values.conn | quote }} ")
+}
+
+fn databases(sandbox: &Sandbox, flags: &[&str]) -> (i32, usize) {
+    let (status, report) = check(sandbox, flags);
+    (status, rows(&report["targets"], &["release"]).iter().filter(|it| *it == "db").count())
+}
+
+#[test]
+fn the_child_of_two_parents_is_checked_with_the_values_of_each() {
+    for (values, wanted) in [
+        (["conn: abcdefgh", "conn: abcdefgh"], (0, 1)),
+        (["conn: abcdefgh", "conn: ijklmnop"], (0, 2)),
+        (["conn: abcdefgh", "conn: ''"], (1, 2)),
+        (["conn: ''", "conn: abcdefgh"], (1, 2)),
+    ] {
+        assert_eq!(databases(&with_two_parents(&handing_on(), values), &[]), wanted, "{values:?}");
+    }
+}
+
+#[test]
+fn a_namesake_keeps_its_number_when_the_run_is_narrowed() {
+    let sandbox = with_two_parents(&handing_on(), ["conn: abcdefgh", "conn: ''"]);
+    for arguments in [&["--check"][..], &["--check", "two"]] {
+        let outcome = sandbox.run(arguments);
+        assert!(outcome.stdout.contains("with: shop/db #2"), "{}", outcome.stdout);
+    }
+    assert_eq!(databases(&sandbox, &["one"]), (0, 1));
+}
+
+#[test]
+fn applications_of_one_file_that_share_a_release_name_are_all_checked() {
+    let declared =
+        |name, values| named(name, &application("db", values)) + "      releaseName: db\n";
+    let file = declared("first", "conn: abcdefgh") + &declared("second", "conn: ''");
+    assert_eq!(databases(&with_database(&[("apps.yaml", &file)]), &[]), (1, 2));
+}
+
+#[test]
+fn a_child_whose_values_change_with_a_neighbours_api_stays_one_release() {
+    let conn = "conn: {{ .Capabilities.APIVersions.Has \"x.test/v1\" | ternary \"abcdefgh\" \"\" | quote }} ";
+    let sandbox = with_two_parents(&application("db", conn), ["", ""]);
+    assert_eq!(databases(&sandbox, &[]), (1, 1));
+    sandbox.write("things.yaml", application("things", ""));
+    sandbox.write("charts/things/Chart.yaml", CHART);
+    sandbox.write("charts/things/templates/all.yaml", DEFINITION);
+    assert_eq!(databases(&sandbox, &[]), (0, 1));
+}
+
+#[test]
+fn a_repeat_is_checked_once_its_namesake_turns_out_otherwise() {
+    let conn = "conn: {{ and (eq .Release.Name \"one\") (.Capabilities.APIVersions.Has \"x.test/v1\") \
+                | ternary \"abcdefgh\" \"\" | quote }} ";
+    let sandbox = with_two_parents(&application("db", conn), ["", ""]);
+    sandbox.write("things.yaml", application("things", ""));
+    sandbox.write("charts/things/Chart.yaml", CHART);
+    sandbox.write("charts/things/templates/all.yaml", DEFINITION);
+    assert_eq!(databases(&sandbox, &[]), (1, 2));
+}
