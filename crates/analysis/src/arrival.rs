@@ -113,6 +113,18 @@ pub fn arrivals(
     all
 }
 
+/// The values that do not arrive intact in YAML that is no part of a render.
+pub fn damage_in_yaml(text: &Text) -> Vec<Arrival> {
+    let is_special = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"-_./".contains(byte);
+    if !text.placements().any(|it| it.bytes().iter().any(is_special)) {
+        return Vec::new();
+    }
+    let config = Config::manifest("", text.clone(), (dialects::KUBERNETES_YAML.read)(text));
+    let mut damage = arrivals(&config, |_| true, may_be_damaged);
+    damage.retain(|arrival| arrival.fate.is_damage());
+    damage
+}
+
 /// `read` with nothing in the place of each of these variables.
 pub(super) fn without_variables<'a>(read: &Text, unset: impl Iterator<Item = &'a [u8]>) -> Text {
     let (mut result, mut done) = (TextBuilder::new(), 0);

@@ -23,7 +23,7 @@ mod usage;
 
 use std::sync::{Arc, OnceLock};
 
-pub use arrival::{Arrival, Embedded, arrivals};
+pub use arrival::{Arrival, Embedded, arrivals, damage_in_yaml};
 pub use course::Course;
 pub use definitions::Definitions;
 pub use helmloupe_programs::has_placeholder;

@@ -15,6 +15,7 @@ mod flux;
 mod git;
 pub mod helmfile;
 mod identity;
+mod inserted;
 mod kept;
 pub mod kustomize;
 mod listing;

@@ -1,8 +1,10 @@
 //! What is wrong with a release before its chart is rendered.
 
 use helmloupe_helm::chart::{LoadError, LoadErrorKind};
-use helmloupe_lint::finding::{Finding, Severity};
-use helmloupe_lint::rules::{NotChecked, OtherVersion, TemplateFailed, UnsetVariable};
+use helmloupe_lint::finding::{Finding, Related, Severity};
+use helmloupe_lint::rules::{
+    NotChecked, OtherVersion, TemplateFailed, UnsetVariable, ValueChanged, ValueCutShort,
+};
 use helmloupe_text::{Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,11 @@ pub enum ProblemKind {
     UnsetVariable,
     /// The release, or `Chart.lock`, names another version than the one that is rendered.
     OtherVersion,
+    /// The deployment tool puts a value into YAML, where the rest of it is a comment. The release
+    /// is rendered with what is left.
+    CutShort,
+    /// Likewise, where YAML changes it in another way.
+    Changed,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -29,13 +36,15 @@ pub struct Problem {
     /// What it quotes from the user's files keeps its origins, so that it can be masked.
     pub message: Text,
     pub span: Option<Span>,
+    /// Where the value that it is about was set.
+    pub set_at: Option<Span>,
     /// How to supply what is lacking, or what to change.
     pub help: Option<String>,
 }
 
 impl Problem {
     pub fn new(kind: ProblemKind, message: impl Into<Text>, span: Option<Span>) -> Self {
-        Self { kind, message: message.into(), span, help: None }
+        Self { kind, message: message.into(), span, set_at: None, help: None }
     }
 
     pub fn refused(message: impl Into<Text>, span: Option<Span>) -> Self {
@@ -75,10 +84,7 @@ impl Problem {
 
     /// Whether it keeps the release from being rendered.
     pub fn stops(&self) -> bool {
-        !matches!(
-            self.kind,
-            ProblemKind::Unread | ProblemKind::UnsetVariable | ProblemKind::OtherVersion
-        )
+        matches!(self.kind, ProblemKind::Refused | ProblemKind::NotChecked | ProblemKind::Unusable)
     }
 
     pub fn finding(&self) -> Finding {
@@ -89,9 +95,12 @@ impl Problem {
             }
             ProblemKind::UnsetVariable => (UnsetVariable::PAGE, Severity::Warning),
             ProblemKind::OtherVersion => (OtherVersion::PAGE, Severity::Warning),
+            ProblemKind::CutShort => (ValueCutShort::PAGE, Severity::Error),
+            ProblemKind::Changed => (ValueChanged::PAGE, Severity::Error),
         };
         let finding = Finding::new(page, severity, self.span.clone(), self.message.clone());
-        Finding { help: self.help.clone().map(Into::into), ..finding }
+        let related = self.set_at.iter().cloned().map(Related::setting).collect();
+        Finding { help: self.help.clone().map(Into::into), related, ..finding }
     }
 }
 

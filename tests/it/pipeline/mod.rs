@@ -6,6 +6,7 @@ mod discovery;
 mod formats;
 mod hostile_text;
 mod ignores;
+mod inserted;
 mod installation;
 mod masking;
 mod namesakes;

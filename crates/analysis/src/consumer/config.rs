@@ -138,6 +138,21 @@ pub struct Config {
 }
 
 impl Config {
+    /// YAML that Kubernetes or one of its tools has read.
+    pub(crate) fn manifest(name: &str, text: Text, reading: Reading) -> Self {
+        Self {
+            parent: None,
+            holder: None,
+            resource: None,
+            name: name.to_owned(),
+            slot: Slot::Manifest,
+            text,
+            consumer: Some(Consumer::new(&helmloupe_dialects::KUBERNETES_YAML, Basis::Kubernetes)),
+            reading,
+            is_mounted: false,
+        }
+    }
+
     pub fn dialect(&self) -> Option<&'static Dialect> {
         self.consumer.as_ref().map(|consumer| consumer.dialect)
     }

@@ -8,7 +8,6 @@ use super::choice::{Choice, Choices};
 use super::mounts::{Mounts, as_mounts};
 use super::operators::{Operated, images};
 use super::{Basis, Config, ConfigId, Consumer, Slot, decide};
-use helmloupe_dialects as dialects;
 use helmloupe_formats::Reading;
 use helmloupe_kube::Resource;
 use helmloupe_text::Text;
@@ -44,17 +43,8 @@ pub fn discover_after<'a>(
         let first = resources.len();
         resources
             .extend(reading.documents.iter().flat_map(|document| Resource::all_in(document, text)));
-        let config = Config {
-            parent: None,
-            holder: None,
-            resource: (resources.len() == first + 1).then_some(first),
-            name: name.to_owned(),
-            slot: Slot::Manifest,
-            text: text.clone(),
-            consumer: Some(Consumer::new(&dialects::KUBERNETES_YAML, Basis::Kubernetes)),
-            reading: reading.clone(),
-            is_mounted: false,
-        };
+        let resource = (resources.len() == first + 1).then_some(first);
+        let config = Config { resource, ..Config::manifest(name, text.clone(), reading.clone()) };
         outermost.push((name, config, first..resources.len()));
     }
     let scope = Scope {

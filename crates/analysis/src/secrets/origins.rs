@@ -8,7 +8,7 @@ use super::memo::{Ranges, moved};
 use super::names::{Name, may_name_a_secret};
 use super::{Secrets, look};
 use helmloupe_text::{
-    Event, Layer, LazyRanges, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined,
+    Event, Layer, LazyRanges, Origin, Role, Run, SourceFile, Text, ValueOrigin, joined, touching,
 };
 
 /// A shorter text that was worked out from a secret is `true` or a length, and not the secret.
@@ -53,11 +53,8 @@ impl Secrets {
         }
         // Its file knows what stands around it, and what YAML took for a comment or for a key.
         let is_text = matches!(value.role, Role::String | Role::Number | Role::Key);
-        for run in value.typed.runs().iter().filter(|_| is_text && value.layer == Layer::User) {
-            if let Some(file) = run.origin.file() {
-                let part = in_origin(run);
-                hidden.extend(moved(&self.by_look(file, &part), part, run.range().start));
-            }
+        if is_text && value.layer == Layer::User {
+            hidden.extend(known_to_files(&value.typed, &|file, part| self.by_look(file, part)));
         }
         joined(hidden)
     }
@@ -69,11 +66,12 @@ impl Secrets {
         let is_noted = is_scalar && (self.paths.contains(&value.path) || lands());
         let mut noted = if is_noted { look::in_doubt(value.typed.as_bytes()) } else { Vec::new() };
         // A program may have told of one setting inside it.
-        for run in value.typed.runs().iter().filter(|_| is_scalar && value.layer == Layer::User) {
-            let Some(file) = run.origin.file() else { continue };
-            for landed in self.for_file(file).map(|it| it.landed.in_file(file)) {
-                noted.extend(moved(landed, in_origin(run), run.range().start));
-            }
+        if is_scalar && value.layer == Layer::User {
+            noted.extend(known_to_files(&value.typed, &|file, part| {
+                let own = self.for_file(file).map(|it| &it.landed);
+                let landed = own.chain(self.of_neighbours.iter().map(AsRef::as_ref));
+                joined(landed.flat_map(|it| touching(it.in_file(file), part)).cloned().collect())
+            }));
         }
         joined([noted, self.named_in(value)].concat())
     }
@@ -145,6 +143,26 @@ impl Secrets {
             _ => vec![run.range()],
         }
     }
+}
+
+/// Gives the secret parts of a file that touch a range of it.
+type InFile<'a> = &'a dyn Fn(&SourceFile, &Range<usize>) -> Vec<Range<usize>>;
+
+/// The parts of a value that are secret in the files where they were typed. A deployment tool may
+/// have made it from other values.
+fn known_to_files(typed: &Text, in_file: InFile<'_>) -> Vec<Range<usize>> {
+    let mut hidden = Vec::new();
+    for run in typed.runs() {
+        let (origin, part, start) = (&run.origin, in_origin(run), run.range().start);
+        let as_typed = origin.value().filter(|it| origin.stage() == Some(it.typed.as_bytes()));
+        let is_secret = |it: &&ValueOrigin| !known_to_files(&it.typed, in_file).is_empty();
+        match (origin.file(), as_typed) {
+            (Some(file), _) => hidden.extend(moved(&in_file(file, &part), part, start)),
+            (_, Some(it)) => hidden.extend(moved(&known_to_files(&it.typed, in_file), part, start)),
+            _ => hidden.extend(origin.values().iter().any(is_secret).then(|| run.range())),
+        }
+    }
+    joined(hidden)
 }
 
 fn in_origin(run: &Run) -> Range<usize> {

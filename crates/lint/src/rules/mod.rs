@@ -42,7 +42,7 @@ mod wording;
 
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
 pub use comment::{ReadAsValue, UnusedIgnore, ValueCutShort};
-pub use escape::{LostOnLoad, UnsetVariable, ValueBreaksConfig};
+pub use escape::{LostOnLoad, UnsetVariable, ValueBreaksConfig, ValueChanged};
 pub use fallback::{DroppedNull, DroppedValue, DuplicateKey, PrintedNothing, UnusedValue};
 pub use kubernetes::RequiredField;
 pub use reference::{MissingKey, MissingObject, UnknownField};

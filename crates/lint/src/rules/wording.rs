@@ -111,6 +111,14 @@ pub fn certainty_of_damage(analysis: &Analysis, id: ConfigId, arrival: &Arrival)
     })
 }
 
+/// Plain manifests get their values from variables, and have no template functions to advise.
+pub fn for_subject(analysis: &Analysis, advice: &'static str) -> &'static str {
+    match analysis.input.chart() {
+        Some(_) => advice,
+        None => "a variable is put in as it is: quote it here, or escape its value",
+    }
+}
+
 /// Where bytes were typed, if that is not the place that wrote them: a line of a values file.
 pub fn typed_at(config: &Config, range: Range<usize>) -> Option<Span> {
     config.text.origin_at(range.start).filter(|origin| origin.carries_value())?;

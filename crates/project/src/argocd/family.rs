@@ -68,7 +68,11 @@ impl Root {
         }
         let generated = set::applications(&self.object, cluster_files, &self.reader);
         let all = cores::map(generated, |generated| match generated {
-            Ok(object) => of(object, DeclaredBy::ApplicationSet, &self.reader),
+            Ok((object, spoilt)) => {
+                let mut releases = of(object, DeclaredBy::ApplicationSet, &self.reader);
+                releases.iter_mut().for_each(|it| it.problems.extend_from_slice(&spoilt));
+                releases
+            }
             Err(problem) => vec![self.failed(problem)],
         });
         all.into_iter().flatten().collect()

@@ -10,9 +10,10 @@ use super::application::Application;
 use super::repository;
 use super::variables::Variables;
 use crate::fields::Fields;
+use crate::inserted;
 use crate::problem::{Problem, ProblemKind};
 use crate::reader::{Reader, with_last_break};
-use crate::release::{Release, ValuesSource};
+use crate::release::{DeclaredBy, Release, ValuesSource};
 use crate::set_argument::{escaped, set_content};
 use crate::stand_in;
 use crate::wildcard::{self, Syntax};
@@ -65,6 +66,13 @@ pub fn apply(
     release.take_capabilities(helm);
     let settings = Settings { helm, variables: Variables { application, source }, home, reader };
     settings.value_files(release);
+    // What a chart spoils in an Application that it renders is a finding of that chart.
+    if let (DeclaredBy::ApplicationSet, None, Some(values)) =
+        (release.declared.kind, helm.field("valuesObject"), helm.field("values"))
+    {
+        let help = "use `valuesObject`, or pass it through `quote` under `goTemplate`";
+        release.problems.extend(inserted::spoilt(values.text(), "Helm", help));
+    }
     match inline_values(helm) {
         Ok(values) => release.values.extend(values.map(ValuesSource::Inline)),
         Err(problem) => release.problems.push(problem),

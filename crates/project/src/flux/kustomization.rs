@@ -66,10 +66,9 @@ impl Built {
             Some(problem) => Err(problem.clone()),
             None => resource_set::objects(&set, lookup),
         };
-        let (nodes, reads, problems) = match made {
-            Ok((nodes, reads)) => (nodes, reads, Vec::new()),
-            Err(problem) => (Vec::new(), set.reads.clone(), vec![problem.or_at(set.span())]),
-        };
+        let (nodes, reads, problems) = made.unwrap_or_else(|problem| {
+            (Vec::new(), set.reads.clone(), vec![problem.or_at(set.span())])
+        });
         let applied = |node| Applied {
             batch,
             remote: set.remote.clone(),

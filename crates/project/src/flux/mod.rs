@@ -96,7 +96,9 @@ impl<'a> Discovery<'a> {
 pub fn refuse_rivals(releases: &mut [Release]) {
     let mut first = FxHashMap::default();
     let is_deployed = |it: &&mut Release| {
-        it.declared.kind == DeclaredBy::HelmRelease && !it.is_unreached && it.problems.is_empty()
+        it.declared.kind == DeclaredBy::HelmRelease
+            && !it.is_unreached
+            && !it.problems.iter().any(Problem::stops)
     };
     for release in releases.iter_mut().filter(is_deployed) {
         let key = (release.cluster.name.clone(), release.namespace.clone(), release.name.clone());

@@ -6,7 +6,7 @@ use super::envsubst::{self, Variables};
 use super::objects::Applied;
 use crate::kustomize::tree::{map_of, mentions, word};
 use crate::problem::{Problem, ProblemKind};
-use crate::stand_in;
+use crate::{inserted, stand_in};
 use helmloupe_formats::yaml;
 use helmloupe_text::data::{Content, Entry, Node, locate};
 use helmloupe_text::{Text, TextBuilder, text};
@@ -157,6 +157,9 @@ impl Pass<'_> {
         });
         match (inner, &reading.error) {
             (Some(inner), None) => {
+                let help = "Flux drops the quotes around `${…}`: write `${quote}${NAME}${quote}`, \
+                            and set the variable `quote` to `'\"'`";
+                self.problems.extend(inserted::spoilt(&expanded, "Flux", help));
                 Ok(node.with_content(locate(inner, &expanded).content().clone()))
             }
             (_, error) => {
@@ -173,7 +176,7 @@ impl Variables for Pass<'_> {
     fn value(&mut self, name: &str, written: &Text, has_default: bool) -> Option<Text> {
         let known = self.substitution.known.get(name.as_bytes());
         if known.is_some() || has_default {
-            return known.cloned();
+            return known.map(|value| inserted::variable(name, value, written));
         }
         match self.substitution.others {
             Others::Hidden => Some(hidden(name, written)),

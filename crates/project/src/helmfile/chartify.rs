@@ -73,7 +73,7 @@ impl Chartify<'_> {
                 continue;
             }
             for file in self.folder.require(item, may_be_missing(&[self.spec, self.state]))? {
-                maps.extend(maps_in(&self.scope.text_of(&file)?)?);
+                maps.extend(maps_in(&self.folder.inspect(self.scope.text_of(&file)?))?);
             }
         }
         Ok(maps)

@@ -51,7 +51,8 @@ pub fn values_in(
             if is_fallback(settings) {
                 seen.defaults = merged(&values, &outer.defaults);
             }
-            if let Some(more) = maps_in(&Scope::new(&seen).text_of(&file)?)?.first() {
+            if let Some(more) = maps_in(&folder.inspect(Scope::new(&seen).text_of(&file)?))?.first()
+            {
                 values = add(&values, more);
             }
         }

@@ -1,9 +1,12 @@
 //! The files that a state file names.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::fields::Fields;
+use crate::inserted;
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::GitReference;
@@ -17,6 +20,8 @@ use helmloupe_text::{SourceFile, Text};
 pub struct Folder {
     pub reader: Reader,
     pub path: PathBuf,
+    /// The values that the templates of its state or its release have spoilt. A clone shares them.
+    spoilt: Rc<RefCell<Vec<Problem>>>,
 }
 
 pub struct File {
@@ -28,7 +33,7 @@ pub struct File {
 
 impl File {
     pub fn read(reader: &Reader, path: &Path) -> Result<Self, Problem> {
-        let folder = Folder { reader: reader.clone(), path: reader.join(path, "..") };
+        let folder = Folder::new(reader.clone(), reader.join(path, ".."));
         Ok(Self { path: path.into(), content: reader.text(path)?, folder })
     }
 
@@ -47,6 +52,20 @@ pub fn is_state_name(path: &Path) -> bool {
 }
 
 impl Folder {
+    pub fn new(reader: Reader, path: PathBuf) -> Self {
+        Self { reader, path, spoilt: Rc::default() }
+    }
+
+    /// Takes note of the values that YAML spoils in the output of a template.
+    pub fn inspect(&self, output: Text) -> Text {
+        self.spoilt.borrow_mut().extend(inserted::spoilt_by_template(&output, "helmfile"));
+        output
+    }
+
+    pub fn take_spoilt(&self) -> Vec<Problem> {
+        self.spoilt.take()
+    }
+
     pub fn join(&self, written: &str) -> PathBuf {
         self.reader.join(&self.path, written)
     }
@@ -59,7 +78,8 @@ impl Folder {
     fn files(&self, written: &str) -> Result<Vec<File>, Problem> {
         if let Some((url, path, reference)) = in_git(written) {
             let reader = self.reader.repository(&url, &reference)?;
-            return Self { path: reader.top(), reader }.files(&path);
+            let top = reader.top();
+            return Self::new(reader, top).files(&path);
         } else if written.starts_with("https://") || written.starts_with("http://") {
             let content = self.reader.download(written)?;
             return Ok(vec![File { path: written.into(), content, folder: self.clone() }]);

@@ -24,8 +24,7 @@ pub struct Releases<'a> {
 impl Releases<'_> {
     /// `None` if it is not installed. Its cluster is named after its own `kubeContext`, if any.
     pub fn one(&self, written: &Node) -> Option<Release> {
-        let folder =
-            &Folder { reader: self.folder.reader.branch(), path: self.folder.path.clone() };
+        let folder = &Folder::new(self.folder.reader.branch(), self.folder.path.clone());
         let specs = Specs { state: self.state, scope: self.scope, folder };
         let spec = match specs.resolve(written) {
             Ok(spec) => spec,
@@ -54,7 +53,10 @@ impl Releases<'_> {
         release.problems.extend(unsupported(&spec, &defaults));
         let scope = &self.scope.with_release(self.state, &spec);
         Values { state: self.state, spec: &spec, scope, folder }.add_to(&mut release);
-        match (Chartify { state: self.state, spec: &spec, scope, folder }).apply(&mut release) {
+        let patched =
+            Chartify { state: self.state, spec: &spec, scope, folder }.apply(&mut release);
+        release.problems.extend(folder.take_spoilt());
+        match patched {
             Ok(()) => Some(release),
             Err(problem) => Some(failed(release, problem)),
         }

@@ -91,6 +91,13 @@ fn may_need_flags(problem: &mut Problem) {
     }
 }
 
+fn lies_in(problem: &Problem, written: &Node) -> bool {
+    problem.span.as_ref().zip(written.place()).is_some_and(|(at, place)| {
+        at.file.name() == place.file.name()
+            && (place.start().line..=place.end().line).contains(&at.start().line)
+    })
+}
+
 fn too_many(limit: usize, what: &str) -> Problem {
     Problem::not_checked(format!("there are more than {limit} {what}"), None)
 }
@@ -187,20 +194,27 @@ impl Run<'_> {
             selectors,
         };
         let first = self.releases.len();
-        for written in state.settings.list("releases") {
+        let (all, spoilt) = (state.settings.list("releases"), file.folder.take_spoilt());
+        let owners =
+            Vec::from_iter(spoilt.iter().map(|it| all.iter().find(|one| lies_in(it, one))));
+        for written in all {
             let Some(mut release) = releases.one(written) else { continue };
+            for (problem, owner) in spoilt.iter().zip(&owners) {
+                let concerns_it = owner.is_none() || lies_in(problem, written);
+                release.problems.extend(concerns_it.then(|| problem.clone()));
+            }
             release.problems.extend(strictness::of_release(written));
             let id =
                 |it: &Release| (it.cluster.name.clone(), it.namespace.clone(), it.name.clone());
             let is_twin = |it: &&mut Release| {
-                it.problems.is_empty()
+                !it.problems.iter().any(Problem::stops)
                     && id(it) == id(&release)
                     && it.is_plain() == release.is_plain()
             };
             match self.releases[first..]
                 .iter_mut()
                 .find(is_twin)
-                .filter(|_| release.problems.is_empty())
+                .filter(|_| !release.problems.iter().any(Problem::stops))
             {
                 Some(twin) => {
                     let message = format!(

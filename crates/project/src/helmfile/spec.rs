@@ -108,7 +108,8 @@ impl Specs<'_> {
         let path = |it: &Node| if it.is_map() { Ok(it.clone()) } else { self.strings(scope, it) };
         let whole = |it: &Node| match it.is_map() {
             true => {
-                let maps = maps_in(&scope.render(&yaml::emit_pretty(it), self.folder)?)?;
+                let output = scope.render(&yaml::emit_pretty(it), self.folder)?;
+                let maps = maps_in(&self.folder.inspect(output))?;
                 Ok(maps.into_iter().next().unwrap_or_else(empty_map))
             }
             false => path(it),

@@ -62,7 +62,7 @@ impl Loader {
                     false => Problem { kind: ProblemKind::NotChecked, ..problem },
                 })?;
             }
-            let documents = maps_in(&part)?;
+            let documents = maps_in(&folder.inspect(part))?;
             let own =
                 documents.iter().fold(empty_map(), |all, it| layered(&all, it, Lists::Append));
             let names = own.get("environments").map_or(&[][..], Node::entries).iter();

@@ -68,7 +68,7 @@ impl Values<'_> {
 
     /// helmfile parses only a file that has references. Helm reads any other.
     fn file(&self, file: &File) -> Sources {
-        let text = self.scope.text_of(file)?;
+        let text = self.folder.inspect(self.scope.text_of(file)?);
         if replace_references(&text).is_some() {
             return Ok(inline(maps_in(&text)?.into_iter().take(1)));
         } else if text.as_bytes() == file.content.bytes() && !text.has_stand_in() {

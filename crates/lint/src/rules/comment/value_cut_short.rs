@@ -48,7 +48,7 @@ impl Rule for ValueCutShort {
             {
                 wording::report_damage(analysis, report, *id, arrival)
                     .label("`#` starts a comment here")
-                    .help("pass it through `quote`");
+                    .help(wording::for_subject(analysis, "pass it through `quote`"));
             }
         }
         for (id, output) in analysis.outputs() {

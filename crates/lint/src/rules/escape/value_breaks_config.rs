@@ -78,7 +78,7 @@ impl Rule for ValueBreaksConfig {
             let advice = config.advice(culprit.range.clone()).unwrap_or_default();
             let finding =
                 report.in_config(severity, id, culprit.range, message).origin(&culprit.origin);
-            let finding = finding.help(advice);
+            let finding = finding.help(wording::for_subject(analysis, advice));
             if let Some(next) = consumer.falls_back_to
                 && let Some(misleading) = (next.read)(&config.text).error
             {

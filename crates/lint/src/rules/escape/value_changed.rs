@@ -66,7 +66,7 @@ impl Rule for ValueChanged {
             } else if can_be_doubled(config, arrival) {
                 finding.label(label).help("write each `$` of the password as `$$`");
             } else {
-                finding.label(label).help(advice);
+                finding.label(label).help(wording::for_subject(analysis, advice));
             }
         }
     }

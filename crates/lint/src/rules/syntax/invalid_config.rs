@@ -62,7 +62,7 @@ impl Rule for InvalidConfig {
             if let Some((origin, dialect)) = value.zip(config.dialect())
                 && blame::is_inline(config, origin, error.range.start)
             {
-                finding = finding.help(dialect.escaping.advice);
+                finding = finding.help(wording::for_subject(analysis, dialect.escaping.advice));
             }
             if let Some(origin) = value.or(near[0]) {
                 finding = finding

@@ -13,17 +13,17 @@ use self::generators::Generators;
 use self::template::Syntax;
 pub use self::unknown::SECRET_TYPE;
 use crate::fields::{Fields, combined, empty_map, patched};
+use crate::inserted;
 use crate::problem::Problem;
 use crate::reader::{Reader, documents_in};
 use helmloupe_text::data::Node;
 
+/// An Application, and the parameters that do not arrive in it.
+type Generated = Result<(Node, Vec<Problem>), Problem>;
+
 /// Each Application, or why a generator or the template gives none. `cluster_files` may hold the
 /// Secrets of clusters.
-pub fn applications(
-    set: &Node,
-    cluster_files: &[PathBuf],
-    reader: &Reader,
-) -> Vec<Result<Node, Problem>> {
+pub fn applications(set: &Node, cluster_files: &[PathBuf], reader: &Reader) -> Vec<Generated> {
     let spec = set.get("spec").cloned().unwrap_or_else(empty_map);
     let syntax = Syntax::of(&spec);
     let generators = Generators { syntax, cluster_files, reader };
@@ -49,16 +49,14 @@ pub fn applications(
     applications
 }
 
-fn application(
-    spec: &Node,
-    template: &Node,
-    syntax: Syntax,
-    parameters: &Node,
-) -> Result<Node, Problem> {
+fn application(spec: &Node, template: &Node, syntax: Syntax, parameters: &Node) -> Generated {
     let mut filler = syntax.filler(parameters);
     let mut application = filler.tree(template)?;
+    let mut spoilt = Vec::new();
     if let Some(patch) = spec.field("templatePatch") {
-        match documents_in(&filler.text(patch.text())?)?.first() {
+        let text = filler.text(patch.text())?;
+        spoilt = inserted::spoilt_by_template(&text, "Argo CD");
+        match documents_in(&text)?.first() {
             None => {}
             Some(changes) if changes.is_map() => application = patched(&application, changes),
             Some(_) => {
@@ -68,7 +66,7 @@ fn application(
     }
     let sources = ["source", "sources", "sourceHydrator"].map(|key| application.at(&["spec", key]));
     sources.into_iter().flatten().try_for_each(unknown::check_known)?;
-    Ok(application)
+    Ok((application, spoilt))
 }
 
 /// The set's template under a generator's, whose empty fields do not count.

@@ -9,6 +9,7 @@ use memchr::memmem;
 use super::functions::Functions;
 use super::unknown;
 use crate::fields::Fields;
+use crate::inserted;
 use crate::problem::Problem;
 use crate::templating::{self, as_values, has_action};
 use helmloupe_template::{Evaluator, TemplateSet, Value};
@@ -121,10 +122,10 @@ fn tags(text: &Text) -> impl Iterator<Item = Range<usize>> {
 fn replace_tags(text: &Text, parameters: &Node) -> Text {
     let (mut out, mut from) = (TextBuilder::new(), 0);
     for tag in tags(text) {
-        let value = parameters.get(text.slice(tag.start + 2..tag.end - 2).to_str().trim());
-        if let Some(value) = value.filter(|value| value.kind() == Some(Type::String)) {
+        let name = text.slice(tag.start + 2..tag.end - 2).to_str().trim().to_owned();
+        if let Some(value) = parameters.get(&name).filter(|it| it.kind() == Some(Type::String)) {
             out.push_slice(text, from..tag.start);
-            out.push_text(value.text());
+            out.push_text(&inserted::variable(&name, value.text(), &text.slice(tag.clone())));
             from = tag.end;
         }
     }

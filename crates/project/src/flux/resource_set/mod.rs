@@ -29,8 +29,11 @@ pub fn may_deploy(object: &Node) -> bool {
     is_resource_set(object) && ["resources", "resourcesTemplate", "steps"].iter().any(has_one)
 }
 
-/// The objects, and all that was read for them.
-pub fn objects(set: &Applied, lookup: Lookup<'_>) -> Result<(Vec<Node>, Reads), Problem> {
+/// The objects, all that was read for them, and the inputs that do not arrive in them.
+pub fn objects(
+    set: &Applied,
+    lookup: Lookup<'_>,
+) -> Result<(Vec<Node>, Reads, Vec<Problem>), Problem> {
     let spec = set.node.get("spec").unwrap_or(&set.node);
     let inputs = inputs::of(set, lookup)?;
     let (mut objects, mut seen, mut reads) =
@@ -39,9 +42,12 @@ pub fn objects(set: &Applied, lookup: Lookup<'_>) -> Result<(Vec<Node>, Reads), 
         let whole = step.get("resourcesTemplate").map(|it| it.text().clone());
         items(step, &["resources"]).iter().map(yaml::emit).chain(whole)
     });
+    let mut problems = Vec::new();
     for text in templates.map(|it| template::with_braces(&it)) {
         for input in &inputs.sets {
-            for object in template::run(&text, input).map_err(|it| inputs.excuse(it))? {
+            let (made, spoilt) = template::run(&text, input).map_err(|it| inputs.excuse(it))?;
+            problems.extend(spoilt);
+            for object in made {
                 let is_off = annotation(&object, "reconcile") == "disabled";
                 let id = [&["kind"][..], &["metadata", "namespace"], &["metadata", "name"]];
                 if !is_off && seen.insert(id.map(|keys| word(&object, keys).to_owned())) {
@@ -57,7 +63,7 @@ pub fn objects(set: &Applied, lookup: Lookup<'_>) -> Result<(Vec<Node>, Reads), 
         }
     }
     let objects = objects.iter().map(|it| with_common_metadata(it, spec)).collect();
-    Ok((objects, Reads::after(&reads)))
+    Ok((objects, Reads::after(&reads), problems))
 }
 
 fn annotation<'a>(object: &'a Node, name: &str) -> &'a str {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use memchr::memmem;
 
+use crate::inserted;
 use crate::kustomize::manifests::unlisted;
 use crate::problem::Problem;
 use crate::reader::documents_in;
@@ -12,7 +13,7 @@ use helmloupe_template::{
     Call, Evaluator, Fault, Host, HostFunctions, Outcome, TemplateSet, Value,
 };
 use helmloupe_text::data::Node;
-use helmloupe_text::{Text, TextBuilder, text};
+use helmloupe_text::{Text, TextBuilder, ValuePath, text};
 
 /// The same template with the usual delimiters, in which the braces that it had are plain text.
 pub fn with_braces(template: &Text) -> Text {
@@ -39,14 +40,18 @@ pub fn with_braces(template: &Text) -> Text {
     }
 }
 
-/// The objects of a template that has the usual delimiters.
-pub fn run(template: &Text, inputs: &Node) -> Result<Vec<Node>, Problem> {
-    // Inputs are no values of a chart: printing a string as a number is what these templates are for.
-    let functions = Functions { inputs: Value::from_decoded(inputs) };
+/// The objects of a template that has the usual delimiters, and the inputs that it spoils.
+pub fn run(template: &Text, inputs: &Node) -> Result<(Vec<Node>, Vec<Problem>), Problem> {
+    let inputs = Value::from_decoded(&inserted::followed(inputs, &ValuePath::default()));
+    let functions = Functions { inputs };
     let no_files = TemplateSet::new([]);
     let output = Evaluator::new(&no_files, templating::settings(Rc::new(functions)))
-        .evaluate(template, &Value::NIL);
-    documents_in(&output.map_err(templating::problem)?).map(unlisted)
+        .evaluate(template, &Value::NIL)
+        .map_err(templating::problem)?;
+    Ok((
+        unlisted(documents_in(&output)?),
+        inserted::spoilt_by_template(&output, "the Flux Operator"),
+    ))
 }
 
 struct Functions {
