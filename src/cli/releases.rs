@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     releases.retain(|release| !release.is_plain());
     let rows: Vec<_> = releases.iter().map(|release| described(&project, release)).collect();
     match arguments.format {
-        Format::Human => console::print(without_commands(&table(&rows)))?,
+        Format::Human => console::print(without_commands(&table(&rows, &releases)))?,
         Format::Json => {
             let row = |it: &Target| {
                 json!({
@@ -72,18 +72,19 @@ fn described(project: &Project, release: &Release) -> Target {
     target
 }
 
-fn table(targets: &[Target]) -> String {
-    let row = |it: &Target| {
+fn table(targets: &[Target], releases: &[Release]) -> String {
+    let row = |(it, release): (&Target, &Release)| {
+        let name = it.release.clone().map(|name| name + &release.number());
         let declared = it.declared.as_ref().and_then(|it| it.file.as_ref().zip(it.line));
         let declared =
             declared.map_or_else(|| it.path.clone(), |(file, line)| format!("{file}:{line}"));
         let cells =
-            [&it.release, &it.namespace, &it.chart, &it.version, &it.environment, &Some(declared)];
+            [&name, &it.namespace, &it.chart, &it.version, &it.environment, &Some(declared)];
         cells.map(|cell| cell.clone().unwrap_or("-".into()))
     };
     let head =
         ["NAME", "NAMESPACE", "CHART", "VERSION", "ENVIRONMENT", "DECLARED"].map(String::from);
-    let rows: Vec<_> = [head].into_iter().chain(targets.iter().map(row)).collect();
+    let rows: Vec<_> = [head].into_iter().chain(targets.iter().zip(releases).map(row)).collect();
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();

@@ -30,8 +30,8 @@ pub trait PostRenderer: fmt::Debug + Send + Sync {
     /// A manifest that it does not change comes back as it is.
     fn run(&self, manifests: &[Manifest]) -> Result<Vec<Manifest>, RenderError>;
 
-    /// What it was configured with, less the files that this names.
-    fn settings(&self) -> &[Node];
+    /// What it was configured with, and the folder of the files that this names.
+    fn settings(&self) -> (&[Node], &str);
 }
 
 #[derive(Clone)]

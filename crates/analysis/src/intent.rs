@@ -225,14 +225,15 @@ fn is_list_of_words(place: &Place<'_>) -> bool {
                 && !ends_directive
                 && !is_value_of_a_flag(place)
         }
-        // `brokers: [{{ .Values.brokers }}]` with `a, b`.
+        // `brokers: [{{ .Values.brokers }}]` with `a, b`, or `{ {{ .Values.labels }} }` with `a: b`.
         Shape::Tree => {
             let before = place.config.text.as_bytes()[..place.range.start].trim_ascii_end();
             let is_item = matches!(place.value.path.last(), Some(Segment::Index(_)));
+            let is_entry = before.ends_with(b"{") && place.written.windows(2).any(|it| it == b": ");
             starts_word
                 && !is_item
                 && before.last().is_some_and(is_structure)
-                && place.written.contains(&b',')
+                && (place.written.contains(&b',') || is_entry)
         }
         // A whole connection string.
         Shape::Settings => {

@@ -35,7 +35,7 @@ impl Release {
     }
 
     /// ` #2` for the second of several namesakes.
-    fn number(&self) -> String {
+    pub fn number(&self) -> String {
         match self.namesake {
             0 => String::new(),
             earlier => format!(" #{}", earlier + 1),

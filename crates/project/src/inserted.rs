@@ -49,6 +49,11 @@ pub fn variable(name: &str, value: &Text, written: &Text) -> Text {
 pub fn spoilt(text: &Text, reader: &str, help: &str) -> Vec<Problem> {
     let problem = |Arrival { origin, range, read, fate, .. }: Arrival| {
         let value = origin.value()?;
+        // Flux drops the line breaks of a variable, so people write them as `\n`.
+        let lines = value.typed.to_str().replace("\\n", "\n");
+        if read == *lines && (!value.password_like || lines.starts_with("-----BEGIN")) {
+            return None;
+        }
         let name = &value.path;
         let (kind, message) = match fate {
             Fate::CutByComment(_) => {

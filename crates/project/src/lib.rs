@@ -52,7 +52,7 @@ pub use charts::map_by_chart;
 pub use files::present_name;
 pub use git::how_kept_out;
 pub use helmloupe_fetch as fetch;
-pub use listing::Listing;
+pub use listing::{Listing, SNAPSHOT_FOLDER, SNAPSHOT_MARK};
 pub use load::{Aim, Loaded};
 pub use problem::{Problem, ProblemKind};
 pub use project::Project;

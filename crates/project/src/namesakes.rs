@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::charts::key_of;
 use crate::project::Project;
 use crate::release::{ChartRef, Release};
 use helmloupe_text::data::Node;
@@ -35,6 +36,19 @@ impl Namesakes {
     }
 }
 
+/// Gives each of a survey's releases its [rank](Release::rank).
+pub(crate) fn rank<'a>(project: &Project, releases: impl Iterator<Item = &'a mut Release>) {
+    let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for release in releases.filter(|it| it.is_deployed() && key_of(&it.chart).is_some()) {
+        let key = (release.label(), release.namespace.clone(), release.name.clone());
+        groups.entry(key).or_default().push(release);
+    }
+    for group in groups.values_mut().filter(|group| group.len() > 1) {
+        group.sort_by_cached_key(|it| (project.shared_identity(it), it.namesake));
+        group.iter_mut().enumerate().for_each(|(at, release)| release.rank = at);
+    }
+}
+
 impl Release {
     /// Whether checking it would add nothing to checking its namesake.
     fn repeats(&self, other: &Self) -> bool {
@@ -45,12 +59,15 @@ impl Release {
             let messages = other.problems.iter().map(|it| &it.message);
             self.problems.iter().map(|it| &it.message).eq(messages)
         };
+        let [(patches, folder), (other_patches, other_folder)] = [self, other]
+            .map(|it| it.post_renderer.as_ref().map(|it| it.settings()).unwrap_or_default());
         // The identity of any other names all that it is made from.
         !self.is_deployed()
             || (self.declared.name == other.declared.name
                 && self.is_rendered_like(other)
                 && are_same(self.objects(), other.objects())
-                && are_same(self.patches(), other.patches())
+                && are_same(patches, other_patches)
+                && folder == other_folder
                 && has_same_problems())
     }
 
@@ -59,9 +76,5 @@ impl Release {
             ChartRef::Objects { objects, .. } => objects,
             _ => &[],
         }
-    }
-
-    fn patches(&self) -> &[Node] {
-        self.post_renderer.as_ref().map_or(&[], |it| it.settings())
     }
 }

@@ -36,6 +36,8 @@ pub struct Release {
     pub declared: Declaration,
     /// From 0, among the releases that differ though one place declares them under one name.
     pub namesake: usize,
+    /// From 0, among all that a survey found of its name in its cluster, wherever they are declared.
+    pub rank: usize,
     /// What is wrong with its declaration. Most kinds keep it from being rendered.
     pub problems: Vec<Problem>,
     /// The files that were read, or looked for, to work all this out.
@@ -181,6 +183,7 @@ impl Release {
             apply: None,
             post_renderer: None,
             namesake: 0,
+            rank: 0,
             problems: Vec::new(),
             reads,
             is_configured: declared.kind.tool_kind().is_some(),
@@ -212,9 +215,14 @@ impl Release {
     /// Adds values that come from a Secret or a file of secrets.
     pub(crate) fn add_secret(&mut self, source: ValuesSource) {
         if let ValuesSource::Inline(tree) = &source {
-            tree.walk(&mut |_, node| self.kept_secret.push(node.text().clone()));
+            self.keep_secret(tree);
         }
         self.values.push(source);
+    }
+
+    /// Masks whatever of a tree gets into its values.
+    pub(crate) fn keep_secret(&mut self, tree: &Node) {
+        tree.walk(&mut |_, node| self.kept_secret.push(node.text().clone()));
     }
 
     /// Whether a deployment tool installs it, beside the other releases of its cluster.
@@ -247,7 +255,8 @@ impl Release {
             _ => None,
         };
         let folder = folder.and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        [self.name.clone(), self.declared.name.clone()].into_iter().chain(folder)
+        let numbered = (self.namesake > 0).then(|| self.name.clone() + &self.number());
+        [self.name.clone(), self.declared.name.clone()].into_iter().chain(folder).chain(numbered)
     }
 
     /// What tells it from others of its chart or its name: `prod, Kubernetes v1.33`.

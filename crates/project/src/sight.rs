@@ -21,8 +21,8 @@ pub(crate) struct Sight {
     pub keys: Vec<Span>,
     pub secrets: Vec<Span>,
     pub children: Vec<Release>,
-    /// Whether Helm or its deployment tool refuses it.
-    pub is_refused: bool,
+    /// What keeps it from rendering.
+    pub obstacle: Option<ProblemKind>,
     /// All that it read, unless it renders other releases.
     pub reads: Option<Reads>,
     /// The APIs of a bare cluster, and those that it was rendered with.
@@ -57,8 +57,9 @@ impl Project {
         let loaded = loaded.unwrap_or_else(|| self.load(release, Aim::Install));
         let Some(mut input) = loaded.input.clone() else {
             let (offer, keys) = (Offer::unknown(&release.namespace), read_keys::all_of(release));
-            let is_refused = loaded.problems.iter().any(|it| it.kind == ProblemKind::Refused);
-            return Some(Sight { offer, keys, is_refused, ..Sight::default() });
+            let kinds = loaded.problems.iter().filter(|it| it.stops()).map(|it| it.kind);
+            let obstacle = kinds.max_by_key(|kind| *kind == ProblemKind::Refused);
+            return Some(Sight { offer, keys, obstacle, ..Sight::default() });
         };
         let mut sight = Sight::default();
         if let Some(served) = &mut input.options.served_apis {
@@ -75,7 +76,8 @@ impl Project {
             || analysis.secrets_by_landing(),
         );
         (sight.children, sight.secrets) = (children?, secrets);
-        sight.is_refused = analysis.rendered.iter().any(|it| !it.errors.is_empty());
+        let has_failed = analysis.rendered.iter().any(|it| !it.errors.is_empty());
+        sight.obstacle = has_failed.then_some(ProblemKind::Refused);
         sight.keys = match analysis.rendered.iter().all(|it| it.ran_to_the_end()) {
             true => read_keys::of_render(analysis, !sight.children.is_empty()),
             false => read_keys::all_of(release),

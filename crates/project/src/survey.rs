@@ -13,13 +13,13 @@ use crate::discover::{self, Surroundings};
 use crate::files::present_name;
 use crate::kept::Kept;
 use crate::load::{Aim, Loaded};
-use crate::problem::Problem;
+use crate::problem::{Problem, ProblemKind};
 use crate::project::Project;
-use crate::read_keys;
 use crate::release::{ChartRef, DeclaredBy, Release, ValuesSource};
 use crate::sight::Sight;
 use crate::untouched::Untouched;
 use crate::visit::Visit;
+use crate::{namesakes, read_keys};
 use helmloupe_analysis::{Definitions, Neighbours, Offers, Spelt};
 use helmloupe_text::Span;
 
@@ -32,8 +32,8 @@ pub struct Survey {
     offers: FxHashMap<ClusterKey, Arc<Offers>>,
     /// Each release's number among the offers of its cluster, by its identity.
     numbers: FxHashMap<String, usize>,
-    /// The identities of those that Helm or their deployment tool refuses.
-    refused: FxHashSet<String>,
+    /// What keeps a release from rendering, by its identity.
+    obstacles: FxHashMap<String, ProblemKind>,
     /// Where the keys are typed that some release reads.
     keys: Arc<FxHashSet<Span>>,
     keys_by_release: Vec<(String, Vec<Span>)>,
@@ -105,6 +105,7 @@ impl Project {
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         (survey.releases, survey.others) =
             Visit::new(self, &is_wanted).all(&mut survey, asked, others.collect());
+        namesakes::rank(self, survey.releases.iter_mut().chain(&mut survey.others));
         survey.secrets_by_file = Arc::new(survey.secrets.iter().cloned().collect());
         self.drop_bare_charts(&mut survey);
         survey
@@ -128,15 +129,20 @@ impl Project {
 
     /// Whether a release is broken, and would perhaps declare others if it were not.
     pub fn may_hide_releases(&self, survey: &Survey, release: &Release) -> bool {
-        if !self.follows(release) || !survey.refused.contains(&self.identity(release)) {
+        let obstacle = survey.obstacles.get(&self.identity(release));
+        let Some(obstacle) = obstacle.filter(|_| self.follows(release) && !release.is_plain())
+        else {
             return false;
+        };
+        let load = |key| self.charts.get(&key, self.request.links, &self.remote).chart.ok();
+        match key_of(&release.chart).and_then(load) {
+            Some(chart) => {
+                let mut templates = chart.all().into_iter().flat_map(|it| it.templates());
+                templates.any(|it| discover::may_declare(it.file.bytes()))
+            }
+            // Most charts that cannot be fetched declare nothing.
+            None => *obstacle == ProblemKind::Refused,
         }
-        let Some(key) = key_of(&release.chart) else { return !release.is_plain() };
-        let chart = self.charts.get(&key, self.request.links, &self.remote).chart;
-        chart.ok().is_none_or(|chart| {
-            let mut templates = chart.all().into_iter().flat_map(|it| it.templates());
-            templates.any(|it| discover::may_declare(it.file.bytes()))
-        })
     }
 
     /// What the survey of the other state has learnt from a release that is the same there.
@@ -197,7 +203,7 @@ impl Project {
 impl Survey {
     /// Forgets what the releases have shown.
     pub(crate) fn start_over(&mut self) {
-        (self.offers, self.numbers, self.refused, self.untouched) = Default::default();
+        (self.offers, self.numbers, self.obstacles, self.untouched) = Default::default();
         (self.keys, self.keys_by_release, self.secrets) = Default::default();
     }
 
@@ -214,8 +220,8 @@ impl Survey {
 
     pub(crate) fn add(&mut self, identity: String, release: &Release, sight: Option<&Sight>) {
         self.untouched.add(release, sight);
-        let Sight { offer, keys, secrets, is_refused, .. } = sight.cloned().unwrap_or_default();
-        self.refused.extend(is_refused.then(|| identity.clone()));
+        let Sight { offer, keys, secrets, obstacle, .. } = sight.cloned().unwrap_or_default();
+        self.obstacles.extend(obstacle.map(|kind| (identity.clone(), kind)));
         self.secrets.extend(secrets);
         Arc::make_mut(&mut self.keys).extend(keys.iter().cloned());
         self.keys_by_release.push((identity.clone(), keys));

@@ -120,6 +120,7 @@ impl Release {
             was_found: _,
             is_adopted: _,
             namesake: _,
+            rank: _,
             post_renderer: _,
             problems: _,
             reads: _,

@@ -43,7 +43,7 @@ impl Untouched {
         let all_moved = |spans: &[Span]| spans.iter().map(moved).collect::<Option<_>>();
         let (keys, secrets) = (all_moved(&sight.keys)?, all_moved(&sight.secrets)?);
         let (offer, apis) = (sight.offer.clone(), sight.apis.clone());
-        Some(Sight { offer, keys, secrets, apis, is_refused: sight.is_refused, ..Sight::default() })
+        Some(Sight { offer, keys, secrets, apis, obstacle: sight.obstacle, ..Sight::default() })
     }
 }
 

@@ -20,6 +20,9 @@ use crate::survey::Survey;
 
 /// How many charts may lie between a repository's own files and a release.
 const DEEPEST_FOLLOWING: usize = 8;
+/// A chart may render itself with ever new names or values.
+const MOST_RENDERED: usize = 10_000;
+const MOST_NAMESAKES: usize = 100;
 /// How long a chain of releases may be, of which each defines an API only if the one before has.
 const MOST_ROUNDS: usize = 8;
 
@@ -34,6 +37,8 @@ pub(crate) struct Visit<'a> {
     /// Each release comes before those that it renders.
     all: BTreeMap<Descent, Visited>,
     namesakes: Namesakes,
+    /// How many releases others have rendered.
+    rendered: usize,
     /// Those that were passed over for a namesake, which may yet turn out otherwise.
     repeats: Vec<(Descent, Release)>,
     /// Of those that asked about an API, by identity.
@@ -55,8 +60,8 @@ impl Visited {
 
 impl<'a> Visit<'a> {
     pub fn new(project: &'a Project, is_wanted: &'a (dyn Fn(&Release) -> bool + Sync)) -> Self {
-        let (all, namesakes, repeats, earlier) = Default::default();
-        Self { project, is_wanted, all, namesakes, repeats, earlier }
+        let (all, namesakes, rendered, repeats, earlier) = Default::default();
+        Self { project, is_wanted, all, namesakes, rendered, repeats, earlier }
     }
 
     /// Fills the survey, and gives both lists with the releases that they render.
@@ -113,14 +118,32 @@ impl<'a> Visit<'a> {
                 self.repeats.push((descent, release));
                 continue;
             }
-            if descent.len() > DEEPEST_FOLLOWING + 2 {
-                let message = format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}");
-                release.problems.push(Problem::not_checked(message, release.declared.span.clone()));
+            let is_rendered = descent.len() > 2;
+            // The first that was past the limit stands for all.
+            if is_rendered && (self.rendered > MOST_RENDERED || release.namesake > MOST_NAMESAKES) {
+                self.namesakes.forget(self.project, &release);
+                continue;
             }
+            self.rendered += usize::from(is_rendered);
+            let excess = is_rendered.then(|| self.excess(&descent, &release)).flatten();
+            let place = release.declared.span.clone();
+            release.problems.extend(excess.map(|message| Problem::not_checked(message, place)));
             let identity = self.project.identity(&release);
             new.push((descent, Visited { identity, release, sight: None }));
         }
         new
+    }
+
+    /// The limit that a rendered release is past.
+    fn excess(&self, descent: &[usize], release: &Release) -> Option<String> {
+        if descent.len() > DEEPEST_FOLLOWING + 2 {
+            Some(format!("releases nest deeper than the limit of {DEEPEST_FOLLOWING}"))
+        } else if self.rendered > MOST_RENDERED {
+            Some(format!("charts render more than {MOST_RENDERED} releases"))
+        } else {
+            (release.namesake == MOST_NAMESAKES)
+                .then(|| format!("charts render it in more than {MOST_NAMESAKES} ways"))
+        }
     }
 
     fn descend(&mut self, survey: &Survey, mut generation: Vec<(Descent, Visited)>) {
@@ -161,6 +184,7 @@ impl<'a> Visit<'a> {
         for (descent, it) in take(&mut self.all) {
             if outdated.last().is_some_and(|(parent, _)| descent.starts_with(parent)) {
                 self.namesakes.forget(self.project, &it.release);
+                self.rendered -= 1;
                 survey.kept.take(&it.identity);
             } else if it.holds_in(survey) {
                 self.all.insert(descent, it);

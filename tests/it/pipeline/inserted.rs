@@ -208,3 +208,51 @@ fn what_is_left_of_a_secret_variable_stays_hidden() {
         assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
     }
 }
+
+#[test]
+fn a_default_and_the_result_of_an_operator_are_judged_too() {
+    for written in ["${COLOUR:=#ff0000}", "${BANNER^^}", "${BANNER/Team/Group}"] {
+        let sandbox = under_flux("Team #1", &helm_release(&format!("\"{written}\"")));
+        assert_eq!(found(&sandbox), [format!("{CUT} apps/web.yaml")], "{written}");
+    }
+}
+
+#[test]
+fn an_escaped_line_break_and_the_entry_of_a_map_are_meant() {
+    let quoted = helm_release("${quote}${BANNER}${quote}");
+    assert_eq!(found(&under_flux(r"first\nsecond", &quoted)), [""; 0]);
+    let in_braces = "  values:\n  - banner: { {{ .Values.banner }} }";
+    assert_eq!(found(&under_helmfile("team: shop", in_braces)), [""; 0]);
+}
+
+#[test]
+fn a_value_that_a_state_hands_to_another_is_judged() {
+    let sandbox = under_helmfile("Team #1", "");
+    let outer = "environments: {prod: {values: [prod.yaml]}}\n---\nhelmfiles:\n\
+                 - path: inner.yaml.gotmpl\n  values:\n  - banner: {{ .Values.banner }}\n";
+    sandbox.write("helmfile.yaml.gotmpl", outer);
+    let inner = "releases: [{name: web, chart: ./web, values: [quoted.yaml.gotmpl]}]\n";
+    sandbox.write("inner.yaml.gotmpl", inner);
+    assert_eq!(found(&sandbox), [format!("{CUT} helmfile.yaml.gotmpl")]);
+}
+
+#[test]
+fn a_variable_in_base64_and_a_secret_of_an_environment_stay_hidden() {
+    // `Zq1aa;Zq1bb`
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: vars, namespace: flux-system}\n\
+                  data:\n  CONN: WnExYWE7WnExYmI=\n";
+    let by_flux = with_chart(&[
+        ("cluster/apps.yaml", &kustomization("    substituteFrom: [{kind: Secret, name: vars}]")),
+        ("apps/vars.yaml", secret),
+        ("apps/plain.yaml", &INI.replace("{{ .Values.banner }}", "${CONN}")),
+    ]);
+    let by_helmfile = under_helmfile("Zq1aa;Zq1bb", "  values: [quoted.yaml.gotmpl]");
+    let state = std::fs::read_to_string(by_helmfile.path("helmfile.yaml.gotmpl")).unwrap();
+    by_helmfile.write("helmfile.yaml.gotmpl", state.replace("{values:", "{secrets:"));
+    by_helmfile.write("web/templates/all.yaml", INI);
+    for sandbox in [by_flux, by_helmfile] {
+        let outcome = sandbox.run(&["--check", "--format", "json"]);
+        assert!(outcome.stdout.contains(CHANGED), "{}", outcome.stdout);
+        assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
+    }
+}

@@ -79,3 +79,53 @@ fn a_repeat_is_checked_once_its_namesake_turns_out_otherwise() {
     sandbox.write("charts/things/templates/all.yaml", DEFINITION);
     assert_eq!(databases(&sandbox, &[]), (1, 2));
 }
+
+#[test]
+fn overlays_of_one_chart_that_differ_only_in_a_file_are_both_checked() {
+    let base = "helmGlobals: {chartHome: ../charts}\n\
+                helmCharts: [{name: db, releaseName: db, valuesInline: {conn: abcdefgh}}]\n";
+    let overlay = "resources: [../base]\npatches: [{path: patch.yaml}]\n";
+    let patch =
+        |kind| format!("{{apiVersion: v1, kind: Secret, metadata: {{name: db}}, {kind}}}\n");
+    let declared = |name| {
+        application(name, "")
+            .replace("charts/", "")
+            .replace("    helm:\n      valuesObject: {}\n", "")
+    };
+    let sandbox = with_database(&[
+        ("apps.yaml", &(declared("a") + &declared("b"))),
+        ("base/kustomization.yaml", base),
+        ("a/kustomization.yaml", overlay),
+        ("b/kustomization.yaml", overlay),
+        ("a/patch.yaml", &patch("type: Opaque")),
+        ("b/patch.yaml", &patch("type: Opaque")),
+    ]);
+    assert_eq!(databases(&sandbox, &[]), (0, 2));
+    sandbox.write("b/patch.yaml", patch("immutable: maybe"));
+    assert_eq!(databases(&sandbox, &[]), (1, 2));
+}
+
+#[test]
+fn releases_of_one_name_have_a_snapshot_each_and_no_snapshot_is_a_release() {
+    let sandbox = with_two_parents(&handing_on(), ["conn: abcdefgh", "conn: ijklmnop"]);
+    sandbox.write("third.yaml", application("db", "conn: qrstuvwx"));
+    assert_eq!(sandbox.run(&["snapshot", "--update"]).status, 0);
+    for name in ["db", "db~2", "db~3"] {
+        assert!(sandbox.path(&format!("snapshots/releases/shop/{name}.yaml")).is_file(), "{name}");
+    }
+    assert_eq!(sandbox.run(&["snapshot"]).status, 0);
+    assert_eq!(databases(&sandbox, &[]), (0, 3));
+    assert_eq!(databases(&sandbox, &["two"]), (0, 1));
+    assert_eq!(databases(&sandbox, &["--only", "shop/db #2"]), (0, 1));
+}
+
+#[test]
+fn a_chart_that_renders_itself_with_ever_new_values_is_not_checked() {
+    let child = |name: &str| {
+        named(name, &application("parent", &format!("conn: '{{{{ .Values.conn }}}}{name}'")))
+    };
+    let template = ["a", "b", "c", "d"].map(child).concat();
+    let outcome = with_two_parents(&template, ["conn: x", "conn: x"]).run(&["--check"]);
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stdout.contains("in more than 100 ways"), "{}", outcome.stdout);
+}

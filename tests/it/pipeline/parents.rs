@@ -241,3 +241,13 @@ fn a_check_of_one_name_fails_when_a_cluster_that_may_have_it_does_not_parse() {
     assert_eq!(outcome.status, 1, "{}", outcome.stdout);
     assert!(outcome.stdout.contains("prod/apps.yaml:"), "{}", outcome.stdout);
 }
+
+#[test]
+fn a_check_of_one_name_fails_for_a_parent_that_lacks_a_values_file() {
+    let sandbox = with_parent(&application("db", "conn: abcdefgh"));
+    let lacking = application("parent", "").replace("valuesObject: {}", "valueFiles: [no.yaml]");
+    sandbox.write("apps.yaml", lacking);
+    let outcome = sandbox.run(&["--check", "--only", "db"]);
+    assert_eq!(outcome.status, 1, "{}", outcome.stdout);
+    assert!(outcome.stdout.contains("no.yaml"), "{}", outcome.stdout);
+}

@@ -139,8 +139,10 @@ impl Secrets {
         }
         // What is kept with secrets may be the name of something, which stands everywhere.
         let is_label = || {
+            let is_in_name =
+                |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.');
             value.path.keys().next().is_some_and(names::is_plain)
-                && !value.typed.as_bytes().contains(&b'/')
+                && value.typed.as_bytes().iter().all(is_in_name)
         };
         let is_kept = || is_in_file_of_secrets(value) || self.was_kept_secret(value);
         if value.layer == Layer::User && is_kept() && landing::may_be_secret(value) && !is_label() {

@@ -159,7 +159,13 @@ fn known_to_files(typed: &Text, in_file: InFile<'_>) -> Vec<Range<usize>> {
         match (origin.file(), as_typed) {
             (Some(file), _) => hidden.extend(moved(&in_file(file, &part), part, start)),
             (_, Some(it)) => hidden.extend(moved(&known_to_files(&it.typed, in_file), part, start)),
-            _ => hidden.extend(origin.values().iter().any(is_secret).then(|| run.range())),
+            _ => {
+                // What was decoded from base64 is spelt nowhere but in its encoded form.
+                let encoded = typed.spelt_at(run.range()).filter(|_| !origin.carries_value());
+                let is_hidden = origin.values().iter().any(is_secret)
+                    || encoded.is_some_and(|it| !in_file(&it.file, &it.range()).is_empty());
+                hidden.extend(is_hidden.then(|| run.range()));
+            }
         }
     }
     joined(hidden)

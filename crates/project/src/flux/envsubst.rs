@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use regex::Regex;
 
+use crate::inserted;
 use crate::problem::Problem;
 use helmloupe_text::{Text, TextBuilder, text};
 
@@ -111,8 +112,9 @@ impl Scanner<'_> {
         } else if wants_length {
             return Ok(made_for(&value.len().to_string(), &written));
         }
+        let takes_default = is_default(operator) && value.is_empty();
         let result = match (operator, arguments.as_slice()) {
-            (_, parts) if is_default(operator) && value.is_empty() => {
+            (_, parts) if takes_default => {
                 Some(parts.iter().fold(Text::EMPTY, |all, part| text![all, part]))
             }
             ("," | ",," | "^" | "^^", _) => Some(recased(&value, operator)),
@@ -131,7 +133,10 @@ impl Scanner<'_> {
             }
             _ => Some(value),
         };
-        result.ok_or_else(|| self.malformed(start))
+        let result = result.ok_or_else(|| self.malformed(start))?;
+        // A default is written for its place, but hardly as a comment.
+        let is_followed = self.depth == 0 && (!takes_default || result.as_bytes().contains(&b'#'));
+        Ok(if is_followed { inserted::variable(&name.to_str(), &result, &written) } else { result })
     }
 
     /// `None` if they are malformed.

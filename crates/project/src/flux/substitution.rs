@@ -176,7 +176,7 @@ impl Variables for Pass<'_> {
     fn value(&mut self, name: &str, written: &Text, has_default: bool) -> Option<Text> {
         let known = self.substitution.known.get(name.as_bytes());
         if known.is_some() || has_default {
-            return known.map(|value| inserted::variable(name, value, written));
+            return known.cloned();
         }
         match self.substitution.others {
             Others::Hidden => Some(hidden(name, written)),

@@ -15,7 +15,10 @@ pub fn load(state: &Node, folder: &Folder, outer: &Environment) -> Result<Enviro
         let mut values = values_in(settings, folder, outer, may_be_missing(&[settings]))?;
         for named in settings.list("secrets") {
             match secrets(folder, named, may_be_missing(&[settings, state]))? {
-                Some(all) => values = all.iter().fold(values, |values, it| merged(&values, it)),
+                Some(all) => {
+                    values = all.iter().fold(values, |values, it| merged(&values, it));
+                    environment.secrets.extend(all);
+                }
                 None => environment.lacks_secrets = true,
             }
         }

@@ -11,6 +11,7 @@ mod recognise;
 mod release;
 mod run;
 mod spec;
+mod spoilt;
 mod state;
 mod strictness;
 mod template;

@@ -10,6 +10,7 @@ use super::files::{File, may_be_missing};
 use super::layering::{Lists, layered};
 use super::recognise::Root;
 use super::release::Releases;
+use super::spoilt::Spoilt;
 use super::state::{Loader, State};
 use super::strictness;
 use super::template::{Environment, Scope};
@@ -91,13 +92,6 @@ fn may_need_flags(problem: &mut Problem) {
     }
 }
 
-fn lies_in(problem: &Problem, written: &Node) -> bool {
-    problem.span.as_ref().zip(written.place()).is_some_and(|(at, place)| {
-        at.file.name() == place.file.name()
-            && (place.start().line..=place.end().line).contains(&at.start().line)
-    })
-}
-
 fn too_many(limit: usize, what: &str) -> Problem {
     Problem::not_checked(format!("there are more than {limit} {what}"), None)
 }
@@ -170,13 +164,21 @@ impl Run<'_> {
         let settings = layered(&inclusion.settings, &settings, Lists::Replace);
         self.repositories.extend(repositories.iter().cloned());
         let state = State { settings, environment };
+        let spoilt = Spoilt::new(file.folder.take_spoilt(), &state.settings);
         for item in state.settings.list("helmfiles") {
+            let first = self.releases.len();
             if let Err(problem) = self.include(item, &state, file, inclusion) {
                 self.fail(problem.or_at(item.place()), &file.path, &file.folder.reader);
             }
+            let in_its_files = file.folder.take_spoilt();
+            for release in &mut self.releases[first..] {
+                spoilt.add_to(release, item);
+                release.problems.extend_from_slice(&in_its_files);
+                state.environment.secrets.iter().for_each(|tree| release.keep_secret(tree));
+            }
         }
         self.repositories.extend(repositories);
-        self.own_releases(&state, file, &inclusion.selectors)
+        self.own_releases(&state, file, &inclusion.selectors, &spoilt)
     }
 
     fn own_releases(
@@ -184,6 +186,7 @@ impl Run<'_> {
         state: &State,
         file: &File,
         selectors: &[String],
+        spoilt: &Spoilt,
     ) -> Result<(), Problem> {
         let lock = lock_of(&state.settings, &file.path, &file.folder)?;
         let releases = Releases {
@@ -194,15 +197,10 @@ impl Run<'_> {
             selectors,
         };
         let first = self.releases.len();
-        let (all, spoilt) = (state.settings.list("releases"), file.folder.take_spoilt());
-        let owners =
-            Vec::from_iter(spoilt.iter().map(|it| all.iter().find(|one| lies_in(it, one))));
-        for written in all {
+        for written in state.settings.list("releases") {
             let Some(mut release) = releases.one(written) else { continue };
-            for (problem, owner) in spoilt.iter().zip(&owners) {
-                let concerns_it = owner.is_none() || lies_in(problem, written);
-                release.problems.extend(concerns_it.then(|| problem.clone()));
-            }
+            spoilt.add_to(&mut release, written);
+            state.environment.secrets.iter().for_each(|tree| release.keep_secret(tree));
             release.problems.extend(strictness::of_release(written));
             let id =
                 |it: &Release| (it.cluster.name.clone(), it.namespace.clone(), it.name.clone());

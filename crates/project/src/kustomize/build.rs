@@ -55,6 +55,7 @@ impl Build {
         for (number, chart) in build.charts.iter_mut().enumerate() {
             chart.post_renderer = Some(Arc::new(Kustomize {
                 kustomizations: vec![file.clone()],
+                folder: reader.name(folder),
                 builds: vec![(Arc::clone(&steps), number)],
                 keeps_namespaces: true,
                 skips_hooks: false,
@@ -115,6 +116,7 @@ pub fn post_renderer(
     let kustomizations = kustomizations.to_vec();
     Ok(Arc::new(Kustomize {
         kustomizations,
+        folder: String::new(),
         builds,
         keeps_namespaces: false,
         skips_hooks,

@@ -14,6 +14,8 @@ use helmloupe_text::data::Node;
 #[derive(Debug)]
 pub struct Kustomize {
     pub kustomizations: Vec<Node>,
+    /// Empty if those name no files.
+    pub folder: String,
     /// Builds, one after the other, each with the number that the chart has in it.
     pub builds: Vec<(Arc<[Step]>, usize)>,
     pub keeps_namespaces: bool,
@@ -23,8 +25,8 @@ pub struct Kustomize {
 }
 
 impl PostRenderer for Kustomize {
-    fn settings(&self) -> &[Node] {
-        &self.kustomizations
+    fn settings(&self) -> (&[Node], &str) {
+        (&self.kustomizations, &self.folder)
     }
 
     fn run(&self, manifests: &[Manifest]) -> Result<Vec<Manifest>, RenderError> {

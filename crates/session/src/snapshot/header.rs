@@ -10,11 +10,10 @@ use sha2::{Digest, Sha256};
 use super::SnapshotError;
 use helmloupe_analysis::Input;
 use helmloupe_helm::chart::Helm;
-use helmloupe_project::{ChartRef, Release};
+use helmloupe_project::{ChartRef, Release, SNAPSHOT_MARK};
 use helmloupe_text::SourceFile;
 
 pub const VERSION: u64 = 2;
-const MARK: &str = "helmloupe-snapshot";
 
 /// Within one version fields may be added, so unknown ones are passed over.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -178,7 +177,7 @@ impl Header {
         let first = head.lines().find(|line| !line.starts_with('#') && !line.trim().is_empty());
         let damaged = |cause: String| SnapshotError::Damaged { place: path.clone(), cause };
         match first
-            .and_then(|line| line.strip_prefix(MARK)?.strip_prefix(':'))
+            .and_then(|line| line.strip_prefix(SNAPSHOT_MARK)?.strip_prefix(':'))
             .map(|it| it.trim().parse())
         {
             None => Err(SnapshotError::Foreign { path }),
@@ -188,7 +187,7 @@ impl Header {
             Some(Ok(version)) if version > VERSION => {
                 Err(SnapshotError::Newer { path, version, newest: VERSION })
             }
-            Some(_) => Err(damaged(format!("`{MARK}` is not a format version"))),
+            Some(_) => Err(damaged(format!("`{SNAPSHOT_MARK}` is not a format version"))),
         }
     }
 }
@@ -219,7 +218,8 @@ pub(super) fn deployed_name(release: &Release) -> Option<String> {
     let label = release.label().map(|label| format!("{}/", label.replace(", ", "/")));
     let name =
         format!("releases/{}{}/{}", label.unwrap_or_default(), release.namespace, release.name);
-    release.is_deployed().then_some(name)
+    let number = (release.rank > 0).then(|| format!("~{}", release.rank + 1));
+    release.is_deployed().then(|| name + &number.unwrap_or_default())
 }
 
 /// A path from `root`, with forward slashes, if it lies there. Links are not resolved.

@@ -10,10 +10,8 @@ use super::{Approved, Drift, Header, Key, SnapshotError, key, repository};
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{Drifted, Missing, NotCompared};
-use helmloupe_project::Release;
+use helmloupe_project::{Release, SNAPSHOT_FOLDER};
 use helmloupe_text::{Span, typed_name, write_atomically};
-
-const FOLDER: &str = "snapshots";
 
 pub struct Store {
     /// The folder that holds `snapshots/`, as the user would type it.
@@ -36,7 +34,7 @@ impl Store {
     }
 
     pub(super) fn folder(&self) -> PathBuf {
-        self.base.join(FOLDER)
+        self.base.join(SNAPSHOT_FOLDER)
     }
 
     /// The folder inside it that holds the snapshots of a release.
