@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use crate::problem::{Problem, ProblemKind};
 use crate::reader::{Reader, documents_in};
@@ -122,9 +123,35 @@ fn problems_of(document: &Node, text: &Text) -> Option<(&'static Kind, Vec<Probl
         let (basis, server) =
             (Basis::of(&resource, []), Server { minor: None, apply: Apply::ServerSide });
         let misfits = schema::validate(&resource, basis.schema(&resource), server);
-        misfits.iter().filter_map(|it| problem(kind, it)).collect()
+        let mut problems: Vec<_> = misfits.iter().filter_map(|it| problem(kind, it)).collect();
+        // Flux builds with kustomize, which refuses these.
+        if kind.group == "argoproj.io" {
+            repeated_keys(document, &mut problems);
+        }
+        problems
     };
     Some((kind, problems))
+}
+
+/// Those among the values are found with the values.
+fn repeated_keys(node: &Node, problems: &mut Vec<Problem>) {
+    if !node.has_repeated_key() {
+        return;
+    }
+    let mut seen = FxHashMap::default();
+    for entry in node.entries().iter().filter(|it| !it.merged) {
+        let lost = seen.insert(entry.name(), entry);
+        if let Some(lost) = lost.filter(|it| !it.value.means_the_same(&entry.value)) {
+            let message =
+                text!["`", lost.name(), "` is written again below, so this one is not read"];
+            let problem = Problem::new(ProblemKind::Repeated, message, lost.key.place());
+            problems.push(problem.with_help("make one of the two"));
+        }
+        if entry.name() != "valuesObject" {
+            repeated_keys(&entry.value, problems);
+        }
+    }
+    node.items().iter().for_each(|item| repeated_keys(item, problems));
 }
 
 /// The object is as it was typed, before any patch or variable. A field that is like no other may

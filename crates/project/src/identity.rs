@@ -34,6 +34,15 @@ impl Release {
         self.title_by(self.path()) + &self.number()
     }
 
+    /// What tells it from others of its name in its file: its Application, or its overlay.
+    pub fn qualifier(&self) -> String {
+        let name = Some(&self.declared.name).filter(|it| **it != self.name);
+        let folder =
+            self.post_renderer.as_ref().map(|it| it.settings().1).filter(|it| !it.is_empty());
+        let parts = [name.map(|it| format!(" by {it}")), folder.map(|it| format!(" under {it}"))];
+        parts.into_iter().flatten().collect()
+    }
+
     /// ` #2` for the second of several namesakes.
     pub fn number(&self) -> String {
         match self.namesake {
@@ -85,6 +94,7 @@ impl Project {
             {
                 identity += &format!(" from {}", release.path_by(from_top));
             }
+            identity += &release.qualifier();
         } else if release.environment.is_none() {
             for file in &release.given {
                 identity += &format!(" {}", file.disk_path().map_or(file.name().into(), from_top));

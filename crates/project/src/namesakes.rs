@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::charts::key_of;
 use crate::project::Project;
-use crate::release::{ChartRef, Release};
+use crate::release::{ChartRef, Release, Standing};
 use helmloupe_text::data::Node;
 
 /// By what their identities share, each at its [number](Release::namesake).
@@ -36,16 +36,18 @@ impl Namesakes {
     }
 }
 
-/// Gives each of a survey's releases its [rank](Release::rank).
-pub(crate) fn rank<'a>(project: &Project, releases: impl Iterator<Item = &'a mut Release>) {
+/// Gives each of a survey's releases its [standing](Release::standing).
+pub(crate) fn compare<'a>(project: &Project, releases: impl Iterator<Item = &'a mut Release>) {
     let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for release in releases.filter(|it| it.is_deployed() && key_of(&it.chart).is_some()) {
         let key = (release.label(), release.namespace.clone(), release.name.clone());
         groups.entry(key).or_default().push(release);
     }
-    for group in groups.values_mut().filter(|group| group.len() > 1) {
-        group.sort_by_cached_key(|it| (project.shared_identity(it), it.namesake));
-        group.iter_mut().enumerate().for_each(|(at, release)| release.rank = at);
+    for group in groups.into_values() {
+        let is_alone = group.len() == 1;
+        for release in group {
+            release.standing = Some(Standing { identity: project.identity(release), is_alone });
+        }
     }
 }
 
@@ -59,15 +61,13 @@ impl Release {
             let messages = other.problems.iter().map(|it| &it.message);
             self.problems.iter().map(|it| &it.message).eq(messages)
         };
-        let [(patches, folder), (other_patches, other_folder)] = [self, other]
-            .map(|it| it.post_renderer.as_ref().map(|it| it.settings()).unwrap_or_default());
+        let [patches, other_patches] =
+            [self, other].map(|it| it.post_renderer.as_ref().map_or(&[][..], |it| it.settings().0));
         // The identity of any other names all that it is made from.
         !self.is_deployed()
-            || (self.declared.name == other.declared.name
-                && self.is_rendered_like(other)
+            || (self.is_rendered_like(other)
                 && are_same(self.objects(), other.objects())
                 && are_same(patches, other_patches)
-                && folder == other_folder
                 && has_same_problems())
     }
 

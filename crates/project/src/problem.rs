@@ -3,7 +3,8 @@
 use helmloupe_helm::chart::{LoadError, LoadErrorKind};
 use helmloupe_lint::finding::{Finding, Related, Severity};
 use helmloupe_lint::rules::{
-    NotChecked, OtherVersion, TemplateFailed, UnsetVariable, ValueChanged, ValueCutShort,
+    DuplicateKey, NotChecked, OtherVersion, TemplateFailed, UnsetVariable, UnusedValue,
+    ValueChanged, ValueCutShort,
 };
 use helmloupe_text::{Span, Text};
 
@@ -27,6 +28,10 @@ pub enum ProblemKind {
     CutShort,
     /// Likewise, where YAML changes it in another way.
     Changed,
+    /// The deployment tool does not read some values that are declared.
+    Ignored,
+    /// A key of its declaration is written twice, and only the second counts.
+    Repeated,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -65,6 +70,12 @@ impl Problem {
         Self::new(ProblemKind::Unusable, message, span)
     }
 
+    /// For a values file that may be missing, and is, while one of nearly its name is `there`.
+    pub(crate) fn passed_over(there: String, span: Option<Span>) -> Self {
+        let message = format!("there is no such file, so {there} is not read");
+        Self::new(ProblemKind::Ignored, message, span).with_help("give both the same ending")
+    }
+
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
@@ -95,6 +106,8 @@ impl Problem {
             }
             ProblemKind::UnsetVariable => (UnsetVariable::PAGE, Severity::Warning),
             ProblemKind::OtherVersion => (OtherVersion::PAGE, Severity::Warning),
+            ProblemKind::Ignored => (UnusedValue::PAGE, Severity::Warning),
+            ProblemKind::Repeated => (DuplicateKey::PAGE, Severity::Warning),
             ProblemKind::CutShort => (ValueCutShort::PAGE, Severity::Error),
             ProblemKind::Changed => (ValueChanged::PAGE, Severity::Error),
         };

@@ -99,6 +99,16 @@ impl Reader {
         written.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
+    /// For a file that is not there, the one with the other ending of YAML, if that is.
+    pub fn misspelt(&self, path: &Path) -> Option<PathBuf> {
+        let other = match path.extension()?.to_str()? {
+            "yaml" => path.with_extension("yml"),
+            "yml" => path.with_extension("yaml"),
+            _ => return None,
+        };
+        (!self.is_file(path) && self.is_file(&other)).then_some(other)
+    }
+
     /// What reports call a file.
     pub fn name(&self, path: &Path) -> String {
         self.repository.files.name(path)

@@ -36,8 +36,8 @@ pub struct Release {
     pub declared: Declaration,
     /// From 0, among the releases that differ though one place declares them under one name.
     pub namesake: usize,
-    /// From 0, among all that a survey found of its name in its cluster, wherever they are declared.
-    pub rank: usize,
+    /// Of a deployed chart, once it has been surveyed.
+    pub standing: Option<Standing>,
     /// What is wrong with its declaration. Most kinds keep it from being rendered.
     pub problems: Vec<Problem>,
     /// The files that were read, or looked for, to work all this out.
@@ -54,6 +54,13 @@ pub struct Release {
     pub is_adopted: bool,
     /// The version that it names, and where.
     pub wanted_version: Option<(String, Option<Span>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub identity: String,
+    /// Whether nothing else in its cluster has its name, wherever it is declared.
+    pub is_alone: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -183,7 +190,7 @@ impl Release {
             apply: None,
             post_renderer: None,
             namesake: 0,
-            rank: 0,
+            standing: None,
             problems: Vec::new(),
             reads,
             is_configured: declared.kind.tool_kind().is_some(),

@@ -105,7 +105,7 @@ impl Project {
         let is_wanted = |release: &Release| shares(release) || self.follows(release);
         (survey.releases, survey.others) =
             Visit::new(self, &is_wanted).all(&mut survey, asked, others.collect());
-        namesakes::rank(self, survey.releases.iter_mut().chain(&mut survey.others));
+        namesakes::compare(self, survey.releases.iter_mut().chain(&mut survey.others));
         survey.secrets_by_file = Arc::new(survey.secrets.iter().cloned().collect());
         self.drop_bare_charts(&mut survey);
         survey

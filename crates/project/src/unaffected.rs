@@ -87,11 +87,11 @@ impl Release {
     /// so a release that has them is like no other.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let is_simple = |it: &Self| it.post_renderer.is_none() && it.problems.is_empty();
-        let standing = |it: &Self| [it.is_configured, it.is_unreached, it.was_found, it.is_adopted];
+        let flags = |it: &Self| [it.is_configured, it.is_unreached, it.was_found, it.is_adopted];
         is_simple(self)
             && is_simple(other)
             && key_of(&self.chart).is_some()
-            && standing(self) == standing(other)
+            && flags(self) == flags(other)
             && self.kept_secret == other.kept_secret
             && self.is_rendered_like(other)
     }
@@ -120,7 +120,7 @@ impl Release {
             was_found: _,
             is_adopted: _,
             namesake: _,
-            rank: _,
+            standing: _,
             post_renderer: _,
             problems: _,
             reads: _,

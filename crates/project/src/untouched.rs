@@ -19,7 +19,7 @@ pub(crate) struct Untouched(FxHashMap<Key, Option<Arc<(Release, Sight)>>>);
 type Key = (String, String);
 
 fn key_of(release: &Release) -> Key {
-    (release.description(), release.path())
+    (release.description(), release.path() + &release.qualifier())
 }
 
 impl Untouched {

@@ -6,7 +6,7 @@ use super::{check, rows};
 use crate::program::Sandbox;
 
 const CUT: &str = "comment/value-cut-short";
-const CHANGED: &str = "escape/value-changed";
+pub(super) const CHANGED: &str = "escape/value-changed";
 const TEMPLATE: &str = "\
 apiVersion: v1
 kind: ConfigMap
@@ -23,15 +23,15 @@ data:
     from_name = {{ .Values.banner }}
 ";
 
-fn with_chart(files: &[(&str, &str)]) -> Sandbox {
+pub(super) fn with_chart(files: &[(&str, &str)]) -> Sandbox {
     committed(&[&[("web/Chart.yaml", CHART), ("web/templates/all.yaml", TEMPLATE)], files].concat())
 }
 
-fn found(sandbox: &Sandbox) -> Vec<String> {
+pub(super) fn found(sandbox: &Sandbox) -> Vec<String> {
     rows(&check(sandbox, &[]).1["findings"], &["rule", "file"])
 }
 
-fn kustomization(post_build: &str) -> String {
+pub(super) fn kustomization(post_build: &str) -> String {
     format!(
         "apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
@@ -47,7 +47,7 @@ spec:
     )
 }
 
-fn helm_release(banner: &str) -> String {
+pub(super) fn helm_release(banner: &str) -> String {
     format!(
         "apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
@@ -61,12 +61,12 @@ spec:
     )
 }
 
-fn under_flux(value: &str, file: &str) -> Sandbox {
+pub(super) fn under_flux(value: &str, file: &str) -> Sandbox {
     let variables = format!("    substitute:\n      quote: '\"'\n      BANNER: {value:?}");
     with_chart(&[("cluster/apps.yaml", &kustomization(&variables)), ("apps/web.yaml", file)])
 }
 
-fn under_helmfile(value: &str, values: &str) -> Sandbox {
+pub(super) fn under_helmfile(value: &str, values: &str) -> Sandbox {
     let state = format!(
         "environments: {{prod: {{values: [prod.yaml]}}}}\n---\nreleases:\n\
          - {{name: other, chart: ./web}}\n- name: web\n  chart: ./web\n{values}\n"

@@ -3,6 +3,7 @@
 mod baseline;
 mod declarations;
 mod discovery;
+mod dropped;
 mod formats;
 mod hostile_text;
 mod ignores;

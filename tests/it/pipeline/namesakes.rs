@@ -110,9 +110,7 @@ fn releases_of_one_name_have_a_snapshot_each_and_no_snapshot_is_a_release() {
     let sandbox = with_two_parents(&handing_on(), ["conn: abcdefgh", "conn: ijklmnop"]);
     sandbox.write("third.yaml", application("db", "conn: qrstuvwx"));
     assert_eq!(sandbox.run(&["snapshot", "--update"]).status, 0);
-    for name in ["db", "db~2", "db~3"] {
-        assert!(sandbox.path(&format!("snapshots/releases/shop/{name}.yaml")).is_file(), "{name}");
-    }
+    assert_eq!(std::fs::read_dir(sandbox.path("snapshots/releases/shop")).unwrap().count(), 5);
     assert_eq!(sandbox.run(&["snapshot"]).status, 0);
     assert_eq!(databases(&sandbox, &[]), (0, 3));
     assert_eq!(databases(&sandbox, &["two"]), (0, 1));
@@ -128,4 +126,25 @@ fn a_chart_that_renders_itself_with_ever_new_values_is_not_checked() {
     let outcome = with_two_parents(&template, ["conn: x", "conn: x"]).run(&["--check"]);
     assert_eq!(outcome.status, 1);
     assert!(outcome.stdout.contains("in more than 100 ways"), "{}", outcome.stdout);
+}
+
+#[test]
+fn a_snapshot_stays_with_its_declaration_when_a_namesake_comes() {
+    let declared =
+        |name, values| named(name, &application("db", values)) + "      releaseName: db\n";
+    let sandbox = with_database(&[("prod/db.yaml", &declared("prod", "conn: abcdefgh"))]);
+    assert_eq!(sandbox.run(&["snapshot", "--update"]).status, 0);
+    let approved = || std::fs::read(sandbox.path("snapshots/releases/shop/db.yaml")).unwrap();
+    let before = approved();
+    sandbox.write("canary/db.yaml", declared("canary", "conn: ijklmnop"));
+    assert_eq!(sandbox.run(&["snapshot", "--update", "canary"]).status, 0);
+    assert_eq!((approved(), sandbox.run(&["snapshot"]).status), (before, 0));
+    sandbox.write("prod/db.yaml", declared("prod", "conn: qrstuvwx"));
+    assert_eq!(
+        [databases(&sandbox, &["canary"]), databases(&sandbox, &["prod"])],
+        [(0, 1), (1, 1)]
+    );
+    assert_eq!(crate::program::run_in(&sandbox.path("canary"), &["--check"], b"").status, 0);
+    std::fs::remove_file(sandbox.path("canary/db.yaml")).unwrap();
+    assert!(sandbox.run(&["snapshot"]).stdout.contains("snapshot/stale"));
 }

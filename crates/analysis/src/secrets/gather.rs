@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::defaults::Defaults;
@@ -21,11 +22,15 @@ const APPLIED: [&str; 3] =
 impl Secrets {
     /// Only those among the values that the user gave.
     pub(crate) fn of_user(analysis: &Analysis) -> Self {
-        let mut secrets =
-            Self { references: landing::names_of_secrets(analysis), ..Self::default() };
+        let mut secrets = Self {
+            references: landing::names_of_secrets(analysis),
+            knows_values: true,
+            ..Self::default()
+        };
         analysis.input.kept_secret.iter().for_each(|text| secrets.kept.add_text(text));
         each_given(analysis, |node| {
             secrets.note_neighbours(node);
+            secrets.note_keys(node, &analysis.input.kept_secret);
             values_at(node).for_each(|(_, value)| secrets.note_value(value));
         });
         secrets
@@ -123,6 +128,18 @@ impl Secrets {
         }
     }
 
+    /// YAML or `--set` may take part of a secret for a key.
+    fn note_keys(&mut self, map: &Node, kept: &[Text]) {
+        let keys = map.entries().iter().filter(|_| !kept.is_empty());
+        for key in keys.filter_map(|it| it.key.origin()?.value()) {
+            let is_in =
+                |secret: &Text| memmem::find(secret.as_bytes(), key.typed.as_bytes()).is_some();
+            if self.was_kept_secret(key) && kept.iter().any(is_in) {
+                self.words.add_if_distinct(&key.typed.to_str());
+            }
+        }
+    }
+
     pub(super) fn note_value(&mut self, value: &ValueOrigin) {
         let parts = self.named_in(value);
         for part in &parts {
@@ -152,8 +169,7 @@ impl Secrets {
 
     /// Whether a deployment tool took it from a Secret, or from what it is told is a file of secrets.
     fn was_kept_secret(&self, value: &ValueOrigin) -> bool {
-        let spans = value.typed.runs().iter().filter_map(|run| value.typed.spelt_at(run.range()));
-        spans.chain(value.span.clone()).any(|it| overlaps(self.kept.in_file(&it.file), &it.range()))
+        places_of(value).any(|it| overlaps(self.kept.in_file(&it.file), &it.range()))
     }
 
     pub(super) fn note_landed(&mut self, value: &ValueOrigin) {
@@ -283,8 +299,16 @@ fn parts_in_doubt(value: &ValueOrigin) -> impl Iterator<Item = Span> {
 }
 
 /// Whether it was typed in `secrets.yaml` or the like.
+/// Where it was set, and where each of its parts was typed.
+fn places_of(value: &ValueOrigin) -> impl Iterator<Item = Span> {
+    let parts = value.typed.runs().iter().filter_map(|run| value.typed.spelt_at(run.range()));
+    parts.chain(value.span.clone())
+}
+
 fn is_in_file_of_secrets(value: &ValueOrigin) -> bool {
-    value.span.as_ref().is_some_and(|span| is_named_for_secrets(&span.file))
+    let is_made = value.typed.origins().any(Origin::carries_value);
+    let is_in = |span: &Span| is_named_for_secrets(&span.file);
+    value.span.as_ref().is_some_and(is_in) || (is_made && places_of(value).any(|it| is_in(&it)))
 }
 
 fn is_named_for_secrets(file: &SourceFile) -> bool {
@@ -293,7 +317,8 @@ fn is_named_for_secrets(file: &SourceFile) -> bool {
 }
 
 /// Such a file has no values that could be judged one by one. A template is not meant to parse.
-pub(super) fn is_unreadable_file_of_secrets(file: &Arc<SourceFile>) -> bool {
+pub(super) fn is_unread_file_of_secrets(file: &Arc<SourceFile>, knows_values: bool) -> bool {
     let is_template = || file.name().contains("templates/");
-    is_named_for_secrets(file) && !is_template() && yaml::read(&Text::of_file(file)).error.is_some()
+    let is_broken = || yaml::read(&Text::of_file(file)).error.is_some();
+    is_named_for_secrets(file) && !is_template() && (!knows_values || is_broken())
 }

@@ -41,6 +41,8 @@ pub const MASK: &str = "********";
 #[derive(Clone, Default)]
 pub struct Secrets {
     is_off: bool,
+    /// Whether the values were judged one by one.
+    knows_values: bool,
     /// Values that are secret whole, because of their neighbours or where they land.
     paths: FxHashSet<ValuePath>,
     /// Values that a manifest uses as the name of a Secret.
@@ -145,7 +147,7 @@ impl Secrets {
     /// The parts of a file to mask where a report quotes `part` of it, in order and apart.
     pub fn hidden_near(&self, file: &Arc<SourceFile>, part: &Range<usize>) -> Vec<Range<usize>> {
         let find = || {
-            let unread = gather::is_unreadable_file_of_secrets(file);
+            let unread = gather::is_unread_file_of_secrets(file, self.knows_values);
             let unread = unread.then(|| look::in_doubt(file.bytes()));
             let mut noted =
                 Vec::from_iter(self.for_file(file).flat_map(|it| [&it.named, &it.landed]));

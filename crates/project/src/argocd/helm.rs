@@ -14,7 +14,7 @@ use crate::inserted;
 use crate::problem::{Problem, ProblemKind};
 use crate::reader::{Reader, with_last_break};
 use crate::release::{DeclaredBy, Release, ValuesSource};
-use crate::set_argument::{escaped, set_content};
+use crate::set_argument::{self, escaped, set_content};
 use crate::stand_in;
 use crate::wildcard::{self, Syntax};
 use helmloupe_formats::yaml;
@@ -72,6 +72,15 @@ pub fn apply(
     {
         let help = "use `valuesObject`, or pass it through `quote` under `goTemplate`";
         release.problems.extend(inserted::spoilt(values.text(), "Helm", help));
+    }
+    if let (Some(_), Some(values)) =
+        (helm.field("valuesObject"), helm.field("values").filter(|it| !it.is_zero()))
+    {
+        let message = "Argo CD ignores `values`, because there is a `valuesObject`";
+        let key =
+            helm.entries().iter().rfind(|it| it.value.is(values)).and_then(|it| it.key.place());
+        let problem = Problem::new(ProblemKind::Ignored, message, key);
+        release.problems.push(problem.with_help("move these values into `valuesObject`"));
     }
     match inline_values(helm) {
         Ok(values) => release.values.extend(values.map(ValuesSource::Inline)),
@@ -142,6 +151,14 @@ impl Settings<'_> {
         });
         let (by_name, mut seen) = (by_name.collect::<FxHashSet<_>>(), FxHashSet::default());
         for (item, location) in listed {
+            if let (true, Ok(Location::Repository(reader, folder, path))) = (is_optional, &location)
+            {
+                let other =
+                    reader.misspelt(&reader.join(folder, path)).filter(|it| !by_name.contains(it));
+                release
+                    .problems
+                    .extend(other.map(|it| Problem::passed_over(reader.name(&it), item.place())));
+            }
             let files = |location| match location {
                 Location::Url(url) => Ok(vec![ValuesSource::File(self.reader.download(&url)?)]),
                 Location::Chart(path) if wildcard::is_pattern(&path) => Err(Problem::not_checked(
@@ -195,6 +212,8 @@ impl Settings<'_> {
                 if !matches!(value.as_bytes(), [b'{', .., b'}']) {
                     value = escaped(&value, |before, byte| byte == b',' && before != Some(b'\\'));
                 }
+                let place = parameter.get("name").and_then(Node::place);
+                release.problems.extend(set_argument::spoilt(name, &value, place));
                 release.values.push(ValuesSource::Set(flag, text![name, "=", value]));
             }
         }

@@ -3,17 +3,20 @@
 //! One may need a source or variables that another applies, in any order. So each waits for what
 //! it names, and goes on without it only when nothing else can.
 
-use rustc_hash::FxHashSet;
+use std::path::PathBuf;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kustomization::{Built, source_of};
 use super::objects::{Applied, Elsewhere, Lookup, Objects, is_helm_release, is_kustomization};
 use super::resource_set::{self, is_resource_set};
-use super::{artifact, helm_release};
+use super::source::BOOTSTRAP;
+use super::{artifact, helm_release, together};
 use crate::kustomize::tree::word;
 use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::release::{ChartRef, Declaration, DeclaredBy, Release};
-use helmloupe_text::cores;
+use helmloupe_text::{Text, cores};
 
 /// A Kustomization that renames itself can go on for ever.
 const MOST_KUSTOMIZATIONS: usize = 5_000;
@@ -29,7 +32,10 @@ pub struct Cluster<'a> {
     waiting: Vec<(Built, usize)>,
     unfinished: Objects,
     /// The cluster and the whole name of each Kustomization and ResourceSet.
-    seen: FxHashSet<(Option<String>, String)>,
+    /// Each with the folders that it is declared with.
+    seen: FxHashMap<(Option<String>, String), Vec<PathBuf>>,
+    /// The names that any Kustomization gives a value.
+    variables: FxHashSet<Text>,
     helm_releases: Vec<Applied>,
     others: Vec<Release>,
     batches: usize,
@@ -48,6 +54,7 @@ impl<'a> Cluster<'a> {
             waiting,
             unfinished,
             seen,
+            variables: FxHashSet::default(),
             helm_releases,
             others,
             batches,
@@ -78,12 +85,31 @@ impl<'a> Cluster<'a> {
                 self.give_up(&object, &message);
                 self.pending.clear();
                 self.sets.clear();
-            } else if self.seen.insert(key) {
+            } else if self.is_new(key, &object, depth) {
                 let queue =
                     if is_resource_set(&object.node) { &mut self.sets } else { &mut self.pending };
                 queue.push((object, depth));
             }
         }
+    }
+
+    /// The bootstrap Kustomization applies itself, whatever its file says. Two that nothing applies
+    /// may be meant for different clusters.
+    fn is_new(&mut self, key: (Option<String>, String), object: &Applied, depth: usize) -> bool {
+        let parts = word(&object.node, &["spec", "path"]).split('/');
+        let folder: PathBuf = parts.filter(|it| !matches!(*it, "" | ".")).collect();
+        let folders = self.seen.entry(key).or_default();
+        let is_first = folders.is_empty();
+        if folders.contains(&folder) || (!is_first && depth > 0 && object.name() == BOOTSTRAP) {
+            return false;
+        }
+        folders.push(folder);
+        if !is_first && depth > 0 {
+            let message = "another Kustomization of this name has another `path`, and each \
+                           replaces the other, so what is deployed is not known";
+            self.give_up(object, message);
+        }
+        true
     }
 
     /// Tells whether there was anything to do.
@@ -114,6 +140,7 @@ impl<'a> Cluster<'a> {
         let lookup = Lookup { cluster: &self.objects, elsewhere: self.elsewhere };
         let mut releases =
             cores::map(&self.helm_releases, |it| helm_release::release(it, lookup, self.reader));
+        together::check(&self.helm_releases, &self.variables, &mut releases);
         releases.extend(self.others);
         for release in &mut releases {
             release.cluster.name = match (name, release.cluster.name.take()) {
@@ -170,6 +197,7 @@ impl<'a> Cluster<'a> {
         let count = all.len();
         for (built, depth) in all {
             self.others.extend(plain_releases(&built));
+            self.variables.extend(built.variables);
             built.objects.into_iter().for_each(|it| self.apply_below(it, depth + 1));
         }
         count > 0

@@ -1,7 +1,7 @@
 //! One Flux Kustomization: building its folder, and what it does to the objects afterwards.
 
 use super::decryption::decrypted;
-use super::objects::{Applied, Lookup, Objects, Reference};
+use super::objects::{Applied, Lookup, Objects, Reference, Variables};
 use super::substitution::{Others, Substitution};
 use super::{artifact, folder, overlay, resource_set};
 use crate::kustomize::tree::{is_true, items, with, word};
@@ -10,8 +10,8 @@ use crate::problem::Problem;
 use crate::reader::Reader;
 use crate::reads::Reads;
 use crate::stand_in;
-use helmloupe_text::data::Node;
-use helmloupe_text::text;
+use helmloupe_text::data::{Node, Type};
+use helmloupe_text::{Text, text};
 
 /// A Kustomization or a ResourceSet, and its objects.
 pub struct Built {
@@ -21,6 +21,8 @@ pub struct Built {
     pub objects: Vec<Applied>,
     pub problems: Vec<Problem>,
     pub reads: Reads,
+    /// The names of its variables, once it is finished.
+    pub variables: Vec<Text>,
 }
 
 pub fn source_of(kustomization: &Applied) -> Option<Reference<'_>> {
@@ -57,7 +59,7 @@ impl Built {
             kustomization.node.at(&["spec", "path"]).and_then(Node::place).or(kustomization.span());
         let problems =
             build.problems.into_iter().chain(charts).map(|it| it.or_at(place.clone())).collect();
-        Self { kustomization, folder, objects, problems, reads }
+        Self { kustomization, folder, objects, problems, reads, variables: Vec::new() }
     }
 
     /// These are finished at once.
@@ -82,6 +84,7 @@ impl Built {
             objects,
             problems,
             reads,
+            variables: Vec::new(),
         }
     }
 
@@ -98,11 +101,14 @@ impl Built {
         let spec = self.kustomization.node.get("spec").unwrap_or(&self.kustomization.node);
         let always = word(spec, &["postBuild", "substituteStrategy"]) == "Always";
         self.problems.extend(substitution.check_names().err());
+        self.problems.extend(non_strings(spec));
+        self.variables.extend(substitution.names().cloned());
         let secrets = std::sync::Arc::<[_]>::from(substitution.secrets.as_slice());
         for object in &mut self.objects {
             (object.reads, object.kept_secret) = (self.reads.clone(), secrets.clone());
-            if substitution.has_variables() || always {
-                substitution.apply(object);
+            match substitution.has_variables() || always {
+                true => substitution.apply(object),
+                false => object.variables = Variables::Lacking,
             }
             object.node = overlay::with_common_metadata(&object.node, spec);
         }
@@ -135,6 +141,16 @@ impl Built {
         }
         (substitution, Reads::after(reads))
     }
+}
+
+/// The API server refuses the whole Kustomization for one of these.
+fn non_strings(spec: &Node) -> impl Iterator<Item = Problem> {
+    let stated = spec.at(&["postBuild", "substitute"]).map_or(&[][..], Node::entries).iter();
+    let is_string = |it: &Node| matches!(it.kind(), Some(Type::String | Type::Null));
+    stated.filter(move |it| !is_string(&it.value) && !it.value.text().has_stand_in()).map(|it| {
+        let message = text!["the variable `", it.name(), "` must be a string"];
+        Problem::refused(message, it.key.place()).with_help("put it in quotes")
+    })
 }
 
 /// Leaves `reader` at the source's files, and `name` as what reports call the folder.

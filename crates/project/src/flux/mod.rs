@@ -18,10 +18,9 @@ mod resource_set;
 mod roots;
 mod source;
 mod substitution;
+mod together;
 mod unreached;
 mod values;
-
-use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -29,12 +28,12 @@ use self::cluster::Cluster;
 pub use self::given::given;
 use self::inventory::Inventory;
 use self::objects::{Applied, Objects, is_helm_release, is_kustomization};
+pub use self::together::refuse_rivals;
 use self::unreached::{Reached, Search};
 use crate::kustomize::manifests;
 use crate::kustomize::tree::{string, with_at};
-use crate::problem::Problem;
 use crate::reader::Reader;
-use crate::release::{ChartRef, DeclaredBy, Release};
+use crate::release::{ChartRef, Release};
 use crate::scan::Scan;
 use helmloupe_text::cores;
 use helmloupe_text::data::Node;
@@ -89,34 +88,6 @@ impl<'a> Discovery<'a> {
         let unreached = self.search().helm_releases().into_iter();
         releases.extend(unreached.map(|it| Release { is_unreached: true, ..it }));
         releases
-    }
-}
-
-/// Two HelmReleases that name one Helm release of a cluster upgrade it in turn, for ever.
-pub fn refuse_rivals(releases: &mut [Release]) {
-    let mut first = FxHashMap::default();
-    let is_deployed = |it: &&mut Release| {
-        it.declared.kind == DeclaredBy::HelmRelease
-            && !it.is_unreached
-            && !it.problems.iter().any(Problem::stops)
-    };
-    for release in releases.iter_mut().filter(is_deployed) {
-        let key = (release.cluster.name.clone(), release.namespace.clone(), release.name.clone());
-        match first.entry(key) {
-            Entry::Vacant(free) => _ = free.insert(release),
-            Entry::Occupied(mut taken) if taken.get().declared.name != release.declared.name => {
-                let (one, other) = (&taken.get().declared.name, &release.declared.name);
-                let message = format!(
-                    "the HelmReleases `{one}` and `{other}` both manage the release `{}`",
-                    release.name
-                );
-                let problem = Problem::refused(message, release.declared.span.clone())
-                    .with_help("give one another `releaseName`");
-                taken.get_mut().problems.push(problem.clone());
-                release.problems.push(problem);
-            }
-            Entry::Occupied(_) => {}
-        }
     }
 }
 

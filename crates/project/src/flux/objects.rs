@@ -41,6 +41,16 @@ pub struct Applied {
     pub remote: Option<String>,
     /// The values of the variables that its Kustomization takes from Secrets.
     pub kept_secret: Arc<[Text]>,
+    pub variables: Variables,
+}
+
+/// What became of the variables in an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variables {
+    Unchanged,
+    Replaced,
+    /// The Kustomization that applies it has none.
+    Lacking,
 }
 
 impl Applied {
@@ -52,6 +62,7 @@ impl Applied {
             batch: 0,
             remote: None,
             kept_secret: Arc::default(),
+            variables: Variables::Unchanged,
         }
     }
 

@@ -1,9 +1,9 @@
 //! A Kustomization's `postBuild`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::envsubst::{self, Variables};
-use super::objects::Applied;
+use super::objects::{self, Applied};
 use crate::kustomize::tree::{map_of, mentions, word};
 use crate::problem::{Problem, ProblemKind};
 use crate::{inserted, stand_in};
@@ -16,6 +16,8 @@ const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 #[derive(Debug, Default)]
 pub struct Substitution {
     known: FxHashMap<Text, Text>,
+    /// The names of those whose line breaks matter, and are gone.
+    joined: FxHashSet<Text>,
     pub others: Others,
     /// Those of the values that come from a Secret.
     pub secrets: Vec<Text>,
@@ -32,6 +34,12 @@ pub enum Others {
     Unknown,
 }
 
+pub fn is_disabled(object: &Node) -> bool {
+    ["labels", "annotations"]
+        .iter()
+        .any(|key| word(object, &["metadata", key, SWITCH]) == "disabled")
+}
+
 impl Substitution {
     pub fn unknown() -> Self {
         Self { others: Others::Unknown, ..Self::default() }
@@ -43,10 +51,18 @@ impl Substitution {
         for end in memchr::memchr_iter(b'\n', value.as_bytes()).chain([value.len()]) {
             out.push_slice(value, std::mem::replace(&mut start, end + 1)..end);
         }
+        match needs_its_lines(value.as_bytes()) {
+            true => self.joined.insert(name.clone()),
+            false => self.joined.remove(name),
+        };
         let value = out.finish();
         let is_hidden = value.has_stand_in();
         self.known
             .insert(name.clone(), if is_hidden { hidden(&name.to_str(), &value) } else { value });
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.known.keys()
     }
 
     /// Without any, Flux leaves the objects alone.
@@ -73,12 +89,25 @@ impl Substitution {
     }
 
     pub fn apply(&self, object: &mut Applied) {
-        let is_off = |key| word(&object.node, &["metadata", key, SWITCH]) == "disabled";
-        if !is_off("labels") && !is_off("annotations") {
+        if !is_disabled(&object.node) {
             let mut pass = Pass { substitution: self, problems: &mut object.problems };
-            object.node = pass.node(&object.node, |it| map_of([("k", it)]));
+            let node = pass.node(&object.node, |it| map_of([("k", it)]));
+            if !node.is_spelt_like(&object.node) {
+                object.variables = objects::Variables::Replaced;
+            }
+            object.node = node;
         }
     }
+}
+
+/// JSON, a list with commas and base64 are wrapped only to be read more easily.
+fn needs_its_lines(value: &[u8]) -> bool {
+    let value = value.trim_ascii();
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=\n".contains(byte);
+    let mut breaks = memchr::memchr_iter(b'\n', value);
+    breaks.any(|at| !value[..at].trim_ascii_end().ends_with(b","))
+        && !matches!(value, [b'[' | b'{', ..])
+        && !(value.len() > 64 && value.iter().all(is_base64))
 }
 
 /// A stand-in of the shape that the name suggests, since charts and schemas may look at it. For an
@@ -175,6 +204,13 @@ impl Pass<'_> {
 impl Variables for Pass<'_> {
     fn value(&mut self, name: &str, written: &Text, has_default: bool) -> Option<Text> {
         let known = self.substitution.known.get(name.as_bytes());
+        if let Some(value) = known.filter(|_| self.substitution.joined.contains(name.as_bytes())) {
+            let message = format!("Flux removes the line breaks of `{name}`");
+            let problem =
+                Problem::new(ProblemKind::Changed, message, written.spelt_at(0..written.len()))
+                    .with_help("give it in base64, or through `valuesFrom`");
+            self.problems.push(Problem { set_at: value.spelt_at(0..value.len()), ..problem });
+        }
         if known.is_some() || has_default {
             return known.cloned();
         }

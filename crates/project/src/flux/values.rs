@@ -6,7 +6,7 @@ use crate::problem::{Problem, ProblemKind};
 use crate::reader::documents_in;
 use crate::reads::Reads;
 use crate::release::{Release, ValuesSource};
-use crate::set_argument::set_content;
+use crate::set_argument::{self, set_content};
 use crate::stand_in;
 use helmloupe_helm::chart::SetFlag;
 use helmloupe_text::data::Node;
@@ -98,7 +98,13 @@ impl Values<'_> {
         let is_secret = kind == "Secret";
         self.release.kept_secret.extend((is_secret && target.is_some()).then(|| text.clone()));
         match target {
-            Some(path) => self.set(path, &text, is_true(written, &["literal"])),
+            Some(path) => {
+                let is_literal = is_true(written, &["literal"]);
+                let place = written.get("targetPath").and_then(Node::place);
+                let spoilt = set_argument::spoilt(path, &text, place).filter(|_| !is_literal);
+                self.release.problems.extend(spoilt);
+                self.set(path, &text, is_literal)
+            }
             None => match documents_in(&text)?.into_iter().next() {
                 Some(it) if it.text().has_stand_in() => {
                     self.release.values.push(ValuesSource::Unavailable(label))

@@ -20,7 +20,7 @@ use helmloupe_text::{SourceFile, Text};
 pub struct Folder {
     pub reader: Reader,
     pub path: PathBuf,
-    /// The values that the templates of its state or its release have spoilt. A clone shares them.
+    /// The values of its state or its release that do not arrive. A clone shares them.
     spoilt: Rc<RefCell<Vec<Problem>>>,
 }
 
@@ -58,8 +58,12 @@ impl Folder {
 
     /// Takes note of the values that YAML spoils in the output of a template.
     pub fn inspect(&self, output: Text) -> Text {
-        self.spoilt.borrow_mut().extend(inserted::spoilt_by_template(&output, "helmfile"));
+        self.note(inserted::spoilt_by_template(&output, "helmfile"));
         output
+    }
+
+    pub fn note(&self, problems: impl IntoIterator<Item = Problem>) {
+        self.spoilt.borrow_mut().extend(problems);
     }
 
     pub fn take_spoilt(&self) -> Vec<Problem> {
@@ -109,6 +113,11 @@ impl Folder {
             let message = helmloupe_text::text!["`", named.text(), "` does not exist"];
             let help = "add the file, or set `missingFileHandler: Warn` if it may be missing";
             return Err(Problem::not_checked(message, named.place()).with_help(help));
+        }
+        if files.is_empty()
+            && let Some(other) = self.reader.misspelt(&self.join(&named.text().to_str()))
+        {
+            self.note([Problem::passed_over(self.reader.name(&other), named.place())]);
         }
         Ok(files)
     }

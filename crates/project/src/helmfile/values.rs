@@ -8,7 +8,7 @@ use crate::fields::Fields;
 use crate::problem::Problem;
 use crate::reader::{documents_in, with_last_break};
 use crate::release::{Release, ValuesSource};
-use crate::set_argument::{escaped, set_content};
+use crate::set_argument::{self, escaped, set_content};
 use helmloupe_formats::yaml;
 use helmloupe_helm::chart::SetFlag;
 use helmloupe_text::data::{Node, Scalar};
@@ -39,10 +39,19 @@ impl Values<'_> {
         };
         add("values", &|item| self.values(item));
         add("secrets", &|item| self.secrets(item));
-        add("set", &|item| Ok(assignment(SetFlag::Typed, item).into_iter().collect()));
+        add("set", &|item| Ok(self.assignment(SetFlag::Typed, item).into_iter().collect()));
         add("env", &|item| Ok(from_variable(item).into_iter().collect()));
-        add("setString", &|item| Ok(assignment(SetFlag::String, item).into_iter().collect()));
+        add("setString", &|item| Ok(self.assignment(SetFlag::String, item).into_iter().collect()));
         add("set", &|item| self.set_file(item));
+    }
+
+    fn assignment(&self, flag: SetFlag, item: &Node) -> Option<ValuesSource> {
+        let name = item.field("name")?;
+        let values = item.field("value").map_or(item.list("values"), std::slice::from_ref);
+        let spoilt =
+            |it: &Node| set_argument::spoilt(name.text(), &escape(it.text()), name.place());
+        self.folder.note(values.iter().filter_map(spoilt));
+        assignment(flag, item)
     }
 
     fn with_prefix(&self, named: &Node) -> Node {

@@ -55,7 +55,7 @@ impl Build {
         for (number, chart) in build.charts.iter_mut().enumerate() {
             chart.post_renderer = Some(Arc::new(Kustomize {
                 kustomizations: vec![file.clone()],
-                folder: reader.name(folder),
+                folder: reader.relative(folder),
                 builds: vec![(Arc::clone(&steps), number)],
                 keeps_namespaces: true,
                 skips_hooks: false,

@@ -216,9 +216,10 @@ fn file(release: &Release) -> Option<String> {
 fn same_releases<'a>(before: &'a [Release], after: &'a [Release]) -> Matching<'a, Release> {
     let mut matching = Matching::new(before, after);
     let kind = |it: &Release| (it.declared.kind.tool_kind(), it.is_plain());
-    matching.by_key(|it| {
-        Some((kind(it), it.description(), file(it), it.is_plain().then(|| it.path())))
-    });
+    let place =
+        |it: &Release| (kind(it), it.description(), file(it), it.is_plain().then(|| it.path()));
+    matching.by_key(|it| Some((place(it), it.qualifier())));
+    matching.by_key(|it| Some(place(it)));
     matching.by_key(|it| Some((it.is_plain(), it.description())));
     matching.by_key(|it| Some((kind(it), it.label(), it.declared.name.clone(), file(it)?)));
     matching

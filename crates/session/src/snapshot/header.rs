@@ -27,6 +27,12 @@ pub struct Header {
     /// For a deployment tool's release, where its snapshot is: `releases/shop/web`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deployed: Option<String>,
+    /// Tells it from other releases of that name in its cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declaration: Option<String>,
+    /// Whether there are such.
+    #[serde(skip)]
+    pub has_namesakes: bool,
     /// The values files, and the names of the `--set` flags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
@@ -80,6 +86,8 @@ impl Header {
             chart: path.or_else(|| Some(input.chart()?.name().to_owned())).unwrap_or_default(),
             environment: environment_of(release),
             deployed: deployed_name(release),
+            declaration: declaration_of(release),
+            has_namesakes: release.standing.as_ref().is_some_and(|it| !it.is_alone),
             values: named.iter().filter_map(|file| value_name(file)).collect(),
             release: options.release.clone(),
             namespace: options.namespace.clone(),
@@ -139,9 +147,10 @@ impl Header {
 
     /// Where its file is if another snapshot has taken [`file_name`](Self::file_name).
     pub fn spare_file_name(&self) -> String {
-        let digest = Sha256::digest(format!("{:?}", self.subject()));
+        let declaration = self.declaration.as_deref().unwrap_or_default();
+        let digest = short_digest(&format!("{:?}{declaration}", self.subject()));
         let name = self.file_name();
-        format!("{}~{}.yaml", name.trim_end_matches(".yaml"), HEXLOWER.encode(&digest[..4]))
+        format!("{}~{digest}.yaml", name.trim_end_matches(".yaml"))
     }
 
     /// What it is the snapshot of. An environment stays itself when its values change.
@@ -218,8 +227,15 @@ pub(super) fn deployed_name(release: &Release) -> Option<String> {
     let label = release.label().map(|label| format!("{}/", label.replace(", ", "/")));
     let name =
         format!("releases/{}{}/{}", label.unwrap_or_default(), release.namespace, release.name);
-    let number = (release.rank > 0).then(|| format!("~{}", release.rank + 1));
-    release.is_deployed().then(|| name + &number.unwrap_or_default())
+    release.is_deployed().then_some(name)
+}
+
+pub(super) fn declaration_of(release: &Release) -> Option<String> {
+    release.standing.as_ref().map(|it| short_digest(&it.identity))
+}
+
+fn short_digest(text: &str) -> String {
+    HEXLOWER.encode(&Sha256::digest(text)[..4])
 }
 
 /// A path from `root`, with forward slashes, if it lies there. Links are not resolved.

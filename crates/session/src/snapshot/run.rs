@@ -105,13 +105,14 @@ impl Snapshots {
         Ok(findings)
     }
 
-    /// A finding for each stale snapshot. `all` are the releases of the whole repository.
+    /// A finding for each stale snapshot. `all` are the releases of the working folder.
     pub(crate) fn stale(
         &self,
         project: &Project,
         all: &[&Release],
     ) -> Result<Vec<Finding>, Problem> {
-        let approved = self.store.all()?;
+        let mut approved = self.store.all()?;
+        approved.retain(|it| self.store.is_below(it, Path::new(".")));
         Ok(approved.iter().filter_map(|it| self.staleness(project, it, all)).collect())
     }
 

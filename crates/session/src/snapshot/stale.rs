@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::header::{deployed_name, environment_of, inside};
+use super::header::{declaration_of, deployed_name, environment_of, inside};
 use super::{Approved, Header, Store};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{NotCompared, Stale};
@@ -40,7 +40,13 @@ impl Store {
     ) -> Option<Finding> {
         let header = Some(&approved.header).filter(|header| !header.external)?;
         if header.deployed.is_some() {
-            let is_it = |release: &&Release| deployed_name(release) == header.deployed;
+            let has_plain_name = approved.path == self.folder().join(header.file_name());
+            let is_it = |release: &&Release| {
+                let adopts_it =
+                    release.standing.as_ref().is_none_or(|it| it.is_alone && has_plain_name);
+                deployed_name(release) == header.deployed
+                    && (adopts_it || declaration_of(release) == header.declaration)
+            };
             let reason = "the repository declares no such release";
             return (!deployed.iter().any(is_it))
                 .then(|| Stale::finding(approved.line_of("deployed"), reason));

@@ -53,17 +53,19 @@ impl Store {
     }
 
     /// Two sets of values may want one name, as the environment `prod` and `-f prod.yaml` do.
-    /// Whichever is approved first has it.
+    /// Whichever is approved first has it. Releases of one name are approved together, so none of
+    /// them takes it, but one keeps it from the time when it was alone.
     pub fn path_of(&self, header: &Header) -> PathBuf {
         let [own, spare] =
             [header.file_name(), header.spare_file_name()].map(|it| self.folder().join(it));
-        let is_taken = || {
-            Approved::read(&own)
-                .ok()
-                .flatten()
-                .is_some_and(|it| it.header.subject() != header.subject())
+        let is_free = || match Approved::read(&own).ok().flatten() {
+            None => !header.has_namesakes,
+            Some(Approved { header: other, .. }) => {
+                other.subject() == header.subject()
+                    && (!header.has_namesakes || other.declaration == header.declaration)
+            }
         };
-        if spare.exists() || is_taken() { spare } else { own }
+        if !spare.exists() && is_free() { own } else { spare }
     }
 
     pub fn compare(&self, analysis: &Analysis, header: &Header) -> Result<Verdict, SnapshotError> {

@@ -6,6 +6,9 @@ rule! {
     /// Kustomization with `postBuild` applies. A name that they do not know becomes empty, before
     /// Helm sees the value. Write `$$` for a dollar sign.
     ///
+    /// It is also reported where Flux leaves one of the cluster's variables as it stands, because that
+    /// one Kustomization has no `postBuild`.
+    ///
     /// ## Bad
     ///
     /// ```yaml prod.yaml

@@ -88,10 +88,47 @@ impl Rule for RetypedOnLoad {
                 finding.related(printed_at(other), "printed here")
             });
         }
+        let layers = analysis.input.values().into_iter().flat_map(|values| values.layers());
+        for tree in layers
+            .filter(|it| it.values_file().is_none())
+            .map(|it| it.tree(analysis.input.options.helm))
+        {
+            tree.walk(&mut |_, node| {
+                node.origin()
+                    .and_then(Origin::value)
+                    .into_iter()
+                    .for_each(|it| before_helm(it, report))
+            });
+        }
     }
 
     fn fixes(&self, fault: Fault<'_>) -> Option<Vec<Proposal>> {
         typed::as_text(fault, true)
+    }
+}
+
+/// The numbers that a deployment tool has loaded, and printed into a value.
+fn before_helm(value: &ValueOrigin, report: &mut Report<'_>) {
+    for placement in value.typed.placements() {
+        let (origin, bytes) = (placement.origin(), placement.bytes());
+        let Some(number) = origin.value().filter(|it| it.role == Role::Number) else { continue };
+        let typed = number.typed.to_str();
+        let loss = yaml::plain_type(typed.as_bytes()).number().and_then(|it| Loss::of(&typed, it));
+        let names = [number, value].map(|it| it.path.keys().next().unwrap_or_default());
+        let meaning = Meaning::of(&names.join(" "));
+        if is_respelt(origin, &bytes)
+            && loss.is_some_and(|it| it.matters(meaning, value.role == Role::Number))
+        {
+            let message = format!(
+                "`{}` is read as a number, which changes how it is spelt in `{}`",
+                number.path, value.path
+            );
+            report
+                .add(Severity::Warning, number.span.clone(), message)
+                .path(&value.path)
+                .related(value.span.clone(), "printed here")
+                .help("put it in quotes");
+        }
     }
 }
 
