@@ -60,7 +60,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
 
 /// With the name and the version of a chart on disk, and with what is wrong with its declaration.
 fn described(project: &Project, release: &Release) -> Target {
-    let (mut target, mask) = (target_of(project, release, None), Mask::of(None, false));
+    let (mut target, mask) =
+        (target_of(project, release, None), Mask::of_kept(&release.kept_secret, false));
     if let ChartRef::Local(path) = &release.chart
         && let Ok(chart) = project.chart_alone(path)
     {

@@ -34,9 +34,13 @@ impl Release {
         self.title_by(self.path()) + &self.number()
     }
 
+    fn is_of_argo_cd(&self) -> bool {
+        matches!(self.declared.kind, DeclaredBy::Application | DeclaredBy::ApplicationSet)
+    }
+
     /// What tells it from others of its name in its file: its Application, or its overlay.
     pub fn qualifier(&self) -> String {
-        let name = Some(&self.declared.name).filter(|it| **it != self.name);
+        let name = Some(&self.declared.name).filter(|it| self.is_of_argo_cd() && **it != self.name);
         let folder =
             self.post_renderer.as_ref().map(|it| it.settings().1).filter(|it| !it.is_empty());
         let parts = [name.map(|it| format!(" by {it}")), folder.map(|it| format!(" under {it}"))];
@@ -89,9 +93,7 @@ impl Project {
             let file = place.map(|it| it.disk_path().map_or_else(|| it.name().into(), from_top));
             identity.extend(file.map(|file| format!(" in {file}")));
             // An Application may have several sources.
-            if matches!(release.declared.kind, DeclaredBy::Application | DeclaredBy::ApplicationSet)
-                || release.is_plain()
-            {
+            if release.is_of_argo_cd() || release.is_plain() {
                 identity += &format!(" from {}", release.path_by(from_top));
             }
             identity += &release.qualifier();

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::charts::key_of;
+use crate::problem::ProblemKind;
 use crate::project::Project;
 use crate::release::{ChartRef, Release, Standing};
 use helmloupe_text::data::Node;
@@ -39,14 +39,20 @@ impl Namesakes {
 /// Gives each of a survey's releases its [standing](Release::standing).
 pub(crate) fn compare<'a>(project: &Project, releases: impl Iterator<Item = &'a mut Release>) {
     let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for release in releases.filter(|it| it.is_deployed() && key_of(&it.chart).is_some()) {
+    let mut is_certain = true;
+    for release in releases.filter(|it| it.is_deployed() && !it.is_plain()) {
+        if matches!(release.chart, ChartRef::Unknown) {
+            is_certain &= release.problems.iter().all(|it| it.kind != ProblemKind::Refused);
+            continue;
+        }
         let key = (release.label(), release.namespace.clone(), release.name.clone());
         groups.entry(key).or_default().push(release);
     }
     for group in groups.into_values() {
         let is_alone = group.len() == 1;
         for release in group {
-            release.standing = Some(Standing { identity: project.identity(release), is_alone });
+            release.standing =
+                Some(Standing { identity: project.identity(release), is_alone, is_certain });
         }
     }
 }
@@ -65,7 +71,8 @@ impl Release {
             [self, other].map(|it| it.post_renderer.as_ref().map_or(&[][..], |it| it.settings().0));
         // The identity of any other names all that it is made from.
         !self.is_deployed()
-            || (self.is_rendered_like(other)
+            || (self.declared.name == other.declared.name
+                && self.is_rendered_like(other)
                 && are_same(self.objects(), other.objects())
                 && are_same(patches, other_patches)
                 && has_same_problems())

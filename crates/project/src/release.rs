@@ -61,6 +61,8 @@ pub struct Standing {
     pub identity: String,
     /// Whether nothing else in its cluster has its name, wherever it is declared.
     pub is_alone: bool,
+    /// Whether no broken declaration could hide one that has.
+    pub is_certain: bool,
 }
 
 #[derive(Clone, Debug)]

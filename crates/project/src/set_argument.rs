@@ -19,8 +19,10 @@ pub(crate) fn escaped(text: &Text, needs_one: impl Fn(Option<u8>, u8) -> bool) -
 
 /// If `--set` does not deliver a `value` that a tool hands it as it stands. No message quotes it.
 pub(crate) fn spoilt(name: &Text, value: &Text, place: Option<Span>) -> Option<Problem> {
-    let (mut bytes, is_list) =
-        (value.as_bytes().iter(), matches!(value.as_bytes(), [b'{', .., b'}']));
+    let (mut bytes, is_list) = (
+        value.as_bytes().iter(),
+        matches!(value.to_str().trim().trim_matches(['"', '\'']).as_bytes(), [b'{', .., b'}']),
+    );
     let (what, help) = loop {
         match bytes.next()? {
             // People escape these on purpose, whether or not they have to.

@@ -31,6 +31,11 @@ impl<'a> Mask<'a> {
         Self::from_source(source, show_secrets)
     }
 
+    /// For a release that has no analysis, and takes these texts from among secrets.
+    pub fn of_kept(texts: &[Text], show_secrets: bool) -> Self {
+        Self::from_source(Source::Given(Arc::new(Secrets::of_kept(texts))), show_secrets)
+    }
+
     /// For what is shown of two states: what is secret in either is hidden in both.
     pub fn of_both(before: &Analysis, after: &Analysis, show_secrets: bool) -> Self {
         let secrets = Secrets::of_both(before, after);

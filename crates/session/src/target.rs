@@ -16,6 +16,13 @@ impl View {
     pub fn mask(self, analysis: Option<&Analysis>) -> Mask<'_> {
         Mask::of(analysis, self.shows_secrets)
     }
+
+    pub fn mask_for<'a>(self, release: &Release, analysis: Option<&'a Analysis>) -> Mask<'a> {
+        match analysis {
+            Some(_) => self.mask(analysis),
+            None => Mask::of_kept(&release.kept_secret, self.shows_secrets),
+        }
+    }
 }
 
 /// With its analysis, if it got that far.

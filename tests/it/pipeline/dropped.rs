@@ -51,12 +51,17 @@ fn only_flux_lets_a_comma_end_a_value_and_the_rest_stays_hidden() {
 
 #[test]
 fn a_secret_that_breaks_a_state_or_becomes_a_key_stays_hidden() {
-    for (key, value) in [("values", "*Zq1aa77"), ("values", "@Zq1aa77"), ("secrets", "{Zq1aa77}")] {
+    for (key, file, value) in [
+        ("values", "secrets.yaml", "*Zq1aa77"),
+        ("values", "secrets.yaml", "@Zq1aa77"),
+        ("secrets", "hidden.yaml", "@Zq1aa77"),
+        ("secrets", "hidden.yaml", "{Zq1aa77}"),
+    ] {
         let sandbox = under_helmfile("", "  values:\n  - banner: {{ .Values.banner }}");
         let state = std::fs::read_to_string(sandbox.path("helmfile.yaml.gotmpl")).unwrap();
-        let state = state.replace("values: [prod.yaml]", &format!("{key}: [secrets.yaml]"));
+        let state = state.replace("values: [prod.yaml]", &format!("{key}: [{file}]"));
         sandbox.write("helmfile.yaml.gotmpl", state);
-        sandbox.write("secrets.yaml", format!("banner: '{value}'\n"));
+        sandbox.write(file, format!("banner: '{value}'\n"));
         sandbox.write("web/templates/more.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: {{ .Release.Name }}-more}, data: {a: {{ quote .Values.banner }} }}");
         let outcome = sandbox.run(&["--check", "--format", "json"]);
         assert_eq!(outcome.status, 1, "{}", outcome.stdout);
@@ -85,7 +90,9 @@ fn a_flux_variable_must_be_a_string_and_loses_its_line_breaks() {
         found(&under_flux("first line\nsecond", &release)),
         [format!("{CHANGED} apps/web.yaml")]
     );
-    assert_eq!(found(&under_flux("[a,\nb]\n", &release)), NOTHING);
+    for wrapped in ["[a,\nb]\n", "default-src a;\nimg-src b", "YWJjZGVmZ2hpamts\nbW5vcA=="] {
+        assert_eq!(found(&under_flux(wrapped, &release)), NOTHING, "{wrapped}");
+    }
     let sandbox = under_flux("", &release);
     sandbox.write("cluster/apps.yaml", kustomization("    substitute: {BANNER: 80}"));
     assert_eq!(found(&sandbox), ["render/failed cluster/apps.yaml"]);
@@ -96,7 +103,32 @@ fn with_second_kustomization(name: &str, release: &str) -> Sandbox {
     let second = kustomization("").replace("  postBuild:\n", "").replace("./apps", "./more");
     sandbox.write("cluster/more.yaml", second.replace("name: apps", &format!("name: {name}")));
     sandbox.write("more/web.yaml", release);
+    let root = second.replace("name: apps", "name: flux-system").replace("./more", "./cluster");
+    sandbox.write("cluster/root.yaml", root);
     sandbox
+}
+
+#[test]
+fn kustomizations_that_nothing_applies_may_be_for_different_clusters() {
+    for name in ["apps", "more"] {
+        let sandbox = with_second_kustomization(name, &helm_release("other"));
+        std::fs::remove_file(sandbox.path("cluster/root.yaml")).unwrap();
+        assert_eq!(found(&sandbox), NOTHING, "{name}");
+    }
+}
+
+#[test]
+fn a_kustomization_that_does_not_parse_fails_and_keeps_its_snapshot() {
+    let overlay = "helmGlobals: {chartHome: ..}\nhelmCharts: [{name: web, releaseName: web}]\n";
+    let sandbox = with_chart(&[("prod/kustomization.yaml", overlay)]);
+    assert_eq!(sandbox.run(&["snapshot", "--update"]).status, 0);
+    let approved = || std::fs::read(sandbox.path("snapshots/releases/default/web.yaml")).unwrap();
+    let before = approved();
+    sandbox.write("prod/kustomization.yaml", format!("{overlay} bad: [\n"));
+    sandbox.write("dev/kustomization.yaml", overlay);
+    assert_eq!(found(&sandbox), ["render/failed prod/kustomization.yaml"]);
+    assert_eq!(sandbox.run(&["snapshot", "--update"]).status, 1);
+    assert_eq!(approved(), before);
 }
 
 #[test]
@@ -105,6 +137,8 @@ fn a_variable_that_one_kustomization_of_a_cluster_lacks_is_reported() {
     let lacking = with_second_kustomization("more", &other("${BANNER}"));
     assert_eq!(found(&lacking), ["escape/unset-variable more/web.yaml"]);
     assert_eq!(found(&with_second_kustomization("more", &other("${HOME}"))), NOTHING);
+    let script = other("'for BANNER in a b; do echo ${BANNER}; done'");
+    assert_eq!(found(&with_second_kustomization("more", &script)), NOTHING);
     lacking.write("apps/web.yaml", helm_release("shop"));
     assert_eq!(found(&lacking), NOTHING);
 }
@@ -113,8 +147,10 @@ fn a_variable_that_one_kustomization_of_a_cluster_lacks_is_reported() {
 fn a_helm_release_that_is_applied_twice_must_have_the_same_values() {
     assert_eq!(found(&with_second_kustomization("more", &helm_release("shop"))), NOTHING);
     let rivals = found(&with_second_kustomization("more", &helm_release("other")));
-    assert_eq!(rivals.len(), 1);
-    assert!(rivals[0].starts_with("render/not-checked"), "{rivals:?}");
+    let yielding = "shop, annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}";
+    let yielding = helm_release("other").replacen("shop}", yielding, 1);
+    assert_eq!(found(&with_second_kustomization("more", &yielding)), NOTHING);
+    assert_eq!(rivals, ["render/not-checked apps/web.yaml", "render/not-checked more/web.yaml"]);
 }
 
 #[test]
@@ -150,4 +186,6 @@ fn values_that_argo_cd_passes_over_are_reported() {
     }
     let sandbox = under_helmfile("", "  missingFileHandler: Warn\n  values: [prod.yml]");
     assert_eq!(found(&sandbox), ["fallback/unused-value helmfile.yaml.gotmpl"]);
+    let both = under_helmfile("", "  missingFileHandler: Warn\n  values: [prod.yml, prod.yaml]");
+    assert_eq!(found(&both), NOTHING);
 }

@@ -20,6 +20,13 @@ const APPLIED: [&str; 3] =
     ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
 
 impl Secrets {
+    /// For a release that was not rendered: what its deployment tool is told is secret.
+    pub fn of_kept(texts: &[Text]) -> Self {
+        let mut secrets = Self::default();
+        texts.iter().for_each(|text| secrets.landed.add_text(text));
+        secrets
+    }
+
     /// Only those among the values that the user gave.
     pub(crate) fn of_user(analysis: &Analysis) -> Self {
         let mut secrets = Self {
@@ -320,5 +327,8 @@ fn is_named_for_secrets(file: &SourceFile) -> bool {
 pub(super) fn is_unread_file_of_secrets(file: &Arc<SourceFile>, knows_values: bool) -> bool {
     let is_template = || file.name().contains("templates/");
     let is_broken = || yaml::read(&Text::of_file(file)).error.is_some();
-    is_named_for_secrets(file) && !is_template() && (!knows_values || is_broken())
+    let has_only_values = || memmem::find(file.bytes(), b"apiVersion:").is_none();
+    is_named_for_secrets(file)
+        && !is_template()
+        && ((!knows_values && has_only_values()) || is_broken())
 }

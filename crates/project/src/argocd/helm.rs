@@ -153,8 +153,9 @@ impl Settings<'_> {
         for (item, location) in listed {
             if let (true, Ok(Location::Repository(reader, folder, path))) = (is_optional, &location)
             {
-                let other =
-                    reader.misspelt(&reader.join(folder, path)).filter(|it| !by_name.contains(it));
+                let other = reader.misspelt(&reader.join(folder, path)).filter(|it| {
+                    !by_name.contains(it) && *it != reader.join(folder, "values.yaml")
+                });
                 release
                     .problems
                     .extend(other.map(|it| Problem::passed_over(reader.name(&it), item.place())));

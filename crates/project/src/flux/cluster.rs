@@ -36,6 +36,8 @@ pub struct Cluster<'a> {
     seen: FxHashMap<(Option<String>, String), Vec<PathBuf>>,
     /// The names that any Kustomization gives a value.
     variables: FxHashSet<Text>,
+    /// How many Kustomizations and ResourceSets were put in from outside. Several may be meant for as many clusters.
+    roots: usize,
     helm_releases: Vec<Applied>,
     others: Vec<Release>,
     batches: usize,
@@ -55,6 +57,7 @@ impl<'a> Cluster<'a> {
             unfinished,
             seen,
             variables: FxHashSet::default(),
+            roots: 0,
             helm_releases,
             others,
             batches,
@@ -63,6 +66,7 @@ impl<'a> Cluster<'a> {
 
     /// Puts an object into the cluster, for Flux to act on.
     pub fn apply(&mut self, object: Applied) {
+        self.roots += usize::from(is_kustomization(&object.node) || is_resource_set(&object.node));
         self.apply_below(object, 0);
     }
 
@@ -93,8 +97,7 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    /// The bootstrap Kustomization applies itself, whatever its file says. Two that nothing applies
-    /// may be meant for different clusters.
+    /// The bootstrap Kustomization applies itself, whatever its file says.
     fn is_new(&mut self, key: (Option<String>, String), object: &Applied, depth: usize) -> bool {
         let parts = word(&object.node, &["spec", "path"]).split('/');
         let folder: PathBuf = parts.filter(|it| !matches!(*it, "" | ".")).collect();
@@ -104,7 +107,7 @@ impl<'a> Cluster<'a> {
             return false;
         }
         folders.push(folder);
-        if !is_first && depth > 0 {
+        if !is_first && self.roots == 1 && !object.yields {
             let message = "another Kustomization of this name has another `path`, and each \
                            replaces the other, so what is deployed is not known";
             self.give_up(object, message);
@@ -140,7 +143,9 @@ impl<'a> Cluster<'a> {
         let lookup = Lookup { cluster: &self.objects, elsewhere: self.elsewhere };
         let mut releases =
             cores::map(&self.helm_releases, |it| helm_release::release(it, lookup, self.reader));
-        together::check(&self.helm_releases, &self.variables, &mut releases);
+        if self.roots == 1 {
+            together::check(&self.helm_releases, &self.variables, &mut releases);
+        }
         releases.extend(self.others);
         for release in &mut releases {
             release.cluster.name = match (name, release.cluster.name.take()) {

@@ -29,6 +29,11 @@ impl File {
         self.has(&format!("{group}v"))
     }
 
+    /// Of some other program.
+    pub fn is_template(&self) -> bool {
+        self.has("{{") || self.has("{%")
+    }
+
     pub fn folder(&self) -> &Path {
         self.path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }

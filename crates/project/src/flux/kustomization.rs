@@ -13,6 +13,8 @@ use crate::stand_in;
 use helmloupe_text::data::{Node, Type};
 use helmloupe_text::{Text, text};
 
+const POLICY: &str = "kustomize.toolkit.fluxcd.io/ssa";
+
 /// A Kustomization or a ResourceSet, and its objects.
 pub struct Built {
     pub kustomization: Applied,
@@ -44,6 +46,11 @@ impl Built {
         let applied = |(node, doubt): (Node, Option<Problem>)| Applied {
             problems: inherited.iter().cloned().chain(doubt).collect(),
             batch,
+            yields: is_true(&kustomization.node, &["spec", "suspend"])
+                || matches!(
+                    word(&node, &["metadata", "annotations", POLICY]),
+                    "IfNotPresent" | "Ignore"
+                ),
             remote: remote.clone(),
             ..Applied::new(decrypted(&node), reads.clone())
         };

@@ -87,6 +87,8 @@ impl<'a> Discovery<'a> {
         releases.extend(followed.collect::<Vec<_>>());
         let unreached = self.search().helm_releases().into_iter();
         releases.extend(unreached.map(|it| Release { is_unreached: true, ..it }));
+        self.reached.add(&releases);
+        releases.extend(self.search().broken_kustomizations());
         releases
     }
 }

@@ -42,6 +42,8 @@ pub struct Applied {
     /// The values of the variables that its Kustomization takes from Secrets.
     pub kept_secret: Arc<[Text]>,
     pub variables: Variables,
+    /// Whether it leaves alone an object of its name that is there already.
+    pub yields: bool,
 }
 
 /// What became of the variables in an object.
@@ -63,6 +65,7 @@ impl Applied {
             remote: None,
             kept_secret: Arc::default(),
             variables: Variables::Unchanged,
+            yields: false,
         }
     }
 

@@ -100,14 +100,22 @@ impl Substitution {
     }
 }
 
-/// JSON, a list with commas and base64 are wrapped only to be read more easily.
+/// JSON, base64 and a list with marks between its items are wrapped only to be read more easily.
 fn needs_its_lines(value: &[u8]) -> bool {
     let value = value.trim_ascii();
-    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=\n".contains(byte);
-    let mut breaks = memchr::memchr_iter(b'\n', value);
-    breaks.any(|at| !value[..at].trim_ascii_end().ends_with(b","))
-        && !matches!(value, [b'[' | b'{', ..])
-        && !(value.len() > 64 && value.iter().all(is_base64))
+    let is_base64 = || {
+        let mut digits = value.iter().filter(|it| **it != b'\n');
+        digits.clone().count().is_multiple_of(4)
+            && value.len() > 16
+            && digits.all(|it| it.is_ascii_alphanumeric() || b"+/=".contains(it))
+    };
+    let is_marked = |at: usize| {
+        let around = [value[..at].trim_ascii_end().last(), value[at..].trim_ascii_start().first()];
+        around.into_iter().flatten().any(|it| b",;".contains(it))
+    };
+    !memchr::memchr_iter(b'\n', value).all(is_marked)
+        && !matches!(value, [b'[', .., b']'] | [b'{', .., b'}'])
+        && !is_base64()
 }
 
 /// A stand-in of the shape that the name suggests, since charts and schemas may look at it. For an

@@ -23,11 +23,14 @@ pub fn check(objects: &[Applied], variables: &FxHashSet<Text>, releases: &mut [R
     let is_exception = left.iter().filter(|it| !it.is_empty()).count()
         <= objects.iter().filter(|it| it.variables == Variables::Replaced).count();
     let mut first = FxHashMap::default();
-    for ((object, release), left) in objects.iter().zip(releases).zip(left) {
-        release.problems.extend(left.into_iter().filter(|_| is_exception));
-        let other =
-            first.entry((&object.remote, object.namespace(), object.name())).or_insert(object);
-        release.problems.extend(rivalry(object, other));
+    for (at, (object, left)) in objects.iter().zip(left).enumerate() {
+        releases[at].problems.extend(left.into_iter().filter(|_| is_exception));
+        if !object.yields {
+            let other =
+                *first.entry((&object.remote, object.namespace(), object.name())).or_insert(at);
+            releases[at].problems.extend(rivalry(object, &objects[other]));
+            releases[other].problems.extend(rivalry(&objects[other], object));
+        }
     }
 }
 
@@ -37,17 +40,25 @@ fn left_in(release: &Node, have: &FxHashSet<Text>) -> Vec<Problem> {
     let values =
         release.at(&["spec", "values"]).filter(|_| !have.is_empty() && !is_disabled(release));
     let Some(values) = values else { return Vec::new() };
-    // It may be one of the container's environment.
-    let is_own =
-        |name: &Text| mentions(values, &|it| it.text() == name || it.get(&name.to_str()).is_some());
+    // A container's environment, a script or a dashboard may have its own of that name.
+    let is_own = |name: &Text| {
+        let defines = |text: &Text| {
+            let mut starts = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
+            starts.any(|at| {
+                let (before, after) =
+                    (&text.as_bytes()[..at], text.as_bytes().get(at + name.len()));
+                !before.ends_with(b"${") && !before.last().into_iter().chain(after).any(is_letter)
+            })
+        };
+        mentions(values, &|it| defines(it.text()) || it.get(&name.to_str()).is_some())
+    };
     let mut problems = Vec::new();
     values.walk(&mut |_, node| {
         let (text, bytes) = (node.text(), node.text().as_bytes());
         for start in
             memchr::memmem::find_iter(bytes, b"${").filter(|at| !bytes[..*at].ends_with(b"$"))
         {
-            let is_letter = |it: &&u8| it.is_ascii_alphanumeric() || **it == b'_';
-            let end = start + 2 + bytes[start + 2..].iter().take_while(is_letter).count();
+            let end = start + 2 + bytes[start + 2..].iter().take_while(|it| is_letter(it)).count();
             let name = text.slice(start + 2..end);
             if have.contains(&name) && !is_own(&name) {
                 let message = text![
@@ -67,6 +78,10 @@ fn left_in(release: &Node, have: &FxHashSet<Text>) -> Vec<Problem> {
         }
     });
     problems
+}
+
+fn is_letter(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
 }
 
 /// If two Kustomizations apply one HelmRelease with different values.

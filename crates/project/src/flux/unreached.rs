@@ -151,6 +151,21 @@ impl<'a> Search<'a> {
         cores::map_long(tops, build).concat()
     }
 
+    /// Any of them may have charts, or be an overlay of what has.
+    pub fn broken_kustomizations(&self) -> Vec<Release> {
+        let broken = |file: &File| {
+            let (problem, folder) = (file.documents().err()?, self.reader.relative(file.folder()));
+            let declared =
+                Declaration::new(DeclaredBy::Kustomization, folder, problem.span.clone());
+            let release = Release::new(ChartRef::Unknown, declared, file.reads.clone());
+            Some(Release { problems: vec![problem], ..release })
+        };
+        self.files()
+            .filter(|it| it.is_kustomization() && !it.is_template())
+            .filter_map(broken)
+            .collect()
+    }
+
     pub fn helm_releases(&mut self) -> Vec<Release> {
         let is_wanted = |it: &Node| {
             let names_chart =
@@ -161,8 +176,7 @@ impl<'a> Search<'a> {
         for file in self.files().filter(|it| it.has_group(HELM) && !it.is_kustomization()) {
             match file.documents() {
                 Ok(documents) => files.extend(documents.iter().any(is_wanted).then_some(file)),
-                // It is a template of some other program.
-                Err(_) if file.has("{{") || file.has("{%") => {}
+                Err(_) if file.is_template() => {}
                 Err(problem) => broken.push(unknown(&file.path, vec![problem], file.reads.clone())),
             }
         }

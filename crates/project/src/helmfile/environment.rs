@@ -41,6 +41,9 @@ pub fn values_in(
         true => state_values(more, values),
         false => merged(values, more),
     };
+    if may_be_missing {
+        folder.note_misspelt(settings.list("values"));
+    }
     for item in settings.list("values") {
         if item.is_map() {
             values = add(&values, item);

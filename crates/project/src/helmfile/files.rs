@@ -66,6 +66,15 @@ impl Folder {
         self.spoilt.borrow_mut().extend(problems);
     }
 
+    /// Takes note of each file in a list of `values` that is there only with the other ending.
+    pub fn note_misspelt(&self, list: &[Node]) {
+        let paths = Vec::from_iter(list.iter().map(|it| self.join(&it.text().to_str())));
+        self.note(list.iter().zip(&paths).filter_map(|(named, path)| {
+            let other = self.reader.misspelt(path).filter(|it| !paths.contains(it))?;
+            Some(Problem::passed_over(self.reader.name(&other), named.place()))
+        }));
+    }
+
     pub fn take_spoilt(&self) -> Vec<Problem> {
         self.spoilt.take()
     }
@@ -113,11 +122,6 @@ impl Folder {
             let message = helmloupe_text::text!["`", named.text(), "` does not exist"];
             let help = "add the file, or set `missingFileHandler: Warn` if it may be missing";
             return Err(Problem::not_checked(message, named.place()).with_help(help));
-        }
-        if files.is_empty()
-            && let Some(other) = self.reader.misspelt(&self.join(&named.text().to_str()))
-        {
-            self.note([Problem::passed_over(self.reader.name(&other), named.place())]);
         }
         Ok(files)
     }

@@ -26,6 +26,10 @@ type Sources = Result<Vec<ValuesSource>, Problem>;
 impl Values<'_> {
     /// In the order in which Helm applies them.
     pub fn add_to(&self, release: &mut Release) {
+        if may_be_missing(&[self.spec, self.state]) {
+            let named = self.spec.list("values").iter().map(|it| self.with_prefix(it));
+            self.folder.note_misspelt(&Vec::from_iter(named));
+        }
         let mut add = |key, read: &dyn Fn(&Node) -> Sources| {
             for item in self.spec.list(key) {
                 match read(item) {

@@ -51,7 +51,7 @@ impl Pass<'_> {
         let mut examination = Examination::of(project, self.survey, release, Aim::Install);
         let mut findings = std::mem::take(&mut examination.findings);
         let analysis = examination.analysis.as_ref();
-        let mask = options.view.mask(analysis);
+        let mask = options.view.mask_for(release, analysis);
         let mut target = examination.target(project, release, &mask);
         if examination.obstacle.is_some() && self.has_other_values(release) {
             let lacks = findings.iter_mut().filter(|it| it.rule() == NotChecked::PAGE.name);

@@ -35,7 +35,7 @@ impl Pair<'_> {
         let [old, new] = [was, is].map(|side| side.map_or(nothing.as_ref(), |it| it.judged()));
         let mask = match (old.or(was.and_then(|it| it.analysis.as_ref())), new) {
             (Some(old), Some(new)) => Mask::of_both(old, new, self.view.shows_secrets),
-            _ => self.view.mask(shown.analysis.as_ref()),
+            _ => self.view.mask_for(release, shown.analysis.as_ref()),
         };
         let mut target = shown.target(self.project, release, &mask);
         let is_new = |it: &Finding| {

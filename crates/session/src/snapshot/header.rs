@@ -33,6 +33,9 @@ pub struct Header {
     /// Whether there are such.
     #[serde(skip)]
     pub has_namesakes: bool,
+    /// Whether there may be, so that it cannot take over the snapshot of another declaration.
+    #[serde(skip)]
+    pub may_have_namesakes: bool,
     /// The values files, and the names of the `--set` flags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
@@ -88,6 +91,10 @@ impl Header {
             deployed: deployed_name(release),
             declaration: declaration_of(release),
             has_namesakes: release.standing.as_ref().is_some_and(|it| !it.is_alone),
+            may_have_namesakes: release
+                .standing
+                .as_ref()
+                .is_some_and(|it| !it.is_alone || !it.is_certain),
             values: named.iter().filter_map(|file| value_name(file)).collect(),
             release: options.release.clone(),
             namespace: options.namespace.clone(),

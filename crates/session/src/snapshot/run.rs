@@ -235,7 +235,7 @@ impl Snapshots {
     ) -> ReleaseSnapshot {
         let mut examination = Examination::of(project, &Survey::default(), release, Aim::Template);
         let mut findings = std::mem::take(&mut examination.findings);
-        let mask = view.mask(examination.analysis.as_ref());
+        let mask = view.mask_for(release, examination.analysis.as_ref());
         let mut target = examination.target(project, release, &mask);
         let header = examination.analysis.as_ref().map(|it| self.store.header(release, it));
         let (path, mut was_written) = (header.as_ref().map(|it| self.store.path_of(it)), None);

@@ -62,7 +62,7 @@ impl Store {
             None => !header.has_namesakes,
             Some(Approved { header: other, .. }) => {
                 other.subject() == header.subject()
-                    && (!header.has_namesakes || other.declaration == header.declaration)
+                    && (!header.may_have_namesakes || other.declaration == header.declaration)
             }
         };
         if !spare.exists() && is_free() { own } else { spare }
