@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     }
     let Loaded { input, problems, .. } = project.load(&release, Aim::Print);
     let (stopping, others): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::stops);
-    let Some(input) = input else { return refuse(stopping) };
+    let Some(input) = input else { return refuse(&release, stopping) };
     let mut input = named(release.completed(input), arguments.template.name_template.as_deref())?;
     (input.options.purpose, input.options.now) = (Purpose::Apply, SystemTime::now());
     let (chart, values) = match &input.subject {
@@ -128,7 +128,7 @@ fn named(mut input: Input, template: Option<&str>) -> anyhow::Result<Input> {
 }
 
 fn warn(release: &Release, input: &Input, warnings: &[Warning], problems: &[Problem]) {
-    let mask = Mask::of(None, false);
+    let mask = Mask::of_kept(&release.kept_secret, false);
     let warnings = warnings.iter().map(|it| (&it.message, &it.span));
     for (message, span) in warnings.chain(problems.iter().map(|it| (&it.message, &it.span))) {
         console::complain(&format!("warning: {}", placed(message, span.as_ref(), &mask)));
@@ -147,15 +147,15 @@ fn warn(release: &Release, input: &Input, warnings: &[Warning], problems: &[Prob
 }
 
 /// What Helm or the deployment tool would refuse is the release's fault. Anything else is trouble.
-fn refuse(problems: Vec<Problem>) -> anyhow::Result<Status> {
-    let mut status = Status::Failure;
+fn refuse(release: &Release, problems: Vec<Problem>) -> anyhow::Result<Status> {
+    let (mut status, mask) = (Status::Failure, Mask::of_kept(&release.kept_secret, false));
     for problem in problems {
         match problem.kind {
             ProblemKind::Unusable => return Err(problem.into()),
             ProblemKind::NotChecked => status = Status::Trouble,
             _ => {}
         }
-        let said = placed(&problem.message, problem.span.as_ref(), &Mask::of(None, false));
+        let said = placed(&problem.message, problem.span.as_ref(), &mask);
         let help = problem.help.map(|help| format!("\n   = help: {help}")).unwrap_or_default();
         console::complain(&format!("error: {said}{help}"));
     }

@@ -224,14 +224,9 @@ impl Release {
     /// Adds values that come from a Secret or a file of secrets.
     pub(crate) fn add_secret(&mut self, source: ValuesSource) {
         if let ValuesSource::Inline(tree) = &source {
-            self.keep_secret(tree);
+            tree.walk(&mut |_, node| self.kept_secret.push(node.text().clone()));
         }
         self.values.push(source);
-    }
-
-    /// Masks whatever of a tree gets into its values.
-    pub(crate) fn keep_secret(&mut self, tree: &Node) {
-        tree.walk(&mut |_, node| self.kept_secret.push(node.text().clone()));
     }
 
     /// Whether a deployment tool installs it, beside the other releases of its cluster.

@@ -15,6 +15,7 @@ pub struct SourceFile {
     disk: Option<PathBuf>,
     bytes: Vec<u8>,
     encoding: Encoding,
+    holds_secrets: bool,
     line_starts: OnceLock<Vec<u32>>,
     secret_parts: OnceLock<LazyRanges>,
 }
@@ -51,7 +52,22 @@ impl SourceFile {
 
     /// The same file after an edit that has not been saved.
     pub fn edited(&self, bytes: impl Into<Vec<u8>>) -> Arc<Self> {
-        Self::create(self.name.clone(), self.disk.clone(), bytes.into(), self.encoding)
+        self.copy(bytes.into(), self.holds_secrets)
+    }
+
+    /// The same file, as one that a deployment tool is told holds secrets.
+    pub fn of_secrets(&self) -> Arc<Self> {
+        self.copy(self.bytes.clone(), true)
+    }
+
+    pub fn holds_secrets(&self) -> bool {
+        self.holds_secrets
+    }
+
+    fn copy(&self, bytes: Vec<u8>, holds_secrets: bool) -> Arc<Self> {
+        let (name, disk, encoding) = (self.name.clone(), self.disk.clone(), self.encoding);
+        let (line_starts, secret_parts) = Default::default();
+        Arc::new(Self { name, disk, bytes, encoding, holds_secrets, line_starts, secret_parts })
     }
 
     fn create(
@@ -60,8 +76,8 @@ impl SourceFile {
         bytes: Vec<u8>,
         encoding: Encoding,
     ) -> Arc<Self> {
-        let (line_starts, secret_parts) = Default::default();
-        Arc::new(Self { name, disk, bytes, encoding, line_starts, secret_parts })
+        let (holds_secrets, line_starts, secret_parts) = Default::default();
+        Arc::new(Self { name, disk, bytes, encoding, holds_secrets, line_starts, secret_parts })
     }
 
     /// What `search` found the first time. Hundreds of releases may quote one file.

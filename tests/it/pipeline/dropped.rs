@@ -66,6 +66,10 @@ fn a_secret_that_breaks_a_state_or_becomes_a_key_stays_hidden() {
         let outcome = sandbox.run(&["--check", "--format", "json"]);
         assert_eq!(outcome.status, 1, "{}", outcome.stdout);
         assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
+        for arguments in [&["render", ".", "--only", "web"][..], &["fetch"], &["releases"]] {
+            let said = sandbox.run(arguments).stderr;
+            assert!(!said.contains("Zq1"), "{said}");
+        }
     }
 }
 

@@ -137,11 +137,13 @@ impl Secrets {
 
     /// YAML or `--set` may take part of a secret for a key.
     fn note_keys(&mut self, map: &Node, kept: &[Text]) {
-        let keys = map.entries().iter().filter(|_| !kept.is_empty());
-        for key in keys.filter_map(|it| it.key.origin()?.value()) {
+        for key in map.entries().iter().filter_map(|it| it.key.origin()?.value()) {
             let is_in =
                 |secret: &Text| memmem::find(secret.as_bytes(), key.typed.as_bytes()).is_some();
-            if self.was_kept_secret(key) && kept.iter().any(is_in) {
+            let mut sources = key.typed.origins().filter_map(Origin::value);
+            if sources.any(|it| it.role == Role::String && is_in_file_of_secrets(it))
+                || (!kept.is_empty() && self.was_kept_secret(key) && kept.iter().any(is_in))
+            {
                 self.words.add_if_distinct(&key.typed.to_str());
             }
         }
@@ -314,13 +316,14 @@ fn places_of(value: &ValueOrigin) -> impl Iterator<Item = Span> {
 
 fn is_in_file_of_secrets(value: &ValueOrigin) -> bool {
     let is_made = value.typed.origins().any(Origin::carries_value);
-    let is_in = |span: &Span| is_named_for_secrets(&span.file);
+    let is_in = |span: &Span| is_for_secrets(&span.file);
     value.span.as_ref().is_some_and(is_in) || (is_made && places_of(value).any(|it| is_in(&it)))
 }
 
-fn is_named_for_secrets(file: &SourceFile) -> bool {
+fn is_for_secrets(file: &SourceFile) -> bool {
     let name = Path::new(file.name()).file_name();
-    name.is_some_and(|name| names::is_file_of_secrets(&name.to_string_lossy()))
+    file.holds_secrets()
+        || name.is_some_and(|name| names::is_file_of_secrets(&name.to_string_lossy()))
 }
 
 /// Such a file has no values that could be judged one by one. A template is not meant to parse.
@@ -328,7 +331,5 @@ pub(super) fn is_unread_file_of_secrets(file: &Arc<SourceFile>, knows_values: bo
     let is_template = || file.name().contains("templates/");
     let is_broken = || yaml::read(&Text::of_file(file)).error.is_some();
     let has_only_values = || memmem::find(file.bytes(), b"apiVersion:").is_none();
-    is_named_for_secrets(file)
-        && !is_template()
-        && ((!knows_values && has_only_values()) || is_broken())
+    is_for_secrets(file) && !is_template() && ((!knows_values && has_only_values()) || is_broken())
 }

@@ -1,11 +1,12 @@
 //! The state values of an environment.
 
-use super::files::{File, Folder, maps_in, may_be_missing};
+use super::files::{Folder, maps_in, may_be_missing};
 use super::layering::{is_fallback, state_values};
 use super::template::{Environment, Scope};
 use crate::fields::{Fields, empty_map, merged};
 use crate::problem::Problem;
 use crate::stand_in;
+use helmloupe_text::Text;
 use helmloupe_text::data::Node;
 
 /// `outer` under what `state` says of that environment. Its templates see only `outer`.
@@ -15,10 +16,7 @@ pub fn load(state: &Node, folder: &Folder, outer: &Environment) -> Result<Enviro
         let mut values = values_in(settings, folder, outer, may_be_missing(&[settings]))?;
         for named in settings.list("secrets") {
             match secrets(folder, named, may_be_missing(&[settings, state]))? {
-                Some(all) => {
-                    values = all.iter().fold(values, |values, it| merged(&values, it));
-                    environment.secrets.extend(all);
-                }
+                Some(all) => values = all.iter().fold(values, |values, it| merged(&values, it)),
                 None => environment.lacks_secrets = true,
             }
         }
@@ -81,7 +79,7 @@ pub fn secrets(
         _ => return Ok(None),
     };
     let mut all = Vec::new();
-    for text in files.iter().map(File::text) {
+    for text in files.iter().map(|it| Text::of_file(&it.content.of_secrets())) {
         match maps_in(&text) {
             Ok(maps) => all.extend(maps.iter().map(stand_in::decrypted)),
             Err(problem) if text.to_str().contains("ENC[") => return Err(problem),

@@ -107,8 +107,6 @@ struct Run<'a> {
     included: Vec<PathBuf>,
     /// Whether the outermost state has any values in this environment.
     has_values: bool,
-    /// Those of every state so far, which any failure may quote.
-    secrets: Vec<Node>,
     states: usize,
     releases: Vec<Release>,
 }
@@ -138,8 +136,7 @@ impl Run<'_> {
             inclusion.environment.clone().unwrap_or_else(|| Environment::named(self.name));
         let loaded =
             loader.load(file, environment, inclusion.values.as_ref().unwrap_or(&empty_map()));
-        let Loader { declared, bases, has_values, secrets } = loader;
-        self.secrets.extend(secrets);
+        let Loader { declared, bases, has_values } = loader;
         let is_given_values = inclusion.values.is_some() || inclusion.environment.is_some();
         let is_undeclared = !declared.contains(self.name);
         let is_left_out = match self.name {
@@ -177,7 +174,6 @@ impl Run<'_> {
             for release in &mut self.releases[first..] {
                 spoilt.add_to(release, item);
                 release.problems.extend_from_slice(&in_its_files);
-                state.environment.secrets.iter().for_each(|tree| release.keep_secret(tree));
             }
         }
         self.repositories.extend(repositories);
@@ -203,7 +199,6 @@ impl Run<'_> {
         for written in state.settings.list("releases") {
             let Some(mut release) = releases.one(written) else { continue };
             spoilt.add_to(&mut release, written);
-            state.environment.secrets.iter().for_each(|tree| release.keep_secret(tree));
             release.problems.extend(strictness::of_release(written));
             let id =
                 |it: &Release| (it.cluster.name.clone(), it.namespace.clone(), it.name.clone());
@@ -277,8 +272,7 @@ impl Run<'_> {
         let start = reader.text(path).ok().map(|file| helmloupe_text::Span::new(&file, 0..0));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let declared = Declaration::new(DeclaredBy::Helmfile, name.clone(), start.clone());
-        let mut release = Release::new(ChartRef::Unknown, declared, reader.reads());
-        self.secrets.iter().for_each(|tree| release.keep_secret(tree));
+        let release = Release::new(ChartRef::Unknown, declared, reader.reads());
         self.releases.push(Release {
             name: name.into(),
             problems: vec![problem.or_at(start)],

@@ -27,8 +27,6 @@ pub struct Loader {
     pub bases: Vec<PathBuf>,
     /// Whether it names any state values for the environment.
     pub has_values: bool,
-    /// Those of the environment, as far as it was read.
-    pub secrets: Vec<Node>,
 }
 
 impl Loader {
@@ -87,7 +85,6 @@ impl Loader {
                 |it: &Node| ["values", "secrets"].iter().any(|key| !it.list(key).is_empty());
             self.has_values |= holders.into_iter().flatten().any(names_files);
             environment = environment::load(&part, folder, &environment)?;
-            self.secrets.clone_from(&environment.secrets);
             settings = layered(&settings, &part, Lists::Replace);
         }
         Ok(State { settings, environment })

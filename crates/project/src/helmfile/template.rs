@@ -24,15 +24,12 @@ pub struct Environment {
     pub defaults: Node,
     /// Whether one of its files of secrets is not at hand.
     pub lacks_secrets: bool,
-    /// The maps of those that are.
-    pub secrets: Vec<Node>,
 }
 
 impl Environment {
     pub fn named(name: &str) -> Self {
         let (values, defaults) = (empty_map(), empty_map());
-        let (kube_context, lacks_secrets, secrets) = Default::default();
-        Self { name: name.into(), kube_context, values, defaults, lacks_secrets, secrets }
+        Self { name: name.into(), kube_context: None, values, defaults, lacks_secrets: false }
     }
 }
 

@@ -92,7 +92,7 @@ impl Checked {
     }
 
     pub fn mask(&self) -> Mask<'_> {
-        Mask::of(self.analysis.as_ref(), false)
+        View::default().mask_for(&self.release, self.analysis.as_ref())
     }
 
     /// A file that a tool hands on, as a generator does, has the values' keys at its own top.
