@@ -186,14 +186,15 @@ fn a_comment_where_a_value_comes_from_silences_its_finding() {
     }
 }
 
+fn secret(value: &str) -> String {
+    format!(
+        "apiVersion: v1\nkind: Secret\nmetadata: {{name: vars, namespace: flux-system}}\n\
+             stringData:\n  CONN: {value:?}\n"
+    )
+}
+
 #[test]
 fn what_is_left_of_a_secret_variable_stays_hidden() {
-    let secret = |value| {
-        format!(
-            "apiVersion: v1\nkind: Secret\nmetadata: {{name: vars, namespace: flux-system}}\n\
-             stringData:\n  CONN: {value:?}\n"
-        )
-    };
     let sandbox = with_chart(&[
         ("cluster/apps.yaml", &kustomization("    substituteFrom: [{kind: Secret, name: vars}]")),
         ("apps/vars.yaml", &secret("Zq1old:old")),
@@ -255,4 +256,18 @@ fn a_variable_in_base64_and_a_secret_of_an_environment_stay_hidden() {
         assert!(outcome.stdout.contains(CHANGED), "{}", outcome.stdout);
         assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
     }
+}
+
+#[test]
+fn a_short_part_of_a_secret_that_becomes_a_key_is_hidden_in_a_diff() {
+    let sandbox = with_chart(&[
+        ("cluster/apps.yaml", &kustomization("    substituteFrom: [{kind: Secret, name: vars}]")),
+        ("apps/vars.yaml", &secret("Zq1old")),
+        ("apps/web.yaml", &helm_release("${CONN}")),
+    ]);
+    sandbox.write("web/templates/all.yaml", TEMPLATE.replace(" | sha1sum", ""));
+    sandbox.write("apps/vars.yaml", secret("{Zq1a,Zq1b}"));
+    let outcome = sandbox.run(&["diff", "--before-ref", "main"]);
+    assert!(outcome.stdout.contains("data.banner changed"), "{}", outcome.stdout);
+    assert!(!outcome.stdout.contains("Zq1"), "{}", outcome.stdout);
 }

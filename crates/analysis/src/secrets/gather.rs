@@ -145,6 +145,7 @@ impl Secrets {
                 || (!kept.is_empty() && self.was_kept_secret(key) && kept.iter().any(is_in))
             {
                 self.words.add_if_distinct(&key.typed.to_str());
+                self.words.add_if_distinct(&key.path.to_string());
             }
         }
     }
