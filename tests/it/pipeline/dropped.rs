@@ -193,3 +193,22 @@ fn values_that_argo_cd_passes_over_are_reported() {
     let both = under_helmfile("", "  missingFileHandler: Warn\n  values: [prod.yml, prod.yaml]");
     assert_eq!(found(&both), NOTHING);
 }
+
+#[test]
+fn kustomizations_that_keep_changing_their_own_paths_end_at_the_limit() {
+    let child = |name: &str| {
+        let path = format!("${{P}}/../{name}/../apps");
+        let declared = kustomization(&format!("    substitute: {{P: '{path}'}}"));
+        declared.replace("name: apps", &format!("name: {name}")).replacen("./apps", &path, 1)
+    };
+    let sandbox = with_chart(&[
+        ("cluster/apps.yaml", &kustomization("    substitute: {P: apps}")),
+        ("apps/a.yaml", &child("a")),
+        ("apps/b.yaml", &child("b")),
+        ("a/.keep", ""),
+        ("b/.keep", ""),
+    ]);
+    let outcome = sandbox.run(&["--check"]);
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stdout.contains("over 5000 Kustomizations"), "{}", outcome.stdout);
+}

@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::kustomization::{Built, source_of};
 use super::objects::{Applied, Elsewhere, Lookup, Objects, is_helm_release, is_kustomization};
@@ -18,7 +18,7 @@ use crate::reader::Reader;
 use crate::release::{ChartRef, Declaration, DeclaredBy, Release};
 use helmloupe_text::{Text, cores};
 
-/// A Kustomization that renames itself can go on for ever.
+/// A Kustomization that renames itself, or changes its own path, can go on for ever.
 const MOST_KUSTOMIZATIONS: usize = 5_000;
 const LONGEST_CHAIN: usize = 64;
 
@@ -32,11 +32,13 @@ pub struct Cluster<'a> {
     waiting: Vec<(Built, usize)>,
     unfinished: Objects,
     /// The cluster and the whole name of each Kustomization and ResourceSet.
-    /// Each with the folders that it is declared with.
-    seen: FxHashMap<(Option<String>, String), Vec<PathBuf>>,
+    names: FxHashSet<(Option<String>, String)>,
+    /// Those that are built, each with its folder.
+    seen: FxHashSet<((Option<String>, String), PathBuf)>,
     /// The names that any Kustomization gives a value.
     variables: FxHashSet<Text>,
-    /// How many Kustomizations and ResourceSets were put in from outside. Several may be meant for as many clusters.
+    /// How many Kustomizations and ResourceSets were put in from outside. Several may be meant for
+    /// as many clusters.
     roots: usize,
     helm_releases: Vec<Applied>,
     others: Vec<Release>,
@@ -55,6 +57,7 @@ impl<'a> Cluster<'a> {
             sets,
             waiting,
             unfinished,
+            names: FxHashSet::default(),
             seen,
             variables: FxHashSet::default(),
             roots: 0,
@@ -101,12 +104,11 @@ impl<'a> Cluster<'a> {
     fn is_new(&mut self, key: (Option<String>, String), object: &Applied, depth: usize) -> bool {
         let parts = word(&object.node, &["spec", "path"]).split('/');
         let folder: PathBuf = parts.filter(|it| !matches!(*it, "" | ".")).collect();
-        let folders = self.seen.entry(key).or_default();
-        let is_first = folders.is_empty();
-        if folders.contains(&folder) || (!is_first && depth > 0 && object.name() == BOOTSTRAP) {
+        let is_first = self.names.insert(key.clone());
+        let applies_itself = !is_first && depth > 0 && object.name() == BOOTSTRAP;
+        if applies_itself || !self.seen.insert((key, folder)) {
             return false;
         }
-        folders.push(folder);
         if !is_first && self.roots == 1 && !object.yields {
             let message = "another Kustomization of this name has another `path`, and each \
                            replaces the other, so what is deployed is not known";
