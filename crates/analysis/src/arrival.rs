@@ -120,7 +120,12 @@ pub fn damage_in_yaml(text: &Text) -> Vec<Arrival> {
         return Vec::new();
     }
     let config = Config::manifest("", text.clone(), (dialects::KUBERNETES_YAML.read)(text));
-    let mut damage = arrivals(&config, |_| true, may_be_damaged);
+    damage(&config, |_| true)
+}
+
+/// Those of the [`arrivals`] that are not intact.
+pub(super) fn damage(config: &Config, passed_on: impl Fn(usize) -> bool) -> Vec<Arrival> {
+    let mut damage = arrivals(config, passed_on, may_be_damaged);
     damage.retain(|arrival| arrival.fate.is_damage());
     damage
 }

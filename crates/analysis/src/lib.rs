@@ -218,9 +218,7 @@ impl Analysis {
     }
 
     fn damage_in(&self, id: ConfigId) -> Vec<Arrival> {
-        let mut damage = arrivals(&self.configs[id], self.passed_on(id), arrival::may_be_damaged);
-        damage.retain(|arrival| arrival.fate.is_damage());
-        damage
+        arrival::damage(&self.configs[id], self.passed_on(id))
     }
 
     /// Tells whether the scalar at an offset of a config is itself a config, so that what it holds

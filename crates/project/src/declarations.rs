@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
 
 use crate::problem::{Problem, ProblemKind};
 use crate::reader::{Reader, documents_in};
@@ -12,6 +11,7 @@ use crate::release::{ChartRef, Declaration, DeclaredBy, Release};
 use crate::scan::Scan;
 use helmloupe_kube::schema::{self, Cause, Expected, Misfit};
 use helmloupe_kube::{Apply, Basis, Resource, Server};
+use helmloupe_lint::rules::replaced_entries;
 use helmloupe_text::cores;
 use helmloupe_text::data::Node;
 use helmloupe_text::{Span, Text, text};
@@ -138,20 +138,16 @@ fn repeated_keys(node: &Node, problems: &mut Vec<Problem>) {
     if !node.has_repeated_key() {
         return;
     }
-    let mut seen = FxHashMap::default();
-    for entry in node.entries().iter().filter(|it| !it.merged) {
-        let lost = seen.insert(entry.name(), entry);
-        if let Some(lost) = lost.filter(|it| !it.value.means_the_same(&entry.value)) {
+    for (lost, kept) in replaced_entries(node) {
+        if !lost.value.means_the_same(&kept.value) {
             let message =
                 text!["`", lost.name(), "` is written again below, so this one is not read"];
             let problem = Problem::new(ProblemKind::Repeated, message, lost.key.place());
             problems.push(problem.with_help("make one of the two"));
         }
-        if entry.name() != "valuesObject" {
-            repeated_keys(&entry.value, problems);
-        }
     }
-    node.items().iter().for_each(|item| repeated_keys(item, problems));
+    let entries = node.entries().iter().filter(|it| !it.merged && it.name() != "valuesObject");
+    entries.map(|it| &it.value).chain(node.items()).for_each(|it| repeated_keys(it, problems));
 }
 
 /// The object is as it was typed, before any patch or variable. A field that is like no other may

@@ -23,10 +23,8 @@ pub fn followed(tree: &Node, path: &ValuePath) -> Node {
             tree.with_content(Content::List(items.collect()))
         }
         Content::Map(entries) => {
-            let entry = |it: &Entry| {
-                let value = followed(&it.value, &path.key(&it.name().to_str()));
-                Entry::new(it.key.clone(), value).merged_if(it.merged)
-            };
+            let entry =
+                |it: &Entry| it.with_value(followed(&it.value, &path.key(&it.name().to_str())));
             tree.with_content(Content::Map(entries.iter().map(entry).collect()))
         }
     }

@@ -36,6 +36,7 @@ mod selector;
 mod set_argument;
 mod settings;
 pub mod sight;
+mod snapshot_mark;
 mod stand_in;
 mod survey;
 mod templating;
@@ -52,19 +53,20 @@ pub use charts::map_by_chart;
 pub use files::present_name;
 pub use git::how_kept_out;
 pub use helmloupe_fetch as fetch;
-pub use listing::{Listing, SNAPSHOT_FOLDER, SNAPSHOT_MARK};
+pub use listing::Listing;
 pub use load::{Aim, Loaded};
 pub use problem::{Problem, ProblemKind};
 pub use project::Project;
 pub use reader::{Reader, documents_in};
 pub use reads::{Access, Reads};
 pub use release::{
-    ChartRef, Cluster, Declaration, DeclaredBy, GitReference, Install, Release, RemoteChart,
-    ValuesSource, check_release_name,
+    ChartRef, Cluster, Declaration, DeclaredBy, GitReference, Install, Others, Release,
+    RemoteChart, ValuesSource, check_release_name,
 };
 pub use remote::{Progress, Remote};
 pub use request::{Configuration, Request};
 pub use scan::Scan;
 pub use settings::Settings;
+pub use snapshot_mark::{SNAPSHOT_FOLDER, SNAPSHOT_MARK, snapshot_version};
 pub use survey::Survey;
 pub use unaffected::Declarations;

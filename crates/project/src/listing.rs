@@ -9,18 +9,14 @@ use crate::discover;
 use crate::namesakes::Namesakes;
 use crate::problem::Problem;
 use crate::project::Project;
-use crate::reader::Reader;
 use crate::release::{ChartRef, Release, RemoteChart};
 use crate::scan::Scan;
 use crate::settings::Environment;
+use crate::snapshot_mark::is_snapshot;
 use helmloupe_analysis::consumer::fits;
 use helmloupe_helm::chart::LoadError;
 use helmloupe_lint::check::did_you_mean;
-use helmloupe_text::{FileKind, SourceFile};
-
-pub const SNAPSHOT_FOLDER: &str = "snapshots";
-/// The first key of a snapshot.
-pub const SNAPSHOT_MARK: &str = "helmloupe-snapshot";
+use helmloupe_text::FileKind;
 
 /// Releases that render more releases are listed alone; see [`Project::follow`].
 #[derive(Default)]
@@ -332,17 +328,6 @@ impl Project {
         }
         release
     }
-}
-
-/// A snapshot may hold Applications and HelmReleases, which nothing deploys from there.
-fn is_snapshot(path: &Path, reader: &Reader) -> bool {
-    let has_mark = |file: &SourceFile| {
-        let mut lines = file.bytes().split(|byte| *byte == b'\n');
-        let first = lines.find(|line| !line.starts_with(b"#") && !line.trim_ascii().is_empty());
-        first.is_some_and(|line| line.starts_with(SNAPSHOT_MARK.as_bytes()))
-    };
-    path.iter().any(|part| part == SNAPSHOT_FOLDER)
-        && reader.branch().text(path).is_ok_and(|file| has_mark(&file))
 }
 
 fn no_such_environment<'a>(

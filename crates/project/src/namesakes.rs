@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::problem::ProblemKind;
 use crate::project::Project;
-use crate::release::{ChartRef, Release, Standing};
+use crate::release::{ChartRef, Others, Release, Standing};
 use helmloupe_text::data::Node;
 
 /// By what their identities share, each at its [number](Release::namesake).
@@ -49,10 +49,13 @@ pub(crate) fn compare<'a>(project: &Project, releases: impl Iterator<Item = &'a 
         groups.entry(key).or_default().push(release);
     }
     for group in groups.into_values() {
-        let is_alone = group.len() == 1;
+        let others = match group.len() {
+            1 if is_certain => Others::Absent,
+            1 => Others::Possible,
+            _ => Others::Present,
+        };
         for release in group {
-            release.standing =
-                Some(Standing { identity: project.identity(release), is_alone, is_certain });
+            release.standing = Some(Standing { identity: project.identity(release), others });
         }
     }
 }

@@ -59,10 +59,17 @@ pub struct Release {
 #[derive(Clone, Debug)]
 pub struct Standing {
     pub identity: String,
-    /// Whether nothing else in its cluster has its name, wherever it is declared.
-    pub is_alone: bool,
-    /// Whether no broken declaration could hide one that has.
-    pub is_certain: bool,
+    pub others: Others,
+}
+
+/// Whether other releases of a cluster have the name of one, wherever they are declared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Others {
+    #[default]
+    Absent,
+    /// A broken declaration could hide some.
+    Possible,
+    Present,
 }
 
 #[derive(Clone, Debug)]

@@ -159,6 +159,12 @@ impl Span {
         self.file.position(self.end as usize)
     }
 
+    /// Whether `other` starts on one of its lines.
+    pub fn has_line_of(&self, other: &Self) -> bool {
+        self.file.name() == other.file.name()
+            && (self.start().line..=self.end().line).contains(&other.start().line)
+    }
+
     /// What the file holds here. It may be a secret.
     pub fn source(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.file.bytes[self.range()])

@@ -176,6 +176,11 @@ impl Text {
         run.origin.spelt_at(inside)
     }
 
+    /// Where each of its runs was typed, as far as that is known.
+    pub fn places(&self) -> impl Iterator<Item = Span> {
+        self.runs().iter().filter_map(|run| self.spelt_at(run.range()))
+    }
+
     /// The template text or the action that put these bytes here: the place to edit.
     pub fn written_at(&self, range: Range<usize>) -> Option<Span> {
         let (run, inside) = self.leading_run(range)?;

@@ -23,6 +23,13 @@ fn handing_on() -> String {
     application("db", "conn: {{ .Values.conn | quote }} ")
 }
 
+/// Of the API `x.test/v1`, in a release of its own.
+fn add_definition(sandbox: &Sandbox) {
+    sandbox.write("things.yaml", application("things", ""));
+    sandbox.write("charts/things/Chart.yaml", CHART);
+    sandbox.write("charts/things/templates/all.yaml", DEFINITION);
+}
+
 fn databases(sandbox: &Sandbox, flags: &[&str]) -> (i32, usize) {
     let (status, report) = check(sandbox, flags);
     (status, rows(&report["targets"], &["release"]).iter().filter(|it| *it == "db").count())
@@ -63,9 +70,7 @@ fn a_child_whose_values_change_with_a_neighbours_api_stays_one_release() {
     let conn = "conn: {{ .Capabilities.APIVersions.Has \"x.test/v1\" | ternary \"abcdefgh\" \"\" | quote }} ";
     let sandbox = with_two_parents(&application("db", conn), ["", ""]);
     assert_eq!(databases(&sandbox, &[]), (1, 1));
-    sandbox.write("things.yaml", application("things", ""));
-    sandbox.write("charts/things/Chart.yaml", CHART);
-    sandbox.write("charts/things/templates/all.yaml", DEFINITION);
+    add_definition(&sandbox);
     assert_eq!(databases(&sandbox, &[]), (0, 1));
 }
 
@@ -74,9 +79,7 @@ fn a_repeat_is_checked_once_its_namesake_turns_out_otherwise() {
     let conn = "conn: {{ and (eq .Release.Name \"one\") (.Capabilities.APIVersions.Has \"x.test/v1\") \
                 | ternary \"abcdefgh\" \"\" | quote }} ";
     let sandbox = with_two_parents(&application("db", conn), ["", ""]);
-    sandbox.write("things.yaml", application("things", ""));
-    sandbox.write("charts/things/Chart.yaml", CHART);
-    sandbox.write("charts/things/templates/all.yaml", DEFINITION);
+    add_definition(&sandbox);
     assert_eq!(databases(&sandbox, &[]), (1, 2));
 }
 

@@ -308,13 +308,12 @@ fn parts_in_doubt(value: &ValueOrigin) -> impl Iterator<Item = Span> {
     })
 }
 
-/// Whether it was typed in `secrets.yaml` or the like.
 /// Where it was set, and where each of its parts was typed.
 fn places_of(value: &ValueOrigin) -> impl Iterator<Item = Span> {
-    let parts = value.typed.runs().iter().filter_map(|run| value.typed.spelt_at(run.range()));
-    parts.chain(value.span.clone())
+    value.typed.places().chain(value.span.clone())
 }
 
+/// Whether it was typed in `secrets.yaml` or the like.
 fn is_in_file_of_secrets(value: &ValueOrigin) -> bool {
     let is_made = value.typed.origins().any(Origin::carries_value);
     let is_in = |span: &Span| is_for_secrets(&span.file);

@@ -39,7 +39,7 @@ impl Spelt {
     }
 
     pub fn add_text(&mut self, text: &Text) {
-        text.runs().iter().for_each(|run| self.add_span(text.spelt_at(run.range())));
+        text.places().for_each(|span| self.add_span(Some(span)));
     }
 
     pub fn add_all(&mut self, other: &Self) {

@@ -151,8 +151,7 @@ impl UserValues {
         read: ReadFile<'_>,
     ) -> Result<(), LoadError> {
         check_parts(self.layers.len(), "the release")?;
-        let typed_in = argument.runs().iter().find_map(|run| argument.spelt_at(run.range()));
-        let (file, text) = match typed_in {
+        let (file, text) = match argument.places().next() {
             Some(place) => (place.file, argument.clone()),
             None => {
                 let file = SourceFile::new(self.name_for(flag), argument.as_bytes());

@@ -129,15 +129,11 @@ impl Draft<'_> {
 
     /// Names the value, and where it was set.
     pub fn value(self, value: &ValueOrigin) -> Self {
-        let is_elsewhere = |typed: &Span| {
-            value.span.as_ref().is_some_and(|set| {
-                set.file.name() != typed.file.name()
-                    || !(set.start().line..=set.end().line).contains(&typed.start().line)
-            })
-        };
         // A deployment tool may have put it together from variables.
-        let runs = value.typed.runs().iter().filter_map(|run| value.typed.spelt_at(run.range()));
-        let source = runs.into_iter().find(is_elsewhere);
+        let source = value
+            .span
+            .as_ref()
+            .and_then(|set| value.typed.places().find(|it| !set.has_line_of(it)));
         self.path(&value.path).set_at(value.span.clone()).related(source, "it comes from here")
     }
 

@@ -43,7 +43,9 @@ mod wording;
 pub use change::{CHANGE_RULES, DiffersEveryUpgrade, NoEffect};
 pub use comment::{ReadAsValue, UnusedIgnore, ValueCutShort};
 pub use escape::{LostOnLoad, UnsetVariable, ValueBreaksConfig, ValueChanged};
-pub use fallback::{DroppedNull, DroppedValue, DuplicateKey, PrintedNothing, UnusedValue};
+pub use fallback::{
+    DroppedNull, DroppedValue, DuplicateKey, PrintedNothing, UnusedValue, replaced_entries,
+};
 pub use kubernetes::RequiredField;
 pub use reference::{MissingKey, MissingObject, UnknownField};
 pub use render::{InvalidManifest, NotChecked, OtherVersion, TemplateFailed};

@@ -66,22 +66,7 @@ pub fn apply(
     release.take_capabilities(helm);
     let settings = Settings { helm, variables: Variables { application, source }, home, reader };
     settings.value_files(release);
-    // What a chart spoils in an Application that it renders is a finding of that chart.
-    if let (DeclaredBy::ApplicationSet, None, Some(values)) =
-        (release.declared.kind, helm.field("valuesObject"), helm.field("values"))
-    {
-        let help = "use `valuesObject`, or pass it through `quote` under `goTemplate`";
-        release.problems.extend(inserted::spoilt(values.text(), "Helm", help));
-    }
-    if let (Some(_), Some(values)) =
-        (helm.field("valuesObject"), helm.field("values").filter(|it| !it.is_zero()))
-    {
-        let message = "Argo CD ignores `values`, because there is a `valuesObject`";
-        let key =
-            helm.entries().iter().rfind(|it| it.value.is(values)).and_then(|it| it.key.place());
-        let problem = Problem::new(ProblemKind::Ignored, message, key);
-        release.problems.push(problem.with_help("move these values into `valuesObject`"));
-    }
+    release.problems.extend(lost_in_values(helm, release.declared.kind));
     match inline_values(helm) {
         Ok(values) => release.values.extend(values.map(ValuesSource::Inline)),
         Err(problem) => release.problems.push(problem),
@@ -92,6 +77,25 @@ pub fn apply(
             Ok(values) => release.values.push(values),
             Err(problem) => release.problems.push(problem.or_at(parameter.place())),
         }
+    }
+}
+
+/// What does not arrive of the text in `values`.
+fn lost_in_values(helm: &Node, by: DeclaredBy) -> Vec<Problem> {
+    match (helm.field("valuesObject"), helm.field("values")) {
+        // What a chart spoils in an Application that it renders is a finding of that chart.
+        (None, Some(values)) if by == DeclaredBy::ApplicationSet => {
+            let help = "use `valuesObject`, or pass it through `quote` under `goTemplate`";
+            inserted::spoilt(values.text(), "Helm", help)
+        }
+        (Some(_), Some(values)) if !values.is_zero() => {
+            let message = "Argo CD ignores `values`, because there is a `valuesObject`";
+            let entry = helm.entries().iter().rfind(|it| it.value.is(values));
+            let problem =
+                Problem::new(ProblemKind::Ignored, message, entry.and_then(|it| it.key.place()));
+            vec![problem.with_help("move these values into `valuesObject`")]
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -28,8 +28,5 @@ impl Spoilt {
 }
 
 fn lies_in(problem: &Problem, entry: &Node) -> bool {
-    problem.span.as_ref().zip(entry.place()).is_some_and(|(at, place)| {
-        at.file.name() == place.file.name()
-            && (place.start().line..=place.end().line).contains(&at.start().line)
-    })
+    problem.span.as_ref().zip(entry.place()).is_some_and(|(at, place)| place.has_line_of(at))
 }

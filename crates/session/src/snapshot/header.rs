@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::SnapshotError;
 use helmloupe_analysis::Input;
 use helmloupe_helm::chart::Helm;
-use helmloupe_project::{ChartRef, Release, SNAPSHOT_MARK};
+use helmloupe_project::{ChartRef, Others, Release, SNAPSHOT_MARK, snapshot_version};
 use helmloupe_text::SourceFile;
 
 pub const VERSION: u64 = 2;
@@ -32,10 +32,7 @@ pub struct Header {
     pub declaration: Option<String>,
     /// Whether there are such.
     #[serde(skip)]
-    pub has_namesakes: bool,
-    /// Whether there may be, so that it cannot take over the snapshot of another declaration.
-    #[serde(skip)]
-    pub may_have_namesakes: bool,
+    pub others: Others,
     /// The values files, and the names of the `--set` flags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
@@ -90,11 +87,7 @@ impl Header {
             environment: environment_of(release),
             deployed: deployed_name(release),
             declaration: declaration_of(release),
-            has_namesakes: release.standing.as_ref().is_some_and(|it| !it.is_alone),
-            may_have_namesakes: release
-                .standing
-                .as_ref()
-                .is_some_and(|it| !it.is_alone || !it.is_certain),
+            others: release.standing.as_ref().map(|it| it.others).unwrap_or_default(),
             values: named.iter().filter_map(|file| value_name(file)).collect(),
             release: options.release.clone(),
             namespace: options.namespace.clone(),
@@ -190,12 +183,8 @@ impl Header {
         let end = memchr::memmem::find(bytes, b"\n---").map_or(bytes.len(), |at| at + 1);
         let head = String::from_utf8_lossy(&bytes[..end]);
         // Nothing but this line is known of later versions.
-        let first = head.lines().find(|line| !line.starts_with('#') && !line.trim().is_empty());
         let damaged = |cause: String| SnapshotError::Damaged { place: path.clone(), cause };
-        match first
-            .and_then(|line| line.strip_prefix(SNAPSHOT_MARK)?.strip_prefix(':'))
-            .map(|it| it.trim().parse())
-        {
+        match snapshot_version(&head).map(str::parse) {
             None => Err(SnapshotError::Foreign { path }),
             Some(Ok(1..=VERSION)) => {
                 serde_yaml::from_str(&head).map_err(|it| damaged(it.to_string()))

@@ -6,7 +6,7 @@ use super::header::{declaration_of, deployed_name, environment_of, inside};
 use super::{Approved, Header, Store};
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{NotCompared, Stale};
-use helmloupe_project::Release;
+use helmloupe_project::{Others, Release};
 
 impl Store {
     /// Whether a snapshot is of a chart at or below a path.
@@ -42,8 +42,10 @@ impl Store {
         if header.deployed.is_some() {
             let has_plain_name = approved.path == self.folder().join(header.file_name());
             let is_it = |release: &&Release| {
-                let adopts_it =
-                    release.standing.as_ref().is_none_or(|it| it.is_alone && has_plain_name);
+                let adopts_it = release
+                    .standing
+                    .as_ref()
+                    .is_none_or(|it| it.others != Others::Present && has_plain_name);
                 deployed_name(release) == header.deployed
                     && (adopts_it || declaration_of(release) == header.declaration)
             };

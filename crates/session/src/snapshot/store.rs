@@ -10,7 +10,7 @@ use super::{Approved, Drift, Header, Key, SnapshotError, key, repository};
 use helmloupe_analysis::Analysis;
 use helmloupe_lint::finding::Finding;
 use helmloupe_lint::rules::snapshot::{Drifted, Missing, NotCompared};
-use helmloupe_project::{Release, SNAPSHOT_FOLDER};
+use helmloupe_project::{Others, Release, SNAPSHOT_FOLDER};
 use helmloupe_text::{Span, typed_name, write_atomically};
 
 pub struct Store {
@@ -59,10 +59,10 @@ impl Store {
         let [own, spare] =
             [header.file_name(), header.spare_file_name()].map(|it| self.folder().join(it));
         let is_free = || match Approved::read(&own).ok().flatten() {
-            None => !header.has_namesakes,
+            None => header.others != Others::Present,
             Some(Approved { header: other, .. }) => {
                 other.subject() == header.subject()
-                    && (!header.may_have_namesakes || other.declaration == header.declaration)
+                    && (header.others == Others::Absent || other.declaration == header.declaration)
             }
         };
         if !spare.exists() && is_free() { own } else { spare }

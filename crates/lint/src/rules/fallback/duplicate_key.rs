@@ -103,7 +103,8 @@ fn replaced<'a, T>(
     named().filter_map(|(name, item)| Some((seen.insert(name, item)?, item))).collect()
 }
 
-fn replaced_entries(map: &Node) -> Vec<(&Entry, &Entry)> {
+/// Each entry that a later one of its name replaces, with that one.
+pub fn replaced_entries(map: &Node) -> Vec<(&Entry, &Entry)> {
     replaced(map.entries(), |entry| (!entry.merged).then(|| entry.name()))
 }
 

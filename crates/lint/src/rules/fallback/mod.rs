@@ -31,7 +31,7 @@ pub use cluster_domain::ClusterDomain;
 pub use default_used::DefaultUsed;
 pub use dropped_null::DroppedNull;
 pub use dropped_value::DroppedValue;
-pub use duplicate_key::DuplicateKey;
+pub use duplicate_key::{DuplicateKey, replaced_entries};
 pub use env_not_shared::EnvNotShared;
 pub use latest_image::LatestImage;
 pub use missing_domain::MissingDomain;
