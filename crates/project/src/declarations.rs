@@ -143,7 +143,7 @@ fn repeated_keys(node: &Node, problems: &mut Vec<Problem>) {
             let message =
                 text!["`", lost.name(), "` is written again below, so this one is not read"];
             let problem = Problem::new(ProblemKind::Repeated, message, lost.key.place());
-            problems.push(problem.with_help("make one of the two"));
+            problems.push(problem.with_help("merge the two, or remove one"));
         }
     }
     let entries = node.entries().iter().filter(|it| !it.merged && it.name() != "valuesObject");

@@ -73,7 +73,8 @@ impl Problem {
     /// For a values file that may be missing, and is, while one of nearly its name is `there`.
     pub(crate) fn passed_over(there: String, span: Option<Span>) -> Self {
         let message = format!("there is no such file, so {there} is not read");
-        Self::new(ProblemKind::Ignored, message, span).with_help("give both the same ending")
+        Self::new(ProblemKind::Ignored, message, span)
+            .with_help("correct `.yml` or `.yaml` here, or rename the file")
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
